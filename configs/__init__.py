@@ -1,0 +1,1 @@
+"""Training configs and evaluation suites, installed as `pandemic_agents.configs`."""

@@ -1,0 +1,85 @@
+"""The board game Pandemic as a reinforcement-learning environment."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import gymnasium
+import pettingzoo
+
+from pandemic_env._build import choose_engine
+
+COMPILED = choose_engine()
+
+# Imported on first use, which keeps `import pandemic_env` quick.
+_HOMES = {
+    "Batch": "batch",
+    "FileFormatError": "errors",
+    "Game": "board.game",
+    "IllegalMoveError": "errors",
+    "OptionError": "errors",
+    "PandemicError": "errors",
+    "PositionError": "errors",
+    "Replay": "board.replay",
+    "Result": "board.game",
+    "View": "board.views.view",
+    "env": "faces.aec",
+    "layout": "board.layout",
+    "parallel_env": "faces.parallel",
+}
+
+if TYPE_CHECKING:
+    from pandemic_env.batch import Batch
+    from pandemic_env.board.game import Game, Result
+    from pandemic_env.board.layout import layout
+    from pandemic_env.board.replay import Replay
+    from pandemic_env.board.views.view import View
+    from pandemic_env.errors import (
+        FileFormatError,
+        IllegalMoveError,
+        OptionError,
+        PandemicError,
+        PositionError,
+    )
+    from pandemic_env.faces.aec import env
+    from pandemic_env.faces.parallel import parallel_env
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
+__all__ = [
+    "COMPILED",
+    "Batch",
+    "FileFormatError",
+    "Game",
+    "IllegalMoveError",
+    "OptionError",
+    "PandemicError",
+    "PositionError",
+    "Replay",
+    "Result",
+    "View",
+    "env",
+    "layout",
+    "parallel_env",
+]
+
+pettingzoo.register("aec", "pandemic/board-v0", entry_point="pandemic_env.faces.aec:env")
+pettingzoo.register(
+    "parallel", "pandemic/board-v0", entry_point="pandemic_env.faces.parallel:parallel_env"
+)
+# Gymnasium's own wrappers would hide `action_masks()`; the environment makes their checks itself.
+gymnasium.register(
+    "pandemic/Board-v0",
+    entry_point="pandemic_env.faces.single:SideEnv",
+    vector_entry_point="pandemic_env.faces.vector:SideVectorEnv",
+    order_enforce=False,
+    disable_env_checker=True,
+)

@@ -1,0 +1,117 @@
+"""Finds the packages and compiles their hot modules with mypyc. The rest is in pyproject.toml."""
+
+import runpy
+import tempfile
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+from types import SimpleNamespace
+
+from setuptools import Distribution, find_namespace_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError, PlatformError
+
+build = SimpleNamespace(**runpy.run_path("pandemic_env/_build.py"))
+
+FOLDERS = {"pandemic_env": Path("pandemic_env"), "pandemic_agents": Path("agents/pandemic_agents")}
+
+# Other libraries' types cannot change the C code. Leaving them out makes the build quick, and the
+# same whatever is installed; `make lint` checks the types in full.
+MYPY_FLAGS = [
+    "--config-file=",
+    "--follow-imports=silent",
+    "--ignore-missing-imports",
+    "--no-site-packages",
+]
+
+
+class CompiledDistribution(Distribution):
+    def has_ext_modules(self):
+        return True
+
+
+class BuildWithMypyc(build_ext):
+    """Runs mypyc only when compiling, since pip also runs this file just to read the metadata."""
+
+    def run(self):
+        if self.inplace and not self.force and build.fault(FOLDERS) is None:
+            return
+        if not has_compiler():
+            self.warn("no C compiler or Python headers found: pandemic-env will run interpreted")
+            return
+        stamps = build.stamps(FOLDERS)
+        self.adopt(translate_to_c(stamps))
+        self.remove_leftovers()
+        super().run()
+        for package, stamp in stamps.items():
+            (self.destination(package) / build.STAMP).write_text(stamp)
+
+    def adopt(self, extensions):
+        """Settle the command's options afresh, now that the extensions are known."""
+        self.distribution.ext_modules = extensions
+        self.swig_opts = None
+        self.parallel = True
+        self.finalize_options()
+
+    def destination(self, package):
+        return FOLDERS[package] if self.inplace else Path(self.build_lib, package)
+
+    def remove_leftovers(self):
+        """Drop the stamps until the build is whole, and modules that are no longer compiled."""
+        wanted = {Path(self.get_ext_fullpath(ext.name)).resolve() for ext in self.extensions}
+        for package in FOLDERS:
+            folder = self.destination(package)
+            (folder / build.STAMP).unlink(missing_ok=True)
+            for path in folder.rglob(f"*{EXTENSION_SUFFIXES[0]}"):
+                if path.resolve() not in wanted:
+                    path.unlink()
+
+
+def has_compiler():
+    """Only a missing compiler allows an interpreted install. Any other failure stops the build."""
+    from distutils import ccompiler, sysconfig  # setuptools' own copy
+
+    compiler = ccompiler.new_compiler()
+    sysconfig.customize_compiler(compiler)
+    with tempfile.TemporaryDirectory() as folder:
+        probe = Path(folder, "probe.c")
+        probe.write_text("#include <Python.h>\n")
+        try:
+            compiler.compile([str(probe)], folder, include_dirs=[sysconfig.get_python_inc()])
+        except (CCompilerError, ExecError, PlatformError, OSError):
+            return False
+    return True
+
+
+def translate_to_c(packages):
+    from mypyc.build import mypycify
+
+    groups = [
+        ([str(path) for path in build.sources(name, FOLDERS[name])], f"{name}.{build.GROUP}")
+        for name in packages
+    ]
+    paths = [path for files, _ in groups for path in files]
+    # mypyc's cache loses part of a class's layout, so each build starts without one. C files that
+    # come out the same are still not compiled again.
+    with tempfile.TemporaryDirectory() as cache:
+        arguments = [*MYPY_FLAGS, f"--cache-dir={cache}", *paths]
+        return mypycify(
+            arguments, separate=groups, opt_level="2", debug_level="0", target_dir="build/c"
+        )
+
+
+def packages_in(folder, name):
+    inner = find_namespace_packages(folder, exclude=["*__pycache__*"])
+    return [name, *(f"{name}.{package}" for package in inner)]
+
+
+PACKAGE_FOLDERS = {**FOLDERS, "pandemic_agents.configs": Path("configs")}
+
+setup(
+    packages=sorted(
+        {found for name, folder in PACKAGE_FOLDERS.items() for found in packages_in(folder, name)}
+    ),
+    package_dir={name: folder.as_posix() for name, folder in PACKAGE_FOLDERS.items()},
+    package_data={"": ["py.typed", "*.json", "*.yaml", "*.safetensors"]},
+    distclass=CompiledDistribution,
+    cmdclass={"build_ext": BuildWithMypyc},
+)
