@@ -1,0 +1,157 @@
+"""A batch as one side sees it, with frozen policies in the other seats."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pandemic_env.errors import IllegalMoveError, OptionError
+from pandemic_env.policies import (
+    BatchPolicy,
+    Policies,
+    Policy,
+    find_side,
+    frozen_seats,
+    start_batch_policy,
+    start_policy,
+)
+from pandemic_env.seeds import game_seed, policy_seed
+
+if TYPE_CHECKING:
+    from pandemic_env.batch import Batch, Finished
+
+Observations: TypeAlias = NDArray[np.uint8]
+Masks: TypeAlias = NDArray[np.int8]
+Rewards: TypeAlias = NDArray[np.float32]
+Dones: TypeAlias = NDArray[np.bool_]
+Actions: TypeAlias = NDArray[np.integer[Any]]
+
+WAIT = -1
+MOST_UNSEEN_GAMES = 1000
+
+
+class SideBatch:
+    """Shows a learner only its own decisions, and pays it only its own side's rewards.
+
+    A step returns once every row waits for the learner again. Its rewards hold all that the side
+    earned in the meantime, up to the end of the game. A game that ends before the learner's first
+    decision is no episode, and is not reported.
+    """
+
+    def __init__(
+        self, batch: Batch, side: str = "players", policies: Policies | None = None, seed: int = 0
+    ) -> None:
+        self.batch = batch
+        self.side = find_side(batch.options, side)
+        self.finished: list[Finished] = []
+        self._column = batch.SIDES.index(self.side)
+        self._frozen = FrozenSeats(batch, frozen_seats(batch.options, self.side, policies), seed)
+        self._deciders = np.zeros(batch.size, np.intp)
+        # Earned in a new game before the learner's first decision, and paid with that decision.
+        self._owed: Rewards = np.zeros(batch.size, np.float32)
+
+    def reset(self, seed: int | None = None) -> tuple[Observations, Masks]:
+        """Deal new games. A seed replaces both the batch's and the policies'."""
+        observations, masks = self.batch.reset(seed=seed)
+        self._frozen.reset(seed)
+        self._owed[:] = 0
+        self.finished = []
+        rewards = np.zeros(self.batch.size, np.float32)
+        return self._play_others(observations, masks, rewards, np.ones(self.batch.size, np.bool_))
+
+    def step(self, actions: Actions) -> tuple[Observations, Masks, Rewards, Dones]:
+        deciders = self.batch.agents.copy()
+        observations, masks, all_rewards, dones = self.batch.step(actions)
+        self._deciders = deciders
+        self.finished = list(self.batch.finished)
+        rewards = all_rewards[:, self._column] + self._owed
+        if self._frozen.policies:
+            self._owed[:] = 0
+            self._frozen.forget(self.finished)
+            observations, masks = self._play_others(observations, masks, rewards, dones)
+        return observations, masks, rewards, dones
+
+    def final_agent(self, record: Finished) -> str:
+        """The seat in which the learner last decided, in one of the games in `finished`."""
+        return self.batch.AGENTS[int(self._deciders[record.row])]
+
+    def final_observation(self, record: Finished) -> Observations:
+        """The end of one of the games in `finished`, as the learner's last seat sees it."""
+        return record.game.observe(self.final_agent(record))["observation"]
+
+    def _play_others(
+        self, observations: Observations, masks: Masks, rewards: Rewards, dones: Dones
+    ) -> tuple[Observations, Masks]:
+        """Step until the learner decides in every row, adding to `rewards` and `dones`."""
+        unseen = np.zeros(self.batch.size, np.intp)
+        while (actions := self._frozen.decide(observations, masks)) is not None:
+            observations, masks, all_rewards, ended = self.batch.step(actions)
+            earned = all_rewards[:, self._column]
+            rewards[~dones] += earned[~dones]
+            self._owed[dones] += earned[dones]
+            self._owed[ended] = 0
+            self._frozen.forget(self.batch.finished)
+            self.finished += [record for record in self.batch.finished if not dones[record.row]]
+            unseen += ended & dones
+            dones |= ended
+            if unseen.max() >= MOST_UNSEEN_GAMES:
+                raise never_asked(self.side)
+        return observations, masks
+
+
+def never_asked(side: str) -> OptionError:
+    return OptionError(
+        f"{MOST_UNSEEN_GAMES} games in a row ended before the learner on the side {side} decided"
+    )
+
+
+class FrozenSeats:
+    """Plays the seats that the learner does not, in every row of a batch."""
+
+    def __init__(self, batch: Batch, policies: Policies, seed: int) -> None:
+        self.batch = batch
+        self.policies = policies
+        self._seed = seed
+        self._starts = 0
+        self._batched: dict[str, BatchPolicy | None] = {}
+        self._playing: dict[int, dict[str, Policy]] = {}
+
+    def reset(self, seed: int | None) -> None:
+        if seed is not None:
+            self._seed, self._starts = seed, 0
+        self._playing.clear()
+        self._batched = {
+            agent: start_batch_policy(policy, agent, self._next_seed(agent))
+            for agent, policy in self.policies.items()
+        }
+
+    def forget(self, finished: list[Finished]) -> None:
+        for record in finished:
+            self._playing.pop(record.row, None)
+
+    def decide(self, observations: Observations, masks: Masks) -> Actions | None:
+        """Actions for the rows where a frozen seat decides, or None if there is no such row."""
+        actions = np.full(self.batch.size, WAIT)
+        for agent, act_batch in self._batched.items():
+            rows = np.flatnonzero(self.batch.agents == self.batch.AGENTS.index(agent))
+            if not rows.size:
+                continue
+            if act_batch is None:
+                actions[rows] = [self._act(agent, row) for row in rows.tolist()]
+            else:
+                actions[rows] = act_batch(observations[rows], masks[rows])
+            if actions[rows].min() < 0:
+                raise IllegalMoveError(f"the policy for {agent} chose a negative action")
+        return actions if actions.max() > WAIT else None
+
+    def _act(self, agent: str, row: int) -> int:
+        playing = self._playing.setdefault(row, {})
+        if agent not in playing:
+            playing[agent] = start_policy(self.policies[agent], agent, self._next_seed(agent))
+        return playing[agent](self.batch.view(row))
+
+    def _next_seed(self, agent: str) -> int:
+        self._starts += 1
+        return policy_seed(game_seed("training", self._seed, self._starts), agent)

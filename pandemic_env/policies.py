@@ -1,0 +1,113 @@
+"""What a policy is, how runners start one, and which seats it plays.
+
+A policy is any callable from a view to one of `view.legal_actions()`. It may also have:
+
+- `start(agent, seed)`, called once for each seat and game. The callable that it returns plays that
+  seat, so no memory crosses seats or games. The seed says nothing of the deal.
+- `act_batch(observations, masks)`, which gives an action for each row and remembers nothing.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pandemic_env.errors import OptionError
+from pandemic_env.names import lookup
+
+if TYPE_CHECKING:
+    from pandemic_env.board.options import Options
+    from pandemic_env.board.views.view import View
+
+Policy: TypeAlias = Callable[["View"], int]
+BatchPolicy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.int8]], NDArray[np.integer[Any]]]
+Policies: TypeAlias = Mapping[str, Policy]
+
+
+def start_policy(policy: Policy, agent: str, seed: int) -> Policy:
+    """The callable that plays one seat for one game. Take `seed` from `seeds.policy_seed`."""
+    start = getattr(policy, "start", None)
+    return policy if start is None else start(agent, seed)
+
+
+def start_batch_policy(policy: Policy, agent: str, seed: int) -> BatchPolicy | None:
+    """The batched call that plays one seat in many games, or None if the policy has none.
+
+    The started policy's own call is preferred, so that the seed decides any random choices.
+    """
+    if not hasattr(policy, "act_batch"):
+        return None
+    act: BatchPolicy = getattr(start_policy(policy, agent, seed), "act_batch", policy.act_batch)
+    return act
+
+
+def assign_policies(options: Options, policies: Policies) -> dict[str, Policy]:
+    """The policy of each seat that `policies` names, by its own name or, failing that, its side."""
+    if not isinstance(policies, Mapping):
+        raise OptionError(f"policies must map seats or sides to policies, not be {policies!r}")
+    names = (*options.sides, *options.agents)
+    named: dict[str, Policy] = {}
+    for key, policy in policies.items():
+        name = names[lookup(key, names, "seat or side", error=OptionError)]
+        if name in named:
+            raise OptionError(f"{name} is given two policies")
+        if not (callable(policy) or hasattr(policy, "start")):
+            raise OptionError(f"the policy for {name} must be callable, not {policy!r}")
+        named[name] = policy
+    keys = {agent: agent if agent in named else options.side_of(agent) for agent in options.agents}
+    return {agent: named[key] for agent, key in keys.items() if key in named}
+
+
+def find_side(options: Options, side: str) -> str:
+    """The name of a side that plays under these options."""
+    return options.sides[lookup(side, options.sides, "side", error=OptionError)]
+
+
+def frozen_seats(options: Options, side: str, policies: Policies | None) -> dict[str, Policy]:
+    """The policy of each seat that a learner on `side` leaves to others: random, unless given."""
+    frozen: dict[str, Policy] = {
+        agent: RandomPolicy() for agent in options.agents if options.side_of(agent) != side
+    }
+    frozen.update(assign_policies(options, {} if policies is None else policies))
+    if len(frozen) == len(options.agents):
+        raise OptionError(f"policies fill every seat of the side {side}, and leave none to play")
+    return frozen
+
+
+def random_actions(masks: NDArray[np.int8], generator: np.random.Generator) -> NDArray[np.intp]:
+    """A legal action for each row of masks, all equally likely."""
+    rows, width = masks.shape
+    # NumPy finds the true entries of a bool array much faster than those of any other type.
+    legal = np.flatnonzero(masks.view(np.bool_) if masks.itemsize == 1 else masks)
+    edges = np.arange(rows + 1) * width
+    starts = legal.searchsorted(edges)
+    counts = starts[1:] - starts[:-1]
+    if not counts.all():
+        raise ValueError(f"row {counts.argmin()} of the masks has no legal action")
+    chosen = starts[:-1] + (generator.random(rows) * counts).astype(np.intp)
+    return legal[chosen] - edges[:-1]
+
+
+class RandomPolicy:
+    """Takes any legal action, all equally likely."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._random = random.Random(seed)
+        self._generator: np.random.Generator | None = None
+
+    def start(self, agent: str, seed: int) -> RandomPolicy:
+        return RandomPolicy(seed)
+
+    def __call__(self, view: View) -> int:
+        return self._random.choice(view.legal_actions())
+
+    def act_batch(
+        self, observations: NDArray[np.uint8], masks: NDArray[np.int8]
+    ) -> NDArray[np.intp]:
+        if self._generator is None:
+            self._generator = np.random.default_rng(self._random.getrandbits(64))
+        return random_actions(masks, self._generator)
