@@ -1,0 +1,161 @@
+"""Many games behind one array interface."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pandemic_env.board.data import seats
+from pandemic_env.board.game import Game
+from pandemic_env.board.layout import layout
+from pandemic_env.board.options import Options, resolve
+from pandemic_env.board.rules.variant import variant_of
+from pandemic_env.board.table import Table
+from pandemic_env.board.views.view import View
+from pandemic_env.errors import IllegalMoveError, OptionError
+from pandemic_env.seeds import checked_seed, game_seed
+
+LARGEST_BATCH = 1_000_000
+
+Arrays = tuple[NDArray[Any], ...]
+
+
+class Finished(NamedTuple):
+    """A game that ended in the last step."""
+
+    row: int
+    seed: int
+    options: Options
+    game: Game
+
+
+class Batch:
+    """Each row is for whoever decides in that game now. Finished games restart in the same step.
+
+    `agents`, `sides` and `state()` are the referee's data: who is asked shows who holds an Event.
+    """
+
+    AGENTS = seats.AGENTS
+    SIDES = seats.SIDES
+
+    def __init__(
+        self,
+        preset: str | None = None,
+        *,
+        size: int = 256,
+        seed: int | None = None,
+        game: str = "board",
+        **options: Any,
+    ) -> None:
+        if not isinstance(size, int | np.integer) or not 1 <= size <= LARGEST_BATCH:
+            raise OptionError(f"size is a whole number from 1 to {LARGEST_BATCH}, not {size!r}")
+        self.layout = layout(game)
+        self.size = int(size)
+        self.options = resolve(preset, **options)
+        self._deal(game_seed("training", checked_seed(seed), 0))
+        self._started = False
+
+    def _deal(self, first_seed: int) -> None:
+        self._table = Table(variant_of(self.options), self.size, first_seed)
+        self.finished: list[Finished] = []
+        self.substituted: list[int] = []  # the rows whose illegal action the last step replaced
+
+    def reset(self, seed: int | None = None, *, out: Arrays | None = None) -> Arrays:
+        """Start every row afresh, with the seed's games or else the next ones in line."""
+        self._check_out(out, 2)
+        if seed is not None:
+            self._deal(game_seed("training", seed, 0))
+        elif self._started:
+            self._deal(self._table.next_seed)
+        self._started = True
+        return _delivered(self.observe(), out)
+
+    def observe(self) -> tuple[NDArray[np.uint8], NDArray[np.int8]]:
+        """The present observations and masks."""
+        observations = np.frombuffer(self._table.observations(), np.uint8)
+        masks = np.frombuffer(self._table.masks(), np.int8)
+        return observations.reshape(self.size, -1), masks.reshape(self.size, -1)
+
+    def step(self, actions: ArrayLike, *, out: Arrays | None = None) -> Arrays:
+        """Give observations, masks, rewards and dones. An error changes no row."""
+        self._check_out(out, 4)
+        legal = self._legal(actions)
+        self._started = True
+        rewards = np.zeros((self.size, len(self.SIDES)), np.float32)
+        dones = np.zeros(self.size, np.bool_)
+        ended = self._table.step(legal, rewards)
+        self.finished = [Finished(row, game.seed, game.options, game) for row, game in ended]
+        dones[[row for row, _ in ended]] = True
+        return _delivered((*self.observe(), rewards, dones), out)
+
+    def _legal(self, actions: ArrayLike) -> list[int]:
+        array = np.asarray(actions)
+        if array.shape != (self.size,) or array.dtype.kind not in "iu":
+            found = f"{array.dtype} of shape {array.shape}"
+            raise IllegalMoveError(f"actions must be {self.size} whole numbers, not {found}")
+        ids: list[int] = array.tolist()
+        illegal = self._table.illegal_rows(ids)
+        for row in illegal:
+            game = self._table.games[row]
+            if self.options.illegal_action == "raise":
+                try:
+                    game.apply(ids[row])
+                except IllegalMoveError as error:
+                    raise IllegalMoveError(f"row {row}: {error}") from None
+            ids[row] = game.legal_actions()[0]
+        self.substituted = illegal
+        return ids
+
+    def _check_out(self, out: Arrays | None, arrays: int) -> None:
+        if out is None:
+            return
+        widths = [(self.layout.size,), (self.layout.actions,), (len(self.SIDES),), ()]
+        shapes = [(self.size, *width) for width in widths[:arrays]]
+        if [getattr(array, "shape", None) for array in out] != shapes:
+            raise OptionError(f"out must be {arrays} arrays of the shapes {shapes}")
+
+    @property
+    def agents(self) -> NDArray[np.int64]:
+        """Who decides in each row, as an index into `AGENTS`."""
+        return np.array(self._table.agents(), np.int64)
+
+    @property
+    def sides(self) -> NDArray[np.int64]:
+        """The side that decides in each row, as an index into `SIDES`."""
+        return np.array(self._table.sides(), np.int64)
+
+    @property
+    def turns(self) -> NDArray[np.int64]:
+        """The turns begun in each row's game."""
+        return np.array([game.turns for game in self._table.games], np.int64)
+
+    def state(self) -> NDArray[np.uint8]:
+        """Each row's whole state, for a central critic."""
+        return np.frombuffer(self._table.states(), np.uint8).reshape(self.size, -1)
+
+    def game(self, row: int) -> Game:
+        """The referee's game in a row. It is live: copy it before you play on it."""
+        if not isinstance(row, int | np.integer) or not 0 <= row < self.size:
+            raise OptionError(f"a row is a whole number from 0 to {self.size - 1}, not {row!r}")
+        return self._table.games[row]
+
+    def view(self, row: int) -> View:
+        """The view of whoever decides in a row."""
+        game = self.game(row)
+        return game.view(game.agent)
+
+    def load(self, row: int, game: Game) -> None:
+        """Put a copy of a game in a row. `observe()` then gives the arrays that include it."""
+        self.game(row)
+        if not isinstance(game, Game) or game.result is not None:
+            raise OptionError("a row takes a Game that isn't over")
+        self._table.games[row] = game.copy()
+        self._started = True
+
+
+def _delivered(arrays: Arrays, out: Arrays | None) -> Arrays:
+    if out is None:
+        return arrays
+    for target, array in zip(out, arrays, strict=True):
+        target[...] = array
+    return tuple(out)

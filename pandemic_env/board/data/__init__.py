@@ -1,0 +1,1 @@
+"""What is printed on the components: the map, the cards, and the ids that name them."""

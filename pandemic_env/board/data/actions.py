@@ -1,0 +1,73 @@
+"""Action ids. An id names one thing, and is read against the prompt. Blocks keep spare room."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+VERB: Final = 0
+DRIVE: Final = 56
+DIRECT: Final = 108
+SHUTTLE: Final = 156
+TREAT: Final = 208
+SPACE: Final = 216
+CARD: Final = 268
+EVENT: Final = 356
+POWER: Final = 384
+COLOUR: Final = 392
+SEAT: Final = 400
+ROLE: Final = 408
+NUMBER: Final = 436
+MUTATION_CARD: Final = 454
+ACTIONS: Final = 456
+
+BLOCKS: Final = {
+    "verb": range(VERB, DRIVE),
+    "drive": range(DRIVE, DIRECT),
+    "direct": range(DIRECT, SHUTTLE),
+    "shuttle": range(SHUTTLE, TREAT),
+    "treat": range(TREAT, SPACE),
+    "space": range(SPACE, CARD),
+    "card": range(CARD, EVENT),
+    "event": range(EVENT, POWER),
+    "power": range(POWER, COLOUR),
+    "colour": range(COLOUR, SEAT),
+    "seat": range(SEAT, ROLE),
+    "role": range(ROLE, NUMBER),
+    "number": range(NUMBER, MUTATION_CARD),
+    "mutation_card": range(MUTATION_CARD, ACTIONS),
+}
+
+VERB_NAMES: Final[list[str]] = []
+# What a move needs, by its first word. It explains refusals and documents the move.
+NEEDS: Final = {
+    "drive": "a link to that city",
+    "direct": "that city's card",
+    "shuttle": "a research station in both cities",
+    "treat": "a cube of that colour in the pawn's city",
+    "discard": "that card, in a hand that is over its limit",
+    "event": "that card, a moment that it allows and something for it to affect",
+}
+
+
+def _verb(name: str, needs: str) -> i64:
+    VERB_NAMES.append(name)
+    NEEDS[name] = needs
+    return len(VERB_NAMES) - 1
+
+
+PASS: Final = _verb("pass", "an action prompt or a window")
+WAIT: Final = _verb("wait", "a window")
+ACCEPT: Final = _verb("accept", "a request for a card that the seat holds")
+REFUSE: Final = _verb("refuse", "a request")
+DONE: Final = _verb("done", "a move that may stop here")
+ANY: Final = _verb("any", "a request to a hidden hand that may give any card")
+CHARTER: Final = _verb("charter", "the card of the city that the pawn leaves")
+BUILD: Final = _verb("build", "the card of the pawn's city, and no station there")
+GIVE: Final = _verb("give", "another pawn in the city, and that city's card")
+TAKE: Final = _verb("take", "another pawn in the city, whose player has that city's card")
+CURE: Final = _verb("cure", "a research station, and enough cards for an uncured disease")
+RETRIEVE: Final = _verb("retrieve", "a Contingency Planner who stores none, and a discarded Event")
+DISPATCH: Final = _verb("dispatch", "the Dispatcher, and a move for that pawn")
+OPERATIONS_FLIGHT: Final = _verb(
+    "operations_flight", "the Operations Expert at a station with a City card, once a turn"
+)

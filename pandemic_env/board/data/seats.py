@@ -1,0 +1,17 @@
+"""The names of every agent and side that a game can have."""
+
+from typing import Final
+
+MAX_SEATS: Final = 6
+AGENTS: Final[tuple[str, ...]] = (
+    *[f"player_{seat}" for seat in range(5)],
+    "bioterrorist_0",
+    "cdc_0",
+    *[f"team_{team}_player_{seat}" for team in range(3) for seat in range(2)],
+)
+SIDES: Final[tuple[str, ...]] = ("players", "bioterrorist", "team_0", "team_1", "team_2")
+PLAYERS: Final = 0
+
+# An audience is a set of seats. The referee is in the audience of every secret.
+REFEREE: Final = 7
+EVERYONE: Final = 255

@@ -1,0 +1,1 @@
+"""Positions: a game at an action prompt, as plain JSON."""

@@ -1,0 +1,82 @@
+"""Saves and replays: one format, which names moves and chance outcomes rather than ids."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from pydantic import TypeAdapter, ValidationError
+
+from pandemic_env.board.options import resolve
+from pandemic_env.board.rules.purposes import PURPOSES
+from pandemic_env.core.chance import Script
+from pandemic_env.errors import FileFormatError, OptionError, PandemicError, explain
+from pandemic_env.files import read_json, write_json
+from pandemic_env.names import Model, keyed_by, lookup, normalise
+
+if TYPE_CHECKING:
+    from pandemic_env.board.game import Game
+
+VERSION = 1
+_Script = Annotated[Script, keyed_by(list(PURPOSES), "use of chance")]
+
+
+def checked_script(chance: Mapping[str, Any]) -> Script:
+    try:
+        script: Script = TypeAdapter(_Script).validate_python(chance)
+    except ValidationError as error:
+        raise OptionError(f"chance: {explain(error)}") from None
+    return {
+        purpose: [[_item(purpose, name) for name in outcome] for outcome in outcomes]
+        for purpose, outcomes in script.items()
+    }
+
+
+def _item(purpose: str, name: str) -> str:
+    items = PURPOSES[purpose].items
+    return items[lookup(name, items, f"item for {purpose}")]
+
+
+class Replay(Model):
+    """A game up to some prompt. The seed matters only for what is played after that."""
+
+    format: Literal["pandemic-env replay"] = "pandemic-env replay"
+    version: int = VERSION
+    game: Literal["board"] = "board"
+    options: dict[str, Any]
+    position: dict[str, Any] | None = None
+    seed: int = 0
+    chance: dict[str, Any]
+    moves: list[tuple[str, str]]
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        data = read_json(path)
+        if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
+            found = f"{data['version']!r:.20}"
+            raise FileFormatError(f"{path} has version {found}; this release reads {VERSION}")
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise FileFormatError(f"{path} is not a replay: {explain(error)}") from None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_json(path, self.model_dump(mode="json"))
+
+    def games(self) -> Iterator["Game"]:
+        """The game at its start, and after each move."""
+        from pandemic_env.board.game import Game
+
+        game = Game.start(resolve(**self.options), self.seed, self.position, self.chance)
+        yield game.copy()
+        for number, (agent, move) in enumerate(self.moves, 1):
+            try:
+                if normalise(agent) != game.agent:
+                    raise FileFormatError(f"it is {game.agent}'s decision, not {agent}'s")
+                game.play(move, partial=number == len(self.moves))
+            except PandemicError as error:
+                raise FileFormatError(f"move {number} of the replay: {error}") from None
+            yield game.copy()
+
+    def final_game(self) -> "Game":
+        *_, game = self.games()
+        return game

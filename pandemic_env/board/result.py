@@ -1,0 +1,19 @@
+"""How a game ended."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Result:
+    winners: tuple[str, ...]
+    sides: tuple[str, ...]  # the winning sides
+    reason: str
+    returns: dict[str, float]
+    scores: dict[str, int]
+    cures: int
+    outbreaks: int
+    turns: int
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"winners": list(self.winners), "sides": list(self.sides)}

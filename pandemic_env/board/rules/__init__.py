@@ -1,0 +1,1 @@
+"""The rules, as a machine that stops at decisions. Start reading at `turn`."""

@@ -1,0 +1,1 @@
+"""The roles and Events of the base box."""

@@ -1,0 +1,121 @@
+"""The Events of the base box."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import actions, events
+from pandemic_env.board.data.world import ALL_CITIES
+from pandemic_env.board.rules.infection_deck import (
+    deck_size,
+    forget_order,
+    lift,
+    memory_of_seat,
+    peek,
+)
+from pandemic_env.board.rules.kinds import Event, chosen_seat, offer_seats
+from pandemic_env.board.rules.movement import elsewhere, move_pawn
+from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.stations import place_station
+from pandemic_env.board.rules.windows import (
+    ANY_TIME,
+    BEFORE_INFECTIONS,
+    BEFORE_INTENSIFY,
+    WHILE_ACTING,
+    register_event,
+)
+from pandemic_env.core.bits import bit
+from pandemic_env.core.offers import Offers
+
+FORECAST_CARDS: Final = 6
+
+
+@final
+class Airlift(Event):
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        if f.pawn == NOBODY:
+            offer_seats(s, f.seat, bit(s.variant.players) - 1, out)
+        else:
+            out.add_set(actions.SPACE, elsewhere(s.seats[f.pawn]))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.pawn == NOBODY:
+            f.pawn = chosen_seat(s, f.seat, action)
+        else:
+            s.pop()
+            move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
+
+
+@final
+class Forecast(Event):
+    """Pick the new order from the top down. `number` cards are in place so far."""
+
+    def __init__(self, moments: i64, key_moments: i64) -> None:
+        super().__init__(moments, key_moments)
+        self.may_pause = True
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return deck_size(s) > 0
+
+    def run(self, s: State, f: Frame) -> bool:
+        forget_order(s, FORECAST_CARDS)
+        peek(s, s.seats[f.seat], FORECAST_CARDS)
+        if f.number < min(FORECAST_CARDS, deck_size(s)):
+            return True
+        s.pop()
+        return False
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        places = memory_of_seat(s, s.seats[f.seat]).places
+        for depth in range(f.number, min(FORECAST_CARDS, deck_size(s))):
+            out.add_set(actions.CARD, places[s.infection_top - 1 - depth])
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        lift(s, action - actions.CARD, f.number)
+        f.number += 1
+
+    def audience(self, s: State, f: Frame, action: i64) -> i64:
+        return s.seats[f.seat].audience
+
+
+@final
+class GovernmentGrant(Event):
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.SPACE, ALL_CITIES & ~s.stations)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        s.pop()
+        place_station(s, s.seats[f.seat], action - actions.SPACE)
+
+
+@final
+class OneQuietNight(Event):
+    """`InfectCities` spends it, on the next step that hasn't yet turned a card."""
+
+    def run(self, s: State, f: Frame) -> bool:
+        s.pop()
+        s.in_force |= bit(events.ONE_QUIET_NIGHT)
+        return False
+
+
+@final
+class ResilientPopulation(Event):
+    def available(self, s: State, seat: Seat) -> bool:
+        return s.infection_discard & ALL_CITIES != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.CARD, s.infection_discard & ALL_CITIES)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        s.pop()
+        s.infection_discard &= ~bit(action - actions.CARD)
+
+
+register_event(events.AIRLIFT, Airlift(ANY_TIME, WHILE_ACTING))
+register_event(events.FORECAST, Forecast(ANY_TIME, BEFORE_INFECTIONS))
+register_event(events.GOVERNMENT_GRANT, GovernmentGrant(ANY_TIME, WHILE_ACTING))
+register_event(events.ONE_QUIET_NIGHT, OneQuietNight(ANY_TIME, BEFORE_INFECTIONS))
+register_event(
+    events.RESILIENT_POPULATION, ResilientPopulation(ANY_TIME | BEFORE_INTENSIFY, BEFORE_INTENSIFY)
+)

@@ -1,0 +1,114 @@
+"""The actions that only one role of the base box has.
+
+The other powers are lines in `questions`: the Medic's (with `cubes.apply_medic`), the Quarantine
+Specialist's, the Researcher's, the Scientist's, and the Operations Expert's free station.
+"""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import actions, roles
+from pandemic_env.board.data.cards import FIRST_EVENT
+from pandemic_env.board.data.world import NOWHERE
+from pandemic_env.board.rules.hands import discard
+from pandemic_env.board.rules.kinds import (
+    Move,
+    chosen_seat,
+    finish_action,
+    offer_seats,
+    register_role_action,
+)
+from pandemic_env.board.rules.movement import (
+    elsewhere,
+    is_movement,
+    move_pawn,
+    offer_movement,
+    start_movement,
+)
+from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.state import OPERATIONS_FLIGHT, State
+from pandemic_env.core.bits import bit, has
+from pandemic_env.core.offers import Offers
+
+
+@final
+class ContingencyPlanner(Move):
+    """Store a discarded Event on the role card. `play_event` later takes it out of the game."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return seat.stored == 0 and s.discarded_events != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.CARD + FIRST_EVENT, s.discarded_events)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        finish_action(s)
+        event = bit(action - actions.CARD - FIRST_EVENT)
+        s.discarded_events &= ~event
+        s.seats[f.seat].stored = event
+
+
+@final
+class Dispatcher(Move):
+    """Pick a pawn. Send it to another pawn, or, if it isn't his own, move it as if it were."""
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        dispatcher = s.seats[f.seat]
+        if f.pawn == NOBODY:
+            for pawn in s.seats:
+                if pawn is not dispatcher or self._meetings(s, pawn):
+                    offer_seats(s, f.seat, bit(pawn.index), out)
+            return
+        pawn = s.seats[f.pawn]
+        out.add_set(actions.SPACE, self._meetings(s, pawn))
+        if pawn is not dispatcher:
+            offer_movement(s, dispatcher, pawn, out)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.pawn == NOBODY:
+            f.pawn = chosen_seat(s, f.seat, action)
+        elif is_movement(action):
+            s.pop()
+            start_movement(s, s.seats[f.seat], s.seats[f.pawn], action)
+        else:
+            finish_action(s)
+            move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
+
+    def lead(self, action: i64) -> str:
+        return "to" if actions.SPACE <= action < actions.CARD else ""
+
+    def _meetings(self, s: State, pawn: Seat) -> i64:
+        cities: i64 = 0
+        for seat in s.seats:
+            cities |= bit(seat.city)
+        return cities & elsewhere(pawn)
+
+
+@final
+class OperationsExpert(Move):
+    """Once a turn, go from a station to any city for any City card."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return seat.cards != 0 and has(s.stations, seat.city) and not s.used & OPERATIONS_FLIGHT
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        seat = s.seats[f.seat]
+        if f.space == NOWHERE:
+            out.add_set(actions.SPACE, elsewhere(seat))
+        else:
+            out.add_set(actions.CARD, seat.cards)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.space == NOWHERE:
+            f.space = action - actions.SPACE
+            return
+        finish_action(s)
+        s.used |= OPERATIONS_FLIGHT
+        discard(s, s.seats[f.seat], action - actions.CARD)
+        move_pawn(s, s.seats[f.seat], f.space)
+
+
+register_role_action(roles.CONTINGENCY_PLANNER, actions.RETRIEVE, ContingencyPlanner())
+register_role_action(roles.DISPATCHER, actions.DISPATCH, Dispatcher())
+register_role_action(roles.OPERATIONS_EXPERT, actions.OPERATIONS_FLIGHT, OperationsExpert())

@@ -1,0 +1,89 @@
+"""The two gates that cubes pass through, with outbreaks and eradication."""
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import roles
+from pandemic_env.board.data.world import LINKS
+from pandemic_env.board.rules.pieces import ACTIVE, CURED, ERADICATED, Disease, Seat
+from pandemic_env.board.rules.questions import has_won, protected_spaces
+from pandemic_env.board.rules.state import (
+    FATAL_OUTBREAKS,
+    LOST_TO_CUBES,
+    LOST_TO_OUTBREAKS,
+    WON,
+    State,
+)
+from pandemic_env.core.bits import bit, has, lowest
+
+
+def place_cubes(s: State, disease: Disease, space: i64, cubes: i64) -> None:
+    """Infect a space. If it can't hold all the cubes it fills up and breaks out, once."""
+    if disease.status == ERADICATED or s.ending:
+        return
+    protected = protected_spaces(s, disease)
+    if has(protected, space):
+        s.note("{space} is protected from {colour}", space=space, colour=disease.colour)
+    elif _overflows(s, disease, space, cubes):
+        _break_out(s, disease, space, protected)
+
+
+def _overflows(s: State, disease: Disease, space: i64, cubes: i64) -> bool:
+    present = disease.cubes(space)
+    needed = min(cubes, 3 - present)
+    if needed > disease.supply:
+        disease.set_cubes(space, present + disease.supply)
+        s.note("the {colour} cubes run out", colour=disease.colour)
+        s.end(LOST_TO_CUBES)
+        return False
+    disease.set_cubes(space, present + needed)
+    return needed < cubes
+
+
+def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> None:
+    """Run a chain reaction breadth first. A space that is in the chain takes no more from it."""
+    s.something_happened()
+    spared = protected | bit(origin)
+    chain = [origin]
+    for space in chain:
+        _count_outbreak(s, disease, space)
+        reached = LINKS[space] & ~spared
+        while reached and not s.ending:
+            neighbour = lowest(reached)
+            reached &= reached - 1
+            if _overflows(s, disease, neighbour, 1):
+                spared |= bit(neighbour)
+                chain.append(neighbour)
+        if s.ending:
+            return
+
+
+def _count_outbreak(s: State, disease: Disease, space: i64) -> None:
+    s.note("{colour} breaks out in {space}", space=space, colour=disease.colour)
+    s.outbreaks += 1
+    if s.outbreaks >= FATAL_OUTBREAKS:
+        s.end(LOST_TO_OUTBREAKS)
+
+
+def remove_cubes(s: State, disease: Disease, space: i64, at_most: i64) -> None:
+    disease.set_cubes(space, max(0, disease.cubes(space) - at_most))
+    if disease.one == 0:
+        check_eradication(s, disease)
+
+
+def check_eradication(s: State, disease: Disease) -> None:
+    """See what follows from a cure, or from a disease's last cube leaving the board."""
+    if disease.status == CURED and disease.one == 0:
+        disease.status = ERADICATED
+        s.note("{colour} is eradicated", colour=disease.colour)
+    if has_won(s):
+        s.end(WON)
+
+
+def apply_medic(s: State, seat: Seat) -> None:
+    """Cured diseases can't stay in the Medic's city."""
+    if seat.role != roles.MEDIC:
+        return
+    for disease in s.diseases:
+        if disease.status != ACTIVE and has(disease.one, seat.city):
+            s.note("the Medic clears {colour} from {space}", space=seat.city, colour=disease.colour)
+            remove_cubes(s, disease, seat.city, 3)

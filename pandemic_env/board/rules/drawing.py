@@ -1,0 +1,91 @@
+"""The second step of a turn: draw Player cards, and resolve Epidemics."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data.cards import FIRST_EPIDEMIC, is_epidemic
+from pandemic_env.board.data.world import colour_of
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.cubes import place_cubes
+from pandemic_env.board.rules.hands import deal_card, enforce_hand_limit
+from pandemic_env.board.rules.infection_deck import draw_bottom, intensify
+from pandemic_env.board.rules.kinds import Kind, register
+from pandemic_env.board.rules.pieces import NONE, Frame, Seat
+from pandemic_env.board.rules.state import LAST_MARKER_SPACE, LOST_TO_CARDS, State
+from pandemic_env.board.rules.windows import BEFORE_INTENSIFY, BETWEEN_EPIDEMICS, interrupted
+
+CARDS_PER_TURN: Final = 2
+
+_DRAW: Final = 0
+_FIRST: Final = 1
+_LATER: Final = 2
+
+
+def _draw_card(s: State, seat: Seat) -> None:
+    s.player_cards_left -= 1
+    card: i64 = s.player_deck[s.player_cards_left]
+    if s.player_cards_left == s.pile_floors[-1]:
+        s.pile_floors = s.pile_floors[:-1]
+        s.epidemics_under = s.epidemics_under[:-1]
+    if card < FIRST_EPIDEMIC:
+        deal_card(s, seat, card)
+        return
+    s.note("{seat} turns up {card}", seat=seat.index, card=card)
+    s.unresolved += bytes([card])
+    if is_epidemic(card):
+        s.epidemics_left -= 1
+
+
+@final
+class DrawCards(Kind):
+    """The cards are drawn together, and the hand limit waits until all are resolved."""
+
+    def run(self, s: State, f: Frame) -> bool:
+        seat = s.seats[f.seat]
+        if f.step == _DRAW:
+            f.step = _FIRST
+            self._draw(s, seat)
+        elif len(s.unresolved) == 0:
+            s.pop()
+            enforce_hand_limit(s, seat)
+        elif f.step == _FIRST or not interrupted(s, BETWEEN_EPIDEMICS):
+            f.step = _LATER
+            s.push(kinds.EPIDEMIC, f.seat).number = s.unresolved[0]
+            s.unresolved = s.unresolved[1:]
+        return False
+
+    def _draw(self, s: State, seat: Seat) -> None:
+        if s.player_cards_left < CARDS_PER_TURN:
+            s.note("the Player deck runs out")
+            s.end(LOST_TO_CARDS)
+            return
+        s.changed()
+        for _ in range(CARDS_PER_TURN):
+            _draw_card(s, seat)
+
+
+@final
+class Epidemic(Kind):
+    """Increase, Infect, Intensify. `number` is the card."""
+
+    def run(self, s: State, f: Frame) -> bool:
+        if f.step == 0:
+            f.step = 1
+            s.something_happened()
+            s.infection_marker = min(s.infection_marker + 1, LAST_MARKER_SPACE)
+            self._infect(s)
+        elif not interrupted(s, BEFORE_INTENSIFY):
+            s.pop()
+            intensify(s)
+        return False
+
+    def _infect(self, s: State) -> None:
+        city = draw_bottom(s)
+        if city != NONE:
+            s.note("the Epidemic strikes {space}", space=city)
+            place_cubes(s, s.diseases[colour_of(city)], city, 3)
+
+
+register(kinds.DRAW_CARDS, DrawCards())
+register(kinds.EPIDEMIC, Epidemic())

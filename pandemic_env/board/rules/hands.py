@@ -1,0 +1,60 @@
+"""Player cards going into and out of hands."""
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data.cards import FIRST_EVENT
+from pandemic_env.board.data.seats import EVERYONE
+from pandemic_env.board.rules.kinds import HAND_LIMIT
+from pandemic_env.board.rules.pieces import Seat
+from pandemic_env.board.rules.questions import hand_limit
+from pandemic_env.board.rules.state import State
+from pandemic_env.core.bits import bit
+
+
+def add_card(seat: Seat, card: i64) -> None:
+    seat.hand_size += 1
+    if card < FIRST_EVENT:
+        seat.cards |= bit(card)
+    else:
+        seat.events |= bit(card - FIRST_EVENT)
+
+
+def remove_card(seat: Seat, card: i64) -> None:
+    seat.hand_size -= 1
+    if card < FIRST_EVENT:
+        seat.cards &= ~bit(card)
+        seat.shown &= ~bit(card)
+    else:
+        seat.events &= ~bit(card - FIRST_EVENT)
+
+
+def deal_card(s: State, seat: Seat, card: i64) -> None:
+    add_card(seat, card)
+    s.note("{seat} draws {card}", seat=seat.index, card=card, audience=seat.audience)
+    s.note("{seat} draws a card", seat=seat.index, audience=~seat.audience)
+
+
+def discard(s: State, seat: Seat, card: i64) -> None:
+    remove_card(seat, card)
+    if card < FIRST_EVENT:
+        s.discarded_cards |= bit(card)
+    else:
+        s.discarded_events |= bit(card - FIRST_EVENT)
+
+
+def show(s: State, seat: Seat, city: i64) -> None:
+    """Let the seats that can't see this hand remember that it holds a City card."""
+    if seat.audience != EVERYONE:
+        seat.shown |= bit(city)
+
+
+def receive(s: State, seat: Seat, city: i64) -> None:
+    """Take a City card in plain sight. The hand limit applies at once."""
+    add_card(seat, city)
+    show(s, seat, city)
+    enforce_hand_limit(s, seat)
+
+
+def enforce_hand_limit(s: State, seat: Seat) -> None:
+    if seat.hand_size > hand_limit(s, seat):
+        s.push(HAND_LIMIT, seat.index)

@@ -1,0 +1,132 @@
+"""Kinds of frame. Each keeps side by side how it runs, what it offers and how it takes an answer.
+
+Frames name their kind by number, so that rule modules can start each other's without importing it.
+A move's kind is the id of its verb; an Event's is EVENT_KIND plus the Event.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data.seats import EVERYONE
+from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.state import State
+from pandemic_env.core.bits import bit, lowest
+from pandemic_env.core.offers import Offers
+
+EVENT_KIND: Final = actions.DRIVE
+_FIRST_STEP: Final = EVENT_KIND + actions.COLOUR - actions.EVENT
+KIND_SLOTS: Final = 128
+KIND_NAMES: Final = [
+    *actions.VERB_NAMES,
+    *[""] * (EVENT_KIND - len(actions.VERB_NAMES)),
+    *events.EVENTS.names,
+    *[""] * (_FIRST_STEP - EVENT_KIND - len(events.EVENTS.names)),
+]
+
+
+def _step(name: str) -> i64:
+    KIND_NAMES.append(name)
+    return len(KIND_NAMES) - 1
+
+
+TURN: Final = _step("turn")
+ACTION: Final = _step("action")
+WINDOW: Final = _step("window")
+HAND_LIMIT: Final = _step("hand_limit")
+REQUEST: Final = _step("request")
+MOVE_STATION: Final = _step("move_station")
+DRAW_CARDS: Final = _step("draw_cards")
+EPIDEMIC: Final = _step("epidemic")
+INFECT_CITIES: Final = _step("infect_cities")
+
+
+class Kind:
+    """A frame that needs no decision. It holds no state: that is in the frame."""
+
+    def __init__(self) -> None:
+        self.asks = False
+        self.continues = False  # whether its answers belong to the move that started it
+        self.may_pause = False  # whether it shows something new, so that a move may stop there
+        self.moments: i64 = 0
+        self.key_moments: i64 = 0
+
+    def run(self, s: State, f: Frame) -> bool:
+        """Do the next piece of work, or return True to have `f.seat` asked."""
+        return True
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        """List the answers, from what `f.seat` knows. Each must have a legal completion."""
+        raise NotImplementedError
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        raise NotImplementedError
+
+    def available(self, s: State, seat: Seat) -> bool:
+        """Whether the seat can start this move and finish it."""
+        return True
+
+    def lead(self, action: i64) -> str:
+        """A word to put before the answer, where its name alone wouldn't read as a move."""
+        return ""
+
+    def audience(self, s: State, f: Frame, action: i64) -> i64:
+        """Who learns of this answer."""
+        return EVERYONE
+
+
+class Prompt(Kind):
+    """A decision that starts a move."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.asks = True
+
+
+class Move(Prompt):
+    """The picks that follow a verb."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.continues = True
+
+
+class Event(Move):
+    """The effect of an Event, and the moments that it may be played at, in each kind of game."""
+
+    def __init__(self, moments: i64, key_moments: i64) -> None:
+        super().__init__()
+        self.moments = moments
+        self.key_moments = key_moments
+
+
+KINDS: Final = [Kind()] * KIND_SLOTS
+ROLE_VERBS: Final[list[int]] = [0] * roles.SLOTS
+
+
+def register(number: i64, kind: Kind) -> None:
+    KINDS[number] = kind
+
+
+def register_role_action(role: i64, verb: i64, move: Move) -> None:
+    register(verb, move)
+    ROLE_VERBS[role] |= bit(verb)
+
+
+def finish_action(s: State) -> None:
+    """Close the move on top of the stack, and pay for it."""
+    s.pop()
+    s.actions_left -= 1
+
+
+def offer_seats(s: State, chooser: i64, seats: i64, out: Offers) -> None:
+    """Seats are named by how far after the chooser they sit, as observations list them."""
+    players = s.variant.players
+    while seats:
+        out.add(actions.SEAT + (lowest(seats) - chooser + players) % players)
+        seats &= seats - 1
+
+
+def chosen_seat(s: State, chooser: i64, action: i64) -> i64:
+    return (chooser + action - actions.SEAT) % s.variant.players

@@ -1,0 +1,130 @@
+"""The parts of a game's state. `load_public` copies only what everyone at the table knows."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from pandemic_env.board.data.world import ATLANTA, NOWHERE
+
+NOBODY: Final = -1
+NONE: Final = -1
+
+ACTIVE: Final = 0
+CURED: Final = 1
+ERADICATED: Final = 2
+STATUS_NAMES: Final = ["active", "cured", "eradicated"]
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Memory:
+    """For each place in the Infection deck, the set of cards that may lie there.
+
+    It is never changed, so states share it. It still lists cards that have since been drawn.
+    """
+
+    def __init__(self, places: vec[i64]) -> None:
+        self.places = places
+
+
+def memory_of(places: list[int]) -> Memory:
+    return Memory(vec[i64](places))
+
+
+BLANK_MEMORY: Final = memory_of([])
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Seat:
+    """A player: a pawn, a role and a hand. A hand is a set of cities and a set of Events."""
+
+    def __init__(self, index: i64, audience: i64) -> None:
+        self.index = index
+        self.audience = audience
+        self.role: i64 = NONE
+        self.city: i64 = ATLANTA
+        self.hand_size: i64 = 0
+        self.cards: i64 = 0
+        self.events: i64 = 0
+        self.shown: i64 = 0  # the City cards that everyone knows to be in this hand
+        self.stored: i64 = 0  # the Event on the Contingency Planner's role card
+        self.refused: i64 = 0  # the requests that this seat has turned down this turn
+        self.peeked: i64 = 0  # the places in the Infection deck that it has seen in secret
+        self.memory: Memory | None = None  # None while it knows no more than everyone does
+
+    def load_public(self, other: "Seat") -> None:
+        self.role = other.role
+        self.city = other.city
+        self.hand_size = other.hand_size
+        self.cards = other.shown
+        self.events = 0
+        self.shown = other.shown
+        self.stored = other.stored
+        self.refused = other.refused
+        self.peeked = other.peeked
+        self.memory = None
+
+    def load_secrets(self, other: "Seat") -> None:
+        self.cards = other.cards
+        self.events = other.events
+        self.memory = other.memory
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Disease:
+    """One colour. `one`, `two` and `three` are the spaces with at least that many cubes."""
+
+    def __init__(self, colour: i64, supply: i64) -> None:
+        self.colour = colour
+        self.supply = supply
+        self.status: i64 = ACTIVE
+        self.one: i64 = 0
+        self.two: i64 = 0
+        self.three: i64 = 0
+
+    def load_public(self, other: "Disease") -> None:
+        self.supply = other.supply
+        self.status = other.status
+        self.one = other.one
+        self.two = other.two
+        self.three = other.three
+
+    def cubes(self, space: i64) -> i64:
+        return (self.one >> space & 1) + (self.two >> space & 1) + (self.three >> space & 1)
+
+    def set_cubes(self, space: i64, cubes: i64) -> None:
+        """Move cubes between the supply and a space. Rules go through the gates in `cubes`."""
+        self.supply -= cubes - self.cubes(space)
+        here: i64 = 1 << space
+        self.one = self.one | here if cubes >= 1 else self.one & ~here
+        self.two = self.two | here if cubes >= 2 else self.two & ~here
+        self.three = self.three | here if cubes >= 3 else self.three & ~here
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Frame:
+    """Something under way: a step of the turn, a move with its picks so far, or a question."""
+
+    def __init__(self, kind: i64, seat: i64) -> None:
+        self.kind = kind
+        self.seat = seat  # who answers its prompts
+        self.step: i64 = 0
+        self.pawn: i64 = NOBODY
+        self.space: i64 = NOWHERE
+        self.colour: i64 = NONE
+        self.cards: i64 = 0
+        self.number: i64 = 0
+
+    def copy(self) -> "Frame":
+        frame = Frame(self.kind, self.seat)
+        frame.step = self.step
+        frame.pawn = self.pawn
+        frame.space = self.space
+        frame.colour = self.colour
+        frame.cards = self.cards
+        frame.number = self.number
+        return frame

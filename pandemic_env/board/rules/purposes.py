@@ -1,0 +1,22 @@
+"""Every use of chance. A script names its outcomes by these names."""
+
+from typing import Final
+
+from pandemic_env.board.data import events, roles
+from pandemic_env.board.data.cards import INFECTION_CARD_NAMES, PLAYER_CARD_NAMES
+from pandemic_env.core.chance import Purpose
+
+PURPOSES: Final[dict[str, Purpose]] = {}
+
+
+def _purpose(name: str, items: list[str]) -> Purpose:
+    PURPOSES[name] = Purpose(len(PURPOSES), name, items)
+    return PURPOSES[name]
+
+
+ROLES: Final = _purpose("roles", roles.ROLES.names)
+EVENTS: Final = _purpose("events", events.EVENTS.names)
+INFECTION_DECK: Final = _purpose("infection_deck", INFECTION_CARD_NAMES)
+PLAYER_CARDS: Final = _purpose("player_cards", PLAYER_CARD_NAMES)
+PLAYER_PILE: Final = _purpose("player_pile", PLAYER_CARD_NAMES)
+INTENSIFY: Final = _purpose("intensify", INFECTION_CARD_NAMES)

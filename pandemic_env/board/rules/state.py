@@ -1,0 +1,186 @@
+"""All that changes during a game, in one object that copies at any prompt."""
+
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
+from pandemic_env.board.data.seats import EVERYONE
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.rules.journal import Journal
+from pandemic_env.board.rules.pieces import BLANK_MEMORY, Disease, Frame, Seat
+from pandemic_env.board.rules.variant import Variant
+from pandemic_env.core.bits import has
+from pandemic_env.core.chance import Chance
+
+CUBES_PER_COLOUR: Final = 24
+STATIONS: Final = 6
+FATAL_OUTBREAKS: Final = 8
+INFECTION_RATES: Final = bytes([2, 2, 2, 3, 3, 4, 4])
+LAST_MARKER_SPACE: Final = 6
+
+PHASE_NAMES: Final = ["set_up", "actions", "draw", "infect", "end_of_turn", "over"]
+SET_UP: Final = 0
+ACTIONS: Final = 1
+DRAW: Final = 2
+INFECT: Final = 3
+END_OF_TURN: Final = 4
+OVER: Final = 5
+
+# The powers that may be used once a turn.
+ONCE_A_TURN_NAMES: Final = ["operations_flight"]
+OPERATIONS_FLIGHT: Final = 1
+
+ENDING_NAMES: Final = ["", "cured", "outbreaks", "cubes", "cards"]
+WON: Final = 1
+LOST_TO_OUTBREAKS: Final = 2
+LOST_TO_CUBES: Final = 3
+LOST_TO_CARDS: Final = 4
+
+
+@final
+@mypyc_attr(acyclic=True)
+class State:
+    """Decks are immutable bytes, bottom first, with indices to what is left; copies share them.
+
+    A new field is secret, and reaches no view, until it is listed in `load_public`.
+    """
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self.seats = [Seat(seat, variant.audiences[seat]) for seat in range(variant.players)]
+        self.diseases = [Disease(colour, CUBES_PER_COLOUR) for colour in range(variant.colours)]
+        self.stack: list[Frame] = []
+        self.stations: i64 = 0
+        self.outbreaks: i64 = 0
+        self.infection_marker: i64 = 0
+        self.ending: i64 = 0
+
+        self.turns: i64 = 0
+        self.active: i64 = 0  # whose turn it is, which is not always who decides
+        self.phase: i64 = SET_UP
+        self.actions_left: i64 = 0
+        self.used: i64 = 0  # the once-a-turn powers spent this turn
+        self.unresolved = b""  # Player cards drawn that have yet to take effect
+        self.infections: i64 = 0  # Infection cards drawn in this step
+        self.in_force: i64 = 0  # Events whose effect lasts
+
+        self.player_deck = b""
+        self.player_cards_left: i64 = 0
+        self.epidemics_left: i64 = 0
+        self.pile_floors = b""  # for each pile left, the cards under it
+        self.epidemics_under = b""  # for each pile left, the Epidemics under it
+        self.event_pool: i64 = 0  # the Events that may be in this game
+        self.discarded_cards: i64 = 0
+        self.discarded_events: i64 = 0
+        self.removed_events: i64 = 0
+
+        self.infection_deck = b""
+        self.infection_bottom: i64 = 0
+        self.infection_top: i64 = 0  # one past the top card
+        self.infection_unseen: i64 = 0  # the Infection cards that are face down
+        self.infection_discard: i64 = 0
+        self.memory = BLANK_MEMORY  # what everyone knows of the Infection deck
+
+        self.declined: i64 = 0  # Events passed over since the last change
+        self.waiting: i64 = 0  # Events put off until something happens
+        self.chance = Chance()
+        self.journal: Journal | None = None
+
+    def load_public(self, other: "State") -> None:
+        """Take over what everyone knows of a game of the same variant, apart from its stack."""
+        for index in range(self.variant.players):
+            self.seats[index].load_public(other.seats[index])
+        for colour in range(self.variant.colours):
+            self.diseases[colour].load_public(other.diseases[colour])
+        self.stations = other.stations
+        self.outbreaks = other.outbreaks
+        self.infection_marker = other.infection_marker
+        self.ending = other.ending
+        self.turns = other.turns
+        self.active = other.active
+        self.phase = other.phase
+        self.actions_left = other.actions_left
+        self.used = other.used
+        self.unresolved = other.unresolved
+        self.infections = other.infections
+        self.in_force = other.in_force
+        self.player_cards_left = other.player_cards_left
+        self.epidemics_left = other.epidemics_left
+        self.pile_floors = other.pile_floors
+        self.epidemics_under = other.epidemics_under
+        self.event_pool = other.event_pool
+        self.discarded_cards = other.discarded_cards
+        self.discarded_events = other.discarded_events
+        self.removed_events = other.removed_events
+        self.infection_bottom = other.infection_bottom
+        self.infection_top = other.infection_top
+        self.infection_unseen = other.infection_unseen
+        self.infection_discard = other.infection_discard
+        self.memory = other.memory
+
+    def load(self, other: "State") -> None:
+        """Become a copy of a game of the same variant. Search reuses states this way."""
+        self.load_public(other)
+        for index in range(self.variant.players):
+            self.seats[index].load_secrets(other.seats[index])
+        self.stack = [frame.copy() for frame in other.stack]
+        self.player_deck = other.player_deck
+        self.infection_deck = other.infection_deck
+        self.declined = other.declined
+        self.waiting = other.waiting
+        self.chance.load(other.chance)
+
+    def copy(self) -> "State":
+        state = State(self.variant)
+        state.load(self)
+        return state
+
+    def push(self, kind: i64, seat: i64) -> Frame:
+        frame = Frame(kind, seat)
+        self.stack.append(frame)
+        return frame
+
+    def pop(self) -> None:
+        self.stack.pop()
+
+    def end(self, ending: i64) -> None:
+        """End the game, unless something earlier in the same effect already has."""
+        if not self.ending:
+            self.ending = ending
+            self.phase = OVER
+
+    def is_in_force(self, event: i64) -> bool:
+        return has(self.in_force, event)
+
+    def changed(self) -> None:
+        """Reopen the windows: an Event passed over before may be wanted now."""
+        self.declined = 0
+
+    def something_happened(self) -> None:
+        """Wake the seats that chose to wait."""
+        self.declined = 0
+        self.waiting = 0
+
+    def note(
+        self,
+        template: str,
+        seat: i64 = 0,
+        space: i64 = 0,
+        colour: i64 = 0,
+        card: i64 = 0,
+        audience: i64 = EVERYONE,
+    ) -> None:
+        """Tell the journal, if there is one, of something that no move's words say."""
+        if self.journal is not None:
+            self.journal.happening(
+                template, self._fill(template, seat, space, colour, card), audience
+            )
+
+    def _fill(self, template: str, seat: i64, space: i64, colour: i64, card: i64) -> str:
+        return template.format(
+            seat=self.variant.agents[seat],
+            space=CITY_NAMES[space],
+            colour=COLOUR_NAMES[colour],
+            card=PLAYER_CARD_NAMES[card],
+        )

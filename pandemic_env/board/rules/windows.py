@@ -1,0 +1,166 @@
+"""The moments at which Events may be played, and asking their holders."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from pandemic_env.board.data import actions, events
+from pandemic_env.board.data.cards import FIRST_EVENT
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.hands import discard
+from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, Event, Prompt, register
+from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.questions import hand_limit
+from pandemic_env.board.rules.state import State
+from pandemic_env.core.bits import bit, has, lowest
+from pandemic_env.core.offers import Offers
+
+# What can be played in a window.
+INTERRUPT_NAMES: Final = events.EVENTS.names
+
+MOMENT_SLOTS: Final = 16
+MOMENT_NAMES: Final[list[str]] = []
+
+
+def _moment(name: str) -> i64:
+    MOMENT_NAMES.append(name)
+    return bit(len(MOMENT_NAMES) - 1)
+
+
+OWN_ACTION: Final = _moment("own_action")
+OWN_DISCARD: Final = _moment("own_discard")
+TURN_START: Final = _moment("turn_start")
+BETWEEN_ACTIONS: Final = _moment("between_actions")
+BEFORE_DRAW: Final = _moment("before_draw")
+BEFORE_INTENSIFY: Final = _moment("before_intensify")
+BETWEEN_EPIDEMICS: Final = _moment("between_epidemics")
+BEFORE_DISCARD: Final = _moment("before_discard")
+BEFORE_INFECTIONS: Final = _moment("before_infections")
+BETWEEN_INFECTIONS: Final = _moment("between_infections")
+
+# An Epidemic is a drawn card that isn't yet resolved, so "any time" stops short of its inside.
+ANY_TIME: Final = (bit(MOMENT_SLOTS) - 1) & ~BEFORE_INTENSIFY
+WHILE_ACTING: Final = OWN_ACTION | TURN_START
+
+# For each moment the Events that it allows: first with `all` windows, then with `key`.
+_ALLOWED: Final = vec[i64]([0] * (2 * MOMENT_SLOTS))
+
+
+def register_event(event: i64, kind: Event) -> None:
+    register(EVENT_KIND + event, kind)
+    # Playing an Event stays a way down to the hand limit in `key` games too.
+    key_moments = kind.key_moments | (kind.moments & OWN_DISCARD)
+    for moment in range(i64(MOMENT_SLOTS)):
+        if has(kind.moments, moment):
+            _ALLOWED[moment] |= bit(event)
+        if has(key_moments, moment):
+            _ALLOWED[MOMENT_SLOTS + moment] |= bit(event)
+
+
+def _allowed(s: State, moment: i64) -> i64:
+    return _ALLOWED[lowest(moment) + (MOMENT_SLOTS if s.variant.key_windows else 0)]
+
+
+def holdings(seat: Seat) -> i64:
+    """All that the seat could play in a window."""
+    return seat.events | seat.stored
+
+
+def _available(s: State, seat: Seat, candidates: i64) -> i64:
+    rest = candidates
+    while rest:
+        event = lowest(rest)
+        rest &= rest - 1
+        if not KINDS[EVENT_KIND + event].available(s, seat):
+            candidates &= ~bit(event)
+    return candidates
+
+
+def playable(s: State, seat: Seat, moment: i64) -> i64:
+    return _available(s, seat, holdings(seat) & _allowed(s, moment))
+
+
+def interrupted(s: State, moment: i64, skip: i64 = NOBODY) -> bool:
+    """Open a window for the next seat that could play something, and say whether one could.
+
+    Call it until it says no. Nobody is asked twice about an Event unless something has changed,
+    which merges neighbouring windows. `skip` is a seat whose own prompt will offer its Events.
+    """
+    wanted = _allowed(s, moment) & ~(s.declined | s.waiting)
+    index = s.active
+    for _ in range(s.variant.players):
+        seat = s.seats[index]
+        candidates = holdings(seat) & wanted
+        if candidates and index != skip and _available(s, seat, candidates):
+            s.push(kinds.WINDOW, index).number = lowest(moment)
+            return True
+        index = index + 1 if index + 1 < s.variant.players else 0
+    return False
+
+
+def play_event(s: State, seat: Seat, event: i64) -> None:
+    if has(seat.stored, event):
+        seat.stored = 0
+        s.removed_events |= bit(event)
+    else:
+        discard(s, seat, FIRST_EVENT + event)
+    s.something_happened()
+    s.push(EVENT_KIND + event, seat.index)
+
+
+@final
+class Window(Prompt):
+    """One seat's chance to play an Event. `number` is the moment."""
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add(actions.PASS)
+        out.add(actions.WAIT)
+        out.add_set(actions.EVENT, playable(s, s.seats[f.seat], bit(f.number)))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        seat = s.seats[f.seat]
+        s.pop()
+        if action == actions.PASS:
+            s.declined |= playable(s, seat, bit(f.number))
+        elif action == actions.WAIT:
+            s.waiting |= playable(s, seat, bit(f.number))
+        else:
+            play_event(s, seat, action - actions.EVENT)
+
+    def audience(self, s: State, f: Frame, action: i64) -> i64:
+        # That a seat was asked at all shows that it holds an Event.
+        return (
+            s.seats[f.seat].audience if action < actions.EVENT else super().audience(s, f, action)
+        )
+
+
+@final
+class HandLimit(Prompt):
+    """Discard, or play Events, down to the limit."""
+
+    def run(self, s: State, f: Frame) -> bool:
+        seat = s.seats[f.seat]
+        if seat.hand_size <= hand_limit(s, seat):
+            s.pop()
+            return False
+        return not interrupted(s, BEFORE_DISCARD, f.seat)
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        seat = s.seats[f.seat]
+        out.add_set(actions.CARD, seat.cards)
+        out.add_set(actions.CARD + FIRST_EVENT, seat.events)
+        out.add_set(actions.EVENT, playable(s, seat, OWN_DISCARD))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if action >= actions.EVENT:
+            play_event(s, s.seats[f.seat], action - actions.EVENT)
+        else:
+            discard(s, s.seats[f.seat], action - actions.CARD)
+
+    def lead(self, action: i64) -> str:
+        return "discard" if actions.CARD <= action < actions.EVENT else ""
+
+
+register(kinds.WINDOW, Window())
+register(kinds.HAND_LIMIT, HandLimit())

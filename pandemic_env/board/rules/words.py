@@ -1,0 +1,59 @@
+"""The words for an action id."""
+
+import operator
+from typing import Any, Final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.rules.kinds import KINDS
+from pandemic_env.board.rules.state import State
+from pandemic_env.errors import IllegalMoveError
+
+_BLOCK_WORDS: Final = [
+    (actions.VERB, "", actions.VERB_NAMES),
+    (actions.DRIVE, "drive ", CITY_NAMES),
+    (actions.DIRECT, "direct ", CITY_NAMES),
+    (actions.SHUTTLE, "shuttle ", CITY_NAMES),
+    (actions.TREAT, "treat ", COLOUR_NAMES),
+    (actions.SPACE, "", CITY_NAMES),
+    (actions.CARD, "", PLAYER_CARD_NAMES[: actions.EVENT - actions.CARD]),
+    (actions.EVENT, "event ", events.EVENTS.names),
+    (actions.COLOUR, "", COLOUR_NAMES),
+    (actions.ROLE, "", roles.ROLES.names),
+]
+
+
+def _names() -> list[str]:
+    names = [""] * actions.ACTIONS
+    for first, verb, things in _BLOCK_WORDS:
+        for index, thing in enumerate(things):
+            if thing:
+                names[first + index] = verb + thing
+    return names
+
+
+ACTION_NAMES: Final = _names()
+
+
+def checked_id(action: Any) -> i64:
+    try:
+        number = operator.index(action)
+    except TypeError:
+        raise IllegalMoveError(f"an action is a whole number, not {action!r:.60}") from None
+    if not 0 <= number < actions.ACTIONS:
+        raise IllegalMoveError(f"action {number} is outside 0 to {actions.ACTIONS - 1}")
+    return number
+
+
+def spell(s: State, chooser: i64, action: i64) -> str:
+    """What an id says when this seat chooses it now. Empty for a spare id."""
+    players = s.variant.players
+    if actions.SEAT <= action < actions.SEAT + players:
+        return s.variant.agents[(chooser + action - actions.SEAT) % players]
+    name = ACTION_NAMES[action]
+    if name and s.stack and s.stack[-1].seat == chooser:
+        return f"{KINDS[s.stack[-1].kind].lead(action)} {name}".lstrip()
+    return name

@@ -1,0 +1,82 @@
+"""The board as text, drawn from a view or, for the referee, from the game."""
+
+from itertools import groupby
+
+from pandemic_env.board.data.cards import INFECTION_CARD_NAMES
+from pandemic_env.board.data.events import EVENTS
+from pandemic_env.board.data.roles import ROLES
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.positions.writer import names_in
+from pandemic_env.board.rules.infection_deck import memory_of_seat
+from pandemic_env.board.rules.kinds import KIND_NAMES
+from pandemic_env.board.rules.pieces import STATUS_NAMES, Disease, Seat
+from pandemic_env.board.rules.questions import infection_rate
+from pandemic_env.board.rules.state import ENDING_NAMES, FATAL_OUTBREAKS, PHASE_NAMES, State
+from pandemic_env.core.bits import members
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names) or "none"
+
+
+def draw_board(s: State, viewer: int, asked: bool) -> str:
+    """Show all that `s` holds but the order of its decks, which appears as `viewer` knows it."""
+    discards = names_in(s.discarded_cards, CITY_NAMES) + names_in(s.discarded_events, EVENTS.names)
+    lines = [
+        _heading(s, asked),
+        f"Outbreaks {s.outbreaks} of {FATAL_OUTBREAKS}; infection rate {infection_rate(s)}",
+        *[_seat(s, seat) for seat in s.seats],
+        *[_disease(disease) for disease in s.diseases],
+        f"Stations: {_listed(names_in(s.stations, CITY_NAMES))}",
+        f"In force: {_listed(names_in(s.in_force, EVENTS.names))}",
+        _player_deck(s),
+        f"Player discards: {_listed(discards)}",
+        f"Infection deck, from the top: {_infection_deck(s, viewer)}",
+        f"Infection discards: {_listed(names_in(s.infection_discard, INFECTION_CARD_NAMES))}",
+    ]
+    return "\n".join(lines)
+
+
+def _heading(s: State, asked: bool) -> str:
+    if s.ending:
+        return f"The game is over after turn {s.turns}: {ENDING_NAMES[s.ending]}"
+    agents = s.variant.agents
+    heading = f"Turn {s.turns}, {agents[s.active]}: {PHASE_NAMES[s.phase]}"
+    if s.actions_left:
+        heading += f", {s.actions_left} left"
+    if asked:
+        heading += f"; {agents[s.stack[-1].seat]} decides ({KIND_NAMES[s.stack[-1].kind]})"
+    return heading
+
+
+def _seat(s: State, seat: Seat) -> str:
+    hand = names_in(seat.cards, CITY_NAMES) + names_in(seat.events, EVENTS.names)
+    if hidden := seat.hand_size - len(hand):
+        hand.append(f"{hidden} hidden")
+    stored = "".join(f"; stores {name}" for name in names_in(seat.stored, EVENTS.names))
+    who = f"{s.variant.agents[seat.index]} ({ROLES.names[seat.role]})"
+    return f"{who} in {CITY_NAMES[seat.city]} holds {_listed(hand)}{stored}"
+
+
+def _disease(disease: Disease) -> str:
+    cities = sorted(members(disease.one), key=lambda city: -disease.cubes(city))
+    cubes = _listed([f"{CITY_NAMES[city]} {disease.cubes(city)}" for city in cities])
+    status = f"{STATUS_NAMES[disease.status]}, {disease.supply} in supply"
+    return f"{COLOUR_NAMES[disease.colour].capitalize()} ({status}): {cubes}"
+
+
+def _player_deck(s: State) -> str:
+    text = f"Player deck: {s.player_cards_left} cards, Epidemics {s.epidemics_left}"
+    if s.player_cards_left:
+        cards = s.player_cards_left - s.pile_floors[-1]
+        text += f"; top pile: {cards} cards, Epidemics {s.epidemics_left - s.epidemics_under[-1]}"
+    return text
+
+
+def _infection_deck(s: State, viewer: int) -> str:
+    places = list(memory_of_seat(s, s.seats[viewer]).places)[s.infection_bottom : s.infection_top]
+    layers = []
+    for cards, group in groupby(cards & s.infection_unseen for cards in reversed(places)):
+        names = names_in(cards, INFECTION_CARD_NAMES)
+        layers.append(names[0] if len(names) == 1 else f"{len(list(group))} of [{_listed(names)}]")
+    return "; ".join(layers) or "empty"

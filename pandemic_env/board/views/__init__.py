@@ -1,0 +1,1 @@
+"""What a seat knows, and all that is computed from it."""

@@ -1,0 +1,166 @@
+"""Turns a view into an observation."""
+
+from typing import final
+
+from mypy_extensions import i64, mypyc_attr
+
+from pandemic_env.board.data import events, roles
+from pandemic_env.board.data.cards import EPIDEMIC, is_epidemic
+from pandemic_env.board.data.world import NOWHERE, SPACES, STANDARD_COLOURS, cities_of
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.infection_deck import deck_size, memory_of_seat
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NOBODY, NONE, Frame, Seat
+from pandemic_env.board.rules.questions import infection_rate
+from pandemic_env.board.rules.state import State
+from pandemic_env.board.views import tensors as t
+from pandemic_env.core.bits import count, lowest
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Encoder:
+    """Writes one observation from `start` on in a buffer that is all zero."""
+
+    def __init__(self, out: bytearray, start: i64) -> None:
+        self._out = out
+        self._start = start
+
+    def put(self, index: i64, value: i64) -> None:
+        self._out[self._start + index] = value
+
+    def put_set(self, first: i64, bits: i64, value: i64 = 1) -> None:
+        out = self._out
+        first += self._start
+        while bits:
+            out[first + lowest(bits)] = value
+            bits &= bits - 1
+
+    def encode(self, known: State, viewer: i64, asked: bool) -> None:
+        self._board(known)
+        for seat in known.seats:
+            self._seat(known, seat, _relative(known, viewer, seat.index))
+        self._turn(known)
+        self._player_cards(known)
+        self._infection_cards(known, viewer)
+        self._rules(known)
+        if asked:
+            self._prompt(known, viewer, known.stack[-1])
+
+    def _board(self, s: State) -> None:
+        for disease in s.diseases:
+            plane = t.CUBES + disease.colour * SPACES
+            self.put_set(plane, disease.one & ~disease.two)
+            self.put_set(plane, disease.two & ~disease.three, 2)
+            self.put_set(plane, disease.three, 3)
+            self.put(t.SUPPLY + disease.colour, disease.supply)
+            if disease.status != ACTIVE:
+                self.put(t.CURED + disease.colour, 1)
+            if disease.status == ERADICATED:
+                self.put(t.ERADICATED + disease.colour, 1)
+        self.put_set(t.STATIONS, s.stations)
+        self.put(t.OUTBREAKS, s.outbreaks)
+        self.put(t.INFECTION_MARKER, s.infection_marker)
+        self.put(t.INFECTION_RATE, infection_rate(s))
+
+    def _seat(self, s: State, seat: Seat, row: i64) -> None:
+        self.put(t.PRESENT + row, 1)
+        if seat.index == s.active:
+            self.put(t.ACTIVE + row, 1)
+        self.put(t.ROLES + row * roles.SLOTS + seat.role, 1)
+        self.put(t.PAWNS + row * SPACES + seat.city, 1)
+        self.put(t.HAND_SIZES + row, seat.hand_size)
+        self.put_set(t.HANDS + row * SPACES, seat.cards)
+        self.put_set(t.SHOWN, seat.shown)
+        for colour in range(i64(STANDARD_COLOURS)):
+            held = seat.cards & cities_of(colour)
+            if held:
+                self.put(t.HAND_COLOURS + row * STANDARD_COLOURS + colour, count(held))
+        self.put_set(t.HELD_EVENTS + row * events.SLOTS, seat.events)
+        self.put_set(t.HELD_EVENTS + row * events.SLOTS, seat.stored, 2)
+
+    def _turn(self, s: State) -> None:
+        self.put(t.PHASE + s.phase, 1)
+        self.put(t.ACTIONS_LEFT, s.actions_left)
+        self.put_set(t.USED, s.used)
+        self.put(t.UNRESOLVED, len(s.unresolved))
+        self.put(t.INFECTIONS, s.infections)
+        self.put_set(t.IN_FORCE, s.in_force)
+
+    def _player_cards(self, s: State) -> None:
+        self.put_set(t.PLAYER_DISCARD, s.discarded_cards)
+        self.put_set(t.EVENT_POOL, s.event_pool)
+        self.put_set(t.SPENT_EVENTS, s.discarded_events)
+        self.put_set(t.SPENT_EVENTS, s.removed_events, 2)
+        self.put(t.PLAYER_CARDS_LEFT, s.player_cards_left)
+        self.put(t.EPIDEMICS_LEFT, s.epidemics_left)
+        if s.player_cards_left:
+            self.put(t.PILE_CARDS, s.player_cards_left - s.pile_floors[-1])
+            self.put(t.PILE_EPIDEMICS, s.epidemics_left - s.epidemics_under[-1])
+
+    def _infection_cards(self, s: State, viewer: i64) -> None:
+        self.put_set(t.INFECTION_DISCARD, s.infection_discard)
+        size = deck_size(s)
+        self.put(t.INFECTION_CARDS, size)
+        places = memory_of_seat(s, s.seats[viewer]).places
+        coming = infection_rate(s) - s.infections
+        at_risk: i64 = 0
+        left = s.infection_unseen
+        for depth in range(size):
+            cards = places[s.infection_top - 1 - depth] & left
+            if cards:
+                left &= ~cards
+                self.put_set(t.INFECTION_FIRST, cards, depth + 1)
+                if depth < coming:
+                    at_risk |= cards
+        left = s.infection_unseen
+        for height in range(size):
+            cards = places[s.infection_bottom + height] & left
+            if cards:
+                left &= ~cards
+                self.put_set(t.INFECTION_LAST, cards, size - height)
+                self._risk(cards & at_risk, size - height, coming)
+
+    def _risk(self, cards: i64, last: i64, coming: i64) -> None:
+        out = self._out
+        while cards:
+            at = self._start + lowest(cards)
+            above: i64 = out[at + t.INFECTION_FIRST] - 1
+            out[at + t.INFECTION_RISK] = 255 * (min(coming, last) - above) // (last - above)
+            cards &= cards - 1
+
+    def _rules(self, s: State) -> None:
+        self.put_set(t.RULES, s.variant.switches)
+
+    def _prompt(self, s: State, viewer: i64, f: Frame) -> None:
+        self.put(t.PROMPT + f.kind, 1)
+        if f.kind == kinds.WINDOW:
+            self.put(t.MOMENT + f.number, 1)
+        else:
+            self.put(t.PICKED_NUMBER, f.number)
+        if f.pawn != NOBODY:
+            self.put(t.PICKED_SEAT + _relative(s, viewer, f.pawn), 1)
+        if f.space != NOWHERE:
+            self.put(t.PICKED_SPACE + f.space, 1)
+        if f.colour != NONE:
+            self.put(t.PICKED_COLOUR + f.colour, 1)
+        self.put_set(t.PICKED_CARDS, f.cards)
+
+    def encode_referee(self, s: State) -> None:
+        """Seat 0's observation with every hand open, then the decider and both decks' order."""
+        self.encode(s, 0, not s.ending)
+        if not s.ending:
+            self.put(t.DECIDER + s.stack[-1].seat, 1)
+        epidemics: i64 = 0
+        for depth in range(s.player_cards_left):
+            card: i64 = s.player_deck[s.player_cards_left - 1 - depth]
+            if is_epidemic(card):
+                self.put(t.EPIDEMIC_PLACES + epidemics, depth + 1)
+                epidemics += 1
+            if card != EPIDEMIC:
+                self.put(t.PLAYER_DECK + card, depth + 1)
+        for depth in range(deck_size(s)):
+            self.put(t.INFECTION_DECK + s.infection_deck[s.infection_top - 1 - depth], depth + 1)
+
+
+def _relative(s: State, viewer: i64, seat: i64) -> i64:
+    return seat - viewer if seat >= viewer else seat - viewer + s.variant.players

@@ -1,0 +1,37 @@
+"""The one place where a game becomes what a seat knows of it."""
+
+from mypy_extensions import i64
+
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.infection_deck import add_layer
+from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.windows import holdings
+from pandemic_env.core.bits import has
+
+
+def project(s: State, viewer: i64, known: State) -> None:
+    """Fill `known` with the public state and the viewer's own secrets.
+
+    `known` is a state that has never held more than a view, so its decks and its chance are blank.
+    """
+    known.load_public(s)
+    in_sight: i64 = 0
+    for seat in s.seats:
+        if has(seat.audience, viewer):
+            known.seats[seat.index].load_secrets(seat)
+            in_sight |= holdings(seat)
+    known.declined = s.declined & in_sight
+    known.waiting = s.waiting & in_sight
+    known.stack = []
+    if not s.ending:
+        for frame in s.stack:
+            if frame.kind != kinds.WINDOW or has(s.seats[frame.seat].audience, viewer):
+                known.stack.append(frame.copy())
+
+
+def tidy(known: State) -> None:
+    """Give equal knowledge of the Infection deck one form, however it came about."""
+    add_layer(known, 0)
+    for seat in known.seats:
+        if seat.memory is not None and list(seat.memory.places) == list(known.memory.places):
+            seat.memory = None

@@ -1,0 +1,121 @@
+"""Where each thing lies in an observation. Space tensors come first, then seats, then the rest."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import events, roles
+from pandemic_env.board.data.cards import PLAYER_CARDS
+from pandemic_env.board.data.seats import MAX_SEATS
+from pandemic_env.board.data.world import COLOURS, SPACES
+from pandemic_env.board.rules.kinds import KIND_SLOTS
+from pandemic_env.board.rules.state import CUBES_PER_COLOUR, FATAL_OUTBREAKS, LAST_MARKER_SPACE
+from pandemic_env.board.rules.windows import MOMENT_SLOTS
+
+VERSION: Final = 1
+MOST_ACTIONS: Final = 12
+MOST_EPIDEMICS: Final = 12
+
+
+@final
+class Tensor:
+    def __init__(
+        self, name: str, scope: str, shape: tuple[int, ...], offset: int, high: int, meaning: str
+    ) -> None:
+        self.name = name
+        self.scope = scope
+        self.shape = shape
+        self.offset = offset
+        self.high = high
+        self.meaning = meaning
+        self.size = 1
+        for length in shape:
+            self.size *= length
+
+
+TENSORS: Final[list[Tensor]] = []
+
+
+def _end() -> i64:
+    return TENSORS[-1].offset + TENSORS[-1].size if TENSORS else 0
+
+
+def _add(name: str, scope: str, shape: tuple[int, ...], high: int, meaning: str) -> i64:
+    TENSORS.append(Tensor(name, scope, shape, _end(), high, meaning))
+    return TENSORS[-1].offset
+
+
+def _space(name: str, planes: int, high: int, meaning: str) -> i64:
+    return _add(name, "space", (planes, SPACES) if planes > 1 else (SPACES,), high, meaning)
+
+
+def _seat(name: str, width: int, high: int, meaning: str) -> i64:
+    return _add(name, "seat", (MAX_SEATS, width) if width > 1 else (MAX_SEATS,), high, meaning)
+
+
+def _global(name: str, width: int, high: int, meaning: str) -> i64:
+    return _add(name, "global", (width,), high, meaning)
+
+
+CUBES: Final = _space("cubes", COLOURS, 3, "Cubes of each colour")
+STATIONS: Final = _space("stations", 1, 1, "Research stations")
+PAWNS: Final = _space("pawns", MAX_SEATS, 1, "Each seat's pawn")
+HANDS: Final = _space("hands", MAX_SEATS, 1, "City cards that the viewer knows each seat to hold")
+SHOWN: Final = _space("shown", 1, 1, "City cards in hidden hands that everyone has seen")
+PLAYER_DISCARD: Final = _space("player_discard", 1, 1, "City cards in the Player discards")
+INFECTION_DISCARD: Final = _space("infection_discard", 1, 1, "Cards in the Infection discards")
+INFECTION_FIRST: Final = _space(
+    "infection_first", 1, 50, "Earliest place in the Infection deck (top is 1); 0 if not in it"
+)
+INFECTION_LAST: Final = _space("infection_last", 1, 50, "Latest place in the Infection deck")
+INFECTION_RISK: Final = _space(
+    "infection_risk", 1, 255, "Share of those places that the next Infect step draws, of 255"
+)
+PICKED_SPACE: Final = _space("picked_space", 1, 1, "The space picked so far in this move")
+PICKED_CARDS: Final = _space("picked_cards", 1, 1, "The cards picked so far, or asked for")
+
+PRESENT: Final = _seat("present", 1, 1, "Whether the seat is taken")
+ACTIVE: Final = _seat("active", 1, 1, "Whose turn it is")
+ROLES: Final = _seat("roles", roles.SLOTS, 1, "Its role")
+HAND_SIZES: Final = _seat("hand_sizes", 1, 15, "Cards in its hand")
+HAND_COLOURS: Final = _seat("hand_colours", 4, 12, "Its known City cards of each colour")
+HELD_EVENTS: Final = _seat("events", events.SLOTS, 2, "Its known Events: 1 in hand, 2 on its role")
+PICKED_SEAT: Final = _seat("picked_seat", 1, 1, "The seat picked so far, or the one that asks")
+
+PROMPT: Final = _global("prompt", KIND_SLOTS, 1, "What the viewer is asked; all 0 while it waits")
+MOMENT: Final = _global("moment", MOMENT_SLOTS, 1, "The moment of a window")
+PICKED_COLOUR: Final = _global("picked_colour", COLOURS, 1, "The colour picked so far")
+PICKED_NUMBER: Final = _global(
+    "picked_number", 1, 255, "Picks made so far, where a move counts them"
+)
+PHASE: Final = _global("phase", 8, 1, "The step of the turn")
+ACTIONS_LEFT: Final = _global("actions_left", 1, MOST_ACTIONS, "Actions left in this turn")
+USED: Final = _global("used", 16, 1, "Once-a-turn powers spent in this turn")
+UNRESOLVED: Final = _global("unresolved", 1, 3, "Drawn Player cards that have yet to take effect")
+INFECTIONS: Final = _global("infections", 1, 6, "Infection cards drawn so far in this step")
+INFECTION_MARKER: Final = _global("infection_marker", 1, LAST_MARKER_SPACE, "Its space, from 0")
+INFECTION_RATE: Final = _global("infection_rate", 1, 4, "The infection rate")
+INFECTION_CARDS: Final = _global("infection_cards", 1, 50, "Cards in the Infection deck")
+OUTBREAKS: Final = _global("outbreaks", 1, FATAL_OUTBREAKS, "The outbreaks marker")
+SUPPLY: Final = _global("supply", COLOURS, CUBES_PER_COLOUR, "Cubes in each supply")
+CURED: Final = _global("cured", COLOURS, 1, "Cured diseases, eradicated or not")
+ERADICATED: Final = _global("eradicated", COLOURS, 1, "Eradicated diseases")
+PLAYER_CARDS_LEFT: Final = _global("player_cards", 1, PLAYER_CARDS, "Cards in the Player deck")
+EPIDEMICS_LEFT: Final = _global("epidemics_left", 1, MOST_EPIDEMICS, "Epidemics in the Player deck")
+PILE_CARDS: Final = _global("pile_cards", 1, PLAYER_CARDS, "Cards left in the top pile")
+PILE_EPIDEMICS: Final = _global("pile_epidemics", 1, MOST_EPIDEMICS, "Epidemics left in that pile")
+EVENT_POOL: Final = _global("event_pool", events.SLOTS, 1, "Events that may be in this game")
+SPENT_EVENTS: Final = _global("spent_events", events.SLOTS, 2, "1 discarded, 2 out of the game")
+IN_FORCE: Final = _global("in_force", events.SLOTS, 1, "Events whose effect lasts")
+RULES: Final = _global("rules", 24, 1, "Which rules are on")
+SIZE: Final = _end()
+
+DECIDER: Final = _add("decider", "referee", (MAX_SEATS + 1,), 1, "The seat that decides now")
+PLAYER_DECK: Final = _add(
+    "player_deck", "referee", (PLAYER_CARDS,), PLAYER_CARDS, "Each card's place (top is 1), or 0"
+)
+EPIDEMIC_PLACES: Final = _add(
+    "epidemic_places", "referee", (MOST_EPIDEMICS,), PLAYER_CARDS, "Each Epidemic's place"
+)
+INFECTION_DECK: Final = _add("infection_deck", "referee", (SPACES,), 50, "Each card's place, or 0")
+STATE_SIZE: Final = _end()

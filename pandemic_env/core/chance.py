@@ -1,0 +1,130 @@
+"""Every random outcome of a game: seeded, keyed by purpose, and open to scripting."""
+
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from pandemic_env.core.bits import has
+from pandemic_env.errors import OptionError
+
+_LOW_32: Final = 0xFFFFFFFF
+_GOLDEN: Final = 0x9E3779B9
+MAX_PURPOSES: Final = 16
+_UNUSED: Final = bytes(MAX_PURPOSES)
+
+# For each purpose, its outcomes in turn. An outcome names the items from the top down.
+Script = dict[str, list[list[str]]]
+
+
+def _mix(x: i64) -> i64:
+    """A bijection on 32 bits whose products fit a signed word."""
+    x = ((x ^ (x >> 16)) * 0x21F0AAAD) & _LOW_32
+    x = ((x ^ (x >> 15)) * 0x735A2D97) & _LOW_32
+    return x ^ (x >> 15)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Stream:
+    """Random numbers fixed by the halves of a 64-bit seed and a label."""
+
+    def __init__(self, low: i64, high: i64, label: i64) -> None:
+        self._counter: i64 = _mix(low ^ _mix((high + _mix(label + 1)) & _LOW_32))
+        self._key: i64 = _mix(high ^ _mix((self._counter + _GOLDEN) & _LOW_32))
+
+    def below(self, limit: i64) -> i64:
+        self._counter = (self._counter + _GOLDEN) & _LOW_32
+        return (_mix(_mix(self._counter) ^ self._key) * limit) >> 32
+
+    def shuffle(self, items: bytearray) -> None:
+        size: i64 = len(items)
+        for last in range(1, size):
+            other = self.below(last + 1)
+            items[last], items[other] = items[other], items[last]
+
+
+def stream(seed: int, label: i64 = 0) -> Stream:
+    return Stream(seed & _LOW_32, (seed >> 32) & _LOW_32, label)
+
+
+@final
+class Purpose:
+    """One use of chance, with the names of the items that it shuffles."""
+
+    def __init__(self, index: i64, name: str, items: list[str]) -> None:
+        self.index = index
+        self.name = name
+        self.items = items
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Chance:
+    """The nth shuffle for a purpose depends on the seed alone, whatever was played before it.
+
+    Shuffled items are listed from the bottom up, so the last one is drawn first.
+    """
+
+    def __init__(self) -> None:
+        self.low: i64 = 0
+        self.high: i64 = 0
+        self.uses = _UNUSED
+        self.script: Script | None = None
+        self.record: Script | None = None
+
+    def seed(self, seed: int) -> None:
+        self.low = seed & _LOW_32
+        self.high = (seed >> 32) & _LOW_32
+
+    def load(self, other: "Chance") -> None:
+        self.low = other.low
+        self.high = other.high
+        self.uses = other.uses
+        self.script = other.script
+
+    def shuffle(self, purpose: Purpose, items: bytearray) -> bytearray:
+        self._stream(purpose).shuffle(items)
+        return self._settle(purpose, items)
+
+    def shuffle_set(self, purpose: Purpose, chosen: i64) -> bytearray:
+        """Order some of the items as a shuffle of all of them would.
+
+        Two games on one seed then meet comparable reshuffles, though their piles differ.
+        """
+        size: i64 = len(purpose.items)
+        everything = bytearray(size)
+        for item in range(size):
+            everything[item] = item
+        self._stream(purpose).shuffle(everything)
+        kept: i64 = 0
+        for index in range(size):
+            if has(chosen, everything[index]):
+                everything[kept] = everything[index]
+                kept += 1
+        return self._settle(purpose, everything[:kept])
+
+    def _stream(self, purpose: Purpose) -> Stream:
+        return Stream(self.low, self.high, purpose.index * 256 + self.uses[purpose.index] + 256)
+
+    def _settle(self, purpose: Purpose, items: bytearray) -> bytearray:
+        uses = bytearray(self.uses)
+        use = uses[purpose.index]
+        uses[purpose.index] = (use + 1) & 255
+        self.uses = bytes(uses)
+        if self.script is not None and use < len(self.script.get(purpose.name, [])):
+            items = _scripted(purpose, items, self.script[purpose.name][use])
+        if self.record is not None:
+            outcome = [purpose.items[item] for item in reversed(items)]
+            self.record.setdefault(purpose.name, []).append(outcome)
+        return items
+
+
+def _scripted(purpose: Purpose, items: bytearray, top_first: list[str]) -> bytearray:
+    """Lift the named items to the top. The others keep their seeded order."""
+    top = bytearray()
+    for name in top_first:
+        names = [purpose.items[item] for item in items]
+        if name not in names:
+            raise OptionError(f"chance: {name!r} is not among the items of this {purpose.name}")
+        top.insert(0, items.pop(names.index(name)))
+    return items + top

@@ -1,0 +1,87 @@
+"""The set of action ids that a prompt allows."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from pandemic_env.core.bits import bit, count, has, lowest, nth
+
+_WIDTH: Final = 60
+_WORDS: Final = 8
+_FULL: Final = (1 << _WIDTH) - 1
+_EMPTY: Final = vec[i64]([0] * _WORDS)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Offers:
+    """Holds ids below 480, so that a whole set of cities or cards is offered in one step."""
+
+    def __init__(self) -> None:
+        self._words = _EMPTY[:]
+        # Set by a prompt whose answers all lead to the same outcome.
+        self.indifferent = False
+
+    def clear(self) -> None:
+        for word in range(i64(_WORDS)):
+            self._words[word] = 0
+        self.indifferent = False
+
+    def load(self, other: "Offers") -> None:
+        for word in range(i64(_WORDS)):
+            self._words[word] = other._words[word]
+        self.indifferent = other.indifferent
+
+    def add(self, action: i64) -> None:
+        word = action // _WIDTH
+        self._words[word] = self._words[word] | bit(action % _WIDTH)
+
+    def add_set(self, first: i64, bits: i64) -> None:
+        """Offer `first + member` for each member."""
+        word = first // _WIDTH
+        shift = first % _WIDTH
+        self._words[word] = self._words[word] | (bits & (_FULL >> shift)) << shift
+        carried = bits >> (_WIDTH - shift)
+        if carried:
+            self._words[word + 1] = self._words[word + 1] | carried
+
+    def allows(self, action: i64) -> bool:
+        return 0 <= action < _WIDTH * _WORDS and has(self._words[action // _WIDTH], action % _WIDTH)
+
+    def size(self) -> i64:
+        total: i64 = 0
+        for word in range(i64(_WORDS)):
+            if self._words[word]:
+                total += count(self._words[word])
+        return total
+
+    def forced(self) -> bool:
+        """Whether there is nothing to decide."""
+        return self.indifferent or self.size() == 1
+
+    def at(self, index: i64) -> i64:
+        """The ids in rising order, from index 0."""
+        for word in range(i64(_WORDS)):
+            size = count(self._words[word])
+            if index < size:
+                return word * _WIDTH + nth(self._words[word], index)
+            index -= size
+        raise IndexError("no such offer")
+
+    def ids(self) -> list[int]:
+        found: list[int] = []
+        for word in range(i64(_WORDS)):
+            rest = self._words[word]
+            while rest:
+                found.append(word * _WIDTH + lowest(rest))
+                rest &= rest - 1
+        return found
+
+    def write_mask(self, out: bytearray, start: i64) -> None:
+        """Set the offered entries of a mask that is all zero."""
+        for word in range(i64(_WORDS)):
+            rest = self._words[word]
+            while rest:
+                out[start + word * _WIDTH + lowest(rest)] = 1
+                rest &= rest - 1

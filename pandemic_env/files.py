@@ -1,0 +1,43 @@
+"""Reading and writing the files that users keep."""
+
+import json
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from pandemic_env.errors import FileFormatError
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise ValueError(f"the key {key!r} is given twice")
+    return dict(pairs)
+
+
+def read_json(path: str | os.PathLike[str]) -> Any:
+    try:
+        return json.loads(Path(path).read_bytes(), object_pairs_hook=_without_duplicates)
+    except OSError as error:
+        raise FileFormatError(f"can't read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise FileFormatError(f"{path} is not valid JSON: {error}") from None
+
+
+def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
+    """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
+    target = Path(path)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_json(path: str | os.PathLike[str], data: Any) -> None:
+    write_atomically(path, (json.dumps(data, indent=1) + "\n").encode())

@@ -1,0 +1,91 @@
+"""Names as people type them, turned into the ids that the project uses."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from anyascii import anyascii
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+
+from pandemic_env.errors import OptionError, PandemicError
+
+OTHER_SPELLINGS = {
+    "color": "colour",
+    "saint_petersburg": "st_petersburg",
+    "reexamined_research": "re_examined_research",
+    "bio_terrorist": "bioterrorist",
+}
+_OTHER_SPELLING = re.compile(f"(?<![a-z])({'|'.join(OTHER_SPELLINGS)})(?![a-z])")
+_LISTED_AT_MOST = 12
+
+
+def normalise(text: str) -> str:
+    """Turn `São Paulo` into `sao_paulo`."""
+    snake = "_".join(re.findall("[a-z0-9]+", anyascii(text).lower()))
+    return _OTHER_SPELLING.sub(lambda found: OTHER_SPELLINGS[found[0]], snake)
+
+
+def nearest(text: str, names: Iterable[str], cutoff: float = 0.6) -> str:
+    """The name most like the text, or nothing if none is close."""
+    return "".join(get_close_matches(text[:100], names, n=1, cutoff=cutoff))
+
+
+def hint(text: str, names: Iterable[str]) -> str:
+    """Name what a misspelling was probably meant to be, or else the choices."""
+    choices = [name for name in names if name]
+    if meant := nearest(text, choices):
+        return f"; did you mean {meant!r}?"
+    return f"; choose from {', '.join(choices)}" if 0 < len(choices) <= _LISTED_AT_MOST else ""
+
+
+def lookup(
+    text: object, names: Sequence[str], what: str, error: type[PandemicError] = OptionError
+) -> int:
+    """Find the index of a name, however it is typed."""
+    name = normalise(text) if isinstance(text, str) else ""
+    if not name or name not in names:
+        raise error(f"unknown {what} {text!r:.60}{hint(name, names)}")
+    return names.index(name)
+
+
+def one_of(names: Sequence[str], what: str) -> BeforeValidator:
+    """Annotate a model's field as holding one of these names."""
+    return BeforeValidator(lambda text: names[lookup(text, names, what)])
+
+
+def keyed_by(names: Sequence[str], what: str) -> BeforeValidator:
+    """Annotate a model's field as a mapping from these names."""
+    return BeforeValidator(lambda data: _with_known_keys(data, names, what))
+
+
+def _refuse_truth_value(value: object) -> object:
+    if isinstance(value, bool):
+        raise OptionError(f"expected a number, not {value}")
+    return value
+
+
+NUMBER = BeforeValidator(_refuse_truth_value)
+
+
+def _with_known_keys(data: Any, names: Sequence[str], what: str) -> Any:
+    if not isinstance(data, Mapping):
+        return data
+    known: dict[str, Any] = {}
+    for text, value in data.items():
+        name = names[lookup(text, names, what)]
+        if name in known:
+            raise OptionError(f"the {what} {name!r} is given twice")
+        known[name] = value
+    return known
+
+
+class Model(BaseModel):
+    """Validated input whose keys may be typed in any case, and must be known."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        return _with_known_keys(data, list(cls.model_fields), "key")

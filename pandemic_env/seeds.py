@@ -1,0 +1,36 @@
+"""Deriving the seeds of games and of policies from the one seed that a user gives."""
+
+import hashlib
+import operator
+import secrets
+from typing import Any, Literal
+
+from pandemic_env.errors import OptionError
+
+SEED_LIMIT = 1 << 64
+# Each purpose has a range of its own, so training can never deal an evaluation's game.
+_RANGE = 1 << 60
+_FIRST = {"training": _RANGE, "evaluation": 2 * _RANGE}
+
+
+def checked_seed(seed: Any) -> int:
+    """Give the seed as a plain int, or a fresh one for None."""
+    if seed is None:
+        return secrets.randbelow(_RANGE)
+    if not hasattr(seed, "__index__") or not 0 <= seed < SEED_LIMIT:
+        raise OptionError(f"a seed is a whole number from 0 to 2**64 - 1, not {seed!r}")
+    return operator.index(seed)
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big")
+
+
+def game_seed(purpose: Literal["training", "evaluation"], seed: int, index: int) -> int:
+    """The seed of a run's `index`th game. A run's games have consecutive seeds."""
+    return _FIRST[purpose] + _digest(f"{purpose} {checked_seed(seed)}") % (_RANGE // 2) + index
+
+
+def policy_seed(game_seed: int, agent: str) -> int:
+    """A seed for one seat's policy, too short to tell which deal it came from."""
+    return _digest(f"policy {game_seed} {agent}") % (1 << 32)
