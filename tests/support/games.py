@@ -1,0 +1,151 @@
+"""Setting a game up, playing it in words and looking at it, through the public interface alone."""
+
+import pytest
+
+from pandemic_env import Game, IllegalMoveError, layout
+from pandemic_env.board.options import OPTION_NAMES
+from support.board import CITIES, cities_except
+
+# For players whose role doesn't matter, the least intrusive first. None of them affects cubes.
+PLAIN_ROLES = ["contingency_planner", "dispatcher", "operations_expert", "scientist", "researcher"]
+# Infection cards that stay out of the way of a test set among the blue, yellow or black cities.
+FAR_AWAY = ["sydney", "jakarta", "manila", "osaka", "taipei", "seoul", "beijing", "shanghai"]
+# The prompts at which a move begins. Any other asks for the next pick of a move.
+OPENING_PROMPTS = {"action", "window", "hand_limit", "request"}
+
+
+def player(role=None, city="atlanta", hand=(), **keys):
+    return {"role": role, "city": city, "hand": list(hand), **keys}
+
+
+def game_at(*players, **keys):
+    """Start a game from position keys, options, `seed` and `chance`, given side by side.
+
+    A lone player gets a partner in Santiago, and a player with no role gets a plain one. The
+    Infection cards of FAR_AWAY that are named nowhere come next after the listed ones.
+    """
+    options = {k: keys.pop(k) for k in [*OPTION_NAMES, "seed", "chance"] if k in keys}
+    seats = [*(players or [player()]), *[player(city="santiago")] * (len(players) < 2)]
+    spare = (role for role in PLAIN_ROLES if all(seat["role"] != role for seat in seats))
+    seats = [seat | {"role": seat["role"] or next(spare)} for seat in seats]
+    piles = [keys.get(f"infection_{pile}", []) for pile in ("deck", "bottom", "discard", "removed")]
+    quiet = [city for city in FAR_AWAY if not any(city in pile for pile in piles)]
+    position = keys | {"players": seats, "infection_deck": [*piles[0], *quiet]}
+    return Game.from_position(position, **options)
+
+
+def last_player_cards(deck, held=()):
+    """Position keys for a Player deck of just these cards."""
+    return {"player_deck": list(deck), "player_discard": cities_except(*deck, *held)}
+
+
+def last_infection_cards(deck, discard=()):
+    """Position keys for just these Infection cards: the others have left the game."""
+    return {
+        "infection_deck": list(deck),
+        "infection_discard": list(discard),
+        "infection_removed": cities_except(*deck, *discard),
+    }
+
+
+def play(game, *moves):
+    """Play moves in words. `player_1: pass` also checks who decides."""
+    for move in moves:
+        agent, _, words = move.rpartition(": ")
+        assert agent in ("", game.agent), f"{move!r}, but the prompt is {prompt(game)}"
+        game.play(words)
+    return game
+
+
+def pass_until_turn(game, turn):
+    """Pass at every prompt, up to the first prompt of that turn or the end of the game."""
+    while game.result is None and game.turns < turn:
+        game.play("pass")
+    return game
+
+
+def snapshot(game):
+    """All that can be seen of a game, for comparing."""
+    return game.position(), game.agent, game.legal_actions(), game.turns, game.state().tobytes()
+
+
+def assert_refused(game, move, match=None):
+    before = snapshot(game), game.log()
+    with pytest.raises(IllegalMoveError, match=match):
+        game.play(move)
+    assert (snapshot(game), game.log()) == before
+
+
+def prompt(game):
+    """Who is asked, and what."""
+    return game.agent and (game.agent, game.view(game.agent).prompt)
+
+
+def choices(game, verb=""):
+    """The words of the legal ids, or of those that start with a verb."""
+    view = game.view(game.agent)
+    words = {view.describe(action) for action in view.legal_actions()}
+    return {choice for choice in words if verb in ("", choice.split()[0])}
+
+
+def apply_words(game, *picks):
+    """Apply one id for each of these descriptions, which can leave a move half made."""
+    for pick in picks:
+        view = game.view(game.agent)
+        game.apply({view.describe(action): action for action in view.legal_actions()}[pick])
+    return game
+
+
+def endings_of_move(game, *first_picks):
+    """The game after each way to finish a move, found by trying every id at every pick."""
+    game = apply_words(game.copy(), *first_picks)
+    if game.result is not None or prompt(game)[1] in OPENING_PROMPTS:
+        return [game]
+    assert game.legal_actions(), "a move was offered that can't be finished"
+    return [ending for pick in sorted(choices(game)) for ending in endings_of_move(game, pick)]
+
+
+def cubes(game, colour):
+    """The cubes of one colour, by city."""
+    board = game.position()["cubes"]
+    return {city: counts[colour] for city, counts in board.items() if colour in counts}
+
+
+def cubes_of(colour, **counts):
+    """The `cubes` key for one colour: `cubes_of("blue", paris=3)`."""
+    return {city: {colour: count} for city, count in counts.items()}
+
+
+def hand(game, seat=0):
+    return set(game.position()["players"][seat]["hand"])
+
+
+def city_of(game, seat=0):
+    return game.position()["players"][seat]["city"]
+
+
+def pile(game, name):
+    """A position's unordered list, such as `player_discard` or `stations`, as a set."""
+    return set(game.position().get(name, []))
+
+
+def actions_left(game):
+    return game.position()["actions_left"]
+
+
+def outbreaks(game):
+    return game.position()["outbreaks"]
+
+
+def diseases(game):
+    return game.position()["diseases"]
+
+
+def seen(game, agent):
+    """An agent's observation as named tensors."""
+    return layout().split(game.observe(agent)["observation"])
+
+
+def by_city(plane):
+    """The entries of a plane that aren't zero."""
+    return {city: int(value) for city, value in zip(CITIES, plane, strict=False) if value}
