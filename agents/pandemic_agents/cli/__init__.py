@@ -1,0 +1,33 @@
+"""The `pandemic-env` command."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import typer
+
+from pandemic_agents.cli.evaluate import evaluate
+from pandemic_agents.cli.train import train
+from pandemic_agents.evaluation.report import ERR
+from pandemic_env.errors import PandemicError
+
+app = typer.Typer(
+    help="Train and evaluate agents for Pandemic.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(train)
+app.command()(evaluate)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. A user's mistake ends it with one message and no traceback."""
+    # An installed script does not search the working directory for `module:callable`.
+    sys.path.append(str(Path.cwd()))
+    try:
+        app(arguments, prog_name="pandemic-env")
+    except (PandemicError, OSError) as error:
+        ERR.print(f"Error: {error}")
+        sys.exit(1)

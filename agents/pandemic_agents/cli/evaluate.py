@@ -1,0 +1,91 @@
+"""`pandemic-env evaluate`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from joblib import cpu_count
+from typer import Option
+
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.evaluation.match import Match, Setup
+from pandemic_agents.evaluation.play import GAMES_PER_JOB
+from pandemic_agents.evaluation.report import ERR, Report
+from pandemic_agents.registry import run_folder
+from pandemic_agents.settings import parse_assignment, split_assignment
+from pandemic_agents.training.record import read_record
+from pandemic_agents.workers import MAX_WORKERS
+from pandemic_env.board.options import OPTION_NAMES
+from pandemic_env.errors import OptionError
+from pandemic_env.files import write_json
+from pandemic_env.names import lookup
+
+
+def evaluate(
+    agent: Annotated[
+        str,
+        Option(help="Who plays the players: random, heuristic, a run folder or module:callable."),
+    ],
+    preset: Annotated[
+        str | None, Option(help="The set-up. By default a run folder's own, or else standard.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="OPTION=VALUE", help="Replace a game option; VALUE is YAML."),
+    ] = None,
+    opponent: Annotated[
+        str | None, Option(help="Who plays the other sides. By default random.")
+    ] = None,
+    seat: Annotated[
+        list[str] | None, Option(metavar="NAME=AGENT", help="Who plays one seat or side.")
+    ] = None,
+    games: Annotated[int, Option(min=1, help="How many games to play.")] = 1000,
+    seed: Annotated[int, Option(min=0, help="Fixes the deals and the policies' choices.")] = 0,
+    workers: Annotated[
+        int | None,
+        Option(min=1, max=MAX_WORKERS, help="Processes to play in. By default one a core."),
+    ] = None,
+    json: Annotated[Path | None, Option(help="Also write the result to this file.")] = None,
+) -> None:
+    """Play seeded games and report who won them."""
+    seats = dict(split_assignment(text, "--seat") for text in seat or [])
+    names = [agent, *([opponent] if opponent else []), *seats.values()]
+    setup = Setup(preset) if preset else _training_setup(names)
+    match = Match.arrange(_with_settings(setup, settings or []), agent, opponent, seats)
+    match.policies()  # A bad name should stop the command before any worker starts.
+    _warn_of_wrong_sides(match)
+    if json is not None:
+        _make_room_for(json)
+    workers = min(workers or cpu_count(), -(-games // GAMES_PER_JOB))
+    report = Report.play(match, match.home_side, games, seed, workers)
+    report.show()
+    if json is not None:
+        write_json(json, report.as_dict())
+
+
+def _training_setup(names: list[str]) -> Setup:
+    """The set-up that the first run folder among the agents was trained on."""
+    folder = next(filter(None, map(run_folder, names)), None)
+    return read_record(folder).config.setup if folder else Setup()
+
+
+def _with_settings(setup: Setup, settings: list[str]) -> Setup:
+    options = dict(setup.options)
+    for key, value in map(parse_assignment, settings):
+        options[OPTION_NAMES[lookup(key, OPTION_NAMES, "option", error=OptionError)]] = value
+    return replace(setup, options=options)
+
+
+def _warn_of_wrong_sides(match: Match) -> None:
+    options = match.setup.resolve()
+    for place, agent in match.agents.items():
+        side = place if place in options.sides else options.side_of(place)
+        if (folder := run_folder(agent)) and (own := read_record(folder).config.side) != side:
+            ERR.print(f"Warning: {folder} plays {side} here, but was trained as {own}.")
+
+
+def _make_room_for(path: Path) -> None:
+    """Find a bad path before the games are played, not after."""
+    if path.is_dir():
+        raise ConfigError(f"--json takes a file, and {path} is a folder")
+    path.parent.mkdir(parents=True, exist_ok=True)

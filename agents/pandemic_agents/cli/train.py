@@ -1,0 +1,57 @@
+"""`pandemic-env train`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Final
+
+from typer import Exit, Option
+
+from pandemic_agents.errors import needs_train_extra
+from pandemic_agents.evaluation.report import ERR, OUT
+from pandemic_agents.training.config import load_config, make_config
+from pandemic_agents.training.record import latest_folder, read_record, unused_folder
+
+INTERRUPTED: Final = 130
+
+
+def train(
+    config: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A YAML file, or a shipped config's name. By default default."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="The run's folder. By default a new one under runs/."),
+    ] = None,
+    seed: Annotated[int | None, Option(min=0, help="Replace the config's seed.")] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Continue the run in --out, or the latest under runs/.")
+    ] = False,
+    device: Annotated[str | None, Option(help="cpu, cuda or cuda:N.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Replace a setting, as in ppo.minutes=20."),
+    ] = None,
+) -> None:
+    """Train a network, and evaluate it on unseen games."""
+    flags = {"seed": seed, "device": device}
+    changes = [f"{key}={json.dumps(value)}" for key, value in flags.items() if value is not None]
+    changes = [*(settings or []), *changes]
+    name = Path(config).stem if config else None
+    folder = out or (latest_folder(name) if resume else unused_folder(name or "default"))
+    if resume and config is None:
+        chosen = make_config(read_record(folder).config.model_dump(), changes)
+    else:
+        chosen = load_config(config or "default", changes)
+    with needs_train_extra():
+        from pandemic_agents.training.trainer import Run
+
+    run = Run.resume(folder, chosen) if resume else Run.start(chosen, folder)
+    OUT.print(f"{'Resuming' if resume else 'Training'} {chosen.side} in {folder}")
+    try:
+        run.train()
+        run.evaluate().show()
+    except KeyboardInterrupt:
+        ERR.print(f"Stopped. Continue with: pandemic-env train --resume --out {folder}")
+        raise Exit(INTERRUPTED) from None
+    OUT.print(f"The network, curve.png and evaluation.json are in {folder}")

@@ -1,0 +1,1 @@
+"""Seeded games between policies, and their statistics."""

@@ -1,0 +1,69 @@
+"""What an evaluation plays: a set-up, and who sits in each seat."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+from pandemic_agents.registry import Agent, as_policy
+from pandemic_env.board.game import Game
+from pandemic_env.board.options import Options, resolve
+from pandemic_env.errors import OptionError
+from pandemic_env.names import lookup
+from pandemic_env.policies import Policy, assign_policies
+
+HOME_SIDES: Final = ("players", "team_0")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A game as the user described it, so that a later option can still replace part of it."""
+
+    preset: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    position: Mapping[str, Any] | None = None
+
+    def resolve(self) -> Options:
+        if self.position is None:
+            return resolve(self.preset, **self.options)
+        return self.new_game(0).options
+
+    def new_game(self, seed: int) -> Game:
+        if self.position is None:
+            return Game.new(self.preset, seed=seed, **self.options)
+        return Game.from_position(self.position, preset=self.preset, seed=seed, **self.options)
+
+
+@dataclass(frozen=True)
+class Match:
+    """`agents` maps every side, and any seat that differs from its side, to who plays it."""
+
+    setup: Setup
+    agents: Mapping[str, Agent]
+
+    @classmethod
+    def arrange(
+        cls,
+        setup: Setup,
+        agent: Agent,
+        opponent: Agent | None = None,
+        seats: Mapping[str, Agent] | None = None,
+    ) -> "Match":
+        """Seat `agent` on the players' side and `opponent` on the others, then apply `seats`."""
+        options = setup.resolve()
+        if opponent is not None and len(options.sides) == 1:
+            raise OptionError("an opponent needs a rival side, as in the preset `bioterrorist`")
+        rival = "random" if opponent is None else opponent
+        agents = {side: agent if side in HOME_SIDES else rival for side in options.sides}
+        places = (*options.agents, *options.sides)
+        for name, sitter in (seats or {}).items():
+            agents[places[lookup(name, places, "seat or side", error=OptionError)]] = sitter
+        return cls(setup, agents)
+
+    @property
+    def home_side(self) -> str:
+        return next(side for side in HOME_SIDES if side in self.agents)
+
+    def policies(self) -> dict[str, Policy]:
+        """The policy of each seat. A side's seats share one, and so share its batches."""
+        loaded = {place: as_policy(agent) for place, agent in self.agents.items()}
+        return assign_policies(self.setup.resolve(), loaded)

@@ -1,0 +1,200 @@
+"""Playing the games of an evaluation."""
+
+import operator
+import traceback
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Final
+
+import numpy as np
+
+from pandemic_agents.evaluation.match import Match, Setup
+from pandemic_agents.registry import Agent
+from pandemic_agents.workers import spread
+from pandemic_env.board.game import Game
+from pandemic_env.errors import OptionError
+from pandemic_env.policies import Policy, start_policy
+from pandemic_env.seeds import game_seed, policy_seed
+
+# Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
+GAMES_PER_JOB: Final = 50
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a game stopped: `agent` crashed or broke the rules on decision number `move`."""
+
+    agent: str
+    move: int
+    error: str
+
+
+@dataclass(frozen=True)
+class GameRow:
+    """One game of an evaluation. `Game.new(..., seed=row.seed)` deals it again."""
+
+    seed: int
+    reason: str
+    turns: int
+    decisions: int
+    winning_sides: tuple[str, ...] = ()
+    returns: Mapping[str, float] = field(default_factory=dict)
+    cures: int = 0
+    outbreaks: int = 0
+    failure: Failure | None = None
+
+
+def evaluate(
+    policy: Agent,
+    preset: str | None = None,
+    *,
+    games: int = 100,
+    seed: int = 0,
+    opponent: Agent | None = None,
+    seats: Mapping[str, Agent] | None = None,
+    position: Mapping[str, Any] | None = None,
+    workers: int = 1,
+    **options: Any,
+) -> list[GameRow]:
+    """Play `games` seeded games and return a row for each, the same for any `workers`.
+
+    `policy` plays the players, `opponent` (random by default) the other sides, and `seats`
+    single seats or sides. Each is a policy, or a name that `load` accepts.
+    """
+    match = Match.arrange(Setup(preset, options, position), policy, opponent, seats)
+    return list(play_games(match, evaluation_seeds(seed, games), workers))
+
+
+def evaluation_seeds(seed: int, games: int) -> list[int]:
+    if games < 1:
+        raise OptionError(f"games must be at least 1, not {games}")
+    return [game_seed("evaluation", seed, index) for index in range(games)]
+
+
+def play_games(match: Match, seeds: Sequence[int], workers: int = 1) -> Iterator[GameRow]:
+    """Yield the row of each seed's game, in order."""
+    jobs = [seeds[at : at + GAMES_PER_JOB] for at in range(0, len(seeds), GAMES_PER_JOB)]
+    for rows in spread(partial(_play_job, match), jobs, workers):
+        yield from rows
+
+
+def _play_job(match: Match, seeds: Sequence[int]) -> list[GameRow]:
+    policies = match.policies()
+    tables = [_Table(match.setup.new_game(seed), seed, policies) for seed in seeds]
+    if any(map(_takes_batches, policies.values())):
+        _play_side_by_side(tables)
+    else:
+        for table in tables:
+            while table.playing:
+                table.ask()
+    return [table.row() for table in tables]
+
+
+def _takes_batches(policy: Policy) -> bool:
+    """A policy with `start` has memory for each seat and game, which a batch would mix up."""
+    return hasattr(policy, "act_batch") and not hasattr(policy, "start")
+
+
+def _play_side_by_side(tables: list["_Table"]) -> None:
+    while tables := [table for table in tables if table.playing]:
+        waiting_on: dict[int, list[_Table]] = defaultdict(list)
+        for table in tables:
+            waiting_on[id(table.policy)].append(table)
+        for group in waiting_on.values():
+            if _takes_batches(group[0].policy):
+                _ask_together(group)
+            else:
+                for table in group:
+                    table.ask()
+
+
+def _ask_together(tables: list["_Table"]) -> None:
+    policy: Any = tables[0].policy
+    seen = [table.game.observe(table.agent) for table in tables]
+    observations = np.stack([each["observation"] for each in seen])
+    masks = np.stack([each["action_mask"] for each in seen])
+    try:
+        answers = list(zip(tables, policy.act_batch(observations, masks), strict=True))
+    except Exception as error:
+        if len(tables) == 1:
+            tables[0].fail(error)
+        else:
+            # One game's position may have caused it, and the others should not pay.
+            for table in tables:
+                _ask_together([table])
+        return
+    for table, action in answers:
+        table.answer(action)
+
+
+class _Table:
+    """One game in progress, with its seats' policies."""
+
+    def __init__(self, game: Game, seed: int, policies: Mapping[str, Policy]) -> None:
+        self.game = game
+        self.seed = seed
+        self.policies = policies
+        self.started: dict[str, Policy] = {}
+        self.decisions = 0
+        self.failure: Failure | None = None
+
+    @property
+    def playing(self) -> bool:
+        return self.failure is None and self.game.agent is not None
+
+    @property
+    def agent(self) -> str:
+        assert self.game.agent is not None
+        return self.game.agent
+
+    @property
+    def policy(self) -> Policy:
+        return self.policies[self.agent]
+
+    def ask(self) -> None:
+        agent = self.agent
+        view = self.game.view(agent)
+        try:
+            if agent not in self.started:
+                self.started[agent] = start_policy(
+                    self.policy, agent, policy_seed(self.seed, agent)
+                )
+            action = self.started[agent](view)
+        except Exception as error:
+            self.fail(error)
+        else:
+            self.answer(action)
+
+    def answer(self, action: Any) -> None:
+        legal = self.game.legal_actions()
+        if isinstance(action, int | np.integer) and action in legal:
+            self.game.apply(operator.index(action))
+            self.decisions += 1
+        else:
+            self._stop(f"illegal action {action!r}; the legal ones were {list(legal)}")
+
+    def fail(self, error: Exception) -> None:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        self._stop(f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})")
+
+    def _stop(self, error: str) -> None:
+        self.failure = Failure(self.agent, self.decisions + 1, error)
+
+    def row(self) -> GameRow:
+        result = self.game.result
+        if result is None:
+            return GameRow(
+                self.seed, "failed", self.game.turns, self.decisions, failure=self.failure
+            )
+        return GameRow(
+            seed=self.seed,
+            reason=result.reason,
+            turns=result.turns,
+            decisions=self.decisions,
+            winning_sides=tuple(result.sides),
+            returns=dict(result.returns),
+            cures=result.cures,
+            outbreaks=result.outbreaks,
+        )

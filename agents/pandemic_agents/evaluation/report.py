@@ -1,0 +1,86 @@
+"""An evaluation as a progress bar, a table and JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Final
+
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+
+from pandemic_agents.evaluation.match import Match
+from pandemic_agents.evaluation.play import GameRow, evaluation_seeds, play_games
+from pandemic_agents.evaluation.summary import NOBODY, Summary, summarise, wilson_interval
+
+FORMAT: Final = "pandemic-env evaluation"
+VERSION: Final = 1
+FAILURES_SHOWN: Final = 5
+
+# Names come from users, so nothing printed is read as markup.
+OUT: Final = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+ERR: Final = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+@dataclass(frozen=True)
+class Report:
+    match: Match
+    seed: int
+    rows: Sequence[GameRow]
+    summary: Summary
+
+    @classmethod
+    def play(cls, match: Match, side: str, games: int, seed: int, workers: int) -> "Report":
+        played = play_games(match, evaluation_seeds(seed, games), workers)
+        quiet = not ERR.is_terminal
+        rows = list(track(played, "Evaluating", games, console=ERR, transient=True, disable=quiet))
+        return cls(match, seed, rows, summarise(rows, side))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "agents": {place: str(agent) for place, agent in self.match.agents.items()},
+            "options": self.match.setup.resolve().as_dict(),
+            "position": self.match.setup.position,
+            "seed": self.seed,
+            **asdict(self.summary),
+            "failures": self.failures(),
+        }
+
+    def failures(self) -> list[dict[str, Any]]:
+        return [{"seed": row.seed, **asdict(row.failure)} for row in self.rows if row.failure]
+
+    def show(self) -> None:
+        options = self.match.setup.resolve()
+        OUT.print(", ".join(f"{place}: {agent}" for place, agent in self.match.agents.items()))
+        OUT.print(
+            f"{self.summary.games:,} games, seed {self.seed}, {options.players} players, "
+            f"{options.epidemics} Epidemics, `{options.event_windows}` windows"
+        )
+        OUT.print(_table(self.summary))
+        if self.summary.mean_cures is not None:
+            OUT.print(
+                f"A game averaged {self.summary.mean_cures:.2f} cures, "
+                f"{self.summary.mean_outbreaks:.2f} outbreaks "
+                f"and {self.summary.mean_turns:.1f} turns."
+            )
+        for failure in self.failures()[:FAILURES_SHOWN]:
+            ERR.print("Failed: game seed {seed}, move {move}, {agent}: {error}".format(**failure))
+
+
+def rate_cell(count: int, games: int) -> str:
+    low, high = wilson_interval(count, games)
+    return f"{count / games:.1%} ({low:.1%} to {high:.1%})"
+
+
+def _table(summary: Summary) -> Table:
+    table = Table("Outcome", "Games", "Rate (95% interval)")
+    for winners, count in summary.outcomes.items():
+        label = "All lose" if winners == NOBODY else f"Won by {winners}"
+        table.add_row(label, f"{count:,}", rate_cell(count, summary.games))
+    if summary.failed:
+        table.add_row("Failed", f"{summary.failed:,}", rate_cell(summary.failed, summary.games))
+    table.add_section()
+    for reason, count in summary.reasons.items():
+        table.add_row(f"Ended by: {reason}", f"{count:,}", rate_cell(count, summary.games))
+    return table

@@ -1,0 +1,102 @@
+"""Rates and intervals from the rows of an evaluation."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Final
+
+import numpy as np
+
+from pandemic_agents.evaluation.play import GameRow
+from pandemic_env.errors import OptionError
+
+NOBODY: Final = "nobody"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A failed game counts among `games` and is no win; the means are over finished games."""
+
+    side: str
+    games: int
+    failed: int
+    wins: int
+    win_rate: float
+    interval: tuple[float, float]
+    outcomes: dict[str, int]
+    reasons: dict[str, int]
+    mean_return: float | None
+    mean_cures: float | None
+    mean_outbreaks: float | None
+    mean_turns: float | None
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How much more often one agent won than another on the same deals."""
+
+    mean: float
+    interval: tuple[float, float]
+
+    @property
+    def beats(self) -> bool:
+        return self.interval[0] > 0
+
+
+def summarise(rows: Sequence[GameRow], side: str = "players") -> Summary:
+    """The figures of an evaluation, with wins and returns counted for `side`."""
+    finished = [row for row in rows if row.failure is None]
+    wins = sum(side in row.winning_sides for row in finished)
+    return Summary(
+        side=side,
+        games=len(rows),
+        failed=len(rows) - len(finished),
+        wins=wins,
+        win_rate=wins / len(rows),
+        interval=wilson_interval(wins, len(rows)),
+        outcomes=_outcomes(finished, side),
+        reasons=dict(Counter(row.reason for row in finished).most_common()),
+        mean_return=_mean([row.returns[side] for row in finished if side in row.returns]),
+        mean_cures=_mean([row.cures for row in finished]),
+        mean_outbreaks=_mean([row.outbreaks for row in finished]),
+        mean_turns=_mean([row.turns for row in finished]),
+    )
+
+
+def wilson_interval(count: int, games: int) -> tuple[float, float]:
+    """The 95% interval of a rate."""
+    from scipy.stats import binomtest  # A second to import, which workers need not pay.
+
+    interval = binomtest(count, games).proportion_ci(0.95, method="wilson")
+    return float(interval.low), float(interval.high)
+
+
+def paired_difference(
+    rows: Sequence[GameRow], baseline: Sequence[GameRow], side: str = "players"
+) -> Difference:
+    """The win rate of `side` in `rows` less that in `baseline`, with its 95% t interval."""
+    from scipy.stats import sem, t
+
+    if len(rows) < 2 or [row.seed for row in rows] != [row.seed for row in baseline]:
+        raise OptionError("a paired difference needs the same two or more games on both sides")
+    gains = np.subtract(_wins(rows, side), _wins(baseline, side))
+    mean = float(gains.mean())
+    margin = float(t.ppf(0.975, len(gains) - 1) * sem(gains))
+    return Difference(mean, (max(mean - margin, -1.0), min(mean + margin, 1.0)))
+
+
+def _outcomes(finished: Sequence[GameRow], side: str) -> dict[str, int]:
+    """Games by who won them. Every side is listed, so that a table keeps its shape."""
+    sides = [*(each for row in finished for each in row.returns), side]
+    outcomes = Counter(dict.fromkeys([*sides, NOBODY], 0))
+    outcomes.update("+".join(row.winning_sides) or NOBODY for row in finished)
+    return dict(outcomes)
+
+
+def _wins(rows: Sequence[GameRow], side: str) -> list[int]:
+    return [int(side in row.winning_sides) for row in rows]
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None

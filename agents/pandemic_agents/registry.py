@@ -1,0 +1,65 @@
+"""Policies by name."""
+
+import inspect
+import os
+import pkgutil
+import re
+from pathlib import Path
+from typing import Final, cast
+
+from pandemic_agents.errors import AgentError, needs_train_extra
+from pandemic_env.names import lookup, normalise
+from pandemic_env.policies import Policy
+
+BASELINES: Final = {
+    "random": "pandemic_env.policies:RandomPolicy",
+    "heuristic": "pandemic_agents.heuristic:Heuristic",
+}
+IMPORT_PATH: Final = re.compile(r"[\w.]+:[\w.]+")
+
+Agent = Policy | str | os.PathLike[str]
+
+
+def load(name: str | os.PathLike[str]) -> Policy:
+    """The policy called `name`: a baseline, a run folder, or `module:callable`."""
+    if folder := run_folder(name):
+        with needs_train_extra():
+            from pandemic_agents.networks.policy import NetworkPolicy
+        return NetworkPolicy.load(folder)
+    text = os.fspath(name)
+    if is_import_path(text):
+        return _import_policy(text)
+    if Path(text).name != text or Path(text).is_file():
+        raise AgentError(f"there is no run folder at {text}")
+    baseline = lookup(text, tuple(BASELINES), "agent", error=AgentError)
+    return _import_policy(tuple(BASELINES.values())[baseline])
+
+
+def as_policy(agent: Agent) -> Policy:
+    if isinstance(agent, str | os.PathLike):
+        return load(agent)
+    return agent
+
+
+def run_folder(agent: Agent) -> Path | None:
+    """The folder that `agent` names, if any. A baseline's name wins: `./random` is a folder."""
+    if not isinstance(agent, str | os.PathLike):
+        return None
+    if isinstance(agent, str) and agent.isalpha() and normalise(agent) in BASELINES:
+        return None
+    return Path(agent) if os.fspath(agent) and Path(agent).is_dir() else None
+
+
+def is_import_path(name: str) -> bool:
+    return IMPORT_PATH.fullmatch(name) is not None
+
+
+def _import_policy(path: str) -> Policy:
+    try:
+        found = pkgutil.resolve_name(path)
+        policy = found() if inspect.isclass(found) else found
+    except Exception as error:
+        raise AgentError(f"cannot load {path}: {type(error).__name__}: {error}") from error
+    if not callable(policy) and not hasattr(policy, "start"):
+        raise AgentError(f"{path} is a {type(policy).__name__}, not a policy")
+    return cast(Policy, policy)

@@ -1,0 +1,172 @@
+"""The settings of a training run. `configs/default.yaml` explains them and holds the defaults."""
+
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal, Self
+
+from pydantic import Field, ValidationError, model_validator
+
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.evaluation.match import Setup
+from pandemic_agents.registry import is_import_path
+from pandemic_agents.settings import normalise_keys, parse_assignment, parse_yaml
+from pandemic_agents.workers import MAX_WORKERS
+from pandemic_env.board.options import OPTION_NAMES, SIDES
+from pandemic_env.errors import explain
+from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of
+
+SHIPPED: Final = files("pandemic_agents") / "configs"
+SECTIONS: Final = ("options", "network", "imitation", "ppo", "evaluation")
+GAME_KEYS: Final = ("preset", "options", "position")
+MAX_BYTES: Final = 1_000_000
+
+
+Count = Annotated[int, NUMBER, Field(ge=0, lt=2**63)]
+Size = Annotated[Count, Field(ge=1)]
+Width = Annotated[Count, Field(ge=1, le=4096)]
+Weight = Annotated[float, NUMBER, Field(ge=0, allow_inf_nan=False)]
+Positive = Annotated[Weight, Field(gt=0)]
+Share = Annotated[Weight, Field(le=1)]
+
+
+class NetworkConfig(Model):
+    city: Width
+    trunk: Width
+    action: Width
+
+
+class PhaseConfig(Model):
+    samples: Count
+    minutes: Positive | None
+    validations: Size
+    learning_rate: Positive
+    batch_size: Annotated[Size, Field(ge=2, le=2**16)]
+    value_weight: Weight
+
+
+class ImitationConfig(PhaseConfig):
+    teacher: str
+    round_samples: Annotated[Size, Field(le=2**22)]
+    memory: Annotated[Size, Field(le=2**24)]
+    passes: Positive
+    teacher_share: Share
+
+
+class PpoConfig(PhaseConfig):
+    games: Annotated[Size, Field(ge=2, le=2**16)]
+    steps: Annotated[Size, Field(le=2**12)]
+    epochs: Size
+    gamma: Share
+    gae_lambda: Share
+    clip_range: Positive
+    entropy_weight: Weight
+
+
+class EvaluationConfig(Model):
+    validation_games: Size
+    games: Size
+    seed: Count
+
+
+class Config(Model):
+    version: Literal[1]
+    preset: str | None
+    options: dict[str, Any]
+    position: dict[str, Any] | None
+    side: Annotated[str, one_of(SIDES, "side")]
+    opponent: str | None
+    seed: Count
+    device: str
+    workers: Annotated[Size, Field(le=MAX_WORKERS)]
+    network: NetworkConfig
+    imitation: ImitationConfig
+    ppo: PpoConfig
+    evaluation: EvaluationConfig
+
+    @model_validator(mode="after")
+    def _runs_no_code(self) -> Self:
+        for name in (self.opponent or "", self.imitation.teacher):
+            if is_import_path(name):
+                raise ValueError(f"a config never runs code, so it cannot name {name}")
+        return self
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.preset, self.options, self.position)
+
+
+def load_config(source: str | Path = "default", settings: Sequence[str] = ()) -> Config:
+    """Read a file, or a shipped config by name, and apply `KEY=VALUE` settings to it."""
+    return make_config(_read(_find(source)), settings, str(source))
+
+
+def make_config(given: object, settings: Sequence[str] = (), origin: str = "config") -> Config:
+    """Fill in what `given` leaves out from the default config, apply `settings` and validate."""
+    data = _over_defaults(_tidy(given, origin))
+    for setting in settings:
+        _assign(data, *parse_assignment(setting))
+    try:
+        return Config.model_validate(data)
+    except ValidationError as error:
+        raise ConfigError(f"{origin}: {explain(error)}") from error
+
+
+def shipped_configs() -> list[str]:
+    names = [entry.name for entry in SHIPPED.iterdir()]
+    return sorted(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))
+
+
+def _find(source: str | Path) -> Traversable:
+    path = Path(source)
+    if path.is_file():
+        return path
+    if path.name != str(source):
+        raise ConfigError(f"there is no config file at {source}")
+    names = shipped_configs()
+    name = names[lookup(path.name.removesuffix(".yaml"), names, "config", error=ConfigError)]
+    return SHIPPED / f"{name}.yaml"
+
+
+def _read(file: Traversable) -> Any:
+    with file.open("rb") as stream:
+        content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise ConfigError(f"{file} is over {MAX_BYTES:,} bytes, the limit for a config")
+    data = parse_yaml(content, str(file))
+    if data is None:
+        raise ConfigError(f"{file} is empty")
+    return data
+
+
+def _tidy(given: object, origin: str) -> dict[str, Any]:
+    data = normalise_keys(given, origin)
+    for name in SECTIONS:
+        if name in data:
+            section = {} if data[name] is None else data[name]
+            data[name] = normalise_keys(section, f"{origin}: {name}")
+    return data
+
+
+def _over_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
+    data = _tidy(_read(SHIPPED / "default.yaml"), "default.yaml")
+    if any(key in given for key in GAME_KEYS):
+        # Whoever names a game means that game, not one with the default's two players.
+        data.update(preset=None, options={})
+    for key, value in given.items():
+        data[key] = data[key] | value if key in SECTIONS else value
+    return data
+
+
+def _assign(data: dict[str, Any], key: str, value: Any) -> None:
+    name, *rest = map(normalise, key.split(".", 1))
+    if not rest and name in OPTION_NAMES:
+        name, rest = "options", [name]
+    if rest:
+        section = SECTIONS[lookup(name, SECTIONS, "config section", error=ConfigError)]
+        data[section][rest[0]] = value
+    elif name in SECTIONS:
+        data[name] |= normalise_keys(value, f"--set {key}")
+    else:
+        data[name] = value

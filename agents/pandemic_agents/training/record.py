@@ -1,0 +1,132 @@
+"""The JSON half of a checkpoint, and the choice of a run's folder."""
+
+import itertools
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from pandemic_agents.errors import RunError
+from pandemic_agents.training.config import Config, PhaseConfig, make_config
+from pandemic_env.board.layout import layout
+from pandemic_env.errors import explain
+from pandemic_env.files import read_json
+
+FORMAT: Final = "pandemic-env checkpoint"
+VERSION: Final = 1
+RECORD_FILE: Final = "checkpoint.json"
+RUNS: Final = Path("runs")
+
+PhaseName = Literal["imitation", "ppo"]
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Spent(_Stored):
+    """How much of its budget a phase has used."""
+
+    samples: int = 0
+    seconds: float = 0.0
+
+    def fraction_of(self, budget: PhaseConfig) -> float:
+        """A phase ends with its samples or its minutes, whichever run out first."""
+        if budget.samples == 0:
+            return 1.0
+        by_clock = self.seconds / (60 * budget.minutes) if budget.minutes else 0.0
+        return min(max(self.samples / budget.samples, by_clock), 1.0)
+
+
+class Validation(_Stored):
+    """A point of the learning curve: how the network of that moment played."""
+
+    phase: PhaseName
+    samples: int
+    seconds: float
+    games: int
+    wins: int
+    mean_return: float
+    mean_cures: float
+
+
+class Record(_Stored):
+    """All that a checkpoint holds besides tensors. `digest` is the SHA-256 of their file."""
+
+    format: str = FORMAT
+    version: int = VERSION
+    layout: int = Field(default_factory=lambda: layout().version)
+    digest: Annotated[str, Field(pattern="^[0-9a-f]*$")] = ""
+    config: Config
+    imitation: Spent = Field(default_factory=Spent)
+    ppo: Spent = Field(default_factory=Spent)
+    curve: list[Validation] = Field(default_factory=list)
+
+    @field_validator("config", mode="before")
+    @classmethod
+    def _with_later_defaults(cls, config: Any) -> Config:
+        return config if isinstance(config, Config) else make_config(config)
+
+    @property
+    def tensors_file(self) -> str:
+        return f"tensors-{self.digest[:16]}.safetensors"
+
+    @property
+    def samples(self) -> int:
+        return self.imitation.samples + self.ppo.samples
+
+    @property
+    def seconds(self) -> float:
+        return self.imitation.seconds + self.ppo.seconds
+
+    @property
+    def best(self) -> Validation | None:
+        """The validation of the network that the run keeps; the latest, among equals."""
+        return max(
+            reversed(self.curve), key=lambda v: (v.wins / v.games, v.mean_return), default=None
+        )
+
+
+def read_record(folder: Path) -> Record:
+    path = folder / RECORD_FILE
+    if not path.is_file():
+        raise RunError(f"{folder} is not a run folder: it has no {RECORD_FILE}")
+    data = read_json(path)
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise RunError(f"{path} is not a checkpoint of pandemic-env")
+    if data.get("version") != VERSION:
+        raise RunError(
+            f"{path} has format version {data.get('version')}, and this release reads "
+            f"version {VERSION}: upgrade pandemic-env"
+        )
+    if data.get("layout") != layout().version:
+        raise RunError(
+            f"{folder} was trained on layout version {data.get('layout')} of observations and "
+            f"actions, and this release has version {layout().version}"
+        )
+    try:
+        return Record.model_validate(data)
+    except ValidationError as error:
+        raise RunError(f"{path} is damaged: {explain(error)}") from error
+
+
+def unused_folder(name: str) -> Path:
+    """`runs/NAME`, or if that is taken `runs/NAME-2`, and so on."""
+    later = (RUNS / f"{name}-{number}" for number in itertools.count(2))
+    return next(path for path in itertools.chain([RUNS / name], later) if not path.exists())
+
+
+def latest_folder(name: str | None) -> Path:
+    """The run under `runs/` that was saved last, among those of the config `name` if given."""
+    patterns = [name, f"{name}-[0-9]*"] if name else ["*"]
+    saved = [path for pattern in patterns for path in RUNS.glob(f"{pattern}/{RECORD_FILE}")]
+    if not saved:
+        raise RunError(f"there is no run to resume in {RUNS}/: name its folder with --out")
+    return max(saved, key=lambda path: path.stat().st_mtime_ns).parent
+
+
+def require_unused(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise RunError(
+            f"{folder} is in use: continue its run with --resume, or choose another --out"
+        )

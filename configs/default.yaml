@@ -1,0 +1,58 @@
+# The default run: imitate the heuristic, improve by PPO, and evaluate on unseen games.
+# Any other config needs only the keys that it changes, and so does `--set ppo.minutes=20`.
+version: 1
+
+# The game. A config that gives `preset`, `options` or `position` inherits none of the three.
+preset: introductory
+options:
+  players: 2
+  reward: shaped # `outcome` pays only at the end.
+position: null # A position from which every game starts.
+
+side: players # Whom the network plays.
+opponent: null # Who plays the other sides, frozen: random (if null), heuristic or a run folder.
+
+seed: 0
+device: cpu # Or cuda, or cuda:N.
+workers: 2 # The most cores to use.
+
+# Widths of the layers for each city, for the whole position, and for each legal action.
+network:
+  city: 32
+  trunk: 128
+  action: 64
+
+# A phase ends when its `samples` (decisions played) or its `minutes` run out, and its learning
+# rate falls to zero as that nears. `samples: 0` skips it. With `minutes: null` a seed repeats.
+imitation:
+  samples: 2_000_000
+  minutes: 4
+  validations: 4 # How many times the network plays the validation games.
+  teacher: heuristic # Or a run folder.
+  teacher_share: 0.5 # The share of moves that the teacher makes itself. It falls to zero.
+  round_samples: 49_152 # Decisions labelled between spells of study.
+  memory: 300_000 # How many of the latest decisions are studied.
+  passes: 2 # How often a decision is studied, on average.
+  batch_size: 256
+  learning_rate: 3e-3
+  value_weight: 0.5 # The value head learns now, so that PPO starts with a useful one.
+
+ppo:
+  samples: 3_000_000
+  minutes: 3.5
+  validations: 5
+  games: 256 # Played at once.
+  steps: 64 # Decisions in each game between updates.
+  epochs: 1
+  batch_size: 1024
+  learning_rate: 3e-4
+  gamma: 1.0 # A decision is not a unit of time, so keep this near 1.
+  gae_lambda: 0.9
+  clip_range: 0.2
+  entropy_weight: 0.0
+  value_weight: 0.5
+
+evaluation:
+  validation_games: 400 # The run keeps the network that wins most of these.
+  games: 1000 # The final evaluation, on other deals.
+  seed: 0

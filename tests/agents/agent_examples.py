@@ -1,0 +1,71 @@
+"""Policies and positions shared by the tests of training and evaluation."""
+
+import numpy as np
+
+# One action is left, and the Infect step then brings the eighth outbreak: only curing wins.
+CURE_OR_LOSE = {
+    "players": [
+        {
+            "role": "medic",
+            "city": "atlanta",
+            "hand": ["paris", "essen", "milan", "madrid", "london"],
+        },
+        {"role": "researcher", "city": "lima"},
+    ],
+    "actions_left": 1,
+    "cubes": {"tokyo": {"red": 3}},
+    "diseases": {"red": "cured", "black": "eradicated", "yellow": "eradicated"},
+    "outbreaks": 7,
+    "infection_deck": ["tokyo"],
+}
+
+TINY_RUN = [
+    "workers=1",
+    "network={city: 8, trunk: 16, action: 8}",
+    "imitation={teacher: random, samples: 256, round_samples: 128, memory: 256, batch_size: 32}",
+    "imitation={minutes: null, validations: 1}",
+    "ppo={samples: 128, minutes: null, validations: 1, games: 8, steps: 8, batch_size: 32}",
+    "evaluation={validation_games: 3, games: 4}",
+]
+
+
+def first(view):
+    return view.legal_actions()[0]
+
+
+def last(view):
+    return view.legal_actions()[-1]
+
+
+def curer(view):
+    """Cures when it can."""
+    legal = view.legal_actions()
+    return next((action for action in legal if view.describe(action).startswith("cure")), legal[0])
+
+
+def illegal(view):
+    return int(np.flatnonzero(view.mask() == 0)[0])
+
+
+class FirstInBatches:
+    """`first`, by the batched call alone."""
+
+    def __call__(self, view):
+        raise AssertionError("a policy with a batched call should get batches")
+
+    def act_batch(self, observations, masks):
+        return masks.argmax(axis=1)
+
+
+class CrashOnMove:
+    """Each seat raises at its own third decision."""
+
+    def start(self, agent, seed):
+        moves = iter([last, last])
+
+        def play(view):
+            if (move := next(moves, None)) is None:
+                raise RuntimeError("out of [bold]ideas")
+            return move(view)
+
+        return play

@@ -1,0 +1,46 @@
+import pytest
+from agent_examples import TINY_RUN
+
+from pandemic_agents.cli import main
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs the command line in an empty folder. Returns its exit code, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        return stopped.value.code, printed.out, printed.err
+
+    return run
+
+
+@pytest.fixture
+def refused(command):
+    """Runs a mistaken command, and returns its one line of complaint."""
+
+    def run(*arguments):
+        code, _, errors = command(*arguments)
+        assert code == 1
+        assert len(errors.splitlines()) == 1
+        return errors
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tiny_flags():
+    return [word for setting in TINY_RUN for word in ("--set", setting)]
+
+
+@pytest.fixture(scope="session")
+def finished_run(tmp_path_factory, tiny_flags):
+    """A run folder that tests may read but not change."""
+    folder = tmp_path_factory.mktemp("runs") / "tiny"
+    with pytest.raises(SystemExit) as stopped:
+        main(["train", "--out", str(folder), *tiny_flags])
+    assert stopped.value.code == 0
+    return folder

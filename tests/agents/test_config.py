@@ -1,0 +1,91 @@
+import pytest
+
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.training.config import load_config, shipped_configs
+
+CLEAN = "preset: heroic\noptions:\n  players: 3\nppo:\n  learning_rate: 0.0001\n  samples: 1000\n"
+
+
+@pytest.fixture
+def config_from(tmp_path):
+    def read(content):
+        path = tmp_path / "config.yaml"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_config(path)
+
+    return read
+
+
+@pytest.mark.parametrize("name", shipped_configs())
+def test_a_shipped_config_is_found_by_name(name):
+    config = load_config(name)
+    assert config.side in config.setup.resolve().sides
+
+
+def test_the_default_is_the_two_player_introductory_game():
+    config = load_config()
+    options = config.setup.resolve()
+    assert (options.players, options.epidemics, config.evaluation.games) == (2, 4, 1000)
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\n\n"),
+        CLEAN.replace("0.0001", "1e-4"),
+        CLEAN.replace("1000", "1e3"),
+        CLEAN.replace("1000", "1_000"),
+        CLEAN.replace("ppo", "PPO").replace("learning_rate", "Learning-Rate"),
+        CLEAN.replace("players", "Players"),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_clean_result(config_from, variant):
+    assert config_from(variant) == config_from(CLEAN)
+
+
+def test_keys_left_out_have_their_defaults(config_from):
+    config = config_from("ppo: {epochs: 7}")
+    assert config.ppo.epochs == 7
+    assert config.ppo.clip_range == load_config().ppo.clip_range
+    assert config.setup == load_config().setup
+
+
+def test_naming_a_preset_inherits_no_option(config_from):
+    assert config_from("preset: standard").setup.resolve().players == 4
+
+
+def test_settings_reach_sections_and_options():
+    config = load_config(settings=["ppo.minutes=null", "options.hands=private", "players=3"])
+    options = config.setup.resolve()
+    assert (config.ppo.minutes, options.hands, options.players) == (None, "private", 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("seed: 1\nseed: 2", "duplicate key.*seed"),
+        ("seed: 1\nSeed: 2", "duplicate key.*seed"),
+        ("ppo: {epochs: 1, Epochs: 2}", "duplicate key.*epochs"),
+        ("ppo: {lerning_rate: 1}", "lerning_rate.*learning_rate"),
+        ("imitatoin: {}", "imitatoin.*imitation"),
+        ("ppo: {gamma: 1.5}", "gamma"),
+        ("ppo: {learning_rate: .nan}", "learning_rate"),
+        ("ppo: {epochs: true}", "epochs"),
+        ("ppo: 3", "ppo"),
+        ("side: playres", "players"),
+        ("version: 2", "version"),
+        ("seed: 1\n  ppo: [", "line 2"),
+        ("- seed", "key: value"),
+        ("", "empty"),
+        (b"seed: \xff", "not YAML"),
+        ("seed: !!python/object/apply:os.getpid []", "python/object"),
+        ("opponent: os:getpid", "never runs code"),
+        ("imitation: {teacher: 'os:getpid'}", "never runs code"),
+    ],
+)
+def test_a_bad_config_names_the_cause(config_from, content, cause):
+    with pytest.raises(ConfigError, match=cause):
+        config_from(content)
