@@ -20,7 +20,7 @@ _HOMES = {
     "PandemicError": "errors",
     "PositionError": "errors",
     "Replay": "board.replay",
-    "Result": "board.game",
+    "Result": "board.result",
     "View": "board.views.view",
     "env": "faces.aec",
     "layout": "board.layout",
@@ -29,9 +29,10 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from pandemic_env.batch import Batch
-    from pandemic_env.board.game import Game, Result
+    from pandemic_env.board.game import Game
     from pandemic_env.board.layout import layout
     from pandemic_env.board.replay import Replay
+    from pandemic_env.board.result import Result
     from pandemic_env.board.views.view import View
     from pandemic_env.errors import (
         FileFormatError,

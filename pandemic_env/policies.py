@@ -83,13 +83,13 @@ def random_actions(masks: NDArray[np.int8], generator: np.random.Generator) -> N
     rows, width = masks.shape
     # NumPy finds the true entries of a bool array much faster than those of any other type.
     legal = np.flatnonzero(masks.view(np.bool_) if masks.itemsize == 1 else masks)
-    edges = np.arange(rows + 1) * width
-    starts = legal.searchsorted(edges)
+    starts = legal.searchsorted(np.arange(rows + 1) * width)
     counts = starts[1:] - starts[:-1]
     if not counts.all():
         raise ValueError(f"row {counts.argmin()} of the masks has no legal action")
     chosen = starts[:-1] + (generator.random(rows) * counts).astype(np.intp)
-    return legal[chosen] - edges[:-1]
+    actions: NDArray[np.intp] = legal[chosen] % width
+    return actions
 
 
 class RandomPolicy:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from pandemic_env.errors import IllegalMoveError, OptionError
@@ -46,9 +47,11 @@ class SideBatch:
         self.batch = batch
         self.side = find_side(batch.options, side)
         self.finished: list[Finished] = []
+        self.substituted: list[int] = []
         self._column = batch.SIDES.index(self.side)
         self._frozen = FrozenSeats(batch, frozen_seats(batch.options, self.side, policies), seed)
-        self._deciders = np.zeros(batch.size, np.intp)
+        self._deciders = batch.agents
+        self._started = False
         # Earned in a new game before the learner's first decision, and paid with that decision.
         self._owed: Rewards = np.zeros(batch.size, np.float32)
 
@@ -57,15 +60,18 @@ class SideBatch:
         observations, masks = self.batch.reset(seed=seed)
         self._frozen.reset(seed)
         self._owed[:] = 0
-        self.finished = []
+        self.finished, self.substituted, self._started = [], [], True
         rewards = np.zeros(self.batch.size, np.float32)
         return self._play_others(observations, masks, rewards, np.ones(self.batch.size, np.bool_))
 
     def step(self, actions: Actions) -> tuple[Observations, Masks, Rewards, Dones]:
-        deciders = self.batch.agents.copy()
+        if not self._started:
+            raise ResetNeeded("call reset() before step()")
+        deciders = self.batch.agents
         observations, masks, all_rewards, dones = self.batch.step(actions)
         self._deciders = deciders
         self.finished = list(self.batch.finished)
+        self.substituted = self.batch.substituted
         rewards = all_rewards[:, self._column] + self._owed
         if self._frozen.policies:
             self._owed[:] = 0
@@ -107,6 +113,16 @@ def never_asked(side: str) -> OptionError:
     )
 
 
+def _check_legal(agent: str, actions: Actions, masks: Masks) -> None:
+    """The batch would let a frozen policy wait for ever, or hide its faults with substitutes."""
+    ids = actions.clip(0, masks.shape[1] - 1)
+    illegal = (ids != actions) | (masks[np.arange(len(ids)), ids] == 0)
+    if illegal.any():
+        raise IllegalMoveError(
+            f"the policy for {agent} chose the illegal action {actions[illegal][0]}"
+        )
+
+
 class FrozenSeats:
     """Plays the seats that the learner does not, in every row of a batch."""
 
@@ -134,16 +150,16 @@ class FrozenSeats:
     def decide(self, observations: Observations, masks: Masks) -> Actions | None:
         """Actions for the rows where a frozen seat decides, or None if there is no such row."""
         actions = np.full(self.batch.size, WAIT)
+        deciders = self.batch.agents
         for agent, act_batch in self._batched.items():
-            rows = np.flatnonzero(self.batch.agents == self.batch.AGENTS.index(agent))
+            rows = np.flatnonzero(deciders == self.batch.AGENTS.index(agent))
             if not rows.size:
                 continue
             if act_batch is None:
                 actions[rows] = [self._act(agent, row) for row in rows.tolist()]
             else:
                 actions[rows] = act_batch(observations[rows], masks[rows])
-            if actions[rows].min() < 0:
-                raise IllegalMoveError(f"the policy for {agent} chose a negative action")
+            _check_legal(agent, actions[rows], masks[rows])
         return actions if actions.max() > WAIT else None
 
     def _act(self, agent: str, row: int) -> int:

@@ -1,0 +1,127 @@
+"""The PettingZoo AEC environment: one agent for each seat."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from pandemic_env.board.game import Game
+from pandemic_env.faces import referee
+
+Observation = dict[str, Any]
+
+
+class PandemicEnv(AECEnv[str, Observation, int | None]):
+    """Needs no wrappers: it checks the order of calls and each action itself.
+
+    `game`, `state()` and `agent_selection` are the referee's, and show secrets.
+    """
+
+    def __init__(self, preset: str | None = None, **options: Any) -> None:
+        self.metadata = {
+            "name": "pandemic_board_v0",
+            "render_modes": list(referee.RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        self._referee = referee.Referee(preset, options)
+        self.options = self._referee.options
+        self.render_mode = referee.render_mode_of(self.options)
+        self.possible_agents = list(self.options.agents)
+        self.agents = []
+        self._sides = {agent: self.options.side_of(agent) for agent in self.possible_agents}
+        self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
+        self.action_spaces = {agent: referee.action_space() for agent in self.possible_agents}
+        self.state_space = referee.state_space()
+
+    @property
+    def game(self) -> Game:
+        return self._referee.game
+
+    def observation_space(self, agent: str) -> spaces.Space[Observation]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        game = self._referee.deal(seed, referee.known_reset_options(options))
+        self.agents = list(game.agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        # PettingZoo's conversion to a parallel environment adds this key only after a step.
+        self.infos = {agent: {"active_agent": game.agent} for agent in self.agents}
+        self._just_reset = True
+        self._skip_agent_selection = None  # type: ignore[assignment]
+        self.agent_selection = self.agents[0]
+        self._select(game)
+
+    def step(self, action: int | None) -> None:
+        if not self.agents:
+            raise ResetNeeded("no game is in play: call reset() before step()")
+        agent = self.agent_selection
+        if self.terminations[agent]:
+            self._was_dead_step(action)
+            return
+        info = self._referee.act(action)
+        if self._just_reset:
+            self._just_reset = False
+            self.infos = {other: {} for other in self.agents}
+        self.infos[agent] = info
+        self._cumulative_rewards[agent] = 0.0
+        game = self._referee.game
+        self._pay(game.rewards)
+        self._select(game)
+
+    def observe(self, agent: str) -> Observation:
+        return self._referee.game.observe(agent)
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise ResetNeeded("no game is in play: call reset() before last()")
+        agent = self.agent_selection
+        seen = self.observe(agent) if observe else None
+        reward = self._cumulative_rewards[agent]
+        return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent]
+
+    def state(self) -> NDArray[np.uint8]:
+        return self.game.state()
+
+    def render(self) -> str | None:
+        """The board as the selected agent sees it. `game.text()` shows everything."""
+        return referee.show(self.game.text(self.agent_selection), self.render_mode)
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _pay(self, by_side: dict[str, float]) -> None:
+        if any(by_side.values()) or any(self.rewards.values()):
+            self.rewards = {agent: by_side[self._sides[agent]] for agent in self.agents}
+            self._accumulate_rewards()
+
+    def _select(self, game: Game) -> None:
+        """Pass to whoever decides next, or end the game for everyone."""
+        if (agent := game.agent) is not None:
+            self.agent_selection = agent
+        elif (result := game.result) is not None:
+            self.terminations = dict.fromkeys(self.agents, True)
+            ending = {"result": result.as_dict()}
+            self.infos = {agent: info | ending for agent, info in self.infos.items()}
+            # Seat order, so that the final steps say nothing of who decided last.
+            self.agent_selection = self.agents[0]
+        if self.render_mode == "human":
+            self.render()
+
+
+def _observation_space() -> spaces.Dict:
+    mask = spaces.Box(0, 1, (int(referee.action_space().n),), np.int8)
+    return spaces.Dict({"observation": referee.observation_space(), "action_mask": mask})
+
+
+def env(preset: str | None = None, **options: Any) -> PandemicEnv:
+    """The board game as a PettingZoo AEC environment: an optional preset, then options."""
+    return PandemicEnv(preset, **options)

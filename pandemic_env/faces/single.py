@@ -1,0 +1,111 @@
+"""The Gymnasium environment: one controller plays one side."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from pandemic_env.board.game import Game
+from pandemic_env.faces import referee
+from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES, never_asked
+from pandemic_env.policies import Policies, Policy, find_side, frozen_seats, start_policy
+from pandemic_env.seeds import policy_seed
+
+Observation = NDArray[np.uint8]
+
+
+class SideEnv(gymnasium.Env[Observation, int]):
+    """Each observation is from the seat that decides, which `info["agent"]` names.
+
+    `policies` maps other sides, or single seats of any side, to the policies that play them.
+    Other sides play at random by default. A reward is all that the side earned since the last one.
+    """
+
+    metadata = {"render_modes": list(referee.RENDER_MODES), "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        preset: str | None = None,
+        *,
+        side: str = "players",
+        policies: Policies | None = None,
+        **options: Any,
+    ) -> None:
+        self._referee = referee.Referee(preset, options)
+        self.options = self._referee.options
+        self.render_mode = referee.render_mode_of(self.options)
+        self.side = find_side(self.options, side)
+        self.observation_space = referee.observation_space()
+        self.action_space = referee.action_space()
+        self._policies = frozen_seats(self.options, self.side, policies)
+        self._playing: dict[str, Policy] = {}
+        self._agent = ""
+        self._owed = 0.0
+
+    @property
+    def game(self) -> Game:
+        """The referee's game, secrets included."""
+        return self._referee.game
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Deal a game. One that ends before the controller's first decision is dealt again."""
+        known = referee.known_reset_options(options)
+        for attempt in range(MOST_UNSEEN_GAMES):
+            self._deal(None if attempt else seed, known)
+            if self.game.result is None:
+                super().reset(seed=None if seed is None else int(seed))
+                return self._report({})
+        raise never_asked(self.side)
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        game = self.game
+        if game.result is not None:
+            raise ResetNeeded("the game is over: call reset() before step()")
+        info = self._referee.act(action)
+        self._owed += game.rewards[self.side]
+        self._play_others()
+        reward, self._owed = self._owed, 0.0
+        observation, info = self._report(info)
+        return observation, reward, game.result is not None, False, info
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """The legal actions, under the name that MaskablePPO looks for."""
+        return self.game.mask(self._agent)
+
+    def state(self) -> NDArray[np.uint8]:
+        """The referee's array, for a central critic."""
+        return self.game.state()
+
+    def render(self) -> Any:
+        """The board as the controller's seat sees it. `game.text()` shows everything."""
+        return referee.show(self.game.text(self._agent), self.render_mode)
+
+    def _deal(self, seed: int | None, options: dict[str, Any]) -> None:
+        game = self._referee.deal(seed, options)
+        self._playing = {
+            agent: start_policy(policy, agent, policy_seed(game.seed, agent))
+            for agent, policy in self._policies.items()
+            if agent in game.agents
+        }
+        self._owed = 0.0
+        self._play_others()
+
+    def _play_others(self) -> None:
+        game = self.game
+        while (agent := game.agent) in self._playing:
+            game.apply(self._playing[agent](game.view(agent)))
+            self._owed += game.rewards.get(self.side, 0.0)
+        self._agent = agent or self._agent
+
+    def _report(self, info: dict[str, Any]) -> tuple[Observation, dict[str, Any]]:
+        seen = self.game.observe(self._agent)
+        info.update(agent=self._agent, action_mask=seen["action_mask"])
+        if (result := self.game.result) is not None:
+            info["result"] = result.as_dict()
+        if self.render_mode == "human":
+            self.render()
+        return seen["observation"], info

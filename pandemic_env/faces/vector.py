@@ -1,0 +1,93 @@
+"""The Gymnasium vector environment: one side of every game in a batch."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from pandemic_env.batch import Batch, Finished
+from pandemic_env.errors import OptionError
+from pandemic_env.faces import referee
+from pandemic_env.faces.side_batch import Actions, Dones, Masks, Observations, Rewards, SideBatch
+from pandemic_env.policies import Policies
+from pandemic_env.seeds import checked_seed
+
+Infos = dict[str, Any]
+
+
+class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
+    """Many `pandemic/Board-v0` games in one process. A game restarts in the step that ends it."""
+
+    def __init__(
+        self,
+        preset: str | None = None,
+        *,
+        num_envs: int = 1,
+        side: str = "players",
+        policies: Policies | None = None,
+        **options: Any,
+    ) -> None:
+        self.metadata = {
+            "render_modes": list(referee.RENDER_MODES),
+            "autoreset_mode": AutoresetMode.SAME_STEP,
+        }
+        seed = checked_seed(None)
+        self.batch = Batch(preset, size=num_envs, seed=seed, **options)
+        self._games = SideBatch(self.batch, side, policies, seed)
+        self.render_mode = referee.render_mode_of(self.batch.options)
+        self.num_envs = num_envs
+        self.single_observation_space = referee.observation_space()
+        self.single_action_space = referee.action_space()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._agent_names = np.array(Batch.AGENTS, dtype=object)
+        self._masks: Masks | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observations, Infos]:
+        if options and "reset_mask" in options:
+            raise OptionError("reset_mask is not available: each game restarts as it ends")
+        if known := referee.known_reset_options(options):
+            raise OptionError(
+                f"the vector environment's reset() cannot change {', '.join(known)}: give options "
+                "when making it, and use pandemic/Board-v0 to start from a position"
+            )
+        observations, masks = self._games.reset(seed)
+        super().reset(seed=None if seed is None else int(seed))
+        return observations, self._report(masks)
+
+    def step(self, actions: Actions) -> tuple[Observations, Rewards, Dones, Dones, Infos]:
+        observations, masks, rewards, dones = self._games.step(actions)
+        infos = self._report(masks)
+        for row in self._games.substituted:
+            self._add_info(infos, {"illegal_action": int(actions[row])}, row)
+        for record in self._games.finished:
+            self._add_info(infos, self._ending(record), record.row)
+        return observations, rewards, dones, np.zeros(self.num_envs, np.bool_), infos
+
+    def action_masks(self) -> Masks:
+        if self._masks is None:
+            raise ResetNeeded("call reset() before using the environment")
+        return self._masks.copy()
+
+    def render(self) -> Any:
+        """Each board as the deciding seat sees it."""
+        texts = (self.batch.view(row).text() for row in range(self.num_envs))
+        frames = tuple(referee.show(text, self.render_mode) for text in texts)
+        return frames if self.render_mode == "ansi" else None
+
+    def _report(self, masks: Masks) -> Infos:
+        self._masks = masks
+        if self.render_mode == "human":
+            self.render()
+        infos = {"action_mask": masks, "agent": self._agent_names[self.batch.agents]}
+        return infos | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in infos}
+
+    def _ending(self, record: Finished) -> Infos:
+        assert record.game.result is not None
+        info = {"agent": self._games.final_agent(record), "result": record.game.result.as_dict()}
+        return {"final_obs": self._games.final_observation(record), "final_info": info}
