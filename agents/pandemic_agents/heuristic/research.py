@@ -1,0 +1,220 @@
+"""How near the team is to each cure."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from pandemic_agents.heuristic.routes import Routes
+from pandemic_agents.heuristic.weights import Weights
+from pandemic_env.board.data import roles
+from pandemic_env.board.data.seats import MAX_SEATS
+from pandemic_env.board.data.world import ALL_CITIES, cities_of
+from pandemic_env.board.rules.drawing import CARDS_PER_TURN
+from pandemic_env.board.rules.pieces import ACTIVE, Seat
+from pandemic_env.board.rules.questions import cards_to_cure, shareable_cards
+from pandemic_env.board.rules.state import ACTIONS, State
+from pandemic_env.core.bits import bit, count, lowest
+
+_ROW: Final = 8  # more than any cure takes
+_HOPELESS: Final = 200.0
+
+
+def _useful_draws(s: State, index: i64) -> i64:
+    """The cards that a seat will draw in time to use them."""
+    players = s.variant.players
+    turns = s.player_cards_left // CARDS_PER_TURN + (0 if s.phase == ACTIONS else 1)
+    wait = (index - s.active + players - 1) % players + 1
+    own_turns = (turns - wait + players) // players
+    draws_now = index == s.active and s.phase == ACTIONS
+    return CARDS_PER_TURN * max(0, own_turns if draws_now else own_turns - 1)
+
+
+def _hidden_cards(seat: Seat) -> i64:
+    return seat.hand_size - count(seat.cards) - count(seat.events)
+
+
+@final
+class Project:
+    """The search for one cure. Its worth is kept until the number of cards in a hand changes."""
+
+    def __init__(self, weights: Weights, colour: i64, players: i64) -> None:
+        self.w = weights
+        self.colour = colour
+        self.players = players
+        self.cities = cities_of(colour)
+        self.unseen: i64 = 0
+        # For each seat and number, the chance that it draws fewer cards of the colour than that.
+        self.shortfall = vec[float]([0.0] * (MAX_SEATS * _ROW))
+        self.hands = vec[i64]([0] * MAX_SEATS)
+        self.missing = vec[i64]([0] * MAX_SEATS)
+        self.fewest: i64 = 0
+        self.worth = 0.0
+        self.gains = vec[float]([0.0] * (MAX_SEATS * MAX_SEATS))  # by giver and taker
+        self.deals: i64 = 0  # the places in `gains` that are worth a meeting
+
+    def expect(self, index: i64, share: float) -> None:
+        """Each unseen card reaches this seat with the chance `share`."""
+        self.hands[index] = -1
+        below = 0.0
+        exactly = 1.0
+        for _ in range(self.unseen):
+            exactly *= 1.0 - share
+        for cards in range(i64(_ROW)):
+            self.shortfall[index * _ROW + cards] = below
+            below += exactly
+            exactly *= float(max(0, self.unseen - cards)) / float(cards + 1) * share / (1.0 - share)
+
+    def update(self, s: State) -> None:
+        changed = False
+        spare = self.unseen
+        least_needed: i64 = _ROW
+        for index in range(self.players):
+            seat = s.seats[index]
+            held = count(seat.cards & self.cities)
+            needed = cards_to_cure(s, seat, self.colour)
+            changed = changed or self.hands[index] != held * _ROW + needed
+            self.hands[index] = held * _ROW + needed
+            self.missing[index] = max(0, needed - held)
+            spare += held
+            least_needed = min(least_needed, needed)
+        if changed:
+            self._appraise(spare - least_needed)
+
+    def _appraise(self, spare: i64) -> None:
+        progress = self._progress()
+        self.fewest = self._fewest()
+        self.deals = 0
+        for taker in range(self.players):
+            if self.missing[taker] == self.fewest > 0:
+                self._find_deals(taker, progress)
+        if spare < 0:
+            self.worth = progress - _HOPELESS
+        elif self.fewest:
+            self.worth = progress - self.w.scarcity * self.w.by_spare[spare]
+        else:
+            self.worth = progress
+
+    def _fewest(self) -> i64:
+        fewest: i64 = _ROW
+        for index in range(self.players):
+            fewest = min(fewest, self.missing[index])
+        return fewest
+
+    def _progress(self) -> float:
+        """The best hand, less the hand-overs that the draws to come are expected to leave."""
+        fewest = self._fewest()
+        hand_overs = 0.0
+        for given in range(fewest):
+            all_short = 1.0
+            for index in range(self.players):
+                all_short *= self.shortfall[index * _ROW + self.missing[index] - given]
+            hand_overs += all_short
+        return self.w.full_set * self.w.by_missing[fewest] - self.w.hand_over * hand_overs
+
+    def _find_deals(self, taker: i64, progress: float) -> None:
+        missing = self.missing
+        for giver in range(self.players):
+            if giver != taker and self.hands[giver] >= _ROW:
+                missing[giver] += 1
+                missing[taker] -= 1
+                self.gains[giver * MAX_SEATS + taker] = self._progress() - progress
+                self.deals |= bit(giver * MAX_SEATS + taker)
+                missing[giver] -= 1
+                missing[taker] += 1
+
+
+@final
+class Research:
+    def __init__(self, weights: Weights, routes: Routes, players: i64, colours: i64) -> None:
+        self.w = weights
+        self.routes = routes
+        self.projects = [Project(weights, colour, players) for colour in range(colours)]
+        self.promise = 0.0  # the best cure or hand-over that the active pawn can reach this turn
+
+    def prepare(self, s: State) -> None:
+        unseen = ALL_CITIES & ~s.discarded_cards
+        face_down = s.player_cards_left
+        for index in range(s.variant.players):
+            unseen &= ~s.seats[index].cards
+            face_down += _hidden_cards(s.seats[index])
+        for project in self.projects:
+            project.unseen = min(face_down, count(unseen & project.cities))
+        for index in range(s.variant.players):
+            draws = self.w.horizon * float(_useful_draws(s, index))
+            share = (draws + float(_hidden_cards(s.seats[index]))) / float(max(1, face_down))
+            for project in self.projects:
+                project.expect(index, min(0.95, share))
+
+    def value(self, s: State) -> float:
+        self.promise = 0.0
+        total = 0.0
+        for project in self.projects:
+            if s.diseases[project.colour].status != ACTIVE:
+                total += self.w.full_set + self.w.at_station + self.w.cure + 5 * self.w.card
+                continue
+            project.update(s)
+            total += project.worth + self._best_meeting(s, project)
+            if project.fewest <= 1:
+                total += self._approach(s, project)
+        return total
+
+    def _approach(self, s: State, project: Project) -> float:
+        """A hand that is full, or nearly, should be close to a station."""
+        best = 0.0
+        for index in range(project.players):
+            if project.missing[index] == project.fewest:
+                seat = s.seats[index]
+                steps = self.routes.to_station[seat.city]
+                if seat.role == roles.OPERATIONS_EXPERT:
+                    steps = min(steps, 1)
+                best = max(best, self.w.to_station[steps])
+                if project.fewest == 0 and index == s.active and steps < s.actions_left:
+                    self.promise = max(self.promise, self.w.cure + self.w.at_station)
+        return best * (self.w.nearly_at_station if project.fewest else self.w.at_station)
+
+    def _best_meeting(self, s: State, project: Project) -> float:
+        best = 0.0
+        rest = project.deals
+        while rest:
+            deal = lowest(rest)
+            rest &= rest - 1
+            giver, taker = s.seats[deal // MAX_SEATS], s.seats[deal % MAX_SEATS]
+            best = max(best, self._meeting(s, giver, taker, project.cities, project.gains[deal]))
+        return best * self.w.meeting
+
+    def _meeting(self, s: State, giver: Seat, taker: Seat, cities: i64, gain: float) -> float:
+        """It goes best if the pawn that moves last is already waiting in the card's city."""
+        giver_first = _turns_until(s, giver) < _turns_until(s, taker)
+        first, last = (giver, taker) if giver_first else (taker, giver)
+        places = giver.cards & cities
+        if shareable_cards(s, giver) == -1:
+            places = bit(last.city) | bit(first.city)
+        best = 0.0
+        while places:
+            city = lowest(places)
+            places &= places - 1
+            early = self.routes.steps(first.city, city)
+            late = self.routes.steps(last.city, city)
+            ease = self.w.to_meeting[early] * self.w.to_meeting[late]
+            best = max(best, ease * self.w.late_meeting if late else ease)
+            if early == 0 and last.index == s.active and late < s.actions_left:
+                self.promise = max(self.promise, gain)
+        return gain * best
+
+    def meeting_places(self, s: State) -> i64:
+        """The cities whose cards someone should hand over."""
+        places: i64 = 0
+        for project in self.projects:
+            if s.diseases[project.colour].status == ACTIVE:
+                project.update(s)
+                rest = project.deals
+                while rest:
+                    places |= s.seats[lowest(rest) // MAX_SEATS].cards & project.cities
+                    rest &= rest - 1
+        return places
+
+
+def _turns_until(s: State, seat: Seat) -> i64:
+    wait = seat.index - s.active
+    return wait if wait > 0 else wait + s.variant.players

@@ -1,0 +1,153 @@
+"""What the cubes on the board are likely to cost."""
+
+import math
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from pandemic_agents.heuristic.odds import Odds
+from pandemic_agents.heuristic.routes import Routes
+from pandemic_agents.heuristic.weights import Weights
+from pandemic_env.board.data import roles
+from pandemic_env.board.data.world import ALL_CITIES, CITIES, LINKS, cities_of, colour_of
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease
+from pandemic_env.board.rules.questions import protected_spaces
+from pandemic_env.board.rules.state import State
+from pandemic_env.core.bits import count, lowest
+
+
+@final
+class Outlook:
+    """The threat of one disease, wherever the pawns are. It is kept until its cubes change."""
+
+    def __init__(self) -> None:
+        self.one: i64 = -1
+        self.two: i64 = 0
+        self.three: i64 = 0
+        self.cost = 0.0
+        self.avoidable = vec[float]([0.0] * CITIES)  # in each city with two cubes or more
+        self.urgency = vec[float]([0.0] * CITIES)  # what treating such a city once would save
+
+    def fits(self, disease: Disease) -> bool:
+        return self.one == disease.one and self.two == disease.two and self.three == disease.three
+
+
+@final
+class Threats:
+    def __init__(self, weights: Weights, routes: Routes, colours: i64) -> None:
+        self.w = weights
+        self.routes = routes
+        self.odds = Odds(weights)
+        self.outlooks = [Outlook() for _ in range(colours)]
+        self.alarm = 1.0
+        self.time_left = 1.0
+        self.promise = 0.0  # the most that the active pawn can still treat away this turn
+
+    def prepare(self, s: State, viewer: i64, time_left: float) -> None:
+        self.odds.update(s, viewer)
+        self.time_left = time_left
+        exponent = self.w.per_outbreak * float(s.outbreaks - 2) + self.w.early * (time_left - 0.5)
+        self.alarm = math.exp(exponent)
+        for outlook in self.outlooks:
+            outlook.one = -1
+
+    def value(self, s: State) -> float:
+        self.promise = 0.0
+        total = 0.0
+        for disease in s.diseases:
+            if disease.status == ERADICATED:
+                total += self.w.eradication * self.time_left
+                continue
+            outlook = self.outlooks[disease.colour]
+            if not outlook.fits(disease):
+                self._survey(disease, outlook)
+            cost = outlook.cost - self._cover(s, disease, outlook) - self._shield(s, disease)
+            total -= cost * self.alarm * (1.0 if disease.status == ACTIVE else self.w.cured_cubes)
+            total -= self.w.shortage * self.w.by_supply[disease.supply]
+        return total
+
+    def _survey(self, disease: Disease, outlook: Outlook) -> None:
+        outlook.one, outlook.two, outlook.three = disease.one, disease.two, disease.three
+        outlook.cost = 0.0
+        rest = disease.one
+        while rest:
+            city = lowest(rest)
+            rest &= rest - 1
+            cubes = 1 + (disease.two >> city & 1) + (disease.three >> city & 1)
+            cost = self.cost(disease, city, cubes)
+            outlook.cost += cost
+            if cubes > 1:
+                outlook.urgency[city] = cost - self.cost(disease, city, cubes - 1)
+                unavoidable = self._exposure(disease, city, self.odds.now[city])
+                outlook.avoidable[city] = cost - unavoidable
+
+    def cost(self, disease: Disease, city: i64, cubes: i64) -> float:
+        """What this many cubes in a city cost, against none."""
+        if cubes == 0:
+            return 0.0
+        w = self.w
+        draws = self._draws(disease, city, self.odds.now[city] + self.odds.later[city])
+        cost = w.cubes[cubes] + draws * (w.harm[cubes] - w.harm[0])
+        if cubes == 3:
+            cost *= self._spread(disease, city)
+        return cost + self._draws(disease, city, self.odds.struck[city]) * w.harm[3]
+
+    def _draws(self, disease: Disease, city: i64, draws: float) -> float:
+        """Cubes that have strayed into another colour's city don't grow with its card."""
+        return draws if colour_of(city) == disease.colour else 0.0
+
+    def _spread(self, disease: Disease, city: i64) -> float:
+        """How much worse than the least an outbreak here would be."""
+        links = LINKS[city]
+        chain = self.w.chain * float(count(links & disease.three))
+        near_chain = self.w.near_chain * float(count(links & disease.two))
+        return 1.0 + self.w.link * float(count(links)) + chain + near_chain
+
+    def _exposure(self, disease: Disease, city: i64, draws: float) -> float:
+        cubes = disease.cubes(city)
+        harm = self._draws(disease, city, draws) * self.w.harm[cubes]
+        return harm * self._spread(disease, city) if cubes == 3 else harm
+
+    def harm(self, s: State, city: i64) -> float:
+        """What drawing this city's Infection card would cost."""
+        total = 0.0
+        for disease in s.diseases:
+            if disease.status != ERADICATED and not protected_spaces(s, disease) >> city & 1:
+                total += self._exposure(disease, city, self.alarm)
+        return total
+
+    def next_infections(self, s: State) -> float:
+        total = 0.0
+        for city in range(i64(CITIES)):
+            if self.odds.now[city] > 0:
+                total += self.odds.now[city] * self.harm(s, city)
+        return total
+
+    def _shield(self, s: State, disease: Disease) -> float:
+        saved = 0.0
+        rest = protected_spaces(s, disease) & cities_of(disease.colour) & ALL_CITIES
+        while rest:
+            city = lowest(rest)
+            rest &= rest - 1
+            draws = self.odds.now[city] + self.w.shield * self.odds.later[city]
+            saved += self._exposure(disease, city, draws)
+        return saved
+
+    def _cover(self, s: State, disease: Disease, outlook: Outlook) -> float:
+        """A threat counts for less with a pawn near enough to treat it."""
+        saved = 0.0
+        rest = disease.two
+        while rest:
+            city = lowest(rest)
+            rest &= rest - 1
+            best = 0.0
+            for index in range(s.variant.players):
+                seat = s.seats[index]
+                steps = self.routes.steps(seat.city, city)
+                skill = self.w.healer if seat.role == roles.MEDIC else 1.0
+                best = max(best, skill * self.w.to_threat[steps])
+                if index == s.active and steps < s.actions_left:
+                    self.promise = max(self.promise, skill * outlook.urgency[city] * self.alarm)
+            saved += best * outlook.avoidable[city]
+        return saved * self.w.cover

@@ -1,0 +1,86 @@
+"""The numbers of the score. All are positive, and a value of 1 is roughly one action."""
+
+import json
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Final, final
+
+from librt.vecs import vec
+
+from pandemic_env.errors import OptionError
+from pandemic_env.names import lookup
+
+DEFAULTS: Final[dict[str, float]] = json.loads(
+    files("pandemic_agents.heuristic").joinpath("weights.json").read_bytes()
+)
+_STEPS: Final = 32
+
+
+def with_defaults(changes: Mapping[str, float]) -> dict[str, float]:
+    names = list(DEFAULTS)
+    values = dict(DEFAULTS)
+    for key, value in changes.items():
+        name = names[lookup(key, names, "weight", error=OptionError)]
+        if not 0 < float(value) < float("inf"):
+            raise OptionError(f"the weight {name} must be a positive number, not {value!r}")
+        values[name] = float(value)
+    return values
+
+
+def _fading(rate: float, beyond_a_turn: float = 0.0) -> vec[float]:
+    """By steps, a value that starts at 1. Four steps leave no action for what the trip was for."""
+    return vec[float](
+        [(1 + rate) ** -step / (1 + beyond_a_turn * (step > 3)) for step in range(_STEPS)]
+    )
+
+
+@final
+class Weights:
+    def __init__(self, w: dict[str, float]) -> None:
+        # Research.
+        self.cure = w["cure"]  # over and above a full set at a station
+        self.full_set = w["full_set"]
+        self.by_missing = _fading(w["missing_fade"])
+        self.hand_over = w["hand_over"]  # each one that a cure is expected to need
+        self.horizon = w["horizon"]  # the share of the draws to come that it counts on
+        self.scarcity = w["scarcity"]  # a colour with no card to spare
+        self.by_spare = _fading(w["spare_fade"])
+        self.at_station = w["at_station"]
+        self.nearly_at_station = w["nearly_at_station"]  # with one card missing
+        self.to_station = _fading(w["station_fade"], w["station_far"])
+        self.meeting = w["meeting"] / (1 + w["meeting"])  # the share of a hand-over in prospect
+        self.to_meeting = _fading(w["meeting_fade"], w["meeting_far"])
+        self.late_meeting = 1 / (1 + w["late_meeting"])  # when someone will have to wait
+        self.card = w["card"]
+        self.crowding = w["crowding"]  # a card that the next draw will push out
+
+        # Cubes. Tables go by the number of cubes in the city.
+        self.cubes = vec[float]([0.0, w["one_cube"], w["two_cubes"], w["three_cubes"]])
+        self.harm = vec[float]([w["harm_0"], w["harm_1"], w["harm_2"], w["harm_3"]])
+        self.soon = w["soon"]
+        self.by_turn = _fading(w["turn_fade"])
+        self.recurring = w["recurring"]  # a card that the Epidemics to come will bring back
+        self.link = w["link"]
+        self.chain = w["chain"]
+        self.near_chain = w["near_chain"]
+        self.per_outbreak = w["per_outbreak"]
+        self.early = w["early"]
+        self.cured_cubes = w["cured_cubes"]
+        self.shortage = w["shortage"]
+        self.by_supply = _fading(w["supply_fade"])
+        self.eradication = w["eradication"]
+        self.cover = w["cover"] / (1 + w["cover"])  # the share of a threat that a pawn takes off
+        self.to_threat = _fading(w["threat_fade"], w["threat_far"])
+        self.healer = w["healer"]
+        self.shield = w["shield"]
+
+        # The map, and Events.
+        self.network = w["network"]  # a step less from the average city to a station
+        self.event = w["event"]
+        self.airlift = w["airlift"]
+        self.respite = w["respite"]  # the share of the next Infections that putting them off saves
+        self.removal = w["removal"]
+
+        # Which unfinished turns to search on from.
+        self.action = w["action"]
+        self.promise = w["promise"]
