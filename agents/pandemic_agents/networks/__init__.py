@@ -1,0 +1,1 @@
+"""The network that plays the board game, and the policy made from it."""

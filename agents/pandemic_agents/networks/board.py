@@ -1,0 +1,184 @@
+"""A small network shaped like the board: its weights are shared by all cities and all colours."""
+
+import copy
+from typing import Final, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from pandemic_agents.networks.features import CITIES_PER_COLOUR, Features, Glance, distances
+from pandemic_agents.training.config import NetworkConfig
+from pandemic_env.board.data.seats import MAX_SEATS
+from pandemic_env.board.data.world import CITIES, COLOURS, STANDARD_COLOURS
+from pandemic_env.board.layout import layout
+
+CITY_BLOCKS: Final = ("drive", "direct", "shuttle", "space", "card")
+COLOUR_BLOCKS: Final = ("treat", "colour")
+OF_THE_CITY: Final = -1
+# Finite, so that an illegal action's share of the entropy is 0 and not NaN.
+NEVER: Final = -1e9
+# How fast each kind of goal loses its pull with every link of distance.
+FALL_OFF: Final = (0.5, 0.5, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0)
+
+
+class Position(NamedTuple):
+    """What the network makes of a position, before it looks at any action."""
+
+    cities: Tensor  # [game, city, feature]
+    pulls: Tensor  # [game, city, goal]
+    colours: Tensor  # [game, colour, feature]
+    whole: Tensor  # [game, feature]
+    pawns: Tensor  # [game, seat]
+
+
+class BoardNetwork(nn.Module):
+    """Maps observations and masks to the log-odds of each action, and a value."""
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.reader = _Reader(config)
+        self.actor = _Actor(config)
+        self.critic = nn.Sequential(
+            nn.Linear(config.trunk, config.action), nn.ReLU(), nn.Linear(config.action, 1)
+        )
+
+    def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+        position = self.reader(observations)
+        games, actions = masks.nonzero(as_tuple=True)
+        logits = torch.full(masks.shape, NEVER, device=masks.device)
+        logits[games, actions] = self.actor(position, games, actions)
+        return logits.log_softmax(dim=1), self.critic(position.whole)[:, 0]
+
+    def value(self, observations: Tensor) -> Tensor:
+        values: Tensor = self.critic(self.reader(observations).whole)
+        return values[:, 0]
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def copy_on_cpu(self) -> "BoardNetwork":
+        return copy.deepcopy(self).cpu()
+
+
+class _Reader(nn.Module):
+    """Reads the table, then each colour, then each city, and sums them up."""
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.glance = Glance()
+        blank = self.glance(torch.zeros(1, layout().size))
+        city, trunk, goals = config.city, config.trunk, len(FALL_OFF)
+        self.table = nn.Linear(blank.table.shape[-1], trunk)
+        self.table_to_colour = nn.Linear(trunk, city, bias=False)
+        self.colour = nn.Linear(blank.colours.shape[-1], city)
+        self.colour_to_city = nn.Linear(city, city)
+        self.table_to_city = nn.Linear(trunk, city, bias=False)
+        self.city = nn.Linear(len(blank.cities), city, bias=False)
+        self.goals = _Goals(city)
+        self.whole = nn.Sequential(
+            nn.Linear(trunk + 4 * city + 3 * goals, trunk), nn.ReLU(), nn.Linear(trunk, trunk)
+        )
+
+    def forward(self, observations: Tensor) -> Position:
+        seen: Features = self.glance(observations)
+        table = self.table(seen.table).relu()
+        colours = (self.colour(seen.colours) + self.table_to_colour(table)[:, None]).relu()
+        cities = self._cities(seen, table, colours)
+        pulls = self.goals(cities, seen)
+        games = torch.arange(len(table), device=table.device)[:, None]
+        first_pawns = (games * CITIES + seen.pawns[:, :2]).flatten()
+        summary = [
+            table,
+            colours.sum(dim=1) / 2,
+            cities.sum(dim=1) / 16,
+            pulls.mean(dim=1),
+            cities.flatten(0, 1).index_select(0, first_pawns).view(len(table), -1),
+            pulls.flatten(0, 1).index_select(0, first_pawns).view(len(table), -1),
+        ]
+        whole = (table + self.whole(torch.cat(summary, dim=1))).relu()
+        return Position(cities, pulls, colours, whole, seen.pawns)
+
+    def _cities(self, seen: Features, table: Tensor, colours: Tensor) -> Tensor:
+        setting = self.colour_to_city(colours[:, :STANDARD_COLOURS])
+        setting = setting + self.table_to_city(table)[:, None]
+        own: Tensor = self.city(seen.cities.flatten(1).T)
+        by_colour = own.view(len(table), STANDARD_COLOURS, CITIES_PER_COLOUR, -1)
+        return torch.relu_(by_colour + setting[:, :, None]).flatten(1, 2)
+
+
+class _Goals(nn.Module):
+    """Rates each city as a goal of several kinds, and finds each kind's pull in every city.
+
+    The pull is a soft maximum over goals of worth less distance, by road or by shuttle. It lets a
+    move be judged by where it leads, at the price of one product with a fixed matrix.
+    """
+
+    fall_off: Tensor
+    roads: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.worth = nn.Linear(width, len(FALL_OFF), bias=False)
+        self.register_buffer("fall_off", torch.tensor(FALL_OFF)[:, None, None], persistent=False)
+        self.register_buffer("roads", torch.exp(-self.fall_off * distances()), persistent=False)
+
+    def forward(self, cities: Tensor, seen: Features) -> Tensor:
+        worth = (self.worth.weight @ cities.flatten(0, 1).T).view(len(FALL_OFF), -1, CITIES)
+        by_road = (3 * worth).clamp(-30, 30).exp() @ self.roads
+        from_stations = (by_road * seen.stations).sum(dim=2, keepdim=True)
+        to_board = torch.exp(-self.fall_off * (seen.to_station + 1))
+        pulls = torch.addcmul(by_road, from_stations, to_board).log()
+        return (pulls / 2).permute(1, 2, 0).contiguous()
+
+
+class _Actor(nn.Module):
+    """Scores each legal action from its kind, and from the city and the colour that it names."""
+
+    kinds: Tensor
+    places: Tensor
+    colours: Tensor
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        meanings = torch.tensor([_meaning(action) for action in range(layout().actions)])
+        for name, column in zip(("kinds", "places", "colours"), meanings.T, strict=True):
+            self.register_buffer(name, column.contiguous(), persistent=False)
+        width = config.action
+        self.named = nn.Linear(2 * config.city + len(FALL_OFF), width)
+        self.kind = nn.Embedding(layout().actions, 2 * width)
+        self.whole = nn.Linear(config.trunk, 2 * width)
+        self.score = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1))
+        nn.init.normal_(self.kind.weight, std=0.3)
+
+    def forward(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
+        named = self.named(self._named(position, games, actions))
+        setting = self.whole(position.whole).index_select(0, games)
+        setting = setting + self.kind.weight.index_select(0, self.kinds[actions])
+        scale, shift = setting.chunk(2, dim=1)
+        scores: Tensor = self.score(torch.addcmul(named + shift, named, scale).relu_())
+        return scores[:, 0]
+
+    def _named(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
+        place, colour = self.places[actions], self.colours[actions]
+        city = torch.where(place < CITIES, place, position.pawns[games, (place - CITIES).relu()])
+        colour = torch.where(colour == OF_THE_CITY, city // CITIES_PER_COLOUR, colour)
+        parts = [
+            position.cities.flatten(0, 1).index_select(0, games * CITIES + city),
+            position.pulls.flatten(0, 1).index_select(0, games * CITIES + city),
+            position.colours.flatten(0, 1).index_select(0, games * COLOURS + colour),
+        ]
+        return torch.cat(parts, dim=1)
+
+
+def _meaning(action: int) -> tuple[int, int, int]:
+    """An id's kind, place and colour. Place CITIES + n is wherever seat n's pawn stands."""
+    name, block = next(item for item in layout().blocks.items() if action in item[1])
+    index = action - block.start
+    if name in CITY_BLOCKS and index < CITIES:
+        return block.start, index, OF_THE_CITY
+    if name in COLOUR_BLOCKS and index < COLOURS:
+        return block.start, CITIES, index
+    if name == "seat" and index < MAX_SEATS:
+        return action, CITIES + index, OF_THE_CITY
+    return action, CITIES, OF_THE_CITY

@@ -1,0 +1,52 @@
+"""A network as a policy."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from pandemic_agents.networks.board import BoardNetwork
+from pandemic_agents.training.checkpoint import read_tensors, restore_weights
+from pandemic_agents.training.record import read_record
+from pandemic_env.board.views.view import View
+
+
+class NetworkPolicy:
+    """Plays the legal action that a network on the CPU scores highest, with no search."""
+
+    def __init__(self, network: BoardNetwork) -> None:
+        self.network = network
+
+    @classmethod
+    def load(cls, folder: Path) -> "NetworkPolicy":
+        """The network of a run folder that played its validation games best."""
+        record = read_record(folder)
+        network = BoardNetwork(record.config.network)
+        restore_weights(network, read_tensors(folder, record)["best"], folder)
+        return cls(network)
+
+    def __call__(self, view: View) -> int:
+        seen = view.observe()
+        return int(self.act_batch(seen["observation"][None], seen["action_mask"][None])[0])
+
+    def act_batch(
+        self, observations: NDArray[np.uint8], masks: NDArray[np.int8]
+    ) -> NDArray[np.int64]:
+        with torch.inference_mode(), torch_threads(1):
+            logits, _ = self.network(torch.as_tensor(observations), torch.as_tensor(masks))
+        actions: NDArray[np.int64] = logits.numpy().argmax(axis=1)
+        return actions
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    """Sums round differently on different numbers of threads, and a choice must not."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

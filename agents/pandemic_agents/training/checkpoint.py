@@ -1,0 +1,80 @@
+"""Checkpoints on disk: a safetensors file and the JSON record that names it. No pickle."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError
+from torch import Tensor, nn
+
+from pandemic_agents.errors import RunError
+from pandemic_agents.training.record import RECORD_FILE, Record
+from pandemic_env.files import write_atomically, write_json
+
+Tensors = dict[str, Tensor]
+
+
+def save_checkpoint(folder: Path, record: Record, groups: Mapping[str, Tensors]) -> None:
+    """Write the tensors under a new name, and only then point the record at them.
+
+    Stopping at any moment therefore leaves a record and the tensors that belong to it.
+    """
+    content = safetensors.torch.save(
+        {
+            f"{group}/{name}": tensor.detach().cpu().clone()
+            for group, tensors in groups.items()
+            for name, tensor in tensors.items()
+        }
+    )
+    record.digest = hashlib.sha256(content).hexdigest()
+    write_atomically(folder / record.tensors_file, content)
+    write_json(folder / RECORD_FILE, record.model_dump(mode="json"))
+    for path in folder.glob("tensors-*.safetensors"):
+        if path.name != record.tensors_file:
+            path.unlink()
+
+
+def read_tensors(folder: Path, record: Record) -> dict[str, Tensors]:
+    """The checkpoint's tensors by group: `best`, `latest` and `optimiser`."""
+    path = folder / record.tensors_file
+    if not path.is_file():
+        raise RunError(f"{path} is missing")
+    content = path.read_bytes()
+    if hashlib.sha256(content).hexdigest() != record.digest:
+        raise RunError(f"{path} is damaged: its checksum differs from that in {RECORD_FILE}")
+    try:
+        tensors = safetensors.torch.load(content)
+    except SafetensorError as error:
+        raise RunError(f"{path} is damaged: {error}") from error
+    groups: dict[str, Tensors] = defaultdict(dict)
+    for key, tensor in tensors.items():
+        group, _, name = key.partition("/")
+        groups[group][name] = tensor
+    return groups
+
+
+def copy_weights(network: nn.Module) -> Tensors:
+    return {name: tensor.detach().cpu().clone() for name, tensor in network.state_dict().items()}
+
+
+def restore_weights(network: nn.Module, weights: Tensors, folder: Path) -> None:
+    try:
+        network.load_state_dict(weights)
+    except RuntimeError as error:
+        raise RunError(f"the tensors in {folder} do not fit the network of its config") from error
+
+
+def optimiser_tensors(optimiser: torch.optim.Optimizer) -> Tensors:
+    state = optimiser.state_dict()["state"]
+    return {f"{index}/{name}": tensor for index in state for name, tensor in state[index].items()}
+
+
+def restore_optimiser(optimiser: torch.optim.Optimizer, tensors: Tensors) -> None:
+    state: dict[int, Tensors] = defaultdict(dict)
+    for key, tensor in tensors.items():
+        index, _, name = key.partition("/")
+        state[int(index)][name] = tensor
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": state})

@@ -1,0 +1,96 @@
+"""Positions that a learner reaches, labelled with its teacher's moves."""
+
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from pandemic_agents.networks.board import BoardNetwork
+from pandemic_agents.networks.policy import torch_threads
+from pandemic_agents.registry import load
+from pandemic_agents.training.config import Config
+from pandemic_agents.training.games import side_batch
+from pandemic_env.board.layout import layout
+from pandemic_env.faces.side_batch import FrozenSeats, SideBatch
+
+GAMES_AT_ONCE: Final = 64
+
+
+class Lessons(NamedTuple):
+    """Arrays with a row for each decision. `returns` is what the value head should predict."""
+
+    observations: NDArray[np.uint8]
+    masks: NDArray[np.int8]
+    actions: NDArray[np.int64]
+    returns: NDArray[np.float32]
+
+    @property
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        return tuple(self)
+
+    @classmethod
+    def blank(cls, *shape: int) -> "Lessons":
+        return cls(
+            np.zeros((*shape, layout().size), np.uint8),
+            np.zeros((*shape, layout().actions), np.int8),
+            np.zeros(shape, np.int64),
+            np.zeros(shape, np.float32),
+        )
+
+
+class Assignment(NamedTuple):
+    """One worker's job. Its lessons depend on nothing else."""
+
+    config: Config
+    network: BoardNetwork
+    teacher_share: float
+    steps: int
+    seed: int
+
+
+def collect(job: Assignment) -> Lessons:
+    """Play games in which the teacher makes its share of the moves and the network the rest."""
+    games = side_batch(job.config, GAMES_AT_ONCE, job.seed)
+    teacher = _seat_teacher(job, games)
+    chance = np.random.default_rng(job.seed)
+    lessons = Lessons.blank(job.steps, GAMES_AT_ONCE)
+    values, rewards, dones = np.zeros((3, job.steps + 1, GAMES_AT_ONCE), np.float32)
+    observations, masks = games.reset()
+    with torch.inference_mode(), torch_threads(1):
+        for step in range(job.steps):
+            lessons.observations[step], lessons.masks[step] = observations, masks
+            lessons.actions[step] = np.asarray(teacher.decide(observations, masks))
+            log_odds, values[step] = job.network(torch.tensor(observations), torch.tensor(masks))
+            guided = chance.random(GAMES_AT_ONCE) < job.teacher_share
+            actions = np.where(guided, lessons.actions[step], log_odds.numpy().argmax(axis=1))
+            observations, masks, rewards[step], dones[step] = games.step(actions)
+            teacher.forget(games.finished)
+        values[-1] = job.network.value(torch.tensor(observations))
+    ppo = job.config.ppo
+    lessons.returns[:] = lambda_returns(rewards, values, dones, ppo.gamma, ppo.gae_lambda)
+    return Lessons._make(array.reshape(-1, *array.shape[2:]) for array in lessons.arrays)
+
+
+def lambda_returns(
+    rewards: NDArray[np.float32],
+    values: NDArray[np.float32],
+    dones: NDArray[np.float32],
+    gamma: float,
+    gae_lambda: float,
+) -> NDArray[np.float32]:
+    """The targets that PPO will give the value head. `values` runs one step past the last move."""
+    returns = values.copy()
+    for step in reversed(range(len(values) - 1)):
+        ahead = gae_lambda * returns[step + 1] + (1 - gae_lambda) * values[step + 1]
+        returns[step] = rewards[step] + gamma * (1 - dones[step]) * ahead
+    return returns[:-1]
+
+
+def _seat_teacher(job: Assignment, games: SideBatch) -> FrozenSeats:
+    options = games.batch.options
+    seats = [agent for agent in options.agents if options.side_of(agent) == games.side]
+    policy = load(job.config.imitation.teacher)
+    teacher = FrozenSeats(games.batch, dict.fromkeys(seats, policy), job.seed)
+    teacher.reset(None)
+    return teacher

@@ -1,0 +1,203 @@
+"""A training run from its config to its final evaluation."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Final, Protocol
+
+import torch
+from joblib import cpu_count
+from stable_baselines3.common.utils import set_random_seed
+
+from pandemic_agents.errors import ConfigError, RunError
+from pandemic_agents.evaluation.play import play_games
+from pandemic_agents.evaluation.report import Report
+from pandemic_agents.evaluation.summary import summarise
+from pandemic_agents.networks.board import BoardNetwork
+from pandemic_agents.networks.policy import NetworkPolicy, torch_threads
+from pandemic_agents.training import checkpoint
+from pandemic_agents.training.config import Config, PhaseConfig
+from pandemic_agents.training.games import check_game, match_for, stream_seed, validation_seeds
+from pandemic_agents.training.imitation import Imitation
+from pandemic_agents.training.monitor import Monitor
+from pandemic_agents.training.ppo import Ppo
+from pandemic_agents.training.record import (
+    PhaseName,
+    Record,
+    Spent,
+    Validation,
+    read_record,
+    require_unused,
+)
+from pandemic_env.files import write_json
+
+SECONDS_BETWEEN_SAVES: Final = 30
+FIXED_ON_RESUME: Final = ("preset", "options", "position", "side", "seed", "network")
+
+
+class Phase(Protocol):
+    def step(self, fraction: float) -> tuple[int, dict[str, float]]:
+        """Learn a little, `fraction` of the way through. Returns new samples, and scalars."""
+
+
+PHASES: Final[
+    dict[PhaseName, Callable[[Config, BoardNetwork, torch.optim.Optimizer, int], Phase]]
+] = {"imitation": Imitation, "ppo": Ppo}
+
+
+class Run:
+    """A network in training, and the folder that holds it. Make one by `start` or `resume`."""
+
+    def __init__(self, folder: Path, record: Record) -> None:
+        config = record.config
+        device = _find_device(config.device)
+        check_game(config)
+        self.folder = folder
+        self.record = record
+        self.config = config
+        self.workers = min(config.workers, cpu_count())
+        torch.manual_seed(config.seed)
+        self.network = BoardNetwork(config.network).to(device)
+        self.optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-6, fused=True)
+        self.best = checkpoint.copy_weights(self.network)
+        self._saved_at = time.monotonic()
+
+    @classmethod
+    def start(cls, config: Config, folder: Path) -> "Run":
+        require_unused(folder)
+        run = cls(folder, Record(config=config))
+        folder.mkdir(parents=True, exist_ok=True)
+        run.save()
+        return run
+
+    @classmethod
+    def resume(cls, folder: Path, config: Config | None = None) -> "Run":
+        """Continue from the last checkpoint. `config` may change budgets, rates and opponents."""
+        record = read_record(folder)
+        for key in FIXED_ON_RESUME:
+            if config and getattr(config, key) != getattr(record.config, key):
+                raise RunError(f"`{key}` cannot change when {folder} is resumed")
+        record.config = config or record.config
+        tensors = checkpoint.read_tensors(folder, record)
+        run = cls(folder, record)
+        checkpoint.restore_weights(run.network, tensors["latest"], folder)
+        checkpoint.restore_optimiser(run.optimiser, tensors["optimiser"])
+        run.best = tensors["best"]
+        return run
+
+    def train(self) -> None:
+        """Use up the budgets. Ctrl-C saves, and then raises `KeyboardInterrupt`."""
+        with (
+            torch_threads(self.workers),
+            _postponed_stop() as stop,
+            Monitor(self.folder, self.record) as monitor,
+        ):
+            for name in PHASES:
+                self._train_phase(name, monitor, stop)
+                self.save()
+                if stop.is_set():
+                    raise KeyboardInterrupt
+
+    def evaluate(self) -> Report:
+        """Play unseen games with the network that was kept, and write `evaluation.json`."""
+        config, settings = self.config, self.config.evaluation
+        match = match_for(config, self.folder)
+        report = Report.play(match, config.side, settings.games, settings.seed, self.workers)
+        write_json(self.folder / "evaluation.json", report.as_dict())
+        return report
+
+    def save(self) -> None:
+        latest = checkpoint.copy_weights(self.network)
+        groups = {
+            "best": self.best if self.record.curve else latest,
+            "latest": latest,
+            "optimiser": checkpoint.optimiser_tensors(self.optimiser),
+        }
+        checkpoint.save_checkpoint(self.folder, self.record, groups)
+        self._saved_at = time.monotonic()
+
+    def _train_phase(self, name: PhaseName, monitor: Monitor, stop: threading.Event) -> None:
+        budget: PhaseConfig = getattr(self.config, name)
+        spent: Spent = getattr(self.record, name)
+        if (fraction := spent.fraction_of(budget)) >= 1:
+            return
+        monitor.begin(name, fraction)
+        began = time.monotonic() - spent.seconds
+        phase = self._open_phase(name, spent)
+        while fraction < 1 and not stop.is_set():
+            samples, scalars = phase.step(fraction)
+            spent.samples += samples
+            spent.seconds = time.monotonic() - began
+            before, fraction = fraction, spent.fraction_of(budget)
+            monitor.advance(name, fraction, scalars)
+            if int(fraction * budget.validations) > int(before * budget.validations):
+                monitor.validated(self._validate(name))
+                self.save()
+            elif time.monotonic() - self._saved_at > SECONDS_BETWEEN_SAVES:
+                self.save()
+
+    def _open_phase(self, name: PhaseName, spent: Spent) -> Phase:
+        if spent.samples == 0:
+            self.optimiser.state.clear()  # Another loss, so gradients of another size.
+        # Counting the samples so far gives a resumed phase new games.
+        seed = stream_seed(self.config.seed, name, spent.samples)
+        set_random_seed(seed)
+        return PHASES[name](self.config, self.network, self.optimiser, seed)
+
+    def _validate(self, phase: PhaseName) -> Validation:
+        """Play the validation games, and keep the network if none has played them better."""
+        player = self.network.copy_on_cpu()
+        match = match_for(self.config, NetworkPolicy(player))
+        rows = list(play_games(match, validation_seeds(self.config), self.workers))
+        summary = summarise(rows, self.config.side)
+        point = Validation(
+            phase=phase,
+            samples=self.record.samples,
+            seconds=self.record.seconds,
+            games=summary.games,
+            wins=summary.wins,
+            mean_return=summary.mean_return or 0.0,
+            mean_cures=summary.mean_cures or 0.0,
+        )
+        self.record.curve.append(point)
+        if self.record.best is point:
+            self.best = player.state_dict()
+        return point
+
+
+def _find_device(name: str) -> torch.device:
+    try:
+        device = torch.device(name.strip().lower())
+    except RuntimeError as error:
+        raise ConfigError(f"unknown device {name!r}: use cpu, cuda or cuda:N") from error
+    if device.type not in ("cpu", "cuda"):
+        raise ConfigError(f"device {name!r} is not supported: use cpu, cuda or cuda:N")
+    if device.type == "cuda" and (device.index or 0) >= (found := torch.cuda.device_count()):
+        raise ConfigError(
+            f"device {name!r} needs a CUDA GPU, and torch {torch.__version__} finds "
+            f"{found or 'none'}: use --device cpu"
+        )
+    return device
+
+
+@contextmanager
+def _postponed_stop() -> Iterator[threading.Event]:
+    """Turn the first Ctrl-C or SIGTERM into a flag, so that no update is cut in half."""
+    stop = threading.Event()
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if on_main_thread else ()
+
+    def request_stop(*_: object) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    handlers = {number: signal.signal(number, request_stop) for number in numbers}
+    try:
+        yield stop
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

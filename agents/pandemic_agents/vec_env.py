@@ -1,0 +1,114 @@
+"""Stable-Baselines3's `VecEnv` over a batch of games."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+
+from pandemic_agents.registry import Agent, as_policy
+from pandemic_env.batch import Batch, Finished
+from pandemic_env.errors import OptionError
+from pandemic_env.faces import referee
+from pandemic_env.faces.side_batch import Masks, Observations, SideBatch
+
+
+def make_vec_env(
+    preset: str | None = None,
+    *,
+    size: int = 256,
+    seed: int = 0,
+    side: str = "players",
+    policies: Mapping[str, Agent] | None = None,
+    **options: Any,
+) -> "BatchVecEnv":
+    """`size` games in which the learner plays `side`, and `policies` (or random) the rest."""
+    frozen = {place: as_policy(agent) for place, agent in (policies or {}).items()}
+    batch = Batch(preset, size=size, seed=seed, **options)
+    return BatchVecEnv(SideBatch(batch, side, frozen, seed))
+
+
+class BatchVecEnv(VecEnv):
+    """One side's decisions and rewards in every game of a batch, with masks for MaskablePPO.
+
+    No array is written to after it is returned, since SB3 stores each one a step late.
+    A game always terminates: running out of cards is a loss, not a time limit.
+    """
+
+    def __init__(self, games: SideBatch) -> None:
+        self.games = games
+        self.render_mode = None
+        size = games.batch.size
+        self._masks: Masks | None = None
+        self._actions = np.zeros(size, np.int64)
+        self._returns = np.zeros(size)
+        self._lengths = np.zeros(size, np.int64)
+        super().__init__(size, referee.observation_space(), referee.action_space())
+
+    def reset(self) -> Observations:
+        seed, options = self._seeds[0], self._options
+        self._reset_seeds()
+        self._reset_options()
+        if known := {name for given in options for name in referee.known_reset_options(given)}:
+            raise OptionError(f"reset() cannot change {', '.join(sorted(known))} in a VecEnv")
+        observations, self._masks = self.games.reset(seed)
+        self._returns[:] = self._lengths[:] = 0
+        return observations
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        self._actions = np.asarray(actions)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, self._masks, rewards, dones = self.games.step(self._actions)
+        self._returns += rewards
+        self._lengths += 1
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for record in self.games.finished:
+            infos[record.row] = self._ending(record)
+        self._returns[dones] = self._lengths[dones] = 0
+        return observations, rewards, dones, infos
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        if self._masks is None:
+            raise ResetNeeded("call reset() before using the environment")
+        return self._masks.astype(np.bool_)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        if method_name != "action_masks":
+            raise AttributeError(f"the games of a batch have no method {method_name!r}")
+        masks = self.action_masks()
+        return [masks[row] for row in self._get_indices(indices)]
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        raise AttributeError(f"the games of a batch have no attribute {attr_name!r} to set")
+
+    def env_is_wrapped(
+        self,
+        wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
+        indices: VecEnvIndices = None,
+    ) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def close(self) -> None:
+        """A batch holds no process or file."""
+
+    def _ending(self, record: Finished) -> dict[str, Any]:
+        """The keys that SB3's loggers and buffers read, and the game's result."""
+        result = record.game.result
+        assert result is not None
+        return {
+            "terminal_observation": self.games.final_observation(record),
+            "TimeLimit.truncated": False,
+            "episode": {"r": float(self._returns[record.row]), "l": int(self._lengths[record.row])},
+            "is_success": self.games.side in result.sides,
+            "result": result.as_dict(),
+        }

@@ -1,0 +1,206 @@
+import errno
+import json
+import pickle
+import shutil
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from agent_examples import CURE_OR_LOSE, TINY_RUN
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from pandemic_agents import evaluate, load
+from pandemic_agents.training import checkpoint
+from pandemic_agents.training.config import load_config
+from pandemic_agents.training.games import validation_seeds
+from pandemic_agents.training.imitation import Imitation
+from pandemic_agents.training.lessons import lambda_returns
+from pandemic_agents.training.record import Spent, read_record
+from pandemic_agents.training.trainer import Run
+
+
+@pytest.fixture
+def run_copy(finished_run, tmp_path):
+    return shutil.copytree(finished_run, tmp_path / "copy")
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def same_tensors(one, other):
+    return one.keys() == other.keys() and all(torch.equal(one[key], other[key]) for key in one)
+
+
+def test_a_run_leaves_its_curve_logs_and_evaluation(finished_run):
+    assert (finished_run / "curve.png").read_bytes().startswith(b"\x89PNG")
+    scalars = EventAccumulator(str(finished_run / "tensorboard")).Reload().Tags()["scalars"]
+    assert {"imitation/agreement", "ppo/approx_kl", "validation/win_rate"} <= set(scalars)
+    result = json.loads((finished_run / "evaluation.json").read_text())
+    assert (result["games"], result["failed"]) == (4, 0)
+    assert [point.phase for point in read_record(finished_run).curve] == ["imitation", "ppo"]
+
+
+def test_evaluating_a_run_folder_repeats_its_final_evaluation(finished_run, command):
+    command("evaluate", "--agent", finished_run, "--games", 4, "--json", "again.json")
+    assert Path("again.json").read_text() == (finished_run / "evaluation.json").read_text()
+
+
+def test_a_network_plays_other_set_ups(finished_run):
+    rows = evaluate(finished_run, "heroic", games=2, hands="private")
+    assert [row.failure for row in rows] == [None, None]
+
+
+def test_a_seed_repeats_its_run_in_a_new_folder(finished_run, command, tiny_flags):
+    command("train", *tiny_flags, "--seed", 1)
+    command("train", *tiny_flags)
+    digest = read_record(finished_run).digest
+    assert read_record(Path("runs/default")).digest != digest
+    assert read_record(Path("runs/default-2")).digest == digest
+
+
+def test_validation_meets_no_deal_of_the_evaluation():
+    config = load_config(settings=TINY_RUN)
+    assert not set(validation_seeds(config)) & {row.seed for row in evaluate("random", games=4)}
+
+
+def test_a_worse_network_does_not_replace_a_better_one(run_copy):
+    run = Run.resume(run_copy, load_config(settings=[*TINY_RUN, "ppo.samples=192"]))
+    run.record.curve[0].wins = 3
+    kept = run.best
+    run.train()
+    saved = checkpoint.read_tensors(run_copy, read_record(run_copy))
+    assert same_tensors(saved["best"], kept)
+    assert not same_tensors(saved["latest"], kept)
+
+
+def test_a_phase_ends_with_its_samples_or_its_minutes():
+    budget = load_config(settings=["ppo={samples: 100, minutes: 2}"]).ppo
+    assert Spent(samples=50, seconds=30).fraction_of(budget) == 0.5
+    assert Spent(samples=50, seconds=121).fraction_of(budget) == 1
+
+
+def test_value_targets_stop_at_the_end_of_a_game():
+    rewards, values, dones = np.array([[0, 1, 0, 0], [9, 0.5, 7, 2], [0, 1, 0, 0]], np.float32)
+    assert lambda_returns(rewards, values, dones, 1.0, 0.5).tolist() == [0.75, 1, 2]
+
+
+def test_resuming_restores_the_weights_and_the_optimiser(run_copy):
+    before = read_record(run_copy)
+    run = Run.resume(run_copy)
+    run.save()
+    assert len(run.optimiser.state) == len(list(run.network.parameters()))
+    assert read_record(run_copy) == before
+
+
+def test_ctrl_c_saves_and_resume_finishes(command, tiny_flags, monkeypatch):
+    step = Imitation.step
+
+    def interrupted(self, fraction):
+        signal.raise_signal(signal.SIGINT)
+        return step(self, fraction)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Imitation, "step", interrupted)
+        code, _, errors = command("train", *tiny_flags)
+    assert (code, read_record(Path("runs/default")).samples) == (130, 128)
+    assert "--resume" in errors
+    assert command("train", "--resume")[0] == 0
+    assert read_record(Path("runs/default")).samples == 256 + 128
+
+
+def test_a_full_disk_leaves_the_last_checkpoint_whole(run_copy, monkeypatch):
+    def no_space(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = read_record(run_copy)
+    run = Run.resume(run_copy, load_config(settings=[*TINY_RUN, "ppo.samples=192"]))
+    monkeypatch.setattr(checkpoint, "write_json", no_space)
+    with pytest.raises(OSError, match="No space"):
+        run.train()
+    assert Run.resume(run_copy).record == before
+
+
+def test_loading_a_run_unpickles_nothing(finished_run, monkeypatch):
+    for module, name in [(pickle, "load"), (pickle, "loads"), (torch, "load")]:
+        monkeypatch.delattr(module, name)
+    assert callable(load(finished_run))
+    assert {path.suffix for path in finished_run.glob("*.*")} == {".json", ".safetensors", ".png"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ([], "--resume"),
+        (["--resume", "--set", "network.city=9"], "`network` cannot change"),
+        (["--resume", "--set", "players=3"], "`options` cannot change"),
+    ],
+)
+def test_an_existing_run_is_never_spoilt(run_copy, refused, flags, cause):
+    before = contents(run_copy)
+    assert cause in refused("train", "--out", run_copy, *flags)
+    assert contents(run_copy) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 99}, "version 99"),
+        ({"layout": 0}, "layout version 0"),
+        ({"format": "other"}, "not a checkpoint"),
+        ({"digest": "../../secret"}, "digest"),
+        ({"digest": "abc"}, "missing"),
+        ({"config": {"network": {"city": 9}}}, "do not fit"),
+    ],
+)
+def test_a_checkpoint_that_cannot_be_used_says_why(run_copy, refused, change, cause):
+    path = run_copy / "checkpoint.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    assert cause in refused("evaluate", "--agent", run_copy)
+
+
+@pytest.mark.parametrize("pattern", ["*.safetensors", "checkpoint.json"])
+def test_a_truncated_file_is_named(run_copy, refused, pattern):
+    (path,) = run_copy.glob(pattern)
+    path.write_bytes(path.read_bytes()[:-20])
+    assert path.name in refused("train", "--resume", "--out", run_copy)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--config", "scrach"], "scratch"),
+        (["--config", "my/own.yaml"], "my/own.yaml"),
+        (["--set", "ppo.gama=1"], "gamma"),
+        (["--set", "players=9"], "players"),
+        (["--set", "side=bioterrorist"], "bioterrorist"),
+        (["--set", "opponent=random"], "rival side"),
+        (["--set", "imitation.teacher=heurstic"], "heuristic"),
+        (["--set", "position={players: [{role: medik}]}"], "medi"),
+        (["--device", "cuda:63"], "GPU"),
+        (["--device", "abacus"], "abacus"),
+        (["--resume"], "no run to resume"),
+    ],
+)
+def test_a_mistake_is_one_message_and_makes_no_folder(refused, flags, cause):
+    assert cause in refused("train", *flags)
+    assert not Path("runs").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "phases",
+    [
+        ["imitation={teacher: heuristic, samples: 2048}", "ppo.samples=0"],
+        ["imitation.samples=0", "ppo={samples: 4096, games: 32, learning_rate: 1e-2}"],
+    ],
+    ids=["imitation", "ppo"],
+)
+def test_each_phase_finds_the_one_winning_move(tmp_path, phases):
+    game = [f"position={json.dumps(CURE_OR_LOSE)}", "reward=outcome", "evaluation.games=20"]
+    run = Run.start(load_config(settings=[*TINY_RUN, *game, *phases]), tmp_path)
+    assert run.evaluate().summary.wins == 0
+    run.train()
+    assert run.evaluate().summary.wins == 20
