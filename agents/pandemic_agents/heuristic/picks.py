@@ -17,6 +17,7 @@ from pandemic_env.core.bits import bit, count, has, lowest, set_of
 from pandemic_env.core.offers import Offers
 
 _HUBS: Final[i64] = set_of([city for city in range(CITIES) if count(LINKS[city]) >= 5])
+_FAR_MOVES: Final[i64] = set_of([actions.CHARTER, actions.OPERATIONS_FLIGHT])
 
 
 def is_timely(f: Frame, event: i64) -> bool:
@@ -53,17 +54,19 @@ def _cheapest_card(s: State, seat: Seat, offers: Offers) -> i64:
 class Picks:
     def __init__(self, score: Score) -> None:
         self.score = score
-        self.destinations: i64 = 0
+        self.destinations: i64 = 0  # where a pawn has something to do
+        self.airports: i64 = 0  # and the cities next to those
 
     def prepare(self, s: State) -> None:
-        self.destinations = s.stations | _pawn_cities(s) | self.score.research.meeting_places(s)
-        for disease in s.diseases:
-            self.destinations |= disease.three or disease.two
+        self.destinations = self.score.research.destinations(s) | self.score.threats.worst_cities(s)
+        self.airports = self.destinations | linked_to(self.destinations)
 
     def worth_trying(self, s: State, offers: Offers, first: bool) -> vec[i64]:
         """`first` marks the prompt being answered. Only there may an Event be played."""
         f = s.stack[-1]
         spaces = self._spaces(s, f)
+        # A flight with the last action is looked at when that action has come.
+        may_fly = first or s.actions_left > 1
         only_card: i64 = -1
         if not first and f.kind in (actions.CURE, actions.OPERATIONS_FLIGHT, kinds.HAND_LIMIT):
             only_card = _cheapest_card(s, s.seats[f.seat], offers)
@@ -71,9 +74,9 @@ class Picks:
         for offer in offers.ids():
             action: i64 = offer
             if action < actions.DRIVE:
-                keep = action != actions.WAIT
+                keep = action != actions.WAIT and (may_fly or not has(_FAR_MOVES, action))
             elif actions.DIRECT <= action < actions.SHUTTLE:
-                keep = self._saves_steps(s, f, action - actions.DIRECT)
+                keep = may_fly and self._saves_steps(s, f, action - actions.DIRECT)
             elif actions.SPACE <= action < actions.CARD:
                 keep = has(spaces, action - actions.SPACE)
             elif actions.CARD <= action < actions.CARD + FIRST_EVENT:
@@ -88,11 +91,12 @@ class Picks:
 
     def _saves_steps(self, s: State, f: Frame, city: i64) -> bool:
         pawn = s.seats[f.seat if f.pawn == NOBODY else f.pawn]
-        return not has(LINKS[pawn.city], city)
+        useful = self.airports if pawn.index == f.seat else self.destinations
+        return has(useful, city) and self.score.routes.steps(pawn.city, city) > 1
 
     def _spaces(self, s: State, f: Frame) -> i64:
         if f.kind in (actions.CHARTER, actions.OPERATIONS_FLIGHT, EVENT_KIND + events.AIRLIFT):
-            return self.destinations | s.stations
+            return self.destinations
         if f.kind == EVENT_KIND + events.GOVERNMENT_GRANT:
             return _pawn_cities(s) | (_HUBS & ~linked_to(s.stations))
         return -1

@@ -14,7 +14,7 @@ from pandemic_env.board.rules.drawing import CARDS_PER_TURN
 from pandemic_env.board.rules.pieces import ACTIVE, Seat
 from pandemic_env.board.rules.questions import cards_to_cure, shareable_cards
 from pandemic_env.board.rules.state import ACTIONS, State
-from pandemic_env.core.bits import bit, count, lowest
+from pandemic_env.core.bits import bit, count, lowest, members
 
 _ROW: Final = 8  # more than any cure takes
 _HOPELESS: Final = 200.0
@@ -187,9 +187,7 @@ class Research:
         """It goes best if the pawn that moves last is already waiting in the card's city."""
         giver_first = _turns_until(s, giver) < _turns_until(s, taker)
         first, last = (giver, taker) if giver_first else (taker, giver)
-        places = giver.cards & cities
-        if shareable_cards(s, giver) == -1:
-            places = bit(last.city) | bit(first.city)
+        places = _venues(s, giver, taker, cities)
         best = 0.0
         while places:
             city = lowest(places)
@@ -202,17 +200,32 @@ class Research:
                 self.promise = max(self.promise, gain)
         return gain * best
 
-    def meeting_places(self, s: State) -> i64:
-        """The cities whose cards someone should hand over."""
+    def destinations(self, s: State) -> i64:
+        """Where a card should be handed over, or a cure discovered."""
         places: i64 = 0
         for project in self.projects:
             if s.diseases[project.colour].status == ACTIVE:
                 project.update(s)
-                rest = project.deals
-                while rest:
-                    places |= s.seats[lowest(rest) // MAX_SEATS].cards & project.cities
-                    rest &= rest - 1
+                places |= self._meeting_places(s, project) if project.fewest else s.stations
         return places
+
+    def _meeting_places(self, s: State, project: Project) -> i64:
+        """Those where one of the pair is at hand, since a flight brings only the other."""
+        places: i64 = 0
+        for deal in members(project.deals):
+            giver, taker = s.seats[deal // MAX_SEATS], s.seats[deal % MAX_SEATS]
+            for city in members(_venues(s, giver, taker, project.cities)):
+                steps = min(
+                    self.routes.steps(giver.city, city), self.routes.steps(taker.city, city)
+                )
+                places |= bit(city) if steps <= 3 else 0
+        return places
+
+
+def _venues(s: State, giver: Seat, taker: Seat, cities: i64) -> i64:
+    if shareable_cards(s, giver) == -1:
+        return bit(giver.city) | bit(taker.city)
+    return giver.cards & cities
 
 
 def _turns_until(s: State, seat: Seat) -> i64:

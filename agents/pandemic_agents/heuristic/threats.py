@@ -1,7 +1,7 @@
 """What the cubes on the board are likely to cost."""
 
 import math
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -11,10 +11,12 @@ from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import roles
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, LINKS, cities_of, colour_of
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.questions import protected_spaces
 from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import count, lowest
+from pandemic_env.core.bits import bit, count, lowest, members
+
+_WORST_CITIES: Final = 4
 
 
 @final
@@ -40,6 +42,10 @@ class Threats:
         self.routes = routes
         self.odds = Odds(weights)
         self.outlooks = [Outlook() for _ in range(colours)]
+        self.others: i64 = -1
+        self.stations: i64 = 0
+        self.others_cover = vec[float]([0.0] * CITIES)
+        self.covered: i64 = 0  # the cities for which `others_cover` holds
         self.alarm = 1.0
         self.time_left = 1.0
         self.promise = 0.0  # the most that the active pawn can still treat away this turn
@@ -54,6 +60,7 @@ class Threats:
 
     def value(self, s: State) -> float:
         self.promise = 0.0
+        self._watch_others(s)
         total = 0.0
         for disease in s.diseases:
             if disease.status == ERADICATED:
@@ -66,6 +73,20 @@ class Threats:
             total -= cost * self.alarm * (1.0 if disease.status == ACTIVE else self.w.cured_cubes)
             total -= self.w.shortage * self.w.by_supply[disease.supply]
         return total
+
+    def worst_cities(self, s: State) -> i64:
+        """The few cities that most need treating."""
+        self.value(s)
+        worst: i64 = 0
+        for _ in range(_WORST_CITIES):
+            most, found = 0.0, worst
+            for disease in s.diseases:
+                urgency = self.outlooks[disease.colour].urgency
+                for city in members(disease.two & ~worst):
+                    if urgency[city] > most:
+                        most, found = urgency[city], worst | bit(city)
+            worst = found
+        return worst
 
     def _survey(self, disease: Disease, outlook: Outlook) -> None:
         outlook.one, outlook.two, outlook.three = disease.one, disease.two, disease.three
@@ -137,17 +158,40 @@ class Threats:
     def _cover(self, s: State, disease: Disease, outlook: Outlook) -> float:
         """A threat counts for less with a pawn near enough to treat it."""
         saved = 0.0
+        seat = s.seats[s.active]
+        skill = self._skill(seat)
         rest = disease.two
         while rest:
             city = lowest(rest)
             rest &= rest - 1
+            steps = self.routes.steps(seat.city, city)
+            if steps < s.actions_left:
+                self.promise = max(self.promise, skill * outlook.urgency[city] * self.alarm)
+            cover = max(skill * self.w.to_threat[steps], self._others_cover(s, city))
+            saved += cover * outlook.avoidable[city]
+        return saved * self.w.cover
+
+    def _skill(self, seat: Seat) -> float:
+        return self.w.healer if seat.role == roles.MEDIC else 1.0
+
+    def _others_cover(self, s: State, city: i64) -> float:
+        if not self.covered >> city & 1:
             best = 0.0
             for index in range(s.variant.players):
                 seat = s.seats[index]
-                steps = self.routes.steps(seat.city, city)
-                skill = self.w.healer if seat.role == roles.MEDIC else 1.0
-                best = max(best, skill * self.w.to_threat[steps])
-                if index == s.active and steps < s.actions_left:
-                    self.promise = max(self.promise, skill * outlook.urgency[city] * self.alarm)
-            saved += best * outlook.avoidable[city]
-        return saved * self.w.cover
+                if index != s.active:
+                    nearness = self.w.to_threat[self.routes.steps(seat.city, city)]
+                    best = max(best, self._skill(seat) * nearness)
+            self.others_cover[city] = best
+            self.covered |= bit(city)
+        return self.others_cover[city]
+
+    def _watch_others(self, s: State) -> None:
+        """The pawns that wait for their turn seldom move, so their cover is kept until they do."""
+        others: i64 = 0
+        for index in range(s.variant.players):
+            seat = s.seats[index]
+            if index != s.active:
+                others = others << 11 | seat.city << 5 | seat.role
+        if others != self.others or s.stations != self.stations:
+            self.others, self.stations, self.covered = others, s.stations, 0
