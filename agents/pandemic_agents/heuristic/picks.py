@@ -17,7 +17,8 @@ from pandemic_env.core.bits import bit, count, has, lowest, set_of
 from pandemic_env.core.offers import Offers
 
 _HUBS: Final[i64] = set_of([city for city in range(CITIES) if count(LINKS[city]) >= 5])
-_FAR_MOVES: Final[i64] = set_of([actions.CHARTER, actions.OPERATIONS_FLIGHT])
+_FLIGHTS: Final[i64] = set_of([actions.CHARTER, actions.OPERATIONS_FLIGHT])
+_IDLE_VERBS: Final[i64] = set_of([actions.WAIT, actions.REFUSE, actions.ANY])
 
 
 def is_timely(f: Frame, event: i64) -> bool:
@@ -35,7 +36,7 @@ def _pawn_cities(s: State) -> i64:
     return cities
 
 
-def _cheapest_card(s: State, seat: Seat, offers: Offers) -> i64:
+def cheapest_card(s: State, seat: Seat, offers: Offers) -> i64:
     """The offered City card of the colour that the hand has least use for, or -1."""
     cheapest: i64 = -1
     least: i64 = CITIES
@@ -50,6 +51,19 @@ def _cheapest_card(s: State, seat: Seat, offers: Offers) -> i64:
     return cheapest
 
 
+def _pays_with_cards(f: Frame) -> bool:
+    return f.kind in (actions.CURE, actions.OPERATIONS_FLIGHT, kinds.HAND_LIMIT)
+
+
+def _is_useful_verb(s: State, f: Frame, verb: i64, first: bool) -> bool:
+    if verb == actions.PASS:
+        return first
+    if has(_FLIGHTS, verb):
+        # A flight with the last action is looked at when that action has come.
+        return first or s.actions_left > 1
+    return not has(_IDLE_VERBS, verb)
+
+
 @final
 class Picks:
     def __init__(self, score: Score) -> None:
@@ -61,22 +75,20 @@ class Picks:
         self.destinations = self.score.research.destinations(s) | self.score.threats.worst_cities(s)
         self.airports = self.destinations | linked_to(self.destinations)
 
-    def worth_trying(self, s: State, offers: Offers, first: bool) -> vec[i64]:
-        """`first` marks the prompt being answered. Only there may an Event be played."""
+    def worth_trying(self, s: State, offers: Offers, first: bool, nearer: i64) -> vec[i64]:
+        """`first` marks the prompt being answered, and `nearer` the cities not to move to."""
         f = s.stack[-1]
-        spaces = self._spaces(s, f)
-        # A flight with the last action is looked at when that action has come.
-        may_fly = first or s.actions_left > 1
         only_card: i64 = -1
-        if not first and f.kind in (actions.CURE, actions.OPERATIONS_FLIGHT, kinds.HAND_LIMIT):
-            only_card = _cheapest_card(s, s.seats[f.seat], offers)
+        if not first and _pays_with_cards(f):
+            only_card = cheapest_card(s, s.seats[f.seat], offers)
+        spaces = self._spaces(s, f)
         kept = vec[i64]()
         for offer in offers.ids():
             action: i64 = offer
             if action < actions.DRIVE:
-                keep = action != actions.WAIT and (may_fly or not has(_FAR_MOVES, action))
-            elif actions.DIRECT <= action < actions.SHUTTLE:
-                keep = may_fly and self._saves_steps(s, f, action - actions.DIRECT)
+                keep = _is_useful_verb(s, f, action, first)
+            elif action < actions.TREAT:
+                keep = self._is_useful_trip(s, f, action, first, nearer)
             elif actions.SPACE <= action < actions.CARD:
                 keep = has(spaces, action - actions.SPACE)
             elif actions.CARD <= action < actions.CARD + FIRST_EVENT:
@@ -87,7 +99,15 @@ class Picks:
                 keep = True
             if keep:
                 kept = append(kept, action)
-        return kept if len(kept) else append(kept, offers.at(0))
+        return kept
+
+    def _is_useful_trip(self, s: State, f: Frame, action: i64, first: bool, nearer: i64) -> bool:
+        """A Direct Flight opens a trip, since it goes to the same city from anywhere."""
+        if actions.DIRECT <= action < actions.SHUTTLE:
+            in_time = first or (nearer == 0 and s.actions_left > 1)
+            return in_time and self._saves_steps(s, f, action - actions.DIRECT)
+        city = action - (actions.DRIVE if action < actions.DIRECT else actions.SHUTTLE)
+        return f.kind != kinds.ACTION or not has(nearer, city)
 
     def _saves_steps(self, s: State, f: Frame, city: i64) -> bool:
         pawn = s.seats[f.seat if f.pawn == NOBODY else f.pawn]

@@ -5,18 +5,20 @@ from typing import final
 
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.picks import is_timely
+from pandemic_agents.heuristic.picks import cheapest_card, is_timely
 from pandemic_agents.heuristic.score import Score
 from pandemic_agents.heuristic.search import Search
 from pandemic_agents.heuristic.weights import Weights, with_defaults
 from pandemic_env.board.data import actions, events
-from pandemic_env.board.data.world import CITIES
+from pandemic_env.board.data.world import CITIES, cities_of, colour_of
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.kinds import EVENT_KIND
-from pandemic_env.board.rules.pieces import Frame
+from pandemic_env.board.rules.pieces import ACTIVE, Frame
+from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.board.views.view import View
+from pandemic_env.core.bits import count, lowest
 from pandemic_env.core.offers import Offers
 from pandemic_env.errors import OptionError, PandemicError
 
@@ -28,7 +30,7 @@ class Heuristic:
     `weights` replaces some of those in `weights.json`. `width` is that of the beam.
     """
 
-    def __init__(self, weights: Mapping[str, float] | None = None, width: int = 4) -> None:
+    def __init__(self, weights: Mapping[str, float] | None = None, width: int = 5) -> None:
         if width < 1:
             raise OptionError(f"width must be at least 1, not {width}")
         self.weights = with_defaults(weights or {})
@@ -47,10 +49,12 @@ class Heuristic:
         f = s.stack[-1]
         if f.kind == kinds.WINDOW and not _has_timely_event(f, offers):
             return actions.PASS
+        if f.kind == kinds.REQUEST:
+            return _reply(s, f, offers)
         search = self._search_for(s.variant)
         if f.kind == EVENT_KIND + events.FORECAST:
             return _mildest_card(search.score, s, view.seat, offers)
-        return search.best_answer(s, view.seat)
+        return search.best_answer(s, view.seat, offers.at(0))
 
     def _search_for(self, variant: Variant) -> Search:
         if self._search is None or self._search.variant is not variant:
@@ -60,6 +64,18 @@ class Heuristic:
 
 def _has_timely_event(f: Frame, offers: Offers) -> bool:
     return any(a >= actions.EVENT and is_timely(f, a - actions.EVENT) for a in offers.ids())
+
+
+def _reply(s: State, f: Frame, offers: Offers) -> i64:
+    """Trust that the asker needs the card, unless it is part of a set that is well under way."""
+    holder = s.seats[f.seat]
+    if not offers.allows(actions.ACCEPT):
+        card = cheapest_card(s, holder, offers)
+        return actions.REFUSE if card < 0 else actions.CARD + card
+    colour = colour_of(lowest(f.cards))
+    missing = cards_to_cure(s, holder, colour) - count(holder.cards & cities_of(colour))
+    collecting = s.diseases[colour].status == ACTIVE and missing <= 2
+    return actions.REFUSE if collecting else actions.ACCEPT
 
 
 def _mildest_card(score: Score, s: State, viewer: i64, offers: Offers) -> i64:

@@ -7,14 +7,18 @@ from mypy_extensions import i64
 from pandemic_agents.heuristic.picks import Picks
 from pandemic_agents.heuristic.score import VICTORY, Score
 from pandemic_env.board.data import actions
+from pandemic_env.board.data.world import ALL_CITIES, LINKS
 from pandemic_env.board.rules import kinds, machine
 from pandemic_env.board.rules.kinds import KINDS
+from pandemic_env.board.rules.movement import is_movement
 from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.board.rules.variant import Variant
+from pandemic_env.core.bits import bit, has
 from pandemic_env.core.offers import Offers
 
 _NO_ACTION: Final = -1
 _MOST_MOVES: Final = 10
+_ROAMING_LINES: Final = 2
 # Sums taken in another order differ in their last digits. That must not break a tie.
 _TIE: Final = 1e-7
 
@@ -27,6 +31,7 @@ class Line:
         self.state = State(variant)
         self.opening: i64 = _NO_ACTION
         self.rank = 0.0
+        self.nearer: i64 = 0  # the cities that its latest trip could have reached sooner
 
 
 @final
@@ -38,7 +43,7 @@ class Beam:
         self.width = width
         self.size: i64 = 0
 
-    def admit(self, s: State, opening: i64, rank: float) -> State:
+    def admit(self, s: State, opening: i64, rank: float, nearer: i64) -> State:
         """Keep the state if it ranks high enough. Returns a state that is free for reuse."""
         place = self.size
         while place and self.lines[place - 1].rank < rank - _TIE:
@@ -51,12 +56,15 @@ class Beam:
             self.lines[index] = self.lines[index - 1]
         self.lines[place] = line
         free = line.state
-        line.state, line.opening, line.rank = s, opening, rank
+        line.state, line.opening, line.rank, line.nearer = s, opening, rank, nearer
         return free
 
 
-def _settle(s: State) -> bool:
-    """Run on to the next pick of a move, and say if there is one. Never draw or show a card."""
+def _settle(s: State, hopeful: bool) -> bool:
+    """Run on to the next pick of a move, and say if there is one. Never draw or show a card.
+
+    Asking a hidden hand for a card is free, so a `hopeful` search supposes that it is there.
+    """
     while not s.ending:
         f = s.stack[-1]
         if f.kind == kinds.ACTION:
@@ -64,11 +72,23 @@ def _settle(s: State) -> bool:
         kind = KINDS[f.kind]
         if kind.may_pause or not (kind.asks or s.phase == ACTIONS):
             return False
+        if f.kind == kinds.REQUEST and hopeful:
+            s.seats[f.seat].cards |= f.cards & ALL_CITIES
         if f.kind == kinds.WINDOW:
             machine.answer(s, actions.PASS, True)
         elif kind.run(s, f):
             return True
     return False
+
+
+def _nearer_after(before: State, after: State, nearer: i64) -> i64:
+    """A trip that takes no cubes off the board is pointless if a shorter one ends as it does."""
+    for colour in range(before.variant.colours):
+        if before.diseases[colour].supply != after.diseases[colour].supply:
+            return 0
+    start = before.seats[before.active].city
+    shuttles = before.stations if has(before.stations, start) else 0
+    return nearer | bit(start) | LINKS[start] | shuttles
 
 
 def _may_act(s: State) -> bool:
@@ -87,14 +107,17 @@ class Search:
         self.offers = Offers()
         self.best_opening: i64 = _NO_ACTION
         self.best_value = 0.0
+        self.hopeful = False
 
-    def best_answer(self, s: State, viewer: i64) -> i64:
+    def best_answer(self, s: State, viewer: i64, fallback: i64) -> i64:
         """The answer that starts the best line. Ties go to fewer moves, then to lower ids."""
         self.score.prepare(s, viewer)
         self.picks.prepare(s)
         self.best_opening, self.best_value = _NO_ACTION, -2 * VICTORY
         self.next_beam.size = 0
-        self._branch(s, _NO_ACTION, 0)
+        self.hopeful = True
+        self._branch(s, _NO_ACTION, 0, 0)
+        self.hopeful = False
         for _ in range(_MOST_MOVES):
             if self.next_beam.size == 0 or self.best_value >= VICTORY:
                 break
@@ -102,29 +125,31 @@ class Search:
             self.next_beam.size = 0
             for index in range(self.beam.size):
                 line = self.beam.lines[index]
-                self._branch(line.state, line.opening, 0)
-        return self.best_opening
+                # Only the best lines try out where their last action could take the pawn.
+                stays = line.state.actions_left == 1 and index >= _ROAMING_LINES
+                self._branch(line.state, line.opening, 0, ALL_CITIES if stays else line.nearer)
+        return fallback if self.best_opening == _NO_ACTION else self.best_opening
 
-    def _branch(self, s: State, opening: i64, depth: i64) -> None:
+    def _branch(self, s: State, opening: i64, depth: i64, nearer: i64) -> None:
         """Try the answers to a prompt, and follow each to the end of its move."""
         if depth == len(self.scratch):
             self.scratch.append(State(self.variant))
         first = opening == _NO_ACTION
         machine.list_offers(s, self.offers)
-        for action in self.picks.worth_trying(s, self.offers, first):
-            if action == actions.PASS and not first:
-                continue
+        for action in self.picks.worth_trying(s, self.offers, first, nearer):
             child = self.scratch[depth]
             child.load(s)
             machine.answer(child, action, True)
-            if _settle(child):
-                self._branch(child, action if first else opening, depth + 1)
-            else:
-                self._consider(child, action if first else opening, depth)
+            if _settle(child, self.hopeful):
+                self._branch(child, action if first else opening, depth + 1, nearer)
+                continue
+            after = _nearer_after(s, child, nearer) if depth == 0 and is_movement(action) else 0
+            self._consider(child, action if first else opening, depth, after)
 
-    def _consider(self, s: State, opening: i64, depth: i64) -> None:
+    def _consider(self, s: State, opening: i64, depth: i64, nearer: i64) -> None:
         value = self.score.value(s)
         if value > self.best_value + _TIE:
             self.best_opening, self.best_value = opening, value
         if _may_act(s):
-            self.scratch[depth] = self.next_beam.admit(s, opening, value + self.score.promise)
+            rank = value + self.score.promise
+            self.scratch[depth] = self.next_beam.admit(s, opening, rank, nearer)
