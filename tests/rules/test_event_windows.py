@@ -190,6 +190,15 @@ class TestWait:
         game = play(self.waiting(held=["one_quiet_night"]), "event one_quiet_night")
         assert prompt(game) == ("player_2", "window")
 
+    def test_it_does_not_bind_the_next_holder_of_the_card(self):
+        planner = player("contingency_planner", hand=["atlanta"])
+        game = game_at(
+            planner, player(hand=[*RED[:6], "one_quiet_night"]), cubes=cubes_of("blue", atlanta=1)
+        )
+        play(game, "treat blue", "player_1: wait", "give atlanta", "discard one_quiet_night")
+        play(game, "retrieve one_quiet_night", "pass")
+        assert (game.turns, prompt(game)) == (1, ("player_0", "window"))
+
     def test_it_is_not_an_action(self):
         assert_refused(game_at(player(hand=["airlift"])), "wait")
 

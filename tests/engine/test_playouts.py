@@ -1,0 +1,21 @@
+"""The property tests prove little unless their games reach the rare rules."""
+
+from random import Random
+
+from pandemic_env import Game
+from support.board import BASE_EVENTS
+from support.playouts import late_game, prompts_of
+
+VERBS = {"drive", "direct", "charter", "shuttle", "build", "treat", "give", "take", "cure"}
+VERBS |= {"retrieve", "dispatch", "operations_flight", "discard", "wait", "accept", "refuse"}
+
+
+def test_lively_play_makes_every_kind_of_move_and_meets_every_ending():
+    words, reasons = set(), set()
+    for seed in range(120):
+        random, hands = Random(seed), ["open", "private"][seed % 2]
+        game = late_game(random, hands=hands) if seed % 4 else Game.new(seed=seed)
+        reasons.add([*prompts_of(game, random)][-1].result.reason)
+        words |= {word for line in game.log() if ":" in line for word in line.split()}
+    assert words >= {*VERBS, *BASE_EVENTS}
+    assert reasons == {"cured", "outbreaks", "cubes", "cards"}
