@@ -55,12 +55,15 @@ def _pays_with_cards(f: Frame) -> bool:
     return f.kind in (actions.CURE, actions.OPERATIONS_FLIGHT, kinds.HAND_LIMIT)
 
 
-def _is_useful_verb(s: State, f: Frame, verb: i64, first: bool) -> bool:
+def _is_useful_verb(s: State, verb: i64, first: bool, nearer: i64) -> bool:
     if verb == actions.PASS:
         return first
     if has(_FLIGHTS, verb):
         # A flight with the last action is looked at when that action has come.
         return first or s.actions_left > 1
+    if verb == actions.DISPATCH:
+        # Other pawns can as well be moved before the Dispatcher's own trip.
+        return nearer == 0
     return not has(_IDLE_VERBS, verb)
 
 
@@ -86,7 +89,7 @@ class Picks:
         for offer in offers.ids():
             action: i64 = offer
             if action < actions.DRIVE:
-                keep = _is_useful_verb(s, f, action, first)
+                keep = _is_useful_verb(s, action, first, nearer)
             elif action < actions.TREAT:
                 keep = self._is_useful_trip(s, f, action, first, nearer)
             elif actions.SPACE <= action < actions.CARD:

@@ -30,7 +30,7 @@ class Heuristic:
     `weights` replaces some of those in `weights.json`. `width` is that of the beam.
     """
 
-    def __init__(self, weights: Mapping[str, float] | None = None, width: int = 5) -> None:
+    def __init__(self, weights: Mapping[str, float] | None = None, width: int = 4) -> None:
         if width < 1:
             raise OptionError(f"width must be at least 1, not {width}")
         self.weights = with_defaults(weights or {})

@@ -16,18 +16,20 @@ from pandemic_env.board.rules.questions import cards_to_cure, shareable_cards
 from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.core.bits import bit, count, lowest, members
 
-_ROW: Final = 8  # more than any cure takes
+_NEVER: Final = 8  # more cards than any cure takes
+_ROW: Final = _NEVER + 2
 _HOPELESS: Final = 200.0
 
 
-def _useful_draws(s: State, index: i64) -> i64:
-    """The cards that a seat will draw in time to use them."""
+def _turns_to_come(s: State, index: i64) -> i64:
     players = s.variant.players
     turns = s.player_cards_left // CARDS_PER_TURN + (0 if s.phase == ACTIONS else 1)
-    wait = (index - s.active + players - 1) % players + 1
-    own_turns = (turns - wait + players) // players
-    draws_now = index == s.active and s.phase == ACTIONS
-    return CARDS_PER_TURN * max(0, own_turns if draws_now else own_turns - 1)
+    return (turns - _turns_until(s, s.seats[index]) + players) // players
+
+
+def _turns_to_act(s: State, index: i64) -> i64:
+    acting = index == s.active and s.phase == ACTIONS
+    return _turns_to_come(s, index) + (1 if acting else 0)
 
 
 def _hidden_cards(seat: Seat) -> i64:
@@ -44,6 +46,7 @@ class Project:
         self.players = players
         self.cities = cities_of(colour)
         self.unseen: i64 = 0
+        self.retired: i64 = 0  # the seats that will not act again
         # For each seat and number, the chance that it draws fewer cards of the colour than that.
         self.shortfall = vec[float]([0.0] * (MAX_SEATS * _ROW))
         self.hands = vec[i64]([0] * MAX_SEATS)
@@ -75,7 +78,7 @@ class Project:
             needed = cards_to_cure(s, seat, self.colour)
             changed = changed or self.hands[index] != held * _ROW + needed
             self.hands[index] = held * _ROW + needed
-            self.missing[index] = max(0, needed - held)
+            self.missing[index] = _NEVER if self.retired >> index & 1 else max(0, needed - held)
             spare += held
             least_needed = min(least_needed, needed)
         if changed:
@@ -86,7 +89,7 @@ class Project:
         self.fewest = self._fewest()
         self.deals = 0
         for taker in range(self.players):
-            if self.missing[taker] == self.fewest > 0:
+            if 0 < self.missing[taker] == self.fewest < _NEVER:
                 self._find_deals(taker, progress)
         if spare < 0:
             self.worth = progress - _HOPELESS
@@ -135,13 +138,16 @@ class Research:
     def prepare(self, s: State) -> None:
         unseen = ALL_CITIES & ~s.discarded_cards
         face_down = s.player_cards_left
+        retired: i64 = 0
         for index in range(s.variant.players):
             unseen &= ~s.seats[index].cards
+            retired |= 0 if _turns_to_act(s, index) else bit(index)
             face_down += _hidden_cards(s.seats[index])
         for project in self.projects:
+            project.retired = retired
             project.unseen = min(face_down, count(unseen & project.cities))
         for index in range(s.variant.players):
-            draws = self.w.horizon * float(_useful_draws(s, index))
+            draws = self.w.horizon * float(CARDS_PER_TURN * max(0, _turns_to_act(s, index) - 1))
             share = (draws + float(_hidden_cards(s.seats[index]))) / float(max(1, face_down))
             for project in self.projects:
                 project.expect(index, min(0.95, share))

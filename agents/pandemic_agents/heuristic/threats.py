@@ -11,12 +11,19 @@ from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import roles
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, LINKS, cities_of, colour_of
+from pandemic_env.board.rules.drawing import CARDS_PER_TURN
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.questions import protected_spaces
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, lowest, members
 
 _WORST_CITIES: Final = 4
+
+
+def _cures_per_turn(s: State) -> float:
+    """The pace that the team has to keep. Cubes matter less when it is high."""
+    wanted = len([d for d in s.diseases if d.status == ACTIVE])
+    return wanted / (float(s.player_cards_left // CARDS_PER_TURN) + 1.0)
 
 
 @final
@@ -54,7 +61,7 @@ class Threats:
         self.odds.update(s, viewer)
         self.time_left = time_left
         exponent = self.w.per_outbreak * float(s.outbreaks - 2) + self.w.early * (time_left - 0.5)
-        self.alarm = math.exp(exponent)
+        self.alarm = math.exp(exponent) / (1.0 + self.w.haste * _cures_per_turn(s))
         for outlook in self.outlooks:
             outlook.one = -1
 

@@ -65,6 +65,7 @@ class Weights:
         self.near_chain = w["near_chain"]
         self.per_outbreak = w["per_outbreak"]
         self.early = w["early"]
+        self.haste = w["haste"]
         self.cured_cubes = w["cured_cubes"]
         self.shortage = w["shortage"]
         self.by_supply = _fading(w["supply_fade"])

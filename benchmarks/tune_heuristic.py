@@ -1,0 +1,72 @@
+"""Tunes the heuristic's weights by CMA-ES, on one core and on training seeds.
+
+python benchmarks/tune_heuristic.py --out weights.json [--minutes N] [--setup "{players: 3}"]...
+"""
+
+import time
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated
+
+import cma
+import numpy as np
+import typer
+from ruamel.yaml import YAML
+
+from pandemic_agents.heuristic import Heuristic
+from pandemic_env import Game
+from pandemic_env.board.options import Options, resolve
+from pandemic_env.files import write_json
+from pandemic_env.seeds import game_seed
+
+# Set-ups that are lost often enough for a better weight to show.
+SETUPS = [
+    "{preset: standard, players: 2}",
+    "{preset: heroic, players: 2}",
+    "{preset: standard, players: 3}",
+    "{preset: introductory, players: 4}",
+]
+CURE_CREDIT = 0.1  # lets near misses count, which lowers the noise
+
+
+def merit(policy: Heuristic, options: Options, seed: int) -> float:
+    game = Game.start(options, seed)
+    while game.agent is not None:
+        game.apply(policy(game.view(game.agent)))
+    return ("players" in game.result.sides) + CURE_CREDIT * game.result.cures
+
+
+def scaled(weights: dict[str, float], logarithms: np.ndarray) -> dict[str, float]:
+    factors = zip(weights.items(), np.exp(logarithms), strict=True)
+    return {name: float(f"{weight * factor:.3g}") for (name, weight), factor in factors}
+
+
+def main(
+    out: Annotated[Path, typer.Option(help="Where to write the weights, after each generation.")],
+    setup: Annotated[list[str], typer.Option(help="Options, as a YAML mapping.")] = SETUPS,
+    minutes: Annotated[float, typer.Option(min=0, help="CPU time to spend.")] = 10,
+    games: Annotated[int, typer.Option(min=1, help="Games of each set-up for a candidate.")] = 4,
+    population: Annotated[int, typer.Option(min=4)] = 48,
+    spread: Annotated[float, typer.Option(min=0.01, help="Of the weights' logarithms.")] = 0.4,
+    width: Annotated[int, typer.Option(min=1, help="A narrow beam plays more games.")] = 2,
+    seed: int = 0,
+) -> None:
+    """Start from the shipped weights. The candidates of a generation meet the same deals."""
+    setups = [resolve(**YAML(typ="safe").load(text)) for text in setup] * games
+    start = Heuristic().weights
+    settings = {"popsize": population, "seed": seed + 1, "CMA_diagonal": True, "verbose": -9}
+    search = cma.CMAEvolutionStrategy(np.zeros(len(start)), spread, settings)
+    deadline = time.process_time() + 60 * minutes
+    while time.process_time() < deadline:
+        first = search.countiter * len(setups)
+        deals = [(o, game_seed("training", seed, first + i)) for i, o in enumerate(setups)]
+        candidates = search.ask()
+        policies = [Heuristic(scaled(start, candidate), width) for candidate in candidates]
+        merits = [fmean(merit(policy, *deal) for deal in deals) for policy in policies]
+        search.tell(candidates, [-value for value in merits])
+        write_json(out, scaled(start, search.mean))
+        print(f"generation {search.countiter}: mean merit {fmean(merits):.3f}", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)
