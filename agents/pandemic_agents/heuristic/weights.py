@@ -16,12 +16,12 @@ DEFAULTS: Final[dict[str, float]] = json.loads(
 _STEPS: Final = 32
 
 
-def with_defaults(changes: Mapping[str, float]) -> dict[str, float]:
+def with_defaults(changes: Mapping[str, object]) -> dict[str, float]:
     names = list(DEFAULTS)
     values = dict(DEFAULTS)
     for key, value in changes.items():
         name = names[lookup(key, names, "weight", error=OptionError)]
-        if not 0 < float(value) < float("inf"):
+        if not (isinstance(value, (int, float)) and 0 < value < float("inf")):
             raise OptionError(f"the weight {name} must be a positive number, not {value!r}")
         values[name] = float(value)
     return values
