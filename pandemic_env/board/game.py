@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any, Final, SupportsIndex, final
 
 import numpy as np
-from mypy_extensions import i64
+from librt.vecs import append, vec
+from mypy_extensions import i16, i64
 from numpy.typing import NDArray
 
 from pandemic_env.board.data.seats import REFEREE, SIDES
@@ -24,7 +25,6 @@ from pandemic_env.board.rules.storage import dump, restore
 from pandemic_env.board.rules.variant import Variant, variant_of
 from pandemic_env.board.rules.words import checked_id
 from pandemic_env.board.text import draw_board
-from pandemic_env.board.views import tensors
 from pandemic_env.board.views.encoder import Encoder
 from pandemic_env.board.views.projection import project
 from pandemic_env.board.views.view import View, as_mask, as_observation, is_asked, observe, view_of
@@ -89,7 +89,7 @@ class Game:
         self.origin = origin
         self.true_state = state
         self.offers = offers
-        self._history = bytearray()  # two bytes for each id chosen
+        self._history = vec[i16]()  # the ids chosen
         # With shaped rewards, each side's progress at the start and before the last step.
         self._first_progress = progress
         self._last_progress = progress
@@ -188,8 +188,7 @@ class Game:
         self.true_state, self.offers = s, offers
 
     def _remember(self, action: i64) -> None:
-        self._history.append(action >> 8)
-        self._history.append(action & 255)
+        self._history = append(self._history, i16(action))
 
     def _seat(self, agent: Any) -> i64:
         seat = self.origin.variant.seat_of.get(agent) if isinstance(agent, str) else None
@@ -210,9 +209,9 @@ class Game:
 
     def state(self) -> NDArray[np.uint8]:
         """Everything, for a central critic: all hands, both decks and who decides."""
-        buffer = bytearray(tensors.STATE_SIZE)
-        Encoder(buffer, 0).encode_referee(self.true_state)
-        return as_observation(buffer)
+        encoder = Encoder()
+        encoder.encode_referee(self.true_state)
+        return as_observation(encoder.written())
 
     def text(self, agent: Any = None) -> str:
         """The board as an agent knows it, or with every hand open."""
@@ -264,8 +263,8 @@ class Game:
         """Play the game again with a journal, so that playing it the first time needs none."""
         offers = Offers()
         s = self.origin.begin(offers, journal)
-        for index in range(0, len(self._history), 2):
-            machine.step(s, self._history[index] << 8 | self._history[index + 1], offers)
+        for action in self._history:
+            machine.step(s, i64(action), offers)
         return s
 
     def journal(self) -> Journal:
@@ -299,7 +298,7 @@ class Game:
         offers = Offers()
         offers.load(self.offers)
         game = Game(self.origin, self.true_state.copy(), offers, self._first_progress)
-        game._history = bytearray(self._history)
+        game._history = self._history[:]
         game._last_progress = self._last_progress
         return game
 
@@ -311,15 +310,16 @@ class Game:
 
     def __reduce__(self) -> tuple[object, ...]:
         progress = (self._first_progress, self._last_progress)
-        return _unpickle, (self.origin, dump(self.true_state), self._history, *progress)
+        return _unpickle, (self.origin, dump(self.true_state), list(self._history), *progress)
 
 
 def _unpickle(
-    origin: Origin, values: Any, history: bytearray, first: list[int], last: list[int]
+    origin: Origin, values: Any, history: list[int], first: list[int], last: list[int]
 ) -> Game:
     game = Game(origin, restore(origin.variant, values), Offers(), first)
     machine.list_offers(game.true_state, game.offers)
-    game._history = history
+    for action in history:
+        game._remember(action)
     game._last_progress = last
     return game
 

@@ -8,7 +8,6 @@ from pandemic_env.board.data.actions import ACTIONS
 from pandemic_env.board.game import Game, Origin, begin_game
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
-from pandemic_env.board.views import tensors
 from pandemic_env.board.views.encoder import Encoder
 from pandemic_env.board.views.projection import project
 
@@ -20,6 +19,7 @@ class Table:
         self.next_seed = first_seed
         self.games = [self._deal() for _ in range(size)]
         self._known = State(variant)
+        self._encoder = Encoder()
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.variant, self.next_seed, self.games)
@@ -56,15 +56,14 @@ class Table:
         return finished
 
     def observations(self) -> bytearray:
-        out = bytearray(len(self.games) * tensors.SIZE)
-        start: i64 = 0
+        self._encoder.clear()
         for game in self.games:
             if game.true_state.variant is not self._known.variant:
                 self._known = State(game.true_state.variant)
-            project(game.true_state, game.decider(), self._known)
-            Encoder(out, start).encode(self._known, game.decider(), True)
-            start += tensors.SIZE
-        return out
+            seat = game.decider()
+            project(game.true_state, seat, self._known)
+            self._encoder.encode(self._known, seat, True)
+        return self._encoder.written()
 
     def masks(self) -> bytearray:
         out = bytearray(len(self.games) * ACTIONS)
@@ -75,10 +74,10 @@ class Table:
         return out
 
     def states(self) -> bytearray:
-        out = bytearray(len(self.games) * tensors.STATE_SIZE)
-        for row, game in enumerate(self.games):
-            Encoder(out, row * tensors.STATE_SIZE).encode_referee(game.true_state)
-        return out
+        self._encoder.clear()
+        for game in self.games:
+            self._encoder.encode_referee(game.true_state)
+        return self._encoder.written()
 
     def agents(self) -> list[int]:
         return [game.origin.variant.agent_ids[game.decider()] for game in self.games]

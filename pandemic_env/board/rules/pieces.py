@@ -119,12 +119,12 @@ class Frame:
         self.cards: i64 = 0
         self.number: i64 = 0
 
-    def copy(self) -> "Frame":
-        frame = Frame(self.kind, self.seat)
-        frame.step = self.step
-        frame.pawn = self.pawn
-        frame.space = self.space
-        frame.colour = self.colour
-        frame.cards = self.cards
-        frame.number = self.number
-        return frame
+    def load(self, other: "Frame") -> None:
+        self.kind = other.kind
+        self.seat = other.seat
+        self.step = other.step
+        self.pawn = other.pawn
+        self.space = other.space
+        self.colour = other.colour
+        self.cards = other.cards
+        self.number = other.number

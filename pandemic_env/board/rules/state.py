@@ -124,12 +124,22 @@ class State:
         self.load_public(other)
         for index in range(self.variant.players):
             self.seats[index].load_secrets(other.seats[index])
-        self.stack = [frame.copy() for frame in other.stack]
+        self.load_stack(other, len(other.stack))
         self.player_deck = other.player_deck
         self.infection_deck = other.infection_deck
         self.declined = other.declined
         self.waiting = other.waiting
         self.chance.load(other.chance)
+
+    def load_stack(self, other: "State", depth: i64) -> None:
+        """Take over the lowest frames of another stack, reusing this one's."""
+        stack = self.stack
+        while len(stack) > depth:
+            stack.pop()
+        while len(stack) < depth:
+            stack.append(Frame(0, 0))
+        for index in range(depth):
+            stack[index].load(other.stack[index])
 
     def copy(self) -> "State":
         state = State(self.variant)

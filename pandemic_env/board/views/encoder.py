@@ -1,8 +1,9 @@
 """Turns a view into an observation."""
 
-from typing import final
+from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from librt.strings import BytesWriter
+from mypy_extensions import i64, mypyc_attr, u8
 
 from pandemic_env.board.data import events, roles
 from pandemic_env.board.data.cards import EPIDEMIC, is_epidemic
@@ -15,27 +16,37 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
 from pandemic_env.core.bits import count, lowest
 
+_BLANK: Final = bytes(t.SIZE)
+_REFEREE_BLANK: Final = bytes(t.STATE_SIZE - t.SIZE)
+
 
 @final
 @mypyc_attr(acyclic=True)
 class Encoder:
-    """Writes one observation from `start` on in a buffer that is all zero."""
+    """Writes observations one after another. A BytesWriter is the quickest to index compiled."""
 
-    def __init__(self, out: bytearray, start: i64) -> None:
-        self._out = out
-        self._start = start
+    def __init__(self) -> None:
+        self._out = BytesWriter()
+        self._start: i64 = 0
+
+    def written(self) -> bytearray:
+        return bytearray(self._out.getvalue())
+
+    def clear(self) -> None:
+        self._out.truncate(0)
 
     def put(self, index: i64, value: i64) -> None:
-        self._out[self._start + index] = value
+        self._out[self._start + index] = u8(value)
 
     def put_set(self, first: i64, bits: i64, value: i64 = 1) -> None:
-        out = self._out
         first += self._start
         while bits:
-            out[first + lowest(bits)] = value
+            self._out[first + lowest(bits)] = u8(value)
             bits &= bits - 1
 
     def encode(self, known: State, viewer: i64, asked: bool) -> None:
+        self._start = len(self._out)
+        self._out.write(_BLANK)
         self._board(known)
         for seat in known.seats:
             self._seat(known, seat, _relative(known, viewer, seat.index))
@@ -121,11 +132,10 @@ class Encoder:
                 self._risk(cards & at_risk, size - height, coming)
 
     def _risk(self, cards: i64, last: i64, coming: i64) -> None:
-        out = self._out
         while cards:
-            at = self._start + lowest(cards)
-            above: i64 = out[at + t.INFECTION_FIRST] - 1
-            out[at + t.INFECTION_RISK] = 255 * (min(coming, last) - above) // (last - above)
+            card = lowest(cards)
+            above = i64(self._out[self._start + t.INFECTION_FIRST + card]) - 1
+            self.put(t.INFECTION_RISK + card, 255 * (min(coming, last) - above) // (last - above))
             cards &= cards - 1
 
     def _rules(self, s: State) -> None:
@@ -148,6 +158,7 @@ class Encoder:
     def encode_referee(self, s: State) -> None:
         """Seat 0's observation with every hand open, then the decider and both decks' order."""
         self.encode(s, 0, not s.ending)
+        self._out.write(_REFEREE_BLANK)
         if not s.ending:
             self.put(t.DECIDER + s.stack[-1].seat, 1)
         epidemics: i64 = 0

@@ -22,11 +22,15 @@ def project(s: State, viewer: i64, known: State) -> None:
             in_sight |= holdings(seat)
     known.declined = s.declined & in_sight
     known.waiting = s.waiting & in_sight
-    known.stack = []
-    if not s.ending:
-        for frame in s.stack:
-            if frame.kind != kinds.WINDOW or has(s.seats[frame.seat].audience, viewer):
-                known.stack.append(frame.copy())
+    known.load_stack(s, _frames_in_sight(s, viewer))
+
+
+def _frames_in_sight(s: State, viewer: i64) -> i64:
+    if s.ending:
+        return 0
+    top = s.stack[-1]
+    hidden = top.kind == kinds.WINDOW and not has(s.seats[top.seat].audience, viewer)
+    return len(s.stack) - 1 if hidden else len(s.stack)
 
 
 def tidy(known: State) -> None:

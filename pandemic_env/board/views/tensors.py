@@ -108,7 +108,7 @@ EVENT_POOL: Final = _global("event_pool", events.SLOTS, 1, "Events that may be i
 SPENT_EVENTS: Final = _global("spent_events", events.SLOTS, 2, "1 discarded, 2 out of the game")
 IN_FORCE: Final = _global("in_force", events.SLOTS, 1, "Events whose effect lasts")
 RULES: Final = _global("rules", 24, 1, "Which rules are on")
-SIZE: Final = _end()
+SIZE: Final[i64] = _end()
 
 DECIDER: Final = _add("decider", "referee", (MAX_SEATS + 1,), 1, "The seat that decides now")
 PLAYER_DECK: Final = _add(
@@ -118,4 +118,4 @@ EPIDEMIC_PLACES: Final = _add(
     "epidemic_places", "referee", (MOST_EPIDEMICS,), PLAYER_CARDS, "Each Epidemic's place"
 )
 INFECTION_DECK: Final = _add("infection_deck", "referee", (SPACES,), 50, "Each card's place, or 0")
-STATE_SIZE: Final = _end()
+STATE_SIZE: Final[i64] = _end()

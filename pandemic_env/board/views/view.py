@@ -16,7 +16,6 @@ from pandemic_env.board.rules.storage import dump, restore
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.board.rules.words import checked_id, spell
 from pandemic_env.board.text import draw_board
-from pandemic_env.board.views import tensors
 from pandemic_env.board.views.encoder import Encoder
 from pandemic_env.board.views.projection import project, tidy
 from pandemic_env.board.views.sampler import deal_secrets
@@ -45,9 +44,9 @@ def as_mask(offers: Offers | None) -> NDArray[np.int8]:
 
 
 def observe(known: State, viewer: i64, offers: Offers | None) -> dict[str, NDArray[Any]]:
-    buffer = bytearray(tensors.SIZE)
-    Encoder(buffer, 0).encode(known, viewer, offers is not None)
-    return {"observation": as_observation(buffer), "action_mask": as_mask(offers)}
+    encoder = Encoder()
+    encoder.encode(known, viewer, offers is not None)
+    return {"observation": as_observation(encoder.written()), "action_mask": as_mask(offers)}
 
 
 @final
