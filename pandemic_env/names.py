@@ -56,7 +56,7 @@ def one_of(names: Sequence[str], what: str) -> BeforeValidator:
 
 def keyed_by(names: Sequence[str], what: str) -> BeforeValidator:
     """Annotate a model's field as a mapping from these names."""
-    return BeforeValidator(lambda data: _with_known_keys(data, names, what))
+    return BeforeValidator(lambda data: with_known_keys(data, names, what))
 
 
 def _refuse_truth_value(value: object) -> object:
@@ -68,7 +68,7 @@ def _refuse_truth_value(value: object) -> object:
 NUMBER = BeforeValidator(_refuse_truth_value)
 
 
-def _with_known_keys(data: Any, names: Sequence[str], what: str) -> Any:
+def with_known_keys(data: Any, names: Sequence[str], what: str) -> Any:
     if not isinstance(data, Mapping):
         return data
     known: dict[str, Any] = {}
@@ -88,4 +88,4 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
-        return _with_known_keys(data, list(cls.model_fields), "key")
+        return with_known_keys(data, list(cls.model_fields), "key")

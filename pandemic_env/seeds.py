@@ -1,8 +1,8 @@
 """Deriving the seeds of games and of policies from the one seed that a user gives."""
 
 import hashlib
-import operator
 import secrets
+from numbers import Integral
 from typing import Any, Literal
 
 from pandemic_env.errors import OptionError
@@ -17,9 +17,9 @@ def checked_seed(seed: Any) -> int:
     """Give the seed as a plain int, or a fresh one for None."""
     if seed is None:
         return secrets.randbelow(_RANGE)
-    if not hasattr(seed, "__index__") or not 0 <= seed < SEED_LIMIT:
+    if not isinstance(seed, Integral) or isinstance(seed, bool) or not 0 <= int(seed) < SEED_LIMIT:
         raise OptionError(f"a seed is a whole number from 0 to 2**64 - 1, not {seed!r}")
-    return operator.index(seed)
+    return int(seed)
 
 
 def _digest(text: str) -> int:

@@ -20,7 +20,7 @@ from pandemic_env.board.result import Result
 from pandemic_env.board.rules import machine, scoring
 from pandemic_env.board.rules.journal import Journal
 from pandemic_env.board.rules.set_up import set_up
-from pandemic_env.board.rules.state import ENDING_NAMES, State
+from pandemic_env.board.rules.state import ACTIONS, ENDING_NAMES, State
 from pandemic_env.board.rules.storage import dump, restore
 from pandemic_env.board.rules.variant import Variant, variant_of
 from pandemic_env.board.rules.words import checked_id
@@ -73,7 +73,7 @@ class Origin:
             set_up(s)
         else:
             lay_out(s, self.position)
-        if self.position is not None and s.actions_left:
+        if self.position is not None and (s.actions_left or s.phase != ACTIONS):
             machine.list_offers(s, offers)
             machine.skip_forced(s, offers)
         else:
@@ -282,12 +282,16 @@ class Game:
             raise PandemicError("a sampled world has no start to replay from; keep its position()")
         journal = Journal()
         s = self._retell(journal)
+        chance = s.chance.record or {}
+        for purpose, outcomes in (origin.script or {}).items():
+            happened = chance.get(purpose, [])
+            chance[purpose] = happened + outcomes[len(happened) :]
         position = origin.position
         return Replay(
             options=self.options.as_dict(),
             position=None if position is None else position.model_dump(exclude_unset=True),
             seed=origin.seed,
-            chance=s.chance.record or {},
+            chance=chance,
             moves=[(e.agent, e.told_to(REFEREE)) for e in journal.entries if e.chosen],
         )
 

@@ -26,6 +26,9 @@ class Layout:
     high: NDArray[np.uint8]
     state_high: NDArray[np.uint8]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return layout, ()
+
     def split(self, array: Any) -> dict[str, Any]:
         """Name the parts of observations or of referee's states, over any leading axes."""
         *leading, size = array.shape

@@ -24,10 +24,10 @@ def play_words(s: State, offers: Offers, move: object, may_stop: bool = False) -
     chosen: list[int] = []
     rest = normalise(move)
     while True:
-        if rest:
-            action, rest = _match(s, offers, rest, move)
-        elif offers.forced():
+        if offers.forced() and not _names_its_like(s, offers.at(0), rest):
             action = offers.at(0)
+        elif rest:
+            action, rest = _match(s, offers, rest, move)
         elif may_stop or KINDS[s.stack[-1].kind].may_pause:
             return chosen
         else:
@@ -55,6 +55,12 @@ def _longest_match(s: State, ids: list[int], rest: str) -> tuple[int, str] | Non
         return None
     length, action = max(matches)
     return action, rest[length + 1 :]
+
+
+def _names_its_like(s: State, action: int, rest: str) -> bool:
+    """Whether the next words name a thing of this id's sort. If not, a forced pick is left out."""
+    block = next(ids for ids in actions.BLOCKS.values() if action in ids)
+    return bool(rest) and _longest_match(s, list(block), rest) is not None
 
 
 def _match(s: State, offers: Offers, rest: str, move: str) -> tuple[int, str]:

@@ -66,7 +66,10 @@ class Replay(Model):
         """The game at its start, and after each move."""
         from pandemic_env.board.game import Game
 
-        game = Game.start(resolve(**self.options), self.seed, self.position, self.chance)
+        try:
+            game = Game.start(resolve(None, **self.options), self.seed, self.position, self.chance)
+        except (PandemicError, TypeError) as error:
+            raise FileFormatError(f"the start of the replay: {error}") from None
         yield game.copy()
         for number, (agent, move) in enumerate(self.moves, 1):
             try:

@@ -1,6 +1,6 @@
 """How a game ended."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 
@@ -16,4 +16,9 @@ class Result:
     turns: int
 
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"winners": list(self.winners), "sides": list(self.sides)}
+        return vars(self) | {
+            "winners": list(self.winners),
+            "sides": list(self.sides),
+            "returns": dict(self.returns),
+            "scores": dict(self.scores),
+        }

@@ -5,11 +5,12 @@ from itertools import groupby
 from pandemic_env.board.data.cards import INFECTION_CARD_NAMES
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.roles import ROLES
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
-from pandemic_env.board.positions.writer import names_in
-from pandemic_env.board.rules.infection_deck import memory_of_seat
+from pandemic_env.board.data.strains import STRAIN_CARDS
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE
+from pandemic_env.board.positions.names import names_in
+from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.kinds import KIND_NAMES
-from pandemic_env.board.rules.pieces import STATUS_NAMES, Disease, Seat
+from pandemic_env.board.rules.pieces import NONE, STATUS_NAMES, Disease, Seat, Terrorist
 from pandemic_env.board.rules.questions import infection_rate
 from pandemic_env.board.rules.state import ENDING_NAMES, FATAL_OUTBREAKS, PHASE_NAMES, State
 from pandemic_env.core.bits import members
@@ -26,7 +27,9 @@ def draw_board(s: State, viewer: int, asked: bool) -> str:
         _heading(s, asked),
         f"Outbreaks {s.outbreaks} of {FATAL_OUTBREAKS}; infection rate {infection_rate(s)}",
         *[_seat(s, seat) for seat in s.seats],
+        *([_terrorist(s, s.terrorist)] if s.terrorist else []),
         *[_disease(disease) for disease in s.diseases],
+        *([_strain(s)] if s.variant.virulent_strain else []),
         f"Stations: {_listed(names_in(s.stations, CITY_NAMES))}",
         f"In force: {_listed(names_in(s.in_force, EVENTS.names))}",
         _player_deck(s),
@@ -58,10 +61,34 @@ def _seat(s: State, seat: Seat) -> str:
     return f"{who} in {CITY_NAMES[seat.city]} holds {_listed(hand)}{stored}"
 
 
+def _terrorist(s: State, terrorist: Terrorist) -> str:
+    suspects = _listed(names_in(terrorist.suspects, CITY_NAMES))
+    if terrorist.captured:
+        where = "is captured"
+    elif terrorist.spotted:
+        where = f"is spotted in {CITY_NAMES[terrorist.city]}"
+    elif terrorist.city != NOWHERE:
+        where = f"hides in {CITY_NAMES[terrorist.city]} (suspected in {suspects})"
+    else:
+        where = f"could be in {suspects}" if terrorist.suspects else "is off the board"
+    hand = names_in(terrorist.cards, CITY_NAMES)
+    cards = _listed(hand) if len(hand) == terrorist.hand_size else f"{terrorist.hand_size} hidden"
+    return f"{s.variant.agents[terrorist.index]} {where}; holds {cards}"
+
+
+def _strain(s: State) -> str:
+    if s.strain == NONE:
+        return "Virulent Strain: not yet known"
+    cards = _listed(names_in(s.strain_cards, STRAIN_CARDS.names))
+    return f"Virulent Strain: {COLOUR_NAMES[s.strain]}; its cards so far: {cards}"
+
+
 def _disease(disease: Disease) -> str:
     cities = sorted(members(disease.one), key=lambda city: -disease.cubes(city))
     cubes = _listed([f"{CITY_NAMES[city]} {disease.cubes(city)}" for city in cities])
     status = f"{STATUS_NAMES[disease.status]}, {disease.supply} in supply"
+    if disease.samples:
+        status += f", {disease.samples} sampled"
     return f"{COLOUR_NAMES[disease.colour].capitalize()} ({status}): {cubes}"
 
 
@@ -74,9 +101,9 @@ def _player_deck(s: State) -> str:
 
 
 def _infection_deck(s: State, viewer: int) -> str:
-    places = list(memory_of_seat(s, s.seats[viewer]).places)[s.infection_bottom : s.infection_top]
+    places = list(memory_of_viewer(s, viewer).places)[s.infection_bottom : s.infection_top]
     layers = []
-    for cards, group in groupby(cards & s.infection_unseen for cards in reversed(places)):
+    for cards, group in groupby(cards & may_be_in_deck(s) for cards in reversed(places)):
         names = names_in(cards, INFECTION_CARD_NAMES)
         layers.append(names[0] if len(names) == 1 else f"{len(list(group))} of [{_listed(names)}]")
     return "; ".join(layers) or "empty"

@@ -1,4 +1,5 @@
 import copy
+import pickle
 
 import gymnasium
 import numpy as np
@@ -178,3 +179,10 @@ def test_malformed_actions_are_refused(actions):
 def test_bad_arguments_are_refused(call, cause):
     with pytest.raises(OptionError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_continues_identically(duplicate):
+    batch = Batch(size=2, seed=0)
+    record(batch, 10)
+    assert record(duplicate(batch), 120) == record(batch, 120)

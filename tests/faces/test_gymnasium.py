@@ -46,7 +46,7 @@ def test_stable_baselines_check_passes_and_finds_the_masks():
 
 def test_one_controller_plays_every_seat_from_that_seat():
     env = make(players=3, hands="private")
-    observation, info = env.reset(seed=0)
+    observation, info = env.reset(seed=1)
     seats = set()
     while "result" not in info:
         seen = env.game.observe(env.game.agent)

@@ -40,11 +40,13 @@ BLOCKS: Final = {
 VERB_NAMES: Final[list[str]] = []
 # What a move needs, by its first word. It explains refusals and documents the move.
 NEEDS: Final = {
-    "drive": "a link to that city",
+    "drive": "a link to that city, and no Government Interference where the pawn is",
     "direct": "that city's card",
     "shuttle": "a research station in both cities",
     "treat": "a cube of that colour in the pawn's city",
     "discard": "that card, in a hand that is over its limit",
+    "acquire": "the Epidemiologist's own turn, once, and another pawn in her city",
+    "return_sample": "a sample on the Field Operative's role card",
     "event": "that card, a moment that it allows and something for it to affect",
 }
 
@@ -67,7 +69,22 @@ GIVE: Final = _verb("give", "another pawn in the city, and that city's card")
 TAKE: Final = _verb("take", "another pawn in the city, whose player has that city's card")
 CURE: Final = _verb("cure", "a research station, and enough cards for an uncured disease")
 RETRIEVE: Final = _verb("retrieve", "a Contingency Planner who stores none, and a discarded Event")
-DISPATCH: Final = _verb("dispatch", "the Dispatcher, and a move for that pawn")
+DISPATCH: Final = _verb("dispatch", "the Dispatcher or Special Orders, and a move for that pawn")
 OPERATIONS_FLIGHT: Final = _verb(
     "operations_flight", "the Operations Expert at a station with a City card, once a turn"
 )
+ARCHIVE: Final = _verb("archive", "the Archivist, and his city's card in the discards, once a turn")
+SAMPLE: Final = _verb("sample", "the Field Operative, and a cube in his city, once a turn")
+SAMPLES: Final = _verb("samples", "a cure by the Field Operative with 3 samples of its colour")
+CAPTURE: Final = _verb("capture", "the Bio-Terrorist, spotted in the pawn's city")
+DRAW: Final = _verb("draw", "an action of the Bio-Terrorist, and an Infection card to draw")
+INFECT_LOCALLY: Final = _verb(
+    "infect_locally", "the Bio-Terrorist, hidden in a city that isn't protected, once a turn"
+)
+INFECT_REMOTELY: Final = _verb(
+    "infect_remotely", "the Bio-Terrorist, hidden, with that city's card, once a turn"
+)
+SABOTAGE: Final = _verb(
+    "sabotage", "the Bio-Terrorist, hidden at a station with a card of its colour, once a turn"
+)
+ESCAPE: Final = _verb("escape", "the Bio-Terrorist, captured, with that city's card")

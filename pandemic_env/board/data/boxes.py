@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from pandemic_env.core.bits import bit
 
 BASE: Final = "base"
+ON_THE_BRINK: Final = "on_the_brink"
 
 
 @final

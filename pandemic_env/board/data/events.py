@@ -2,11 +2,10 @@
 
 from typing import Final
 
-from pandemic_env.board.data.boxes import BASE, Catalogue
+from pandemic_env.board.data.boxes import BASE, ON_THE_BRINK, Catalogue
 from pandemic_env.core.bits import bit
 
 SLOTS: Final = 28
-ALL: Final = (1 << SLOTS) - 1
 EVENTS: Final = Catalogue()
 
 AIRLIFT: Final = EVENTS.add("airlift", BASE)
@@ -15,5 +14,22 @@ GOVERNMENT_GRANT: Final = EVENTS.add("government_grant", BASE)
 ONE_QUIET_NIGHT: Final = EVENTS.add("one_quiet_night", BASE)
 RESILIENT_POPULATION: Final = EVENTS.add("resilient_population", BASE)
 
-# The Events that stay in force for a while.
-LASTING: Final = bit(ONE_QUIET_NIGHT)
+BORROWED_TIME: Final = EVENTS.add("borrowed_time", ON_THE_BRINK)
+COMMERCIAL_TRAVEL_BAN: Final = EVENTS.add("commercial_travel_ban", ON_THE_BRINK)
+MOBILE_HOSPITAL: Final = EVENTS.add("mobile_hospital", ON_THE_BRINK)
+NEW_ASSIGNMENT: Final = EVENTS.add("new_assignment", ON_THE_BRINK)
+RAPID_VACCINE_DEPLOYMENT: Final = EVENTS.add("rapid_vaccine_deployment", ON_THE_BRINK)
+RE_EXAMINED_RESEARCH: Final = EVENTS.add("re_examined_research", ON_THE_BRINK)
+REMOTE_TREATMENT: Final = EVENTS.add("remote_treatment", ON_THE_BRINK)
+SPECIAL_ORDERS: Final = EVENTS.add("special_orders", ON_THE_BRINK)
+
+# The Events that stay in force: for the turn, for a round while they lie face up, and all of them.
+FOR_THE_TURN: Final = bit(MOBILE_HOSPITAL) | bit(SPECIAL_ORDERS)
+FOR_A_ROUND: Final = bit(COMMERCIAL_TRAVEL_BAN)
+LASTING: Final = bit(ONE_QUIET_NIGHT) | FOR_THE_TURN | FOR_A_ROUND
+
+# Role powers that cost no action are timed like Events, and numbered after them.
+ACQUIRE: Final = SLOTS
+RETURN_SAMPLE: Final = SLOTS + 1
+POWER_NAMES: Final = ["acquire", "return_sample"]
+INTERRUPT_NAMES: Final = [*EVENTS.names, *[""] * (SLOTS - len(EVENTS.names)), *POWER_NAMES]

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from pandemic_env.board.data.boxes import BASE, Catalogue
+from pandemic_env.board.data.boxes import BASE, ON_THE_BRINK, Catalogue
 
 SLOTS: Final = 28
 ROLES: Final = Catalogue()
@@ -14,3 +14,10 @@ OPERATIONS_EXPERT: Final = ROLES.add("operations_expert", BASE)
 QUARANTINE_SPECIALIST: Final = ROLES.add("quarantine_specialist", BASE)
 RESEARCHER: Final = ROLES.add("researcher", BASE)
 SCIENTIST: Final = ROLES.add("scientist", BASE)
+
+ARCHIVIST: Final = ROLES.add("archivist", ON_THE_BRINK)
+CONTAINMENT_SPECIALIST: Final = ROLES.add("containment_specialist", ON_THE_BRINK)
+EPIDEMIOLOGIST: Final = ROLES.add("epidemiologist", ON_THE_BRINK)
+FIELD_OPERATIVE: Final = ROLES.add("field_operative", ON_THE_BRINK)
+GENERALIST: Final = ROLES.add("generalist", ON_THE_BRINK)
+TROUBLESHOOTER: Final = ROLES.add("troubleshooter", ON_THE_BRINK)

@@ -1,12 +1,21 @@
 """The keys of a position, and the values that each takes."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Discriminator, Field, Tag, ValidationError
+from pydantic import Discriminator, Field, Tag, ValidationError, model_validator
 
-from pandemic_env.board.data.cards import FIRST_EPIDEMIC, INFECTION_CARD_NAMES, PLAYER_CARD_NAMES
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.data.cards import (
+    FIRST_EPIDEMIC,
+    INFECTION_CARD_NAMES,
+    MUTATION_EVENT_NAMES,
+    PLAYER_CARD_NAMES,
+)
+from pandemic_env.board.data.events import INTERRUPT_NAMES
+from pandemic_env.board.data.strains import STRAIN_CARDS
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, STANDARD_COLOURS
 from pandemic_env.board.options import Event, Role
+from pandemic_env.board.rules.on_the_brink.bioterrorist import ACTIONS_PER_TURN as HIS_ACTIONS
+from pandemic_env.board.rules.on_the_brink.bioterrorist import HAND_LIMIT as HIS_HAND_LIMIT
 from pandemic_env.board.rules.pieces import STATUS_NAMES
 from pandemic_env.board.rules.state import (
     FATAL_OUTBREAKS,
@@ -14,12 +23,12 @@ from pandemic_env.board.rules.state import (
     ONCE_A_TURN_NAMES,
     STATIONS,
 )
-from pandemic_env.board.rules.windows import INTERRUPT_NAMES
 from pandemic_env.errors import PositionError, explain
-from pandemic_env.names import NUMBER, Model, keyed_by, one_of
+from pandemic_env.names import NUMBER, Model, keyed_by, normalise, one_of
 
 VERSION = 1
 MOST_ACTIONS_LEFT = 9
+STARTING_PHASES = ["actions", "bioterrorist"]
 REQUEST_NAMES = [*CITY_NAMES, "any"]
 
 Count = Annotated[int, NUMBER, Field(ge=0)]
@@ -27,17 +36,21 @@ Size = Annotated[int, NUMBER, Field(ge=1, le=len(PLAYER_CARD_NAMES))]
 City = Annotated[str, one_of(CITY_NAMES, "city")]
 HandCard = Annotated[str, one_of(PLAYER_CARD_NAMES[:FIRST_EPIDEMIC], "City or Event card")]
 PlayerCard = Annotated[str, one_of(PLAYER_CARD_NAMES, "Player card")]
-InfectionCard = Annotated[str, one_of(INFECTION_CARD_NAMES, "Infection card")]
+DiscardedCard = Annotated[
+    str, one_of([*PLAYER_CARD_NAMES[:FIRST_EPIDEMIC], *MUTATION_EVENT_NAMES], "City or Event card")
+]
+InfectionCard = Annotated[str, one_of([*INFECTION_CARD_NAMES, "mutation"], "Infection card")]
 Interrupt = Annotated[str, one_of(INTERRUPT_NAMES, "Event")]
 Cubes = Annotated[dict[str, Annotated[Count, Field(le=3)]], keyed_by(COLOUR_NAMES, "colour")]
 Status = Annotated[str, one_of(STATUS_NAMES, "state of a disease")]
 
 
 class Mixture(Model):
-    """Places in the Infection deck that each hold one of some cards."""
+    """Places in the Infection deck, or in the Bio-Terrorist's hand, that hold some of `cards`."""
 
     places: Size
     cards: list[InfectionCard]
+    held: bool = False
 
 
 # A number is a layer whose cards are known, but not their order.
@@ -52,20 +65,42 @@ class Player(Model):
     city: City = "atlanta"
     hand: list[HandCard] = []
     stored_event: Event | None = None
+    samples: Annotated[
+        dict[str, Annotated[Count, Field(le=24)]], keyed_by(COLOUR_NAMES, "colour")
+    ] = {}
+    reminders: list[Event] = []
     shown: list[City] = []
     refused: list[Annotated[str, one_of(REQUEST_NAMES, "City card")]] = []
     peeked: list[Size] = []
     infection_layers: list[Layer] | None = None
 
 
+class VirulentStrain(Model):
+    colour: Annotated[str, one_of(COLOUR_NAMES[:STANDARD_COLOURS], "strain")] | None = None
+    effects: list[Annotated[str, one_of(STRAIN_CARDS.names, "Virulent Strain card")]] = []
+    lost_cubes: Annotated[Count, Field(le=4)] = 0
+    treated: Annotated[dict[str, list[City]], keyed_by(COLOUR_NAMES, "colour")] = {}
+
+
+class Bioterrorist(Model):
+    city: City | None = None
+    hand: Annotated[list[City], Field(max_length=HIS_HAND_LIMIT)] = []
+    captured: bool = False
+    suspects: list[City] | None = None
+    actions: Annotated[Count, Field(le=HIS_ACTIONS)] = 0
+    drives: Count = 0
+    trail: list[list[City]] | None = None
+
+
 class Position(Model):
     version: Count = VERSION
     players: list[Player]
     turn: Count = 0
-    phase: str = "actions"
+    phase: Annotated[str, one_of(STARTING_PHASES, "phase to start in")] = "actions"
     actions_left: Annotated[Count, Field(le=MOST_ACTIONS_LEFT)] | None = None
     used: list[Annotated[str, one_of(ONCE_A_TURN_NAMES, "once-a-turn power")]] = []
     effects: list[Event] = []
+    special_orders: list[Count] = []
     declined: list[Interrupt] = []
     waiting: list[Interrupt] = []
 
@@ -77,7 +112,7 @@ class Position(Model):
 
     player_deck: list[PlayerCard] = []
     player_piles: list[Size] = []
-    player_discard: list[HandCard] = []
+    player_discard: list[DiscardedCard] = []
     player_removed: list[Event] = []
     event_pool: list[Event] = []
 
@@ -85,7 +120,24 @@ class Position(Model):
     infection_bottom: list[InfectionCard] = []
     infection_layers: list[Layer] = []
     infection_discard: list[InfectionCard] = []
-    infection_removed: list[InfectionCard] = []
+    infection_removed: list[City] = []
+
+    virulent_strain: VirulentStrain | None = None
+    bioterrorist: Bioterrorist | None = None
+
+    @model_validator(mode="after")
+    def _number_mutation_cards(self) -> Self:
+        """Let `mutation` stand for either of the two Mutation cards."""
+        piles = (self.infection_deck, self.infection_bottom, self.infection_discard)
+        free = [
+            n for n in INFECTION_CARD_NAMES[len(CITY_NAMES) :] if all(n not in p for p in piles)
+        ]
+        for pile in piles:
+            while "mutation" in pile:
+                if not free:
+                    raise PositionError("there are only 2 Mutation cards")
+                pile[pile.index("mutation")] = free.pop(0)
+        return self
 
 
 def parse(data: Any) -> Position:
@@ -103,7 +155,7 @@ def parse(data: Any) -> Position:
 def _check_header(version: object, phase: object) -> None:
     if version != VERSION:
         raise PositionError(f"the position has version {version!r:.20}; this one reads {VERSION}")
-    if str(phase).lower() != "actions":
+    if normalise(str(phase)) not in STARTING_PHASES:
         raise PositionError(
             f"a game can start only at an action prompt, not in the phase {phase!r:.40}; "
             "use a save to keep a game at any prompt"

@@ -1,27 +1,31 @@
 """Writes a state down as a position."""
 
-from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any
 
-from pandemic_env.board.data.cards import FIRST_EVENT, INFECTION_CARD_NAMES, PLAYER_CARD_NAMES
-from pandemic_env.board.data.events import EVENTS
-from pandemic_env.board.data.roles import ROLES
+from pandemic_env.board.data.cards import (
+    FIRST_EVENT,
+    INFECTION_CARD_NAMES,
+    MUTATION_EVENT_NAMES,
+    PLAYER_CARD_NAMES,
+)
+from pandemic_env.board.data.events import EVENTS, INTERRUPT_NAMES
+from pandemic_env.board.data.roles import FIELD_OPERATIVE, ROLES
 from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.positions.layers import write_layers
+from pandemic_env.board.positions.names import names_in, unless_empty
+from pandemic_env.board.positions.on_the_brink import write_strain, write_terrorist
 from pandemic_env.board.positions.schema import REQUEST_NAMES, VERSION
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.pieces import ACTIVE, STATUS_NAMES, Memory, Seat
-from pandemic_env.board.rules.state import ACTIONS, ONCE_A_TURN_NAMES, PHASE_NAMES, State
-from pandemic_env.board.rules.windows import INTERRUPT_NAMES
+from pandemic_env.board.rules.pieces import ACTIVE, STATUS_NAMES, Seat
+from pandemic_env.board.rules.state import (
+    ACTIONS,
+    BIOTERRORIST_TURN,
+    ONCE_A_TURN_NAMES,
+    PHASE_NAMES,
+    State,
+)
 from pandemic_env.core.bits import members, set_of
-
-
-def names_in(bits: int, table: Sequence[str]) -> list[str]:
-    return [table[member] for member in members(bits)]
-
-
-def _unless_empty(**keys: Any) -> dict[str, Any]:
-    return {key: value for key, value in keys.items() if value}
 
 
 def write_position(s: State) -> dict[str, Any]:
@@ -32,30 +36,36 @@ def write_position(s: State) -> dict[str, Any]:
         **_board(s),
         **_player_cards(s),
         **_infection_cards(s),
+        **({"virulent_strain": write_strain(s)} if s.variant.virulent_strain else {}),
+        **({"bioterrorist": write_terrorist(s, s.terrorist)} if s.terrorist else {}),
     }
 
 
 def _player(s: State, seat: Seat) -> dict[str, Any]:
-    layers = _layers(s, seat.memory or s.memory)
+    layers = write_layers(s, seat.memory or s.memory)
     peeked = [s.infection_top - place for place in reversed(members(seat.peeked))]
     peeked = [place for place in peeked if 0 < place <= s.infection_top - s.infection_bottom]
+    samples = {COLOUR_NAMES[disease.colour]: disease.samples for disease in s.diseases}
     return {
         "role": ROLES.names[seat.role],
         "city": CITY_NAMES[seat.city],
         "hand": names_in(seat.cards, CITY_NAMES) + names_in(seat.events, EVENTS.names),
-        **_unless_empty(
+        **unless_empty(
             stored_event="".join(names_in(seat.stored, EVENTS.names)),
+            samples=unless_empty(**samples) if seat.role == FIELD_OPERATIVE else {},
+            reminders=names_in(seat.reminders, EVENTS.names),
             shown=names_in(seat.shown, CITY_NAMES),
             refused=names_in(seat.refused, REQUEST_NAMES),
             peeked=peeked,
         ),
-        **({"infection_layers": layers} if peeked or layers != _layers(s, s.memory) else {}),
+        **({"infection_layers": layers} if peeked or layers != write_layers(s, s.memory) else {}),
     }
 
 
 def _phase(s: State) -> str:
-    """`actions` at an action prompt alone, since no other can be restored."""
-    if s.phase == ACTIONS and s.stack[-1].kind != kinds.ACTION:
+    """`actions` and `bioterrorist` at action prompts alone, since no other can be restored."""
+    action_prompts = (kinds.ACTION, kinds.BIOTERRORIST_ACTION)
+    if s.phase in (ACTIONS, BIOTERRORIST_TURN) and s.stack[-1].kind not in action_prompts:
         return kinds.KIND_NAMES[s.stack[-1].kind]
     return PHASE_NAMES[s.phase]
 
@@ -65,9 +75,10 @@ def _turn(s: State) -> dict[str, Any]:
         "turn": s.active,
         "phase": _phase(s),
         "actions_left": s.actions_left,
-        **_unless_empty(
+        **unless_empty(
             used=names_in(s.used, ONCE_A_TURN_NAMES),
             effects=names_in(s.in_force, EVENTS.names),
+            special_orders=list(members(s.ordered)),
             declined=names_in(s.declined, INTERRUPT_NAMES),
             waiting=names_in(s.waiting, INTERRUPT_NAMES),
         ),
@@ -81,7 +92,7 @@ def _board(s: State) -> dict[str, Any]:
     }
     return {
         "stations": names_in(s.stations, CITY_NAMES),
-        "cubes": _unless_empty(**cubes),
+        "cubes": unless_empty(**cubes),
         "diseases": {
             COLOUR_NAMES[d.colour]: STATUS_NAMES[d.status] for d in s.diseases if d.status != ACTIVE
         },
@@ -98,12 +109,13 @@ def _player_cards(s: State) -> dict[str, Any]:
         [card - FIRST_EVENT for card in deck if PLAYER_CARD_NAMES[card] in EVENTS.names]
     )
     for seat in s.seats:
-        in_play |= seat.events | seat.stored
+        in_play |= seat.events | seat.stored | seat.reminders
     return {
         "player_deck": [PLAYER_CARD_NAMES[card] for card in reversed(deck)],
         "player_discard": names_in(s.discarded_cards, CITY_NAMES)
-        + names_in(s.discarded_events, EVENTS.names),
-        **_unless_empty(
+        + names_in(s.discarded_events, EVENTS.names)
+        + names_in(s.spent_mutation_events, MUTATION_EVENT_NAMES),
+        **unless_empty(
             player_piles=[upper - lower for upper, lower in pairwise(edges)][:-1],
             player_removed=names_in(s.removed_events, EVENTS.names),
             event_pool=names_in(s.event_pool, EVENTS.names) if s.event_pool != in_play else [],
@@ -118,23 +130,10 @@ def _infection_cards(s: State) -> dict[str, Any]:
         "infection_deck": [names[card] for card in reversed(deck)],
         "infection_bottom": [],
         "infection_discard": names_in(s.infection_discard, names),
-        **_unless_empty(
-            infection_layers=_layers(s, s.memory),
+        **unless_empty(
+            infection_layers=write_layers(s, s.memory),
             infection_removed=names_in(
                 ALL_CITIES & ~(s.infection_unseen | s.infection_discard), names
             ),
         ),
     }
-
-
-def _layers(s: State, memory: Memory) -> list[Any]:
-    """From the top down, without a last layer that is simply the rest."""
-    layers: list[Any] = []
-    places = reversed(range(s.infection_bottom, s.infection_top))
-    for cards, group in groupby(places, lambda place: memory.places[place] & s.infection_unseen):
-        there = [s.infection_deck[place] for place in group]
-        if cards == set_of(there):
-            layers.append(len(there))
-        else:
-            layers.append({"places": len(there), "cards": names_in(cards, INFECTION_CARD_NAMES)})
-    return layers[:-1] if layers and isinstance(layers[-1], int) else layers

@@ -2,8 +2,8 @@
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import roles
-from pandemic_env.board.data.world import LINKS
+from pandemic_env.board.data import roles, strains
+from pandemic_env.board.data.world import LINKS, PURPLE
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.questions import has_won, protected_spaces
 from pandemic_env.board.rules.state import (
@@ -59,8 +59,12 @@ def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> None:
 
 def _count_outbreak(s: State, disease: Disease, space: i64) -> None:
     s.note("{colour} breaks out in {space}", space=space, colour=disease.colour)
-    s.outbreaks += 1
-    if s.outbreaks >= FATAL_OUTBREAKS:
+    if disease.colour == PURPLE and s.terrorist is not None:
+        s.note("{space} flares out", space=space)
+        disease.set_cubes(space, 1)
+    spaces: i64 = 2 if s.afflicts(strains.SLIPPERY_SLOPE, disease.colour) else 1
+    s.outbreaks = min(s.outbreaks + spaces, FATAL_OUTBREAKS)
+    if s.outbreaks == FATAL_OUTBREAKS:
         s.end(LOST_TO_OUTBREAKS)
 
 
@@ -75,6 +79,10 @@ def check_eradication(s: State, disease: Disease) -> None:
     if disease.status == CURED and disease.one == 0:
         disease.status = ERADICATED
         s.note("{colour} is eradicated", colour=disease.colour)
+        if disease.colour == PURPLE and s.terrorist is not None:
+            s.note("the Bio-Terrorist is out of the game")
+            s.terrorist.leave_board()
+            s.terrorist.captured = False
     if has_won(s):
         s.end(WON)
 
@@ -87,3 +95,27 @@ def apply_medic(s: State, seat: Seat) -> None:
         if disease.status != ACTIVE and has(disease.one, seat.city):
             s.note("the Medic clears {colour} from {space}", space=seat.city, colour=disease.colour)
             remove_cubes(s, disease, seat.city, 3)
+
+
+def apply_containment_specialist(s: State, seat: Seat) -> None:
+    """On entering a city he takes one cube of each colour that has two or more there."""
+    if seat.role != roles.CONTAINMENT_SPECIALIST:
+        return
+    for disease in s.diseases:
+        if has(disease.two, seat.city):
+            s.note("{colour} is contained in {space}", space=seat.city, colour=disease.colour)
+            remove_cubes(s, disease, seat.city, 1)
+
+
+def colours_in(s: State, space: i64) -> i64:
+    colours: i64 = 0
+    for disease in s.diseases:
+        colours |= (disease.one >> space & 1) << disease.colour
+    return colours
+
+
+def treat_cubes(s: State, disease: Disease, space: i64, at_most: i64) -> None:
+    """Remove cubes in a way that satisfies Government Interference."""
+    if s.variant.virulent_strain:
+        disease.treated |= bit(space)
+    remove_cubes(s, disease, space, at_most)

@@ -4,16 +4,18 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.cards import FIRST_EPIDEMIC, is_epidemic
+from pandemic_env.board.data.cards import FIRST_EPIDEMIC, FIRST_MUTATION_EVENT, is_epidemic
 from pandemic_env.board.data.world import colour_of
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import place_cubes
 from pandemic_env.board.rules.hands import deal_card, enforce_hand_limit
 from pandemic_env.board.rules.infection_deck import draw_bottom, intensify
 from pandemic_env.board.rules.kinds import Kind, register
+from pandemic_env.board.rules.on_the_brink import virulent_strain
 from pandemic_env.board.rules.pieces import NONE, Frame, Seat
 from pandemic_env.board.rules.state import LAST_MARKER_SPACE, LOST_TO_CARDS, State
 from pandemic_env.board.rules.windows import BEFORE_INTENSIFY, BETWEEN_EPIDEMICS, interrupted
+from pandemic_env.core.bits import bit
 
 CARDS_PER_TURN: Final = 2
 
@@ -32,14 +34,16 @@ def _draw_card(s: State, seat: Seat) -> None:
         deal_card(s, seat, card)
         return
     s.note("{seat} turns up {card}", seat=seat.index, card=card)
-    s.unresolved += bytes([card])
     if is_epidemic(card):
+        s.unresolved += bytes([card])
         s.epidemics_left -= 1
+    else:
+        s.mutation_events &= ~bit(card - FIRST_MUTATION_EVENT)
 
 
 @final
 class DrawCards(Kind):
-    """The cards are drawn together, and the hand limit waits until all are resolved."""
+    """The cards are drawn together. Mutation Events go first, then Epidemics, then the limit."""
 
     def run(self, s: State, f: Frame) -> bool:
         seat = s.seats[f.seat]
@@ -61,8 +65,11 @@ class DrawCards(Kind):
             s.end(LOST_TO_CARDS)
             return
         s.changed()
+        in_deck = s.mutation_events
         for _ in range(CARDS_PER_TURN):
             _draw_card(s, seat)
+        if s.mutation_events != in_deck:
+            s.push(kinds.MUTATION_EVENTS, seat.index).number = in_deck & ~s.mutation_events
 
 
 @final
@@ -75,9 +82,13 @@ class Epidemic(Kind):
             s.something_happened()
             s.infection_marker = min(s.infection_marker + 1, LAST_MARKER_SPACE)
             self._infect(s)
+            if s.variant.virulent_strain and not s.ending:
+                virulent_strain.take_hold(s, f.number)
         elif not interrupted(s, BEFORE_INTENSIFY):
             s.pop()
-            intensify(s)
+            virulent_strain.immediate_effect(s, f.number)
+            if not s.ending:
+                intensify(s)
         return False
 
     def _infect(self, s: State) -> None:

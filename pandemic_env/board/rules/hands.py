@@ -40,6 +40,7 @@ def discard(s: State, seat: Seat, card: i64) -> None:
         s.discarded_cards |= bit(card)
     else:
         s.discarded_events |= bit(card - FIRST_EVENT)
+        s.waiting &= ~bit(card - FIRST_EVENT)
 
 
 def show(s: State, seat: Seat, city: i64) -> None:
@@ -53,6 +54,11 @@ def receive(s: State, seat: Seat, city: i64) -> None:
     add_card(seat, city)
     show(s, seat, city)
     enforce_hand_limit(s, seat)
+
+
+def take_from_discards(s: State, seat: Seat, city: i64) -> None:
+    s.discarded_cards &= ~bit(city)
+    receive(s, seat, city)
 
 
 def enforce_hand_limit(s: State, seat: Seat) -> None:

@@ -1,11 +1,12 @@
 """The Infection deck, and what each seat remembers of its order."""
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from pandemic_env.board.data.seats import EVERYONE
+from pandemic_env.board.data.world import ALL_CITIES, CITIES
 from pandemic_env.board.rules import purposes
-from pandemic_env.board.rules.pieces import NONE, Memory, Seat
+from pandemic_env.board.rules.pieces import NONE, Memory, Seat, Terrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has
 
@@ -23,10 +24,51 @@ def draw_top(s: State) -> i64:
 
 
 def draw_bottom(s: State) -> i64:
-    if not _restock(s):
-        return NONE
-    s.infection_bottom += 1
-    return _turn_up(s, s.infection_deck[s.infection_bottom - 1])
+    """Turn up the lowest city card. A Mutation card under it is discarded with no effect."""
+    while (s.infection_unseen | s.infection_discard) & ALL_CITIES and _restock(s):
+        s.infection_bottom += 1
+        card = _turn_up(s, s.infection_deck[s.infection_bottom - 1])
+        if card < CITIES:
+            return card
+    return NONE
+
+
+def draw_in_secret(s: State, terrorist: Terrorist) -> i64:
+    """Move the top card to the Bio-Terrorist's hand, along with what each seat knows of it."""
+    _restock(s)
+    s.infection_top -= 1
+    card: i64 = s.infection_deck[s.infection_top]
+    terrorist.cards |= bit(card)
+    terrorist.hand_size += 1
+    s.memory = _with_held(s.memory, s.infection_top)
+    for seat in s.seats:
+        if seat.memory is not None:
+            seat.memory = _with_held(seat.memory, s.infection_top)
+    return card
+
+
+def _with_held(memory: Memory, place: i64) -> Memory:
+    return Memory(memory.places, append(memory.held[:], memory.places[place]))
+
+
+def discard_from_hand(s: State, terrorist: Terrorist, card: i64) -> None:
+    s.note("{seat} discards {space}", seat=terrorist.index, space=card)
+    terrorist.cards &= ~bit(card)
+    terrorist.hand_size -= 1
+    s.memory = _without_held(s, s.memory, card)
+    for seat in s.seats:
+        if seat.memory is not None:
+            seat.memory = _without_held(s, seat.memory, card)
+    _turn_up(s, card)
+
+
+def _without_held(s: State, memory: Memory, card: i64) -> Memory:
+    """Take it to be the best known card that fits. Any other that fits may have been it instead."""
+    held = [cards & s.infection_unseen for cards in memory.held]
+    narrowest = min([(count(cards), cards) for cards in held if has(cards, card)])[1]
+    held.remove(narrowest)
+    widened = [cards | narrowest if has(cards, card) else cards for cards in held]
+    return Memory(memory.places, vec[i64](widened))
 
 
 def _turn_up(s: State, card: i64) -> i64:
@@ -75,11 +117,27 @@ def _with_layer(s: State, memory: Memory, layer: i64) -> Memory:
     places = vec[i64]([layer] * (size + count(layer)))
     for place in range(size):
         places[place] = memory.places[s.infection_bottom + place] & s.infection_unseen
-    return Memory(places)
+    return Memory(places, _held_among(memory, s.infection_unseen))
+
+
+def _held_among(memory: Memory, possible: i64) -> vec[i64]:
+    if len(memory.held) == 0:
+        return memory.held
+    return vec[i64](sorted([cards & possible for cards in memory.held]))
 
 
 def memory_of_seat(s: State, seat: Seat) -> Memory:
     return s.memory if seat.memory is None else seat.memory
+
+
+def memory_of_viewer(s: State, viewer: i64) -> Memory:
+    """The Bio-Terrorist never peeks: he knows what everyone does, and his own hand."""
+    return memory_of_seat(s, s.seats[viewer]) if viewer < s.variant.players else s.memory
+
+
+def may_be_in_deck(s: State) -> i64:
+    """The face-down cards, less those that this state knows the Bio-Terrorist to hold."""
+    return s.infection_unseen & ~(0 if s.terrorist is None else s.terrorist.cards)
 
 
 def peek(s: State, looker: Seat, cards: i64) -> None:
@@ -107,7 +165,7 @@ def with_sight(s: State, memory: Memory, seen_places: i64) -> Memory:
     for place in range(s.infection_bottom, s.infection_top):
         seen = has(seen_places, place)
         places[place] = bit(s.infection_deck[place]) if seen else places[place] & ~seen_cards
-    return Memory(places)
+    return Memory(places, _held_among(memory, ~seen_cards))
 
 
 def forget_order(s: State, cards: i64) -> None:
@@ -127,7 +185,7 @@ def _blurred(s: State, memory: Memory, first: i64) -> Memory:
         cards |= places[place]
     for place in range(first, s.infection_top):
         places[place] = cards
-    return Memory(places)
+    return Memory(places, memory.held)
 
 
 def lift(s: State, card: i64, depth: i64) -> None:

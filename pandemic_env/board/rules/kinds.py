@@ -12,7 +12,7 @@ from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.rules.pieces import Frame, Seat
 from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import bit, lowest
+from pandemic_env.core.bits import bit, has, lowest
 from pandemic_env.core.offers import Offers
 
 EVENT_KIND: Final = actions.DRIVE
@@ -21,8 +21,8 @@ KIND_SLOTS: Final = 128
 KIND_NAMES: Final = [
     *actions.VERB_NAMES,
     *[""] * (EVENT_KIND - len(actions.VERB_NAMES)),
-    *events.EVENTS.names,
-    *[""] * (_FIRST_STEP - EVENT_KIND - len(events.EVENTS.names)),
+    *events.INTERRUPT_NAMES,
+    *[""] * (_FIRST_STEP - EVENT_KIND - len(events.INTERRUPT_NAMES)),
 ]
 
 
@@ -40,6 +40,13 @@ MOVE_STATION: Final = _step("move_station")
 DRAW_CARDS: Final = _step("draw_cards")
 EPIDEMIC: Final = _step("epidemic")
 INFECT_CITIES: Final = _step("infect_cities")
+AFTER_CURE: Final = _step("after_cure")
+HOSPITAL_VISIT: Final = _step("hospital_visit")
+MUTATION_EVENTS: Final = _step("mutation_events")
+BIOTERRORIST_START: Final = _step("bioterrorist_start")
+BIOTERRORIST_ACTION: Final = _step("bioterrorist_action")
+BIOTERRORIST_CHARTER: Final = _step("bioterrorist_charter")
+BIOTERRORIST_HAND_LIMIT: Final = _step("bioterrorist_hand_limit")
 
 
 class Kind:
@@ -130,3 +137,10 @@ def offer_seats(s: State, chooser: i64, seats: i64, out: Offers) -> None:
 
 def chosen_seat(s: State, chooser: i64, action: i64) -> i64:
     return (chooser + action - actions.SEAT) % s.variant.players
+
+
+def choose_player(s: State, f: Frame, action: i64) -> None:
+    """Select the player whom an Event lets choose. One whose hand is open is chosen for."""
+    f.pawn = chosen_seat(s, f.seat, action)
+    if not has(s.seats[f.pawn].audience, f.seat):
+        f.seat = f.pawn

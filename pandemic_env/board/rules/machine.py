@@ -8,6 +8,8 @@ from pandemic_env.board.data import actions
 from pandemic_env.board.rules import drawing, infecting, sharing, stations, turn  # noqa: F401
 from pandemic_env.board.rules.base import events, roles  # noqa: F401
 from pandemic_env.board.rules.kinds import KINDS
+from pandemic_env.board.rules.on_the_brink import events as brink_events  # noqa: F401
+from pandemic_env.board.rules.on_the_brink import roles as brink_roles  # noqa: F401
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.words import spell
 from pandemic_env.core.offers import Offers

@@ -4,12 +4,15 @@ from typing import final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import actions
+from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.world import ALL_CITIES, LINKS
-from pandemic_env.board.rules.cubes import apply_medic
-from pandemic_env.board.rules.hands import discard
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.cubes import apply_containment_specialist, apply_medic
+from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.kinds import Move, finish_action, register
+from pandemic_env.board.rules.on_the_brink.trail import look_around
 from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.questions import may_leave
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.offers import Offers
@@ -17,7 +20,19 @@ from pandemic_env.core.offers import Offers
 
 def move_pawn(s: State, pawn: Seat, space: i64) -> None:
     pawn.city = space
+    if s.terrorist is not None:
+        look_around(s, s.terrorist)
     apply_medic(s, pawn)
+    apply_containment_specialist(s, pawn)
+
+
+def free_pawns(s: State) -> i64:
+    """The seats whose pawns may be moved."""
+    seats: i64 = 0
+    for pawn in s.seats:
+        if may_leave(s, pawn):
+            seats |= bit(pawn.index)
+    return seats
 
 
 def elsewhere(pawn: Seat) -> i64:
@@ -26,6 +41,8 @@ def elsewhere(pawn: Seat) -> i64:
 
 def offer_movement(s: State, payer: Seat, pawn: Seat, out: Offers) -> None:
     """Offer the ordinary ways to move a pawn, with flights paid from the payer's hand."""
+    if not may_leave(s, pawn):
+        return
     out.add_set(actions.DRIVE, LINKS[pawn.city])
     out.add_set(actions.DIRECT, payer.cards & elsewhere(pawn))
     if has(s.stations, pawn.city):
@@ -46,10 +63,20 @@ def start_movement(s: State, payer: Seat, pawn: Seat, action: i64) -> None:
     if action >= actions.SHUTTLE:
         move_pawn(s, pawn, action - actions.SHUTTLE)
     elif action >= actions.DIRECT:
-        discard(s, payer, action - actions.DIRECT)
-        move_pawn(s, pawn, action - actions.DIRECT)
+        _direct_flight(s, payer, pawn, action - actions.DIRECT)
     else:
         move_pawn(s, pawn, action - actions.DRIVE)
+        if pawn is payer and s.is_in_force(events.MOBILE_HOSPITAL):
+            s.push(kinds.HOSPITAL_VISIT, pawn.index).space = pawn.city
+
+
+def _direct_flight(s: State, payer: Seat, pawn: Seat, city: i64) -> None:
+    if payer.role == roles.TROUBLESHOOTER:
+        s.note("the Troubleshooter keeps {space}", space=city)
+        show(s, payer, city)
+    else:
+        discard(s, payer, city)
+    move_pawn(s, pawn, city)
 
 
 @final

@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from pandemic_env.board.data.world import ATLANTA, NOWHERE
+from pandemic_env.core.bits import count
 
 NOBODY: Final = -1
 NONE: Final = -1
@@ -24,15 +25,19 @@ class Memory:
     It is never changed, so states share it. It still lists cards that have since been drawn.
     """
 
-    def __init__(self, places: vec[i64]) -> None:
+    def __init__(self, places: vec[i64], held: vec[i64]) -> None:
         self.places = places
+        self.held = held  # the same for each card in the Bio-Terrorist's hand
+
+    def agrees_with(self, other: "Memory") -> bool:
+        return list(self.places) == list(other.places) and list(self.held) == list(other.held)
 
 
-def memory_of(places: list[int]) -> Memory:
-    return Memory(vec[i64](places))
+def memory_of(places: list[int], held: list[int]) -> Memory:
+    return Memory(vec[i64](places), vec[i64](held))
 
 
-BLANK_MEMORY: Final = memory_of([])
+BLANK_MEMORY: Final = memory_of([], [])
 
 
 @final
@@ -50,6 +55,7 @@ class Seat:
         self.events: i64 = 0
         self.shown: i64 = 0  # the City cards that everyone knows to be in this hand
         self.stored: i64 = 0  # the Event on the Contingency Planner's role card
+        self.reminders: i64 = 0  # Events in force that lie here until this seat's next turn
         self.refused: i64 = 0  # the requests that this seat has turned down this turn
         self.peeked: i64 = 0  # the places in the Infection deck that it has seen in secret
         self.memory: Memory | None = None  # None while it knows no more than everyone does
@@ -62,6 +68,7 @@ class Seat:
         self.events = 0
         self.shown = other.shown
         self.stored = other.stored
+        self.reminders = other.reminders
         self.refused = other.refused
         self.peeked = other.peeked
         self.memory = None
@@ -84,6 +91,8 @@ class Disease:
         self.one: i64 = 0
         self.two: i64 = 0
         self.three: i64 = 0
+        self.samples: i64 = 0  # cubes on the Field Operative's role card
+        self.treated: i64 = 0  # where it was treated this turn, in a Virulent Strain game
 
     def load_public(self, other: "Disease") -> None:
         self.supply = other.supply
@@ -91,9 +100,18 @@ class Disease:
         self.one = other.one
         self.two = other.two
         self.three = other.three
+        self.samples = other.samples
+        self.treated = other.treated
 
     def cubes(self, space: i64) -> i64:
         return (self.one >> space & 1) + (self.two >> space & 1) + (self.three >> space & 1)
+
+    def on_board(self) -> i64:
+        return count(self.one) + count(self.two) + count(self.three)
+
+    def return_samples(self, cubes: i64) -> None:
+        self.samples -= cubes
+        self.supply += cubes
 
     def set_cubes(self, space: i64, cubes: i64) -> None:
         """Move cubes between the supply and a space. Rules go through the gates in `cubes`."""
@@ -102,6 +120,45 @@ class Disease:
         self.one = self.one | here if cubes >= 1 else self.one & ~here
         self.two = self.two | here if cubes >= 2 else self.two & ~here
         self.three = self.three | here if cubes >= 3 else self.three & ~here
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Terrorist:
+    """The Bio-Terrorist. His seat comes after the players', and his cards are Infection cards."""
+
+    def __init__(self, index: i64) -> None:
+        self.index = index
+        self.city: i64 = NOWHERE  # also while he is captured, or out of the game
+        self.cards: i64 = 0
+        self.drives: i64 = 0  # made in this turn of his
+        self.hand_size: i64 = 0
+        self.spotted = False
+        self.captured = False
+        self.actions: i64 = 0  # other than drives, made in this turn of his; each is noticed
+        self.suspects: i64 = 0  # the cities where he could be, by public evidence
+        self.trail: tuple[int, ...] = ()  # in his turn: the same after at most 0, 1, ... drives
+
+    def load_public(self, other: "Terrorist") -> None:
+        self.city = other.city if other.spotted else NOWHERE
+        self.cards = 0
+        self.drives = 0
+        self.hand_size = other.hand_size
+        self.spotted = other.spotted
+        self.captured = other.captured
+        self.actions = other.actions
+        self.suspects = other.suspects
+        self.trail = other.trail
+
+    def load_secrets(self, other: "Terrorist") -> None:
+        self.city = other.city
+        self.cards = other.cards
+        self.drives = other.drives
+
+    def leave_board(self) -> None:
+        self.city = NOWHERE
+        self.spotted = False
+        self.suspects = 0
 
 
 @final

@@ -2,8 +2,9 @@
 
 from typing import Final
 
-from pandemic_env.board.data import events, roles
+from pandemic_env.board.data import events, roles, strains
 from pandemic_env.board.data.cards import INFECTION_CARD_NAMES, PLAYER_CARD_NAMES
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
 from pandemic_env.core.chance import Purpose
 
 PURPOSES: Final[dict[str, Purpose]] = {}
@@ -20,3 +21,6 @@ INFECTION_DECK: Final = _purpose("infection_deck", INFECTION_CARD_NAMES)
 PLAYER_CARDS: Final = _purpose("player_cards", PLAYER_CARD_NAMES)
 PLAYER_PILE: Final = _purpose("player_pile", PLAYER_CARD_NAMES)
 INTENSIFY: Final = _purpose("intensify", INFECTION_CARD_NAMES)
+STRAIN_CARDS: Final = _purpose("strain_cards", strains.STRAIN_CARDS.names)
+STRAIN_TIE: Final = _purpose("strain_tie", COLOUR_NAMES)
+HIDING_PLACE: Final = _purpose("hiding_place", CITY_NAMES)

@@ -2,23 +2,39 @@
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import roles
-from pandemic_env.board.data.world import LINKS, cities_of
-from pandemic_env.board.rules.pieces import ACTIVE, Disease, Seat
+from pandemic_env.board.data import events, roles, strains
+from pandemic_env.board.data.world import ALL_CITIES, LINKS, PURPLE, cities_of
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.state import INFECTION_RATES, State
 from pandemic_env.core.bits import bit, count, has
 
 
 def actions_per_turn(s: State, seat: Seat) -> i64:
-    return 4
+    return 5 if seat.role == roles.GENERALIST else 4
 
 
 def hand_limit(s: State, seat: Seat) -> i64:
-    return 7
+    return 8 if seat.role == roles.ARCHIVIST else 7
 
 
 def infection_rate(s: State) -> i64:
+    if s.is_in_force(events.COMMERCIAL_TRAVEL_BAN):
+        return 1
     return INFECTION_RATES[s.infection_marker]
+
+
+def infection_cards(s: State) -> i64:
+    """How many cards this Infect step draws, going by those drawn so far."""
+    rate_effect = s.strain_drawn and has(s.strain_cards, strains.RATE_EFFECT)
+    if rate_effect and s.diseases[s.strain].status != ERADICATED:
+        return infection_rate(s) + 1
+    return infection_rate(s)
+
+
+def cubes_infected(s: State, disease: Disease, city: i64) -> i64:
+    """The cubes that a card drawn in the Infect step brings."""
+    chronic = s.afflicts(strains.CHRONIC_EFFECT, disease.colour)
+    return 2 if chronic and not has(disease.one, city) else 1
 
 
 def protected_spaces(s: State, disease: Disease) -> i64:
@@ -30,6 +46,32 @@ def protected_spaces(s: State, disease: Disease) -> i64:
         elif seat.role == roles.MEDIC and disease.status != ACTIVE:
             spaces |= bit(seat.city)
     return spaces
+
+
+def occupied(s: State) -> i64:
+    """The spaces with a player's pawn."""
+    spaces: i64 = 0
+    for seat in s.seats:
+        spaces |= bit(seat.city)
+    return spaces
+
+
+def closed_spaces(s: State) -> i64:
+    """The spaces that Government Interference lets no pawn leave."""
+    if not has(s.strain_cards, strains.GOVERNMENT_INTERFERENCE):
+        return 0
+    return s.diseases[s.strain].one & ~s.diseases[s.strain].treated
+
+
+def released(s: State) -> bool:
+    """Whether a treatment has lifted Government Interference somewhere, until this turn ends."""
+    return (
+        has(s.strain_cards, strains.GOVERNMENT_INTERFERENCE) and s.diseases[s.strain].treated != 0
+    )
+
+
+def may_leave(s: State, pawn: Seat) -> bool:
+    return not has(closed_spaces(s), pawn.city)
 
 
 def cubes_treated(s: State, seat: Seat, disease: Disease) -> i64:
@@ -47,13 +89,38 @@ def shareable_cards(s: State, giver: Seat) -> i64:
     return -1 if giver.role == roles.RESEARCHER else bit(giver.city)
 
 
-def cards_to_cure(s: State, seat: Seat, colour: i64) -> i64:
-    return 4 if seat.role == roles.SCIENTIST else 5
+def cards_to_cure(s: State, seat: Seat, colour: i64, with_samples: bool = False) -> i64:
+    cards: i64 = 4 if seat.role == roles.SCIENTIST else 5
+    if with_samples:
+        cards -= 2
+    if s.afflicts(strains.COMPLEX_MOLECULAR_STRUCTURE, colour):
+        cards += 1
+    return cards
 
 
-def is_valid_cure(s: State, seat: Seat, colour: i64, cards: i64) -> bool:
-    return cards & ~cities_of(colour) == 0 and count(cards) == cards_to_cure(s, seat, colour)
+def cure_cities(colour: i64) -> i64:
+    """The cities whose cards count towards a cure."""
+    return ALL_CITIES if colour == PURPLE else cities_of(colour)
+
+
+def infected_cards_missing(s: State, colour: i64, cards: i64) -> i64:
+    """How many more cards of cities with purple cubes a cure with these cards needs."""
+    if colour != PURPLE:
+        return 0
+    return max(0, 1 - count(cards & s.diseases[PURPLE].one))
+
+
+def is_valid_cure(s: State, seat: Seat, colour: i64, cards: i64, with_samples: bool) -> bool:
+    return (
+        cards & ~cure_cities(colour) == 0
+        and count(cards) == cards_to_cure(s, seat, colour, with_samples)
+        and infected_cards_missing(s, colour, cards) == 0
+    )
 
 
 def has_won(s: State) -> bool:
-    return all(disease.status != ACTIVE for disease in s.diseases)
+    """Purple, where it is in play, need only be cured or off the board."""
+    for disease in s.diseases:
+        if disease.status == ACTIVE and (disease.colour != PURPLE or disease.one != 0):
+            return False
+    return True

@@ -4,32 +4,44 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.cards import EPIDEMIC, FIRST_EVENT
+from pandemic_env.board.data.cards import (
+    ALL_MUTATION_EVENTS,
+    EPIDEMIC,
+    FIRST_EVENT,
+    FIRST_MUTATION_EVENT,
+    FIRST_STRAIN_CARD,
+    MUTATION_CARDS,
+)
 from pandemic_env.board.data.world import ALL_CITIES, ATLANTA, POPULATIONS, colour_of
 from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.hands import deal_card
 from pandemic_env.board.rules.infection_deck import add_layer, draw_top
+from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.turn import begin_turn
 from pandemic_env.core.bits import bit, lowest, members
 
-_STARTING_HAND: Final = bytes([0, 0, 4, 3, 2])
+_STARTING_HAND: Final = bytes([0, 0, 4, 3, 2, 2])  # by the number of pawns
 
 
 def set_up(s: State) -> None:
-    """Deal a game into a fresh state, and begin its first turn."""
+    """Deal a game into a fresh state. Running it then begins the first turn."""
     s.stations = bit(ATLANTA)
     _deal_roles(s)
     _infect_nine_cities(s)
-    _stack_player_deck(s, _deal_hands(s))
+    cards = _deal_hands(s)
+    if s.variant.mutation:
+        cards = _add_mutation(s, cards)
+    _stack_player_deck(s, cards)
+    s.active = _first_player(s)
     s.push(kinds.TURN, 0)
-    begin_turn(s, _first_player(s))
+    if s.terrorist is not None:
+        bioterrorist.set_up(s, s.terrorist)
 
 
 def _deal_roles(s: State) -> None:
     dealt = s.variant.fixed_roles
     if len(dealt) == 0:
-        dealt = bytes(s.chance.shuffle_set(purposes.ROLES, s.variant.role_pool))[::-1]
+        dealt = bytes(s.chance.shuffle(purposes.ROLES, members(s.variant.role_pool)))[::-1]
     for seat in s.seats:
         seat.role = dealt[seat.index]
 
@@ -47,7 +59,7 @@ def _infect_nine_cities(s: State) -> None:
 def _deal_hands(s: State) -> bytearray:
     """Shuffle the City and Event cards, deal from them, and give back the rest."""
     s.event_pool = s.variant.event_pool
-    events = s.chance.shuffle_set(purposes.EVENTS, s.event_pool)
+    events = s.chance.shuffle(purposes.EVENTS, members(s.event_pool))
     cards = members(ALL_CITIES)
     for event in sorted(events[len(events) - s.variant.events :]):
         cards.append(FIRST_EVENT + event)
@@ -60,16 +72,33 @@ def _deal_hands(s: State) -> bytearray:
     return cards[:left]
 
 
+def _add_mutation(s: State, cards: bytearray) -> bytearray:
+    s.infection_discard |= MUTATION_CARDS
+    s.mutation_events = ALL_MUTATION_EVENTS
+    for event in members(ALL_MUTATION_EVENTS):
+        cards.append(FIRST_MUTATION_EVENT + event)
+    return s.chance.shuffle(purposes.PLAYER_CARDS, cards)
+
+
+def _epidemic_cards(s: State) -> list[int]:
+    """At least one for each pile, the top pile's first."""
+    if not s.variant.virulent_strain:
+        return [EPIDEMIC] * s.variant.epidemics
+    shuffled = s.chance.shuffle(purposes.STRAIN_CARDS, members(s.variant.strain_pool))
+    return [FIRST_STRAIN_CARD + card for card in reversed(shuffled)]
+
+
 def _stack_player_deck(s: State, cards: bytearray) -> None:
     """Shuffle an Epidemic into each pile. Piles are made from the top, where the larger ones go."""
     piles = s.variant.epidemics
     left: i64 = len(cards)
+    epidemics = _epidemic_cards(s)
     deck = bytearray()
     floors = bytearray(piles)
     for under in range(piles - 1, -1, -1):
         size = (left + under) // (under + 1)
         pile = cards[left - size : left]
-        pile.append(EPIDEMIC)
+        pile.append(epidemics[piles - 1 - under])
         deck = s.chance.shuffle(purposes.PLAYER_PILE, pile) + deck
         left -= size
         floors[under] = left + under

@@ -8,28 +8,42 @@ from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
 from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
 from pandemic_env.board.rules.journal import Journal
-from pandemic_env.board.rules.pieces import BLANK_MEMORY, Disease, Frame, Seat
+from pandemic_env.board.rules.pieces import BLANK_MEMORY, NONE, Disease, Frame, Seat, Terrorist
 from pandemic_env.board.rules.variant import Variant
-from pandemic_env.core.bits import has
+from pandemic_env.core.bits import bit, has
 from pandemic_env.core.chance import Chance
 
-CUBES_PER_COLOUR: Final = 24
 STATIONS: Final = 6
 FATAL_OUTBREAKS: Final = 8
 INFECTION_RATES: Final = bytes([2, 2, 2, 3, 3, 4, 4])
 LAST_MARKER_SPACE: Final = 6
 
-PHASE_NAMES: Final = ["set_up", "actions", "draw", "infect", "end_of_turn", "over"]
+PHASE_NAMES: Final = ["set_up", "actions", "draw", "infect", "end_of_turn", "over", "bioterrorist"]
 SET_UP: Final = 0
 ACTIONS: Final = 1
 DRAW: Final = 2
 INFECT: Final = 3
 END_OF_TURN: Final = 4
 OVER: Final = 5
+BIOTERRORIST_TURN: Final = 6
 
 # The powers that may be used once a turn.
-ONCE_A_TURN_NAMES: Final = ["operations_flight"]
-OPERATIONS_FLIGHT: Final = 1
+ONCE_A_TURN_NAMES: Final[list[str]] = []
+
+
+def _once_a_turn(name: str) -> i64:
+    ONCE_A_TURN_NAMES.append(name)
+    return bit(len(ONCE_A_TURN_NAMES) - 1)
+
+
+OPERATIONS_FLIGHT: Final = _once_a_turn("operations_flight")
+ARCHIVE: Final = _once_a_turn("archive")
+ACQUIRE: Final = _once_a_turn("acquire")
+SAMPLE: Final = _once_a_turn("sample")
+FIFTH_ACTION: Final = _once_a_turn("fifth_action")
+INFECT_LOCALLY: Final = _once_a_turn("infect_locally")
+INFECT_REMOTELY: Final = _once_a_turn("infect_remotely")
+SABOTAGE: Final = _once_a_turn("sabotage")
 
 ENDING_NAMES: Final = ["", "cured", "outbreaks", "cubes", "cards"]
 WON: Final = 1
@@ -49,7 +63,10 @@ class State:
     def __init__(self, variant: Variant) -> None:
         self.variant = variant
         self.seats = [Seat(seat, variant.audiences[seat]) for seat in range(variant.players)]
-        self.diseases = [Disease(colour, CUBES_PER_COLOUR) for colour in range(variant.colours)]
+        self.diseases = [
+            Disease(colour, variant.cubes[colour]) for colour in range(variant.colours)
+        ]
+        self.terrorist = Terrorist(variant.players) if variant.bioterrorist else None
         self.stack: list[Frame] = []
         self.stations: i64 = 0
         self.outbreaks: i64 = 0
@@ -61,9 +78,16 @@ class State:
         self.phase: i64 = SET_UP
         self.actions_left: i64 = 0
         self.used: i64 = 0  # the once-a-turn powers spent this turn
-        self.unresolved = b""  # Player cards drawn that have yet to take effect
+        self.unresolved = b""  # Epidemics drawn that have yet to begin
         self.infections: i64 = 0  # Infection cards drawn in this step
         self.in_force: i64 = 0  # Events whose effect lasts
+        self.ordered: i64 = 0  # the seats whose pawns are under Special Orders
+
+        self.strain: i64 = NONE  # the colour of the Virulent Strain
+        self.strain_cards: i64 = 0  # its Epidemic cards that have taken effect
+        self.strain_drawn = False  # whether this Infect step has drawn one of its cities
+        self.mutation_events: i64 = 0  # still in the Player deck
+        self.spent_mutation_events: i64 = 0
 
         self.player_deck = b""
         self.player_cards_left: i64 = 0
@@ -93,6 +117,8 @@ class State:
             self.seats[index].load_public(other.seats[index])
         for colour in range(self.variant.colours):
             self.diseases[colour].load_public(other.diseases[colour])
+        if self.terrorist is not None and other.terrorist is not None:
+            self.terrorist.load_public(other.terrorist)
         self.stations = other.stations
         self.outbreaks = other.outbreaks
         self.infection_marker = other.infection_marker
@@ -105,6 +131,12 @@ class State:
         self.unresolved = other.unresolved
         self.infections = other.infections
         self.in_force = other.in_force
+        self.ordered = other.ordered
+        self.strain = other.strain
+        self.strain_cards = other.strain_cards
+        self.strain_drawn = other.strain_drawn
+        self.mutation_events = other.mutation_events
+        self.spent_mutation_events = other.spent_mutation_events
         self.player_cards_left = other.player_cards_left
         self.epidemics_left = other.epidemics_left
         self.pile_floors = other.pile_floors
@@ -124,6 +156,8 @@ class State:
         self.load_public(other)
         for index in range(self.variant.players):
             self.seats[index].load_secrets(other.seats[index])
+        if self.terrorist is not None and other.terrorist is not None:
+            self.terrorist.load_secrets(other.terrorist)
         self.load_stack(other, len(other.stack))
         self.player_deck = other.player_deck
         self.infection_deck = other.infection_deck
@@ -162,6 +196,10 @@ class State:
 
     def is_in_force(self, event: i64) -> bool:
         return has(self.in_force, event)
+
+    def afflicts(self, strain_card: i64, colour: i64) -> bool:
+        """Whether a Virulent Strain card's continuing effect applies to this colour."""
+        return colour == self.strain and has(self.strain_cards, strain_card)
 
     def changed(self) -> None:
         """Reopen the windows: an Event passed over before may be wanted now."""

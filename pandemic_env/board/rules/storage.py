@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from pandemic_env.board.rules.pieces import Disease, Frame, Memory, Seat, memory_of
+from pandemic_env.board.rules.pieces import Disease, Frame, Memory, Seat, Terrorist, memory_of
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.chance import Chance
@@ -23,10 +23,10 @@ def _fields(part: object) -> list[str]:
 
 def dump(part: Any, leave_out: str = "") -> Any:
     if isinstance(part, Memory):
-        return tuple(part.places)
+        return (tuple(part.places), tuple(part.held))
     if isinstance(part, list):
         return tuple([dump(item) for item in part])
-    if isinstance(part, (State, Seat, Disease, Frame, Chance)):
+    if isinstance(part, (State, Seat, Disease, Frame, Terrorist, Chance)):
         return tuple([dump(getattr(part, name)) for name in _fields(part) if name != leave_out])
     return part
 
@@ -37,11 +37,11 @@ def _fill(part: Any, values: Any) -> None:
             part.stack = [Frame(0, 0) for _ in value]
         blank = getattr(part, name)
         if name == "memory" and value is not None:
-            part.memory = memory_of(list(value))
+            part.memory = memory_of(list(value[0]), list(value[1]))
         elif isinstance(blank, list):
             for item, item_values in zip(blank, value, strict=True):
                 _fill(item, item_values)
-        elif isinstance(value, tuple):
+        elif isinstance(blank, (Terrorist, Chance)):
             _fill(blank, value)
         else:
             setattr(part, name, value)

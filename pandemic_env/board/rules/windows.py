@@ -5,19 +5,16 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from pandemic_env.board.data import actions, events
+from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.cards import FIRST_EVENT
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.hands import discard
-from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, Event, Prompt, register
+from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, Kind, Prompt, register
 from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
 from pandemic_env.board.rules.questions import hand_limit
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, has, lowest
 from pandemic_env.core.offers import Offers
-
-# What can be played in a window.
-INTERRUPT_NAMES: Final = events.EVENTS.names
 
 MOMENT_SLOTS: Final = 16
 MOMENT_NAMES: Final[list[str]] = []
@@ -38,16 +35,21 @@ BETWEEN_EPIDEMICS: Final = _moment("between_epidemics")
 BEFORE_DISCARD: Final = _moment("before_discard")
 BEFORE_INFECTIONS: Final = _moment("before_infections")
 BETWEEN_INFECTIONS: Final = _moment("between_infections")
+AFTER_CURE: Final = _moment("after_cure")
+TURN_END: Final = _moment("turn_end")
+# The end of a turn when nothing comes before the next. Most Events lose nothing by waiting for it.
+BETWEEN_TURNS: Final = _moment("between_turns")
 
 # An Epidemic is a drawn card that isn't yet resolved, so "any time" stops short of its inside.
-ANY_TIME: Final = (bit(MOMENT_SLOTS) - 1) & ~BEFORE_INTENSIFY
+ANY_TIME: Final = (bit(MOMENT_SLOTS) - 1) & ~(BEFORE_INTENSIFY | AFTER_CURE | BETWEEN_TURNS)
 WHILE_ACTING: Final = OWN_ACTION | TURN_START
 
 # For each moment the Events that it allows: first with `all` windows, then with `key`.
 _ALLOWED: Final = vec[i64]([0] * (2 * MOMENT_SLOTS))
+_ROLE_POWERS: Final = vec[i64]([0] * roles.SLOTS)
 
 
-def register_event(event: i64, kind: Event) -> None:
+def register_event(event: i64, kind: Kind) -> None:
     register(EVENT_KIND + event, kind)
     # Playing an Event stays a way down to the hand limit in `key` games too.
     key_moments = kind.key_moments | (kind.moments & OWN_DISCARD)
@@ -58,13 +60,18 @@ def register_event(event: i64, kind: Event) -> None:
             _ALLOWED[MOMENT_SLOTS + moment] |= bit(event)
 
 
+def register_power(role: i64, power: i64, kind: Kind) -> None:
+    register_event(power, kind)
+    _ROLE_POWERS[role] |= bit(power)
+
+
 def _allowed(s: State, moment: i64) -> i64:
     return _ALLOWED[lowest(moment) + (MOMENT_SLOTS if s.variant.key_windows else 0)]
 
 
 def holdings(seat: Seat) -> i64:
     """All that the seat could play in a window."""
-    return seat.events | seat.stored
+    return seat.events | seat.stored | _ROLE_POWERS[seat.role]
 
 
 def _available(s: State, seat: Seat, candidates: i64) -> i64:
@@ -103,9 +110,10 @@ def play_event(s: State, seat: Seat, event: i64) -> None:
     if has(seat.stored, event):
         seat.stored = 0
         s.removed_events |= bit(event)
-    else:
+    elif event < events.SLOTS:
         discard(s, seat, FIRST_EVENT + event)
-    s.something_happened()
+    if event < events.SLOTS:
+        s.something_happened()
     s.push(EVENT_KIND + event, seat.index)
 
 

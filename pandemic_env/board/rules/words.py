@@ -6,8 +6,8 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
-from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.data.cards import INFECTION_CARD_NAMES, PLAYER_CARD_NAMES
+from pandemic_env.board.data.world import CITIES, CITY_NAMES, COLOUR_NAMES
 from pandemic_env.board.rules.kinds import KINDS
 from pandemic_env.board.rules.state import State
 from pandemic_env.errors import IllegalMoveError
@@ -21,6 +21,8 @@ _BLOCK_WORDS: Final = [
     (actions.SPACE, "", CITY_NAMES),
     (actions.CARD, "", PLAYER_CARD_NAMES[: actions.EVENT - actions.CARD]),
     (actions.EVENT, "event ", events.EVENTS.names),
+    (actions.POWER, "", events.POWER_NAMES),
+    (actions.MUTATION_CARD, "", INFECTION_CARD_NAMES[CITIES:]),
     (actions.COLOUR, "", COLOUR_NAMES),
     (actions.ROLE, "", roles.ROLES.names),
 ]
@@ -39,6 +41,8 @@ ACTION_NAMES: Final = _names()
 
 
 def checked_id(action: Any) -> i64:
+    if isinstance(action, bool):
+        raise IllegalMoveError(f"an action is a whole number, not {action}")
     try:
         number = operator.index(action)
     except TypeError:
@@ -54,6 +58,6 @@ def spell(s: State, chooser: i64, action: i64) -> str:
     if actions.SEAT <= action < actions.SEAT + players:
         return s.variant.agents[(chooser + action - actions.SEAT) % players]
     name = ACTION_NAMES[action]
-    if name and s.stack and s.stack[-1].seat == chooser:
-        return f"{KINDS[s.stack[-1].kind].lead(action)} {name}".lstrip()
+    if (name or action >= actions.NUMBER) and s.stack and s.stack[-1].seat == chooser:
+        return f"{KINDS[s.stack[-1].kind].lead(action)} {name}".strip()
     return name

@@ -3,18 +3,19 @@
 from typing import Final, final
 
 from librt.strings import BytesWriter
+from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr, u8
 
 from pandemic_env.board.data import events, roles
-from pandemic_env.board.data.cards import EPIDEMIC, is_epidemic
+from pandemic_env.board.data.cards import EPIDEMIC, FIRST_STRAIN_CARD, is_epidemic
 from pandemic_env.board.data.world import NOWHERE, SPACES, STANDARD_COLOURS, cities_of
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.infection_deck import deck_size, memory_of_seat
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NOBODY, NONE, Frame, Seat
-from pandemic_env.board.rules.questions import infection_rate
+from pandemic_env.board.rules.infection_deck import deck_size, may_be_in_deck, memory_of_viewer
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NOBODY, NONE, Frame, Seat, Terrorist
+from pandemic_env.board.rules.questions import closed_spaces, infection_cards, infection_rate
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
-from pandemic_env.core.bits import count, lowest
+from pandemic_env.core.bits import count, has, lowest
 
 _BLANK: Final = bytes(t.SIZE)
 _REFEREE_BLANK: Final = bytes(t.STATE_SIZE - t.SIZE)
@@ -53,7 +54,11 @@ class Encoder:
         self._turn(known)
         self._player_cards(known)
         self._infection_cards(known, viewer)
-        self._rules(known)
+        self.put_set(t.RULES, known.variant.switches)
+        if known.variant.virulent_strain:
+            self._strain(known)
+        if known.terrorist is not None:
+            self._terrorist(known, known.terrorist, viewer)
         if asked:
             self._prompt(known, viewer, known.stack[-1])
 
@@ -64,6 +69,8 @@ class Encoder:
             self.put_set(plane, disease.two & ~disease.three, 2)
             self.put_set(plane, disease.three, 3)
             self.put(t.SUPPLY + disease.colour, disease.supply)
+            if disease.samples:
+                self.put(t.SAMPLES + disease.colour, disease.samples)
             if disease.status != ACTIVE:
                 self.put(t.CURED + disease.colour, 1)
             if disease.status == ERADICATED:
@@ -88,6 +95,10 @@ class Encoder:
                 self.put(t.HAND_COLOURS + row * STANDARD_COLOURS + colour, count(held))
         self.put_set(t.HELD_EVENTS + row * events.SLOTS, seat.events)
         self.put_set(t.HELD_EVENTS + row * events.SLOTS, seat.stored, 2)
+        if seat.reminders:
+            self.put_set(t.HELD_EVENTS + row * events.SLOTS, seat.reminders, 3)
+        if has(s.ordered, seat.index):
+            self.put(t.ORDERED + row, 1)
 
     def _turn(self, s: State) -> None:
         self.put(t.PHASE + s.phase, 1)
@@ -102,6 +113,7 @@ class Encoder:
         self.put_set(t.EVENT_POOL, s.event_pool)
         self.put_set(t.SPENT_EVENTS, s.discarded_events)
         self.put_set(t.SPENT_EVENTS, s.removed_events, 2)
+        self.put_set(t.MUTATION_EVENTS, s.mutation_events)
         self.put(t.PLAYER_CARDS_LEFT, s.player_cards_left)
         self.put(t.EPIDEMICS_LEFT, s.epidemics_left)
         if s.player_cards_left:
@@ -112,10 +124,10 @@ class Encoder:
         self.put_set(t.INFECTION_DISCARD, s.infection_discard)
         size = deck_size(s)
         self.put(t.INFECTION_CARDS, size)
-        places = memory_of_seat(s, s.seats[viewer]).places
-        coming = infection_rate(s) - s.infections
+        places = memory_of_viewer(s, viewer).places
+        coming = infection_cards(s) - s.infections
         at_risk: i64 = 0
-        left = s.infection_unseen
+        left = may_be_in_deck(s)
         for depth in range(size):
             cards = places[s.infection_top - 1 - depth] & left
             if cards:
@@ -123,7 +135,7 @@ class Encoder:
                 self.put_set(t.INFECTION_FIRST, cards, depth + 1)
                 if depth < coming:
                     at_risk |= cards
-        left = s.infection_unseen
+        left = may_be_in_deck(s)
         for height in range(size):
             cards = places[s.infection_bottom + height] & left
             if cards:
@@ -138,8 +150,35 @@ class Encoder:
             self.put(t.INFECTION_RISK + card, 255 * (min(coming, last) - above) // (last - above))
             cards &= cards - 1
 
-    def _rules(self, s: State) -> None:
-        self.put_set(t.RULES, s.variant.switches)
+    def _strain(self, s: State) -> None:
+        if s.strain != NONE:
+            self.put(t.STRAIN + s.strain, 1)
+        self.put_set(t.STRAIN_CARDS, s.strain_cards)
+        for card in s.unresolved:
+            if card != EPIDEMIC:
+                self.put(t.STRAIN_CARDS + card - FIRST_STRAIN_CARD, 2)
+        self.put(t.STRAIN_DRAWN, int(s.strain_drawn))
+        self.put_set(t.CLOSED, closed_spaces(s))
+
+    def _terrorist(self, s: State, terrorist: Terrorist, viewer: i64) -> None:
+        self.put(t.IS_TERRORIST, int(viewer == terrorist.index))
+        self.put(t.CAPTURED, int(terrorist.captured))
+        self.put(t.SPOTTED, int(terrorist.spotted))
+        self.put(t.TERRORIST_CARDS, terrorist.hand_size)
+        self.put(t.TERRORIST_ACTIONS, terrorist.actions)
+        self.put(t.TERRORIST_DRIVES, terrorist.drives)
+        if terrorist.city != NOWHERE:
+            self.put(t.TERRORIST_CITY + terrorist.city, 1)
+        self.put_set(t.SUSPECTS, terrorist.suspects)
+        certain = terrorist.cards
+        if certain == 0:
+            held = memory_of_viewer(s, viewer).held
+            for index in range(i64(len(held))):
+                cards = held[index] & s.infection_unseen
+                self.put_set(t.TERRORIST_HAND, cards)
+                if count(cards) == _places_within(s, held, cards):
+                    certain |= cards
+        self.put_set(t.TERRORIST_HAND, certain, 2)
 
     def _prompt(self, s: State, viewer: i64, f: Frame) -> None:
         self.put(t.PROMPT + f.kind, 1)
@@ -173,5 +212,12 @@ class Encoder:
             self.put(t.INFECTION_DECK + s.infection_deck[s.infection_top - 1 - depth], depth + 1)
 
 
+def _places_within(s: State, held: vec[i64], cards: i64) -> i64:
+    """How many cards of the Bio-Terrorist's hand must be among these."""
+    return len([other for other in held if other & s.infection_unseen & ~cards == 0])
+
+
 def _relative(s: State, viewer: i64, seat: i64) -> i64:
-    return seat - viewer if seat >= viewer else seat - viewer + s.variant.players
+    """Seats count from the viewer's, or for the Bio-Terrorist from the one whose turn it is."""
+    first = viewer if viewer < s.variant.players else s.active
+    return seat - first if seat >= first else seat - first + s.variant.players

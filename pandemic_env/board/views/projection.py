@@ -20,6 +20,8 @@ def project(s: State, viewer: i64, known: State) -> None:
         if has(seat.audience, viewer):
             known.seats[seat.index].load_secrets(seat)
             in_sight |= holdings(seat)
+    if s.terrorist is not None and known.terrorist is not None and viewer == s.terrorist.index:
+        known.terrorist.load_secrets(s.terrorist)
     known.declined = s.declined & in_sight
     known.waiting = s.waiting & in_sight
     known.load_stack(s, _frames_in_sight(s, viewer))
@@ -29,13 +31,16 @@ def _frames_in_sight(s: State, viewer: i64) -> i64:
     if s.ending:
         return 0
     top = s.stack[-1]
-    hidden = top.kind == kinds.WINDOW and not has(s.seats[top.seat].audience, viewer)
-    return len(s.stack) - 1 if hidden else len(s.stack)
+    # A window shows who holds an Event, and a move of the Bio-Terrorist's what he is about to do.
+    his_move = top.seat == s.variant.players and kinds.KINDS[top.kind].continues
+    if (top.kind == kinds.WINDOW or his_move) and not has(s.variant.audiences[top.seat], viewer):
+        return len(s.stack) - 1
+    return len(s.stack)
 
 
 def tidy(known: State) -> None:
     """Give equal knowledge of the Infection deck one form, however it came about."""
     add_layer(known, 0)
     for seat in known.seats:
-        if seat.memory is not None and list(seat.memory.places) == list(known.memory.places):
+        if seat.memory is not None and seat.memory.agrees_with(known.memory):
             seat.memory = None

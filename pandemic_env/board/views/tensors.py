@@ -4,12 +4,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import events, roles
+from pandemic_env.board.data import events, roles, strains
 from pandemic_env.board.data.cards import PLAYER_CARDS
 from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.board.data.world import COLOURS, SPACES
 from pandemic_env.board.rules.kinds import KIND_SLOTS
-from pandemic_env.board.rules.state import CUBES_PER_COLOUR, FATAL_OUTBREAKS, LAST_MARKER_SPACE
+from pandemic_env.board.rules.state import FATAL_OUTBREAKS, LAST_MARKER_SPACE
 from pandemic_env.board.rules.windows import MOMENT_SLOTS
 
 VERSION: Final = 1
@@ -73,14 +73,21 @@ INFECTION_RISK: Final = _space(
 )
 PICKED_SPACE: Final = _space("picked_space", 1, 1, "The space picked so far in this move")
 PICKED_CARDS: Final = _space("picked_cards", 1, 1, "The cards picked so far, or asked for")
+CLOSED: Final = _space("closed", 1, 1, "Spaces that Government Interference lets no pawn leave")
+TERRORIST_CITY: Final = _space("bioterrorist_city", 1, 1, "His city, if spotted or in his own view")
+SUSPECTS: Final = _space("suspects", 1, 1, "Where he could be, by public evidence")
+TERRORIST_HAND: Final = _space("bioterrorist_hand", 1, 2, "1 if he may hold the card, 2 if he does")
 
 PRESENT: Final = _seat("present", 1, 1, "Whether the seat is taken")
 ACTIVE: Final = _seat("active", 1, 1, "Whose turn it is")
 ROLES: Final = _seat("roles", roles.SLOTS, 1, "Its role")
 HAND_SIZES: Final = _seat("hand_sizes", 1, 15, "Cards in its hand")
 HAND_COLOURS: Final = _seat("hand_colours", 4, 12, "Its known City cards of each colour")
-HELD_EVENTS: Final = _seat("events", events.SLOTS, 2, "Its known Events: 1 in hand, 2 on its role")
+HELD_EVENTS: Final = _seat(
+    "events", events.SLOTS, 3, "Its known Events: 1 in hand, 2 on its role, 3 face up"
+)
 PICKED_SEAT: Final = _seat("picked_seat", 1, 1, "The seat picked so far, or the one that asks")
+ORDERED: Final = _seat("ordered", 1, 1, "Whether its pawn is under Special Orders")
 
 PROMPT: Final = _global("prompt", KIND_SLOTS, 1, "What the viewer is asked; all 0 while it waits")
 MOMENT: Final = _global("moment", MOMENT_SLOTS, 1, "The moment of a window")
@@ -91,13 +98,13 @@ PICKED_NUMBER: Final = _global(
 PHASE: Final = _global("phase", 8, 1, "The step of the turn")
 ACTIONS_LEFT: Final = _global("actions_left", 1, MOST_ACTIONS, "Actions left in this turn")
 USED: Final = _global("used", 16, 1, "Once-a-turn powers spent in this turn")
-UNRESOLVED: Final = _global("unresolved", 1, 3, "Drawn Player cards that have yet to take effect")
+UNRESOLVED: Final = _global("unresolved", 1, 3, "Epidemics drawn that have yet to begin")
 INFECTIONS: Final = _global("infections", 1, 6, "Infection cards drawn so far in this step")
 INFECTION_MARKER: Final = _global("infection_marker", 1, LAST_MARKER_SPACE, "Its space, from 0")
 INFECTION_RATE: Final = _global("infection_rate", 1, 4, "The infection rate")
 INFECTION_CARDS: Final = _global("infection_cards", 1, 50, "Cards in the Infection deck")
 OUTBREAKS: Final = _global("outbreaks", 1, FATAL_OUTBREAKS, "The outbreaks marker")
-SUPPLY: Final = _global("supply", COLOURS, CUBES_PER_COLOUR, "Cubes in each supply")
+SUPPLY: Final = _global("supply", COLOURS, 24, "Cubes in each supply")
 CURED: Final = _global("cured", COLOURS, 1, "Cured diseases, eradicated or not")
 ERADICATED: Final = _global("eradicated", COLOURS, 1, "Eradicated diseases")
 PLAYER_CARDS_LEFT: Final = _global("player_cards", 1, PLAYER_CARDS, "Cards in the Player deck")
@@ -107,6 +114,17 @@ PILE_EPIDEMICS: Final = _global("pile_epidemics", 1, MOST_EPIDEMICS, "Epidemics 
 EVENT_POOL: Final = _global("event_pool", events.SLOTS, 1, "Events that may be in this game")
 SPENT_EVENTS: Final = _global("spent_events", events.SLOTS, 2, "1 discarded, 2 out of the game")
 IN_FORCE: Final = _global("in_force", events.SLOTS, 1, "Events whose effect lasts")
+SAMPLES: Final = _global("samples", COLOURS, 24, "Cubes on the Field Operative's role card")
+STRAIN: Final = _global("strain", COLOURS, 1, "The colour of the Virulent Strain")
+STRAIN_CARDS: Final = _global("strain_cards", strains.SLOTS, 2, "1 taken effect, 2 about to")
+STRAIN_DRAWN: Final = _global("strain_drawn", 1, 1, "Whether this Infect step drew a strain city")
+MUTATION_EVENTS: Final = _global("mutation_events", 3, 1, "Mutation Events in the Player deck")
+IS_TERRORIST: Final = _global("is_bioterrorist", 1, 1, "Whether the viewer is the Bio-Terrorist")
+CAPTURED: Final = _global("captured", 1, 1, "Whether he is captured")
+SPOTTED: Final = _global("spotted", 1, 1, "Whether he shares a city with a pawn")
+TERRORIST_CARDS: Final = _global("bioterrorist_cards", 1, 8, "Cards in his hand")
+TERRORIST_ACTIONS: Final = _global("bioterrorist_actions", 1, 2, "His actions so far, drives apart")
+TERRORIST_DRIVES: Final = _global("bioterrorist_drives", 1, 3, "His drives so far, in his own view")
 RULES: Final = _global("rules", 24, 1, "Which rules are on")
 SIZE: Final[i64] = _end()
 

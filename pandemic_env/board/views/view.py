@@ -10,7 +10,7 @@ from pandemic_env.board.data.actions import ACTIONS
 from pandemic_env.board.data.seats import SIDES
 from pandemic_env.board.options import Options
 from pandemic_env.board.rules import machine
-from pandemic_env.board.rules.kinds import KIND_NAMES, KINDS
+from pandemic_env.board.rules.kinds import ACTION, EVENT_KIND, KIND_NAMES, KINDS
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.storage import dump, restore
 from pandemic_env.board.rules.variant import Variant
@@ -122,9 +122,14 @@ class View:
         if s.ending or self.offers is not None:
             machine.list_offers(s, offers)
             return True
-        if KINDS[s.stack[-1].kind].asks and not is_asked(s, self.seat):
+        top = s.stack[-1]
+        out_of_actions = top.kind == ACTION and s.actions_left == 0
+        if KINDS[top.kind].asks and top.seat != self.seat and not out_of_actions:
             machine.list_offers(s, offers)
-            return offers.size() > 0
+            is_verb = top.kind < EVENT_KIND
+            return offers.size() > 0 and (
+                not is_verb or KINDS[top.kind].available(s, s.seats[top.seat])
+            )
         machine.advance(s, offers)
         return view_of(s, self.seat).key() == self.key()
 

@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events
-from pandemic_env.board.data.world import ALL_CITIES
+from pandemic_env.board.data.world import ALL_CITIES, CITIES
 from pandemic_env.board.rules.infection_deck import (
     deck_size,
     forget_order,
@@ -14,7 +14,7 @@ from pandemic_env.board.rules.infection_deck import (
     peek,
 )
 from pandemic_env.board.rules.kinds import Event, chosen_seat, offer_seats
-from pandemic_env.board.rules.movement import elsewhere, move_pawn
+from pandemic_env.board.rules.movement import elsewhere, free_pawns, move_pawn
 from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.stations import place_station
@@ -33,9 +33,12 @@ FORECAST_CARDS: Final = 6
 
 @final
 class Airlift(Event):
+    def available(self, s: State, seat: Seat) -> bool:
+        return free_pawns(s) != 0
+
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         if f.pawn == NOBODY:
-            offer_seats(s, f.seat, bit(s.variant.players) - 1, out)
+            offer_seats(s, f.seat, free_pawns(s), out)
         else:
             out.add_set(actions.SPACE, elsewhere(s.seats[f.pawn]))
 
@@ -69,10 +72,13 @@ class Forecast(Event):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         places = memory_of_seat(s, s.seats[f.seat]).places
         for depth in range(f.number, min(FORECAST_CARDS, deck_size(s))):
-            out.add_set(actions.CARD, places[s.infection_top - 1 - depth])
+            card = places[s.infection_top - 1 - depth]
+            out.add_set(actions.CARD, card & ALL_CITIES)
+            out.add_set(actions.MUTATION_CARD, card >> CITIES)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        lift(s, action - actions.CARD, f.number)
+        mutation = action - actions.MUTATION_CARD
+        lift(s, CITIES + mutation if mutation >= 0 else action - actions.CARD, f.number)
         f.number += 1
 
     def audience(self, s: State, f: Frame, action: i64) -> i64:

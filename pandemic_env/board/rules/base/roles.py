@@ -21,12 +21,14 @@ from pandemic_env.board.rules.kinds import (
 )
 from pandemic_env.board.rules.movement import (
     elsewhere,
+    free_pawns,
     is_movement,
     move_pawn,
     offer_movement,
     start_movement,
 )
 from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.questions import may_leave, occupied
 from pandemic_env.board.rules.state import OPERATIONS_FLIGHT, State
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.offers import Offers
@@ -51,17 +53,22 @@ class ContingencyPlanner(Move):
 
 @final
 class Dispatcher(Move):
-    """Pick a pawn. Send it to another pawn, or, if it isn't his own, move it as if it were."""
+    """Pick a pawn. Send it to another pawn, or, if it isn't his own, move it as if it were.
+
+    Special Orders lend the second half to any player, for one pawn.
+    """
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return self._pawns(s, seat) != 0
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         dispatcher = s.seats[f.seat]
         if f.pawn == NOBODY:
-            for pawn in s.seats:
-                if pawn is not dispatcher or self._meetings(s, pawn):
-                    offer_seats(s, f.seat, bit(pawn.index), out)
+            offer_seats(s, f.seat, self._pawns(s, dispatcher), out)
             return
         pawn = s.seats[f.pawn]
-        out.add_set(actions.SPACE, self._meetings(s, pawn))
+        if dispatcher.role == roles.DISPATCHER:
+            out.add_set(actions.SPACE, self._meetings(s, pawn))
         if pawn is not dispatcher:
             offer_movement(s, dispatcher, pawn, out)
 
@@ -78,11 +85,13 @@ class Dispatcher(Move):
     def lead(self, action: i64) -> str:
         return "to" if actions.SPACE <= action < actions.CARD else ""
 
+    def _pawns(self, s: State, seat: Seat) -> i64:
+        if seat.role != roles.DISPATCHER:
+            return free_pawns(s) & s.ordered
+        return free_pawns(s) if self._meetings(s, seat) else free_pawns(s) & ~bit(seat.index)
+
     def _meetings(self, s: State, pawn: Seat) -> i64:
-        cities: i64 = 0
-        for seat in s.seats:
-            cities |= bit(seat.city)
-        return cities & elsewhere(pawn)
+        return occupied(s) & elsewhere(pawn)
 
 
 @final
@@ -90,7 +99,9 @@ class OperationsExpert(Move):
     """Once a turn, go from a station to any city for any City card."""
 
     def available(self, s: State, seat: Seat) -> bool:
-        return seat.cards != 0 and has(s.stations, seat.city) and not s.used & OPERATIONS_FLIGHT
+        if s.used & OPERATIONS_FLIGHT or not has(s.stations, seat.city):
+            return False
+        return seat.cards != 0 and may_leave(s, seat)
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         seat = s.seats[f.seat]

@@ -1,0 +1,62 @@
+"""What a seat knows of the Infection cards, as a position's `infection_layers`."""
+
+from itertools import groupby
+from typing import Any
+
+from pandemic_env.board.data.cards import INFECTION_CARD_NAMES
+from pandemic_env.board.positions.names import named_set, names_in, require
+from pandemic_env.board.positions.schema import Layer, Mixture
+from pandemic_env.board.rules.pieces import Memory, memory_of
+from pandemic_env.board.rules.state import State
+from pandemic_env.core.bits import bit, members, set_of
+
+
+def read_layers(s: State, layers: list[Layer]) -> Memory:
+    """The places that no layer covers, his hand's included, form one last layer."""
+    deck = list(reversed(s.infection_deck))
+    hand: int = 0 if s.terrorist is None else s.terrorist.cards
+    places: list[int] = []
+    held: list[int] = []
+    for layer in layers:
+        if isinstance(layer, Mixture) and layer.held:
+            held += [named_set(layer.cards, INFECTION_CARD_NAMES)] * layer.places
+        else:
+            places += _places(layer, deck[len(places) :])
+    rest = set_of(deck[len(places) :]) | (0 if held else hand)
+    held = held or [rest] * hand.bit_count()
+    require(_fits(hand, held), "infection_layers doesn't fit the Bio-Terrorist's hand")
+    places += [rest] * (len(deck) - len(places))
+    return memory_of(places[::-1], held)
+
+
+def _places(layer: Layer, deck: list[int]) -> list[int]:
+    size = layer if isinstance(layer, int) else layer.places
+    require(size <= len(deck), "infection_layers covers more cards than the deck has")
+    there = set_of(deck[:size])
+    cards = there if isinstance(layer, int) else named_set(layer.cards, INFECTION_CARD_NAMES)
+    require(not there & ~cards, "infection_layers leaves out a card that lies at its places")
+    return [cards] * size
+
+
+def _fits(hand: int, held: list[int]) -> bool:
+    if len(held) != hand.bit_count():
+        return False
+    return not held or any(_fits(hand & ~bit(card), held[1:]) for card in members(hand & held[0]))
+
+
+def write_layers(s: State, memory: Memory) -> list[Any]:
+    """From the top down, without a last layer that is simply the rest; then his hand."""
+    layers: list[Any] = []
+    places = reversed(range(s.infection_bottom, s.infection_top))
+    for cards, group in groupby(places, lambda place: memory.places[place] & s.infection_unseen):
+        there = [s.infection_deck[place] for place in group]
+        layers.append(len(there) if cards == set_of(there) else _mixture(len(there), cards))
+    if layers and isinstance(layers[-1], int):
+        layers.pop()
+    for cards, group in groupby(sorted(cards & s.infection_unseen for cards in memory.held)):
+        layers.append(_mixture(len(list(group)), cards) | {"held": True})
+    return layers
+
+
+def _mixture(places: int, cards: int) -> dict[str, Any]:
+    return {"places": places, "cards": names_in(cards, INFECTION_CARD_NAMES)}

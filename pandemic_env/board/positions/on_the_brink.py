@@ -1,0 +1,126 @@
+"""The keys that the challenges of On the Brink add to a position."""
+
+from typing import Any
+
+from pandemic_env.board.data import strains
+from pandemic_env.board.data.cards import MUTATION_EVENT_NAMES
+from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES, NOWHERE
+from pandemic_env.board.positions.names import (
+    each_once,
+    named_set,
+    names_in,
+    require,
+    unless_empty,
+)
+from pandemic_env.board.positions.schema import Bioterrorist, Position, VirulentStrain
+from pandemic_env.board.rules import purposes
+from pandemic_env.board.rules.on_the_brink import bioterrorist, trail
+from pandemic_env.board.rules.pieces import NONE, Terrorist
+from pandemic_env.board.rules.questions import occupied
+from pandemic_env.board.rules.state import BIOTERRORIST_TURN, State
+from pandemic_env.core.bits import has
+
+_STRAIN_CARDS = strains.STRAIN_CARDS.names
+
+
+def refuse_keys_of_other_games(s: State, position: Position) -> None:
+    cards = [*position.player_deck, *position.player_discard]
+    infection = [*position.infection_deck, *position.infection_bottom, *position.infection_discard]
+    needs = {
+        "virulent_strain": position.virulent_strain or named_set(cards, _STRAIN_CARDS),
+        "mutation": named_set(cards, MUTATION_EVENT_NAMES) or set(infection) - set(CITY_NAMES),
+        "bioterrorist": position.bioterrorist or position.phase == "bioterrorist",
+    }
+    for challenge, used in needs.items():
+        on = challenge in s.variant.options.challenges
+        require(on or not used, f"it has keys or cards of the {challenge} challenge, which is off")
+
+
+def read_strain(s: State, position: Position) -> None:
+    given = position.virulent_strain or VirulentStrain()
+    in_deck = [name for name in position.player_deck if name in _STRAIN_CARDS]
+    each_once([*given.effects, *in_deck], "Virulent Strain card")
+    for colour, cities in given.treated.items():
+        s.diseases[COLOUR_NAMES.index(colour)].treated = named_set(cities, CITY_NAMES)
+    if given.colour is None:
+        require(not given.effects and not given.lost_cubes, "virulent_strain needs its colour")
+        return
+    s.strain = COLOUR_NAMES.index(given.colour)
+    s.strain_cards = named_set(given.effects, _STRAIN_CARDS)
+    s.diseases[s.strain].supply -= given.lost_cubes
+
+
+def write_strain(s: State) -> dict[str, Any]:
+    treated = {COLOUR_NAMES[d.colour]: names_in(d.treated, CITY_NAMES) for d in s.diseases}
+    extras = unless_empty(treated=unless_empty(**treated))
+    if s.strain == NONE:
+        return {"colour": None, "effects": [], **extras}
+    strain = s.diseases[s.strain]
+    lost = s.variant.cubes[s.strain] - strain.supply - strain.samples - strain.on_board()
+    return {
+        "colour": COLOUR_NAMES[s.strain],
+        "effects": names_in(s.strain_cards, _STRAIN_CARDS),
+        **unless_empty(lost_cubes=lost),
+        **extras,
+    }
+
+
+def read_terrorist(s: State, terrorist: Terrorist, position: Position) -> None:
+    """Left out, he hides in a random city with no cards, and could be wherever no pawn is."""
+    given = position.bioterrorist or Bioterrorist()
+    terrorist.cards = named_set(given.hand, CITY_NAMES)
+    terrorist.hand_size = len(given.hand)
+    playing = bioterrorist.is_playing(s)
+    terrorist.captured = given.captured and playing
+    require(not (given.captured and given.city), "a captured Bio-Terrorist is in no city")
+    if playing and not given.captured:
+        _place(s, terrorist, given)
+    if position.phase == "bioterrorist":
+        require(playing, "the Bio-Terrorist has no turn once purple is eradicated")
+        _resume_turn(s, terrorist, given)
+    else:
+        moved = given.actions or given.drives or given.trail
+        require(not moved, "actions, drives and trail belong to the phase 'bioterrorist'")
+
+
+def _place(s: State, terrorist: Terrorist, given: Bioterrorist) -> None:
+    suspects = ALL_CITIES if given.suspects is None else named_set(given.suspects, CITY_NAMES)
+    if given.city is None:
+        require(suspects & ~occupied(s), "the Bio-Terrorist's suspects leave him nowhere to hide")
+        terrorist.city = s.chance.shuffle_set(purposes.HIDING_PLACE, suspects & ~occupied(s))[-1]
+    else:
+        terrorist.city = CITY_NAMES.index(given.city)
+    require(has(suspects, terrorist.city), "the Bio-Terrorist's suspects leave out his city")
+    terrorist.suspects = suspects
+    trail.look_around(s, terrorist)
+
+
+def _resume_turn(s: State, terrorist: Terrorist, given: Bioterrorist) -> None:
+    drives_possible = trail.MOVES_PER_TURN - given.actions
+    require(given.drives <= drives_possible, "the Bio-Terrorist has made over 3 moves")
+    require(not (given.captured and given.drives), "a captured Bio-Terrorist hasn't driven")
+    terrorist.actions, terrorist.drives = given.actions, given.drives
+    bioterrorist.begin_turn(s)
+    if given.trail is None:
+        return
+    steps = [named_set(cities, CITY_NAMES) for cities in given.trail]
+    require(len(steps) == drives_possible + 1, f"trail needs {drives_possible + 1} lists of cities")
+    terrorist.trail = tuple(steps)
+    trail.acted_in(s, terrorist, ALL_CITIES)
+    fits = given.captured or has(terrorist.trail[given.drives], terrorist.city)
+    require(fits, "the Bio-Terrorist's trail leaves out his city")
+
+
+def write_terrorist(s: State, terrorist: Terrorist) -> dict[str, Any]:
+    his_turn = s.phase == BIOTERRORIST_TURN
+    return {
+        "city": None if terrorist.city == NOWHERE else CITY_NAMES[terrorist.city],
+        "hand": names_in(terrorist.cards, CITY_NAMES),
+        "captured": terrorist.captured,
+        "suspects": names_in(terrorist.suspects, CITY_NAMES),
+        **unless_empty(
+            actions=terrorist.actions,
+            drives=terrorist.drives,
+            trail=[names_in(cities, CITY_NAMES) for cities in terrorist.trail if his_turn],
+        ),
+    }

@@ -1,0 +1,1 @@
+"""The roles, Events and challenges of On the Brink."""

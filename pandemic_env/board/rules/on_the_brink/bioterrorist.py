@@ -1,0 +1,309 @@
+"""The Bio-Terrorist challenge: his turn and actions, and capturing him.
+
+His answers are secret. The players learn only the notes, which say what the table would show.
+Flare-outs are in `cubes`, and who wins in `scoring`.
+"""
+
+from typing import Final, cast, final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import actions
+from pandemic_env.board.data.world import ALL_CITIES, LINKS, PURPLE, cities_of, colour_of
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.cubes import place_cubes
+from pandemic_env.board.rules.infection_deck import deck_size, discard_from_hand, draw_in_secret
+from pandemic_env.board.rules.kinds import KINDS, Move, Prompt, finish_action, register
+from pandemic_env.board.rules.on_the_brink import trail
+from pandemic_env.board.rules.pieces import ERADICATED, Frame, Seat, Terrorist
+from pandemic_env.board.rules.questions import protected_spaces
+from pandemic_env.board.rules.state import (
+    BIOTERRORIST_TURN,
+    INFECT_LOCALLY,
+    INFECT_REMOTELY,
+    SABOTAGE,
+    State,
+)
+from pandemic_env.core.bits import bit, has, members
+from pandemic_env.core.offers import Offers
+
+ACTIONS_PER_TURN: Final = 2
+HAND_LIMIT: Final = 7
+STARTING_HAND: Final = 2
+_VERBS: Final = (
+    actions.DRAW,
+    actions.INFECT_LOCALLY,
+    actions.INFECT_REMOTELY,
+    actions.SABOTAGE,
+    actions.ESCAPE,
+)
+
+
+def terrorist_of(s: State) -> Terrorist:
+    return cast(Terrorist, s.terrorist)
+
+
+def is_playing(s: State) -> bool:
+    return s.terrorist is not None and s.diseases[PURPLE].status != ERADICATED
+
+
+def set_up(s: State, terrorist: Terrorist) -> None:
+    for _ in range(STARTING_HAND):
+        _draw(s, terrorist)
+    s.push(kinds.BIOTERRORIST_START, terrorist.index)
+
+
+def begin_turn(s: State) -> None:
+    terrorist = terrorist_of(s)
+    s.phase = BIOTERRORIST_TURN
+    s.used = 0
+    s.something_happened()
+    s.note("{seat} begins a turn", seat=terrorist.index)
+    trail.start_trail(s, terrorist)
+    s.push(kinds.BIOTERRORIST_ACTION, terrorist.index)
+
+
+def _draw(s: State, terrorist: Terrorist) -> None:
+    card = draw_in_secret(s, terrorist)
+    audience: i64 = s.variant.audiences[terrorist.index]
+    s.note("{seat} draws {space}", seat=terrorist.index, space=card, audience=audience)
+    s.note("{seat} draws a card", seat=terrorist.index, audience=~audience)
+
+
+def _arrive(s: State, terrorist: Terrorist, city: i64) -> None:
+    terrorist.city = city
+    trail.look_around(s, terrorist)
+
+
+def _fly(s: State, terrorist: Terrorist, card: i64, city: i64) -> None:
+    """Direct and Charter Flights look alike: each shows the card's airport."""
+    discard_from_hand(s, terrorist, card)
+    s.note("{seat} is sighted at the airport of {space}", seat=terrorist.index, space=card)
+    _arrive(s, terrorist, city)
+
+
+def _is_hidden(terrorist: Terrorist) -> bool:
+    return not terrorist.spotted and not terrorist.captured
+
+
+class SecretPrompt(Prompt):
+    def audience(self, s: State, f: Frame, action: i64) -> i64:
+        return s.variant.audiences[f.seat]
+
+
+class SecretMove(SecretPrompt):
+    """One of his actions other than a drive."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.continues = True
+
+    def possible(self, s: State, terrorist: Terrorist) -> bool:
+        raise NotImplementedError
+
+    def finish(self, s: State) -> Terrorist:
+        s.pop()
+        terrorist_of(s).actions += 1
+        return terrorist_of(s)
+
+
+@final
+class Start(SecretPrompt):
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.SPACE, ALL_CITIES)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        s.pop()
+        terrorist_of(s).suspects = ALL_CITIES
+        _arrive(s, terrorist_of(s), action - actions.SPACE)
+
+    def lead(self, action: i64) -> str:
+        return "start" if actions.SPACE <= action < actions.CARD else ""
+
+
+@final
+class Action(SecretPrompt):
+    """Up to two actions and one more drive, in any order. With none left he can only pass."""
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        terrorist = terrorist_of(s)
+        out.add(actions.PASS)
+        if terrorist.actions + terrorist.drives == trail.MOVES_PER_TURN:
+            return
+        if not terrorist.captured:
+            out.add_set(actions.DRIVE, LINKS[terrorist.city])
+        if terrorist.actions == ACTIONS_PER_TURN:
+            return
+        for verb in _VERBS:
+            if cast(SecretMove, KINDS[verb]).possible(s, terrorist):
+                out.add(verb)
+        if not terrorist.captured:
+            out.add_set(actions.DIRECT, terrorist.cards & ~bit(terrorist.city))
+            if has(terrorist.cards, terrorist.city):
+                out.add(actions.CHARTER)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        terrorist = terrorist_of(s)
+        if action == actions.PASS:
+            s.pop()
+            terrorist.actions = terrorist.drives = 0
+            terrorist.trail = ()
+        elif action >= actions.DIRECT:
+            terrorist.actions += 1
+            _fly(s, terrorist, action - actions.DIRECT, action - actions.DIRECT)
+            trail.flew(s, terrorist, action - actions.DIRECT)
+        elif action >= actions.DRIVE:
+            self._drive(s, terrorist, action - actions.DRIVE)
+        else:
+            s.push(kinds.BIOTERRORIST_CHARTER if action == actions.CHARTER else action, f.seat)
+
+    def _drive(self, s: State, terrorist: Terrorist, city: i64) -> None:
+        was_spotted = terrorist.spotted
+        terrorist.drives += 1
+        _arrive(s, terrorist, city)
+        if was_spotted or terrorist.spotted:
+            trail.drove_in_sight(s, terrorist)
+
+
+@final
+class CharterFlight(SecretMove):
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.SPACE, ALL_CITIES & ~bit(terrorist_of(s).city))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        terrorist = self.finish(s)
+        airport = terrorist.city
+        _fly(s, terrorist, airport, action - actions.SPACE)
+        trail.flew(s, terrorist, airport)
+
+
+@final
+class DrawCard(SecretMove):
+    def possible(self, s: State, terrorist: Terrorist) -> bool:
+        return deck_size(s) > 0 or s.infection_discard != 0
+
+    def run(self, s: State, f: Frame) -> bool:
+        terrorist = self.finish(s)
+        _draw(s, terrorist)
+        trail.acted_in(s, terrorist, ALL_CITIES)
+        if terrorist.hand_size > HAND_LIMIT:
+            s.push(kinds.BIOTERRORIST_HAND_LIMIT, f.seat)
+        return False
+
+
+@final
+class HandLimit(SecretPrompt):
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.CARD, terrorist_of(s).cards)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        s.pop()
+        discard_from_hand(s, terrorist_of(s), action - actions.CARD)
+
+    def lead(self, action: i64) -> str:
+        return "discard" if actions.CARD <= action < actions.EVENT else ""
+
+
+@final
+class InfectLocally(SecretMove):
+    """Not offered in a protected city, where it would be the same as doing nothing."""
+
+    def possible(self, s: State, terrorist: Terrorist) -> bool:
+        if s.used & INFECT_LOCALLY or not _is_hidden(terrorist):
+            return False
+        return not has(protected_spaces(s, s.diseases[PURPLE]), terrorist.city)
+
+    def run(self, s: State, f: Frame) -> bool:
+        terrorist = self.finish(s)
+        s.used |= INFECT_LOCALLY
+        trail.acted_in(s, terrorist, bit(terrorist.city))
+        _infect(s, terrorist.city)
+        return False
+
+
+def _infect(s: State, city: i64) -> None:
+    s.note("purple strikes {space}", space=city)
+    place_cubes(s, s.diseases[PURPLE], city, 1)
+
+
+@final
+class InfectRemotely(SecretMove):
+    def possible(self, s: State, terrorist: Terrorist) -> bool:
+        return not s.used & INFECT_REMOTELY and _is_hidden(terrorist) and terrorist.cards != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.CARD, terrorist_of(s).cards)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        terrorist = self.finish(s)
+        s.used |= INFECT_REMOTELY
+        discard_from_hand(s, terrorist, action - actions.CARD)
+        trail.acted_in(s, terrorist, ALL_CITIES)
+        _infect(s, action - actions.CARD)
+
+
+@final
+class Sabotage(SecretMove):
+    def possible(self, s: State, terrorist: Terrorist) -> bool:
+        if s.used & SABOTAGE or not _is_hidden(terrorist):
+            return False
+        return has(s.stations, terrorist.city) and self._cards(terrorist) != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.CARD, self._cards(terrorist_of(s)))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        terrorist = self.finish(s)
+        s.used |= SABOTAGE
+        discard_from_hand(s, terrorist, action - actions.CARD)
+        s.note("the station in {space} is sabotaged", space=terrorist.city)
+        s.stations &= ~bit(terrorist.city)
+        trail.acted_in(s, terrorist, bit(terrorist.city))
+
+    def _cards(self, terrorist: Terrorist) -> i64:
+        return terrorist.cards & cities_of(colour_of(terrorist.city))
+
+
+@final
+class Escape(SecretMove):
+    def possible(self, s: State, terrorist: Terrorist) -> bool:
+        return terrorist.captured and terrorist.cards != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.CARD, terrorist_of(s).cards)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        terrorist = self.finish(s)
+        terrorist.captured = False
+        s.note("{seat} escapes", seat=f.seat)
+        _fly(s, terrorist, action - actions.CARD, action - actions.CARD)
+        trail.escaped(s, terrorist, action - actions.CARD)
+
+
+@final
+class Capture(Move):
+    """A player's action."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return terrorist_of(s).spotted and terrorist_of(s).city == seat.city
+
+    def run(self, s: State, f: Frame) -> bool:
+        finish_action(s)
+        terrorist = terrorist_of(s)
+        terrorist.leave_board()
+        terrorist.captured = True
+        for card in members(terrorist.cards):
+            discard_from_hand(s, terrorist, card)
+        return False
+
+
+register(kinds.BIOTERRORIST_START, Start())
+register(kinds.BIOTERRORIST_ACTION, Action())
+register(kinds.BIOTERRORIST_CHARTER, CharterFlight())
+register(kinds.BIOTERRORIST_HAND_LIMIT, HandLimit())
+register(actions.DRAW, DrawCard())
+register(actions.INFECT_LOCALLY, InfectLocally())
+register(actions.INFECT_REMOTELY, InfectRemotely())
+register(actions.SABOTAGE, Sabotage())
+register(actions.ESCAPE, Escape())
+register(actions.CAPTURE, Capture())

@@ -1,0 +1,262 @@
+"""The Events of On the Brink."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data.world import LINKS, NOWHERE, linked_to
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.cubes import apply_medic, colours_in, remove_cubes, treat_cubes
+from pandemic_env.board.rules.hands import enforce_hand_limit, take_from_discards
+from pandemic_env.board.rules.kinds import (
+    Event,
+    Move,
+    choose_player,
+    chosen_seat,
+    offer_seats,
+    register,
+)
+from pandemic_env.board.rules.pieces import NOBODY, Disease, Frame, Seat
+from pandemic_env.board.rules.state import ACTIONS, FIFTH_ACTION, State
+from pandemic_env.board.rules.windows import (
+    AFTER_CURE,
+    ANY_TIME,
+    BEFORE_DRAW,
+    BEFORE_INFECTIONS,
+    BETWEEN_TURNS,
+    WHILE_ACTING,
+    register_event,
+)
+from pandemic_env.core.bits import bit, count, lowest, members
+from pandemic_env.core.offers import Offers
+
+BORROWED_ACTIONS: Final = 2
+VACCINATED_CUBES: Final = 5
+REMOTELY_TREATED_CUBES: Final = 2
+
+
+def _everyone(s: State) -> i64:
+    return bit(s.variant.players) - 1
+
+
+@final
+class BorrowedTime(Event):
+    """The actions go to whoever is taking the turn, until the cards are drawn."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return s.phase == ACTIONS
+
+    def run(self, s: State, f: Frame) -> bool:
+        s.pop()
+        s.actions_left += BORROWED_ACTIONS
+        return False
+
+
+@final
+class CommercialTravelBan(Event):
+    """It lies before the current player, where the Contingency Planner can't reach it."""
+
+    def run(self, s: State, f: Frame) -> bool:
+        s.pop()
+        card = bit(events.COMMERCIAL_TRAVEL_BAN)
+        s.discarded_events &= ~card
+        s.seats[s.active].reminders |= card
+        s.in_force |= card
+        return False
+
+
+@final
+class MobileHospital(Event):
+    def available(self, s: State, seat: Seat) -> bool:
+        return s.actions_left > 0
+
+    def run(self, s: State, f: Frame) -> bool:
+        s.pop()
+        s.in_force |= bit(events.MOBILE_HOSPITAL)
+        return False
+
+
+@final
+class MobileHospitalVisit(Move):
+    """After a drive to `space`, and the driver's own powers, one cube there goes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.may_pause = True
+
+    def run(self, s: State, f: Frame) -> bool:
+        if colours_in(s, f.space):
+            return True
+        s.pop()
+        return False
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.COLOUR, colours_in(s, f.space))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        s.pop()
+        treat_cubes(s, s.diseases[action - actions.COLOUR], f.space, 1)
+
+
+@final
+class NewAssignment(Event):
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        if f.pawn == NOBODY:
+            offer_seats(s, f.seat, _everyone(s), out)
+            return
+        unused = s.variant.role_pool
+        for seat in s.seats:
+            unused &= ~bit(seat.role)
+        out.add_set(actions.ROLE, unused)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.pawn == NOBODY:
+            choose_player(s, f, action)
+        else:
+            s.pop()
+            change_role(s, s.seats[f.pawn], action - actions.ROLE)
+
+
+def change_role(s: State, seat: Seat, role: i64) -> None:
+    """What lay on the old role card goes: samples to the supply, an Event out of the game."""
+    if seat.role == roles.FIELD_OPERATIVE:
+        for disease in s.diseases:
+            disease.return_samples(disease.samples)
+    s.removed_events |= seat.stored
+    seat.stored = 0
+    if seat.index == s.active and s.phase == ACTIONS and roles.GENERALIST in (seat.role, role):
+        if role == roles.GENERALIST and not s.used & FIFTH_ACTION:
+            s.actions_left += 1
+        s.used |= FIFTH_ACTION
+    seat.role = role
+    apply_medic(s, seat)
+    enforce_hand_limit(s, seat)
+
+
+@final
+class RapidVaccineDeployment(Event):
+    """Pick a city for each cube. `cards` is the cities picked, and `number` the cubes removed."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return _just_cured(s).one != 0
+
+    def run(self, s: State, f: Frame) -> bool:
+        f.colour = _just_cured(s).colour
+        if f.number < VACCINATED_CUBES and _just_cured(s).one:
+            return True
+        s.pop()
+        return False
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        infected = s.diseases[f.colour].one
+        for city in members(infected):
+            if _can_connect(f.cards | bit(city), infected, VACCINATED_CUBES - f.number - 1):
+                out.add(actions.SPACE + city)
+        if f.cards and _can_connect(f.cards, infected, 0):
+            out.add(actions.DONE)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if action == actions.DONE:
+            s.pop()
+            return
+        f.cards |= bit(action - actions.SPACE)
+        f.number += 1
+        remove_cubes(s, s.diseases[f.colour], action - actions.SPACE, 1)
+
+
+def _just_cured(s: State) -> Disease:
+    return next(s.diseases[frame.colour] for frame in s.stack if frame.kind == kinds.AFTER_CURE)
+
+
+def _can_connect(picked: i64, infected: i64, picks_left: i64) -> bool:
+    """Whether further picks can leave each picked city, of several, touching another."""
+    alone = picked & ~linked_to(picked)
+    if alone == 0 or count(picked) == 1:
+        return True
+    if picks_left == 0:
+        return False
+    return any(
+        _can_connect(picked | bit(city), infected, picks_left - 1)
+        for city in members(LINKS[lowest(alone)] & infected)
+    )
+
+
+@final
+class ReExaminedResearch(Event):
+    def available(self, s: State, seat: Seat) -> bool:
+        return s.discarded_cards != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        if f.pawn == NOBODY:
+            offer_seats(s, f.seat, _everyone(s), out)
+        else:
+            out.add_set(actions.CARD, s.discarded_cards)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.pawn == NOBODY:
+            choose_player(s, f, action)
+        else:
+            s.pop()
+            take_from_discards(s, s.seats[f.pawn], action - actions.CARD)
+
+
+@final
+class RemoteTreatment(Event):
+    """Twice, pick a city and a colour there. `number` is the cubes removed."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return self._infected(s) != 0
+
+    def run(self, s: State, f: Frame) -> bool:
+        if f.number < REMOTELY_TREATED_CUBES and self._infected(s):
+            return True
+        s.pop()
+        return False
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        if f.space == NOWHERE:
+            out.add_set(actions.SPACE, self._infected(s))
+        else:
+            out.add_set(actions.COLOUR, colours_in(s, f.space))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.space == NOWHERE:
+            f.space = action - actions.SPACE
+            return
+        remove_cubes(s, s.diseases[action - actions.COLOUR], f.space, 1)
+        f.space = NOWHERE
+        f.number += 1
+
+    def _infected(self, s: State) -> i64:
+        spaces: i64 = 0
+        for disease in s.diseases:
+            spaces |= disease.one
+        return spaces
+
+
+@final
+class SpecialOrders(Event):
+    """Name the pawn that the current player may then `dispatch`."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return s.actions_left > 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        offer_seats(s, f.seat, _everyone(s) & ~bit(s.active), out)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        s.pop()
+        s.in_force |= bit(events.SPECIAL_ORDERS)
+        s.ordered |= bit(chosen_seat(s, f.seat, action))
+
+
+register_event(events.BORROWED_TIME, BorrowedTime(ANY_TIME, WHILE_ACTING | BEFORE_DRAW))
+register_event(events.COMMERCIAL_TRAVEL_BAN, CommercialTravelBan(ANY_TIME, BEFORE_INFECTIONS))
+register_event(events.MOBILE_HOSPITAL, MobileHospital(ANY_TIME, WHILE_ACTING))
+register(kinds.HOSPITAL_VISIT, MobileHospitalVisit())
+register_event(events.NEW_ASSIGNMENT, NewAssignment(ANY_TIME | BETWEEN_TURNS, WHILE_ACTING))
+register_event(events.RAPID_VACCINE_DEPLOYMENT, RapidVaccineDeployment(AFTER_CURE, AFTER_CURE))
+register_event(events.RE_EXAMINED_RESEARCH, ReExaminedResearch(ANY_TIME, WHILE_ACTING))
+register_event(events.REMOTE_TREATMENT, RemoteTreatment(ANY_TIME, WHILE_ACTING | BEFORE_INFECTIONS))
+register_event(events.SPECIAL_ORDERS, SpecialOrders(ANY_TIME, WHILE_ACTING))

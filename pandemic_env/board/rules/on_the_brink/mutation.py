@@ -1,0 +1,86 @@
+"""The Mutation challenge: its Infection cards and its Mutation Events.
+
+Purple's other rules are shared with the Bio-Terrorist: its spread in `infecting`, and its cure and
+the two ways to win in `questions`.
+"""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import actions
+from pandemic_env.board.data.cards import (
+    FIRST_MUTATION_EVENT,
+    MUTATION_EVENT_NAMES,
+    THE_MUTATION_SPREADS,
+    THE_MUTATION_THREATENS,
+)
+from pandemic_env.board.data.world import PURPLE
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.cubes import place_cubes
+from pandemic_env.board.rules.infection_deck import draw_bottom
+from pandemic_env.board.rules.kinds import Prompt, register
+from pandemic_env.board.rules.pieces import ERADICATED, NONE, Frame
+from pandemic_env.board.rules.state import State
+from pandemic_env.core.bits import bit, count, lowest, members
+from pandemic_env.core.offers import Offers
+
+
+def _mutate(s: State, cubes: i64) -> None:
+    """Put purple cubes, and no others, on the city of the bottom Infection card."""
+    purple = s.diseases[PURPLE]
+    if purple.status == ERADICATED or s.ending:
+        return
+    city = draw_bottom(s)
+    if city != NONE:
+        s.note("the mutation reaches {space}", space=city)
+        place_cubes(s, purple, city, cubes)
+
+
+def resolve_mutation_card(s: State) -> None:
+    s.note("the Infection card is a Mutation card")
+    _mutate(s, 1)
+
+
+def _the_mutation_intensifies(s: State) -> None:
+    purple = s.diseases[PURPLE]
+    for space in members(purple.two & ~purple.three):
+        place_cubes(s, purple, space, 1)
+
+
+@final
+class MutationEvents(Prompt):
+    """`number` is the set of those just drawn. The player who drew two picks the first."""
+
+    def run(self, s: State, f: Frame) -> bool:
+        if count(f.number) > 1:
+            return True
+        s.pop()
+        self._resolve(s, lowest(f.number))
+        return False
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.NUMBER, f.number)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        f.number &= ~bit(action - actions.NUMBER)
+        self._resolve(s, action - actions.NUMBER)
+
+    def lead(self, action: i64) -> str:
+        event = action - actions.NUMBER
+        known = 0 <= event < len(MUTATION_EVENT_NAMES)
+        return f"resolve {MUTATION_EVENT_NAMES[event]}" if known else ""
+
+    def _resolve(self, s: State, event: i64) -> None:
+        s.note("{card} takes effect", card=FIRST_MUTATION_EVENT + event)
+        s.spent_mutation_events |= bit(event)
+        if event == THE_MUTATION_THREATENS:
+            _mutate(s, 3)
+        elif event == THE_MUTATION_SPREADS:
+            for _ in range(3):
+                _mutate(s, 1)
+        else:
+            _the_mutation_intensifies(s)
+
+
+register(kinds.MUTATION_EVENTS, MutationEvents())
