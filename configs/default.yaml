@@ -25,8 +25,8 @@ network:
 # A phase ends when its `samples` (decisions played) or its `minutes` run out, and its learning
 # rate falls to zero as that nears. `samples: 0` skips it. With `minutes: null` a seed repeats.
 imitation:
-  samples: 2_000_000
-  minutes: 4
+  samples: 3_000_000
+  minutes: 5
   validations: 4 # How many times the network plays the validation games.
   teacher: heuristic # Or a run folder.
   teacher_share: 0.5 # The share of moves that the teacher makes itself. It falls to zero.
@@ -39,20 +39,20 @@ imitation:
 
 ppo:
   samples: 3_000_000
-  minutes: 3.5
-  validations: 5
+  minutes: 2.5
+  validations: 3
   games: 256 # Played at once.
-  steps: 64 # Decisions in each game between updates.
+  steps: 128 # Decisions in each game between updates.
   epochs: 1
   batch_size: 1024
   learning_rate: 3e-4
   gamma: 1.0 # A decision is not a unit of time, so keep this near 1.
-  gae_lambda: 0.9
+  gae_lambda: 0.98 # Lower, and PPO learns to neglect cubes, whose harm comes turns later.
   clip_range: 0.2
   entropy_weight: 0.0
-  value_weight: 0.5
+  value_weight: 1.0
 
 evaluation:
-  validation_games: 400 # The run keeps the network that wins most of these.
+  validation_games: 500 # The run keeps the network that wins most of these.
   games: 1000 # The final evaluation, on other deals.
   seed: 0

@@ -1,7 +1,7 @@
 """Independent jobs spread over processes."""
 
 import signal
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Final, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
@@ -14,15 +14,17 @@ Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
 
-def spread(work: Callable[[Job], Outcome], jobs: Iterable[Job], workers: int) -> Iterator[Outcome]:
+def spread(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
     """Do the jobs and yield their outcomes in order. One worker means this process."""
     if not 1 <= workers <= MAX_WORKERS:
         raise OptionError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
-    if workers == 1:
+    if min(workers, len(jobs)) <= 1:
         yield from map(work, jobs)
         return
     with parallel_config("loky", inner_max_num_threads=1, initializer=_ignore_ctrl_c):
-        pool = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
+        pool = Parallel(
+            min(workers, len(jobs)), return_as="generator", batch_size=1, max_nbytes=None
+        )
     yield from pool(delayed(work)(job) for job in jobs)
 
 

@@ -9,7 +9,6 @@ from typer import Option
 
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Match, Setup
-from pandemic_agents.evaluation.play import GAMES_PER_JOB
 from pandemic_agents.evaluation.report import ERR, Report
 from pandemic_agents.registry import run_folder
 from pandemic_agents.settings import parse_assignment, split_assignment
@@ -52,12 +51,10 @@ def evaluate(
     names = [agent, *([opponent] if opponent else []), *seats.values()]
     setup = Setup(preset) if preset else _training_setup(names)
     match = Match.arrange(_with_settings(setup, settings or []), agent, opponent, seats)
-    match.policies()  # A bad name should stop the command before any worker starts.
     _warn_of_wrong_sides(match)
     if json is not None:
         _make_room_for(json)
-    workers = min(workers or cpu_count(), -(-games // GAMES_PER_JOB))
-    report = Report.play(match, match.home_side, games, seed, workers)
+    report = Report.play(match, match.home_side, games, seed, workers or cpu_count())
     report.show()
     if json is not None:
         write_json(json, report.as_dict())

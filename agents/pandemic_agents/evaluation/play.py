@@ -19,7 +19,8 @@ from pandemic_env.policies import Policy, start_policy
 from pandemic_env.seeds import game_seed, policy_seed
 
 # Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
-GAMES_PER_JOB: Final = 50
+GAMES_PER_BATCHED_JOB: Final = 125
+GAMES_PER_JOB: Final = 20
 
 
 @dataclass(frozen=True)
@@ -75,15 +76,17 @@ def evaluation_seeds(seed: int, games: int) -> list[int]:
 
 def play_games(match: Match, seeds: Sequence[int], workers: int = 1) -> Iterator[GameRow]:
     """Yield the row of each seed's game, in order."""
-    jobs = [seeds[at : at + GAMES_PER_JOB] for at in range(0, len(seeds), GAMES_PER_JOB)]
-    for rows in spread(partial(_play_job, match), jobs, workers):
+    batched = any(map(_takes_batches, match.policies().values()))
+    size = GAMES_PER_BATCHED_JOB if batched else GAMES_PER_JOB
+    jobs = [seeds[at : at + size] for at in range(0, len(seeds), size)]
+    for rows in spread(partial(_play_job, match, batched), jobs, workers):
         yield from rows
 
 
-def _play_job(match: Match, seeds: Sequence[int]) -> list[GameRow]:
+def _play_job(match: Match, batched: bool, seeds: Sequence[int]) -> list[GameRow]:
     policies = match.policies()
     tables = [_Table(match.setup.new_game(seed), seed, policies) for seed in seeds]
-    if any(map(_takes_batches, policies.values())):
+    if batched:
         _play_side_by_side(tables)
     else:
         for table in tables:
