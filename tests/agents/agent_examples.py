@@ -19,6 +19,13 @@ CURE_OR_LOSE = {
     "infection_deck": ["tokyo"],
 }
 
+# His last action, on the same board. Only a purple cube stops the cure from winning the game.
+INFECT_OR_LOSE = {key: value for key, value in CURE_OR_LOSE.items() if key != "actions_left"} | {
+    "turn": 1,
+    "phase": "bioterrorist",
+    "bioterrorist": {"city": "johannesburg", "actions": 1, "drives": 1},
+}
+
 TINY_RUN = [
     "workers=1",
     "network={city: 8, trunk: 16, action: 8}",
@@ -37,10 +44,17 @@ def last(view):
     return view.legal_actions()[-1]
 
 
-def curer(view):
-    """Cures when it can."""
+def preferring(word, view):
     legal = view.legal_actions()
-    return next((action for action in legal if view.describe(action).startswith("cure")), legal[0])
+    return next((action for action in legal if view.describe(action) == word), legal[0])
+
+
+def curer(view):
+    return preferring("cure", view)
+
+
+def infecter(view):
+    return preferring("infect_locally", view)
 
 
 def illegal(view):

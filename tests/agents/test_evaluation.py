@@ -4,7 +4,16 @@ import sys
 from pathlib import Path
 
 import pytest
-from agent_examples import CURE_OR_LOSE, CrashOnMove, FirstInBatches, curer, first, illegal
+from agent_examples import (
+    CURE_OR_LOSE,
+    INFECT_OR_LOSE,
+    CrashOnMove,
+    FirstInBatches,
+    curer,
+    first,
+    illegal,
+    infecter,
+)
 
 from pandemic_agents import GameRow, evaluate, load, paired_difference, summarise
 from pandemic_env import Game, OptionError
@@ -64,6 +73,21 @@ def test_wins_are_counted():
     summary = summarise(evaluate(curer, games=5, position=CURE_OR_LOSE))
     assert (summary.wins, summary.mean_cures) == (5, 4)
     assert summary.outcomes == {"players": 5, "nobody": 0}
+
+
+@pytest.mark.parametrize(
+    ("team", "adversary", "winner"),
+    [(curer, first, "players"), (first, infecter, "bioterrorist"), (first, first, "nobody")],
+)
+def test_each_outcome_of_the_bioterrorist_game_is_counted(team, adversary, winner):
+    rows = evaluate(team, "bioterrorist", games=3, opponent=adversary, position=INFECT_OR_LOSE)
+    assert summarise(rows).outcomes == {"players": 0, "bioterrorist": 0, "nobody": 0, winner: 3}
+
+
+def test_the_table_shows_all_three_outcomes(command):
+    flags = ["--preset", "bioterrorist", "--opponent", "agent_examples:first", "--games", 2]
+    _, out, _ = command("evaluate", "--agent", "random", *flags)
+    assert all(line in out for line in ("Won by players", "Won by bioterrorist", "All lose"))
 
 
 def test_a_crash_fails_its_game_and_names_the_move():

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from agent_examples import CURE_OR_LOSE, TINY_RUN
+from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, TINY_RUN
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from pandemic_agents import evaluate, load
@@ -19,6 +19,7 @@ from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.lessons import lambda_returns
 from pandemic_agents.training.record import Spent, read_record
 from pandemic_agents.training.trainer import Run
+from pandemic_env import Game
 
 
 @pytest.fixture
@@ -204,3 +205,39 @@ def test_each_phase_finds_the_one_winning_move(tmp_path, phases):
     assert run.evaluate().summary.wins == 0
     run.train()
     assert run.evaluate().summary.wins == 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("side", "position", "move"),
+    [
+        ("players", CURE_OR_LOSE | {"bioterrorist": {"city": "johannesburg"}}, "cure"),
+        ("bioterrorist", INFECT_OR_LOSE, "infect_locally"),
+    ],
+)
+def test_each_side_finds_its_own_winning_move(tmp_path, side, position, move):
+    game = [
+        f"position={json.dumps(position)}",
+        "preset=bioterrorist",
+        "players=3",
+        "reward=outcome",
+    ]
+    ppo = ["imitation.samples=0", "ppo={samples: 4096, games: 32, learning_rate: 1e-2}"]
+    run = Run.start(load_config(settings=[*TINY_RUN, *game, *ppo, f"side={side}"]), tmp_path)
+    start = Game.from_position(position, "bioterrorist")
+    view = start.view(start.agent)
+    assert view.describe(load(tmp_path)(view)) != move
+    run.train()
+    assert view.describe(load(tmp_path)(view)) == move
+
+
+def test_a_run_can_be_the_frozen_opponent_and_is_named_when_on_the_wrong_side(
+    finished_run, command, tiny_flags
+):
+    flags = ["--config", "bioterrorist", "--set", f"opponent={finished_run}", "--out", "him"]
+    assert command("train", *tiny_flags, *flags)[0] == 0
+    result = json.loads(Path("him/evaluation.json").read_text())
+    assert result["agents"] == {"players": str(finished_run), "bioterrorist": "him"}
+    assert result["wins"] == result["outcomes"]["bioterrorist"]
+    _, _, errors = command("evaluate", "--agent", "him", "--games", 1)
+    assert "trained as bioterrorist" in errors

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from agent_examples import INFECT_OR_LOSE, curer, first
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
@@ -10,7 +11,7 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import VecMonitor
 
 from pandemic_agents.vec_env import make_vec_env
-from pandemic_env import Batch, IllegalMoveError, OptionError
+from pandemic_env import Batch, Game, IllegalMoveError, OptionError
 from pandemic_env.policies import random_actions
 
 SIZE = 4
@@ -95,6 +96,19 @@ def test_a_game_terminates_and_is_never_truncated():
             assert infos[row]["episode"]["r"] == -1
             assert not infos[row]["is_success"]
     assert endings >= SIZE
+
+
+def test_a_win_on_the_opponents_move_is_the_learners_loss():
+    """One reward stream for both sides would teach him to let the players win."""
+    env = make_vec_env(
+        "bioterrorist", players=3, size=1, side="bioterrorist", policies={"players": curer}
+    )
+    env.reset()
+    game = Game.from_position(INFECT_OR_LOSE, "bioterrorist")
+    env.games.batch.load(0, game)
+    _, rewards, dones, infos = env.step(np.array([first(game.view("bioterrorist_0"))]))
+    assert (rewards.tolist(), dones.tolist()) == ([-1], [True])
+    assert (infos[0]["result"]["sides"], infos[0]["is_success"]) == (["players"], False)
 
 
 def test_no_step_is_charged_for():

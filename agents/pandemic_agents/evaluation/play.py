@@ -188,8 +188,10 @@ class _Table:
     def row(self) -> GameRow:
         result = self.game.result
         if result is None:
+            unpaid = dict.fromkeys(self.game.options.sides, 0.0)
+            turns = self.game.turns
             return GameRow(
-                self.seed, "failed", self.game.turns, self.decisions, failure=self.failure
+                self.seed, "failed", turns, self.decisions, (), unpaid, failure=self.failure
             )
         return GameRow(
             seed=self.seed,

@@ -55,7 +55,7 @@ def summarise(rows: Sequence[GameRow], side: str = "players") -> Summary:
         wins=wins,
         win_rate=wins / len(rows),
         interval=wilson_interval(wins, len(rows)),
-        outcomes=_outcomes(finished, side),
+        outcomes=_outcomes(rows, side),
         reasons=dict(Counter(row.reason for row in finished).most_common()),
         mean_return=_mean([row.returns[side] for row in finished if side in row.returns]),
         mean_cures=_mean([row.cures for row in finished]),
@@ -86,11 +86,11 @@ def paired_difference(
     return Difference(mean, (max(mean - margin, -1.0), min(mean + margin, 1.0)))
 
 
-def _outcomes(finished: Sequence[GameRow], side: str) -> dict[str, int]:
+def _outcomes(rows: Sequence[GameRow], side: str) -> dict[str, int]:
     """Games by who won them. Every side is listed, so that a table keeps its shape."""
-    sides = [*(each for row in finished for each in row.returns), side]
+    sides = [*(each for row in rows for each in row.returns), side]
     outcomes = Counter(dict.fromkeys([*sides, NOBODY], 0))
-    outcomes.update("+".join(row.winning_sides) or NOBODY for row in finished)
+    outcomes.update("+".join(row.winning_sides) or NOBODY for row in rows if not row.failure)
     return dict(outcomes)
 
 

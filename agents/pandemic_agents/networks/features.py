@@ -92,6 +92,7 @@ class Glance(nn.Module):
     def forward(self, observations: Tensor) -> Features:
         numbers = observations.float()
         parts = Parts(numbers)
+        parts["pawns"] = _viewer_first(parts)
         pawns = (parts["pawns"] @ self.city_ids).long()
         to_station = self._distance_from(parts["stations"])
         missing = _cards_missing(parts)
@@ -191,10 +192,18 @@ class Glance(nn.Module):
         return torch.cat(pieces, dim=1)
 
 
+def _viewer_first(parts: Parts) -> Tensor:
+    """The pawns. The Bio-Terrorist has no seat among them, so in his view he goes in front."""
+    with_his = torch.cat([parts["bioterrorist_city"][:, None], parts["pawns"][:, :-1]], dim=1)
+    return torch.lerp(parts["pawns"], with_his, parts["is_bioterrorist"][..., None])
+
+
 def _cards_missing(parts: Parts) -> Tensor:
     """[game, seat, colour]: the cards that each seat lacks for a cure. Many, once it is cured."""
     needed = 5 - parts["roles"][..., roles.SCIENTIST, None]
-    lacking = needed - _pad_purple(parts["hand_colours"])
+    held = parts["hand_colours"]
+    for_purple = held.sum(dim=2, keepdim=True) * parts["supply"][:, None, PURPLE:].sign()
+    lacking = needed - torch.cat([held, for_purple], dim=2)
     return torch.where(parts["cured"][:, None] > 0, 5.0, lacking)
 
 
@@ -205,7 +214,7 @@ def _card_planes(parts: Parts, missing: Tensor) -> list[Tensor]:
         (1 - count[:, :STANDARD_COLOURS] / 5).repeat_interleave(CITIES_PER_COLOUR, dim=1)
         for count in (own_missing, others_missing)
     )
-    can_cure = own_missing.amin(dim=1, keepdim=True) <= 0
+    can_cure = own_missing[:, :STANDARD_COLOURS].amin(dim=1, keepdim=True) <= 0
     return [
         own,
         others,

@@ -1,0 +1,16 @@
+# Trains two players against a frozen heuristic Bio-Terrorist. default.yaml explains the keys.
+preset: bioterrorist
+options:
+  players: 3 # He counts as one.
+  reward: shaped
+
+side: players
+opponent: heuristic
+
+imitation:
+  minutes: 4
+  validations: 3
+
+ppo:
+  minutes: 1
+  validations: 1
