@@ -10,7 +10,7 @@ from pandemic_env.board.data import events
 from pandemic_env.board.data.world import ALL_CITIES, CITIES
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.drawing import CARDS_PER_TURN
-from pandemic_env.board.rules.infection_deck import memory_of_seat
+from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.questions import infection_rate
 from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.core.bits import count, lowest
@@ -59,7 +59,7 @@ class Odds:
     def update(self, s: State, viewer: i64) -> None:
         for city in range(i64(CITIES)):
             self.now[city] = self.later[city] = self.struck[city] = 0.0
-        places = memory_of_seat(s, s.seats[viewer]).places
+        places = memory_of_viewer(s, viewer).places
         self._coming_turns(s, places)
         if s.infection_top > s.infection_bottom:
             bottom = places[s.infection_bottom] & s.infection_unseen
@@ -84,7 +84,7 @@ class Odds:
             share = float(count(recycled)) / float(count(recycled) + 1 + turn)
             _add(table, recycled, weight * (1.0 - calm) * float(cards) * share)
             for _ in range(min(cards, place + 1 - s.infection_bottom)):
-                _add(table, places[place] & s.infection_unseen, weight * calm)
+                _add(table, places[place] & may_be_in_deck(s), weight * calm)
                 place -= 1
 
     def _cards_this_turn(self, s: State) -> i64:

@@ -1,24 +1,39 @@
-"""Which of a prompt's answers are worth searching. A prompt that is unknown here keeps them all."""
+"""Which of the players' answers are worth searching. A prompt unknown here keeps them all."""
 
 from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.score import Score
+from pandemic_agents.heuristic.routes import Routes
+from pandemic_agents.heuristic.threats import Threats
 from pandemic_env.board.data import actions, events
 from pandemic_env.board.data.cards import FIRST_EVENT
-from pandemic_env.board.data.world import CITIES, LINKS, cities_of, colour_of, linked_to
+from pandemic_env.board.data.world import (
+    CITIES,
+    LINKS,
+    STANDARD_COLOURS,
+    cities_of,
+    colour_of,
+    linked_to,
+)
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS
-from pandemic_env.board.rules.pieces import ACTIVE, NOBODY, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, NOBODY, NONE, Frame, Seat
+from pandemic_env.board.rules.questions import occupied
 from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import bit, count, has, lowest, set_of
+from pandemic_env.core.bits import bit, count, has, lowest, members, set_of
 from pandemic_env.core.offers import Offers
 
 _HUBS: Final[i64] = set_of([city for city in range(CITIES) if count(LINKS[city]) >= 5])
 _FLIGHTS: Final[i64] = set_of([actions.CHARTER, actions.OPERATIONS_FLIGHT])
 _IDLE_VERBS: Final[i64] = set_of([actions.WAIT, actions.REFUSE, actions.ANY])
+
+_AIRLIFT: Final = EVENT_KIND + events.AIRLIFT
+_GOVERNMENT_GRANT: Final = EVENT_KIND + events.GOVERNMENT_GRANT
+_VACCINE: Final = EVENT_KIND + events.RAPID_VACCINE_DEPLOYMENT
+_RE_EXAMINED_RESEARCH: Final = EVENT_KIND + events.RE_EXAMINED_RESEARCH
+_REMOTE_TREATMENT: Final = EVENT_KIND + events.REMOTE_TREATMENT
 
 
 def is_timely(f: Frame, event: i64) -> bool:
@@ -29,16 +44,9 @@ def is_timely(f: Frame, event: i64) -> bool:
     return KINDS[EVENT_KIND + event].key_moments & moment != 0
 
 
-def _pawn_cities(s: State) -> i64:
-    cities: i64 = 0
-    for index in range(s.variant.players):
-        cities |= bit(s.seats[index].city)
-    return cities
-
-
 def cheapest_card(s: State, seat: Seat, offers: Offers) -> i64:
-    """The offered City card of the colour that the hand has least use for, or -1."""
-    cheapest: i64 = -1
+    """The offered City card of the colour that the hand has least use for, or NONE."""
+    cheapest: i64 = NONE
     least: i64 = CITIES
     rest = seat.cards
     while rest:
@@ -51,8 +59,18 @@ def cheapest_card(s: State, seat: Seat, offers: Offers) -> i64:
     return cheapest
 
 
-def _pays_with_cards(f: Frame) -> bool:
-    return f.kind in (actions.CURE, actions.OPERATIONS_FLIGHT, kinds.HAND_LIMIT)
+def _cards(s: State, f: Frame, offers: Offers) -> i64:
+    """The City cards to try further down a line. All are tried once that pick has come."""
+    if f.kind in (actions.CURE, actions.OPERATIONS_FLIGHT, kinds.HAND_LIMIT):
+        card = cheapest_card(s, s.seats[f.seat], offers)
+        return 0 if card == NONE else bit(card)
+    if f.kind != _RE_EXAMINED_RESEARCH:
+        return -1
+    cards = occupied(s)
+    for colour in range(i64(STANDARD_COLOURS)):
+        discarded = s.discarded_cards & cities_of(colour)
+        cards |= discarded & -discarded
+    return cards
 
 
 def _is_useful_verb(s: State, verb: i64, first: bool, nearer: i64) -> bool:
@@ -67,24 +85,27 @@ def _is_useful_verb(s: State, verb: i64, first: bool, nearer: i64) -> bool:
     return not has(_IDLE_VERBS, verb)
 
 
+def _is_useful_event(f: Frame, event: i64, first: bool) -> bool:
+    """Every prompt is searched afresh, so a line needs an Event only as its first move."""
+    return (first or event == events.ACQUIRE) and is_timely(f, event)
+
+
 @final
 class Picks:
-    def __init__(self, score: Score) -> None:
-        self.score = score
+    def __init__(self, routes: Routes, threats: Threats) -> None:
+        self.routes = routes
+        self.threats = threats
         self.destinations: i64 = 0  # where a pawn has something to do
         self.airports: i64 = 0  # and the cities next to those
 
-    def prepare(self, s: State) -> None:
-        self.destinations = self.score.research.destinations(s) | self.score.threats.worst_cities(s)
-        self.airports = self.destinations | linked_to(self.destinations)
+    def prepare(self, destinations: i64) -> None:
+        self.destinations = destinations
+        self.airports = destinations | linked_to(destinations)
 
     def worth_trying(self, s: State, offers: Offers, first: bool, nearer: i64) -> vec[i64]:
-        """`first` marks the prompt being answered, and `nearer` the cities not to move to."""
         f = s.stack[-1]
-        only_card: i64 = -1
-        if not first and _pays_with_cards(f):
-            only_card = cheapest_card(s, s.seats[f.seat], offers)
-        spaces = self._spaces(s, f)
+        cards: i64 = -1 if first else _cards(s, f, offers)
+        spaces = self._spaces(s, f, offers, first)
         kept = vec[i64]()
         for offer in offers.ids():
             action: i64 = offer
@@ -95,9 +116,9 @@ class Picks:
             elif actions.SPACE <= action < actions.CARD:
                 keep = has(spaces, action - actions.SPACE)
             elif actions.CARD <= action < actions.CARD + FIRST_EVENT:
-                keep = only_card < 0 or action == actions.CARD + only_card
-            elif actions.EVENT <= action < actions.POWER:
-                keep = first and is_timely(f, action - actions.EVENT)
+                keep = has(cards, action - actions.CARD)
+            elif actions.EVENT <= action < actions.COLOUR:
+                keep = _is_useful_event(f, action - actions.EVENT, first)
             else:
                 keep = True
             if keep:
@@ -115,11 +136,25 @@ class Picks:
     def _saves_steps(self, s: State, f: Frame, city: i64) -> bool:
         pawn = s.seats[f.seat if f.pawn == NOBODY else f.pawn]
         useful = self.airports if pawn.index == f.seat else self.destinations
-        return has(useful, city) and self.score.routes.steps(pawn.city, city) > 1
+        self.routes.update(s.stations)
+        return has(useful, city) and self.routes.steps(pawn.city, city) > 1
 
-    def _spaces(self, s: State, f: Frame) -> i64:
-        if f.kind in (actions.CHARTER, actions.OPERATIONS_FLIGHT, EVENT_KIND + events.AIRLIFT):
+    def _spaces(self, s: State, f: Frame, offers: Offers, first: bool) -> i64:
+        if f.kind in (actions.CHARTER, actions.OPERATIONS_FLIGHT, _AIRLIFT):
             return self.destinations
-        if f.kind == EVENT_KIND + events.GOVERNMENT_GRANT:
-            return _pawn_cities(s) | (_HUBS & ~linked_to(s.stations))
+        if f.kind == _GOVERNMENT_GRANT:
+            return occupied(s) | (_HUBS & ~linked_to(s.stations))
+        if f.kind in (_VACCINE, _REMOTE_TREATMENT) and not first:
+            return self._worst_offered(s, f, offers)
         return -1
+
+    def _worst_offered(self, s: State, f: Frame, offers: Offers) -> i64:
+        """Of the cities offered, the one where a cube less saves most."""
+        worst: i64 = 0
+        most = float("-inf")
+        for disease in s.diseases:
+            for city in members(disease.one if f.colour in (NONE, disease.colour) else 0):
+                saving = self.threats.saving(disease, city)
+                if saving > most and offers.allows(actions.SPACE + city):
+                    worst, most = bit(city), saving
+        return worst

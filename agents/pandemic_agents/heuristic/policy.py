@@ -1,19 +1,21 @@
 """The policy: which prompts are searched, and which have a rule of their own."""
 
 from collections.abc import Mapping
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
+from pandemic_agents.heuristic.bioterrorist import Bioterrorist
 from pandemic_agents.heuristic.picks import cheapest_card, is_timely
-from pandemic_agents.heuristic.score import Score
+from pandemic_agents.heuristic.players import Players
 from pandemic_agents.heuristic.search import Search
 from pandemic_agents.heuristic.weights import Weights, with_defaults
 from pandemic_env.board.data import actions, events
-from pandemic_env.board.data.world import CITIES, cities_of, colour_of
+from pandemic_env.board.data.seats import BIOTERRORIST
+from pandemic_env.board.data.world import cities_of, colour_of
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.kinds import EVENT_KIND
-from pandemic_env.board.rules.pieces import ACTIVE, Frame
+from pandemic_env.board.rules.pieces import ACTIVE, NONE, Frame
 from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
@@ -21,6 +23,42 @@ from pandemic_env.board.views.view import View
 from pandemic_env.core.bits import count, lowest
 from pandemic_env.core.offers import Offers
 from pandemic_env.errors import OptionError, PandemicError
+
+_VARIANTS_KEPT: Final = 64
+
+
+@final
+class Searches:
+    """The searches of one variant. They keep scratch space, and nothing that sways an answer."""
+
+    def __init__(self, weights: Weights, variant: Variant, width: i64) -> None:
+        self.players = Players(weights, variant)
+        self.search = Search(self.players, width)
+        self.his_search = Search(Bioterrorist(weights, variant), width)
+
+    def answer(self, s: State, viewer: i64, offers: Offers) -> i64:
+        f = s.stack[-1]
+        if f.kind == kinds.WINDOW and not _has_timely_event(f, offers):
+            return actions.PASS
+        if f.kind == kinds.REQUEST:
+            return _reply(s, f, offers)
+        if f.kind == kinds.MUTATION_EVENTS:
+            # The Mutation Intensifies is listed last, and does least before the others add cubes.
+            return offers.at(offers.size() - 1)
+        if f.kind == EVENT_KIND + events.FORECAST:
+            return self._mildest_card(s, viewer, offers)
+        search = self.his_search if s.variant.sides[viewer] == BIOTERRORIST else self.search
+        return search.best_answer(s, viewer, offers)
+
+    def _mildest_card(self, s: State, viewer: i64, offers: Offers) -> i64:
+        """Forecast: the worst cards go deepest, which leaves time to treat their cities."""
+        self.players.prepare(s, viewer)
+        return min([(self._harm(s, action), action) for action in offers.ids()])[1]
+
+    def _harm(self, s: State, action: i64) -> float:
+        if action >= actions.MUTATION_CARD:
+            return self.players.w.harm[2]
+        return self.players.threats.harm(s, action - actions.CARD)
 
 
 @final
@@ -36,7 +74,7 @@ class Heuristic:
         self.weights = with_defaults(weights or {})
         self.width = width
         self._weights = Weights(self.weights)
-        self._search: Search | None = None
+        self._searches: dict[Variant, Searches] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         return Heuristic, (self.weights, self.width)
@@ -45,21 +83,14 @@ class Heuristic:
         offers = view.offers
         if offers is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
-        s = view.known
-        f = s.stack[-1]
-        if f.kind == kinds.WINDOW and not _has_timely_event(f, offers):
-            return actions.PASS
-        if f.kind == kinds.REQUEST:
-            return _reply(s, f, offers)
-        search = self._search_for(s.variant)
-        if f.kind == EVENT_KIND + events.FORECAST:
-            return _mildest_card(search.score, s, view.seat, offers)
-        return search.best_answer(s, view.seat, offers.at(0))
+        return self._searches_for(view.known.variant).answer(view.known, view.seat, offers)
 
-    def _search_for(self, variant: Variant) -> Search:
-        if self._search is None or self._search.variant is not variant:
-            self._search = Search(Score(self._weights, variant), variant, self.width)
-        return self._search
+    def _searches_for(self, variant: Variant) -> Searches:
+        if variant not in self._searches:
+            if len(self._searches) == _VARIANTS_KEPT:
+                self._searches.clear()
+            self._searches[variant] = Searches(self._weights, variant, self.width)
+        return self._searches[variant]
 
 
 def _has_timely_event(f: Frame, offers: Offers) -> bool:
@@ -71,19 +102,8 @@ def _reply(s: State, f: Frame, offers: Offers) -> i64:
     holder = s.seats[f.seat]
     if not offers.allows(actions.ACCEPT):
         card = cheapest_card(s, holder, offers)
-        return actions.REFUSE if card < 0 else actions.CARD + card
+        return actions.REFUSE if card == NONE else actions.CARD + card
     colour = colour_of(lowest(f.cards))
     missing = cards_to_cure(s, holder, colour) - count(holder.cards & cities_of(colour))
     collecting = s.diseases[colour].status == ACTIVE and missing <= 2
     return actions.REFUSE if collecting else actions.ACCEPT
-
-
-def _mildest_card(score: Score, s: State, viewer: i64, offers: Offers) -> i64:
-    """Forecast: the worst cards go deepest, which leaves time to treat their cities."""
-    score.prepare(s, viewer)
-    mildest = offers.at(0)
-    least = float("inf")
-    for city in range(i64(CITIES)):
-        if offers.allows(actions.CARD + city) and score.threats.harm(s, city) < least:
-            mildest, least = actions.CARD + city, score.threats.harm(s, city)
-    return mildest

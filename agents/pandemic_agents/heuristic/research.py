@@ -9,9 +9,10 @@ from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import roles
 from pandemic_env.board.data.seats import MAX_SEATS
-from pandemic_env.board.data.world import ALL_CITIES, cities_of
+from pandemic_env.board.data.world import ALL_CITIES, STANDARD_COLOURS, cities_of
+from pandemic_env.board.rules.cures import SAMPLES_TO_CURE
 from pandemic_env.board.rules.drawing import CARDS_PER_TURN
-from pandemic_env.board.rules.pieces import ACTIVE, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, Disease, Seat
 from pandemic_env.board.rules.questions import cards_to_cure, shareable_cards
 from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.core.bits import bit, count, lowest, members
@@ -70,12 +71,14 @@ class Project:
 
     def update(self, s: State) -> None:
         changed = False
+        samples = s.diseases[self.colour].samples
         spare = self.unseen
         least_needed: i64 = _ROW
         for index in range(self.players):
             seat = s.seats[index]
             held = count(seat.cards & self.cities)
-            needed = cards_to_cure(s, seat, self.colour)
+            with_samples = samples >= SAMPLES_TO_CURE and seat.role == roles.FIELD_OPERATIVE
+            needed = cards_to_cure(s, seat, self.colour, with_samples)
             changed = changed or self.hands[index] != held * _ROW + needed
             self.hands[index] = held * _ROW + needed
             self.missing[index] = _NEVER if self.retired >> index & 1 else max(0, needed - held)
@@ -129,10 +132,10 @@ class Project:
 
 @final
 class Research:
-    def __init__(self, weights: Weights, routes: Routes, players: i64, colours: i64) -> None:
+    def __init__(self, weights: Weights, routes: Routes, players: i64) -> None:
         self.w = weights
         self.routes = routes
-        self.projects = [Project(weights, colour, players) for colour in range(colours)]
+        self.projects = [Project(weights, colour, players) for colour in range(STANDARD_COLOURS)]
         self.promise = 0.0  # the best cure or hand-over that the active pawn can reach this turn
 
     def prepare(self, s: State) -> None:
@@ -156,14 +159,25 @@ class Research:
         self.promise = 0.0
         total = 0.0
         for project in self.projects:
-            if s.diseases[project.colour].status != ACTIVE:
+            disease = s.diseases[project.colour]
+            if disease.status != ACTIVE:
                 total += self.w.full_set + self.w.at_station + self.w.cure + 5 * self.w.card
                 continue
             project.update(s)
             total += project.worth + self._best_meeting(s, project)
+            if disease.samples:
+                total += self._samples(s, disease)
             if project.fewest <= 1:
                 total += self._approach(s, project)
         return total
+
+    def _samples(self, s: State, disease: Disease) -> float:
+        """They count for more beside the cards that they would make a cure with."""
+        cards: i64 = 0
+        for seat in s.seats:
+            if seat.role == roles.FIELD_OPERATIVE:
+                cards = min(count(seat.cards & cities_of(disease.colour)), SAMPLES_TO_CURE)
+        return self.w.sample * float(min(disease.samples, SAMPLES_TO_CURE) * (1 + cards))
 
     def _approach(self, s: State, project: Project) -> float:
         """A hand that is full, or nearly, should be close to a station."""
@@ -229,7 +243,7 @@ class Research:
 
 
 def _venues(s: State, giver: Seat, taker: Seat, cities: i64) -> i64:
-    if shareable_cards(s, giver) == -1:
+    if shareable_cards(s, giver) == -1 or taker.role == roles.EPIDEMIOLOGIST:
         return bit(giver.city) | bit(taker.city)
     return giver.cards & cities
 

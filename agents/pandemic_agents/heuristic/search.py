@@ -2,25 +2,55 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.picks import Picks
-from pandemic_agents.heuristic.score import VICTORY, Score
 from pandemic_env.board.data import actions
-from pandemic_env.board.data.world import ALL_CITIES, LINKS
+from pandemic_env.board.data.world import ALL_CITIES
 from pandemic_env.board.rules import kinds, machine
 from pandemic_env.board.rules.kinds import KINDS
-from pandemic_env.board.rules.movement import is_movement
+from pandemic_env.board.rules.pieces import Frame
 from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.board.rules.variant import Variant
-from pandemic_env.core.bits import bit, has
 from pandemic_env.core.offers import Offers
 
+VICTORY: Final = 1e6
 _NO_ACTION: Final = -1
-_MOST_MOVES: Final = 10
+_MOST_MOVES: Final = 12
 _ROAMING_LINES: Final = 2
+_EVENT_WIDTH: Final = 2
 # Sums taken in another order differ in their last digits. That must not break a tie.
 _TIE: Final = 1e-7
+
+
+class Side:
+    """What a search needs to know of the side that it plays."""
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self.promise = 0.0  # what the position last valued may yet gain this turn
+
+    def prepare(self, s: State, viewer: i64) -> None:
+        """Take in the position that a search starts from."""
+        raise NotImplementedError
+
+    def value(self, s: State) -> float:
+        """The worth of a position if no more actions are taken this turn."""
+        raise NotImplementedError
+
+    def worth_trying(self, s: State, offers: Offers, first: bool, nearer: i64) -> vec[i64]:
+        """`first` marks the prompt being answered, and `nearer` the cities not to move to."""
+        raise NotImplementedError
+
+    def may_act(self, s: State) -> bool:
+        raise NotImplementedError
+
+    def play(self, s: State, action: i64) -> None:
+        machine.answer(s, action, True)
+
+    def nearer_after(self, before: State, action: i64, after: State, nearer: i64) -> i64:
+        """The cities that the trip under way could have reached sooner."""
+        return 0
 
 
 @final
@@ -31,17 +61,21 @@ class Line:
         self.state = State(variant)
         self.opening: i64 = _NO_ACTION
         self.rank = 0.0
-        self.nearer: i64 = 0  # the cities that its latest trip could have reached sooner
+        self.nearer: i64 = 0
 
 
 @final
 class Beam:
     """The best lines of one length. Two of equal rank are taken for a transposition."""
 
-    def __init__(self, variant: Variant, width: i64) -> None:
-        self.lines = [Line(variant) for _ in range(width)]
-        self.width = width
+    def __init__(self, variant: Variant, most_lines: i64) -> None:
+        self.lines = [Line(variant) for _ in range(most_lines)]
+        self.width: i64 = 0
         self.size: i64 = 0
+
+    def clear(self, width: i64) -> None:
+        self.width = width
+        self.size = 0
 
     def admit(self, s: State, opening: i64, rank: float, nearer: i64) -> State:
         """Keep the state if it ranks high enough. Returns a state that is free for reuse."""
@@ -60,96 +94,102 @@ class Beam:
         return free
 
 
+def _ends_move(s: State, f: Frame) -> bool:
+    """A view has no decks, so a move also ends where a card would be drawn or shown."""
+    if f.kind in (kinds.ACTION, kinds.BIOTERRORIST_ACTION, kinds.MUTATION_EVENTS):
+        return True
+    kind = KINDS[f.kind]
+    if kind.may_pause:
+        return f.kind != kinds.HOSPITAL_VISIT
+    return not kind.asks and s.phase != ACTIONS
+
+
 def _settle(s: State, hopeful: bool) -> bool:
-    """Run on to the next pick of a move, and say if there is one. Never draw or show a card.
+    """Run on to the next pick of a move, and say whether there is one.
 
     Asking a hidden hand for a card is free, so a `hopeful` search supposes that it is there.
     """
     while not s.ending:
         f = s.stack[-1]
-        if f.kind == kinds.ACTION:
-            return False
-        kind = KINDS[f.kind]
-        if kind.may_pause or not (kind.asks or s.phase == ACTIONS):
+        if _ends_move(s, f):
             return False
         if f.kind == kinds.REQUEST and hopeful:
             s.seats[f.seat].cards |= f.cards & ALL_CITIES
         if f.kind == kinds.WINDOW:
             machine.answer(s, actions.PASS, True)
-        elif kind.run(s, f):
+        elif KINDS[f.kind].run(s, f):
             return True
     return False
 
 
-def _nearer_after(before: State, after: State, nearer: i64) -> i64:
-    """A trip that takes no cubes off the board is pointless if a shorter one ends as it does."""
-    for colour in range(before.variant.colours):
-        if before.diseases[colour].supply != after.diseases[colour].supply:
-            return 0
-    start = before.seats[before.active].city
-    shuttles = before.stations if has(before.stations, start) else 0
-    return nearer | bit(start) | LINKS[start] | shuttles
-
-
-def _may_act(s: State) -> bool:
-    return not s.ending and s.actions_left > 0 and s.stack[-1].kind == kinds.ACTION
-
-
 @final
 class Search:
-    def __init__(self, score: Score, variant: Variant, width: i64) -> None:
-        self.score = score
-        self.picks = Picks(score)
-        self.variant = variant
-        self.beam = Beam(variant, width)
-        self.next_beam = Beam(variant, width)
+    def __init__(self, side: Side, width: i64) -> None:
+        self.side = side
+        self.width = width
+        self.beam = Beam(side.variant, width)
+        self.next_beam = Beam(side.variant, width)
         self.scratch: list[State] = []  # one for each pick of the move being tried
         self.offers = Offers()
         self.best_opening: i64 = _NO_ACTION
         self.best_value = 0.0
         self.hopeful = False
 
-    def best_answer(self, s: State, viewer: i64, fallback: i64) -> i64:
-        """The answer that starts the best line. Ties go to fewer moves, then to lower ids."""
-        self.score.prepare(s, viewer)
-        self.picks.prepare(s)
-        self.best_opening, self.best_value = _NO_ACTION, -2 * VICTORY
-        self.next_beam.size = 0
+    def best_answer(self, s: State, viewer: i64, offers: Offers) -> i64:
+        """The answer that starts the best line. Ties go to no Event, fewer moves and lower ids.
+
+        Each Event has a beam of its own. Its lines have an action in hand, and would crowd out
+        those that show what the turn can do without it.
+        """
+        self.side.prepare(s, viewer)
+        self.best_opening, self.best_value = offers.at(0), -2 * VICTORY
+        answers = self.side.worth_trying(s, offers, True, 0)
+        self.next_beam.clear(self.width)
         self.hopeful = True
-        self._branch(s, _NO_ACTION, 0, 0)
+        for action in answers:
+            if not actions.EVENT <= action < actions.COLOUR:
+                self._try(s, action, action, 0, 0)
+        self._deepen()
+        for action in answers:
+            if actions.EVENT <= action < actions.COLOUR and self.best_value < VICTORY:
+                self.next_beam.clear(min(self.width, _EVENT_WIDTH))
+                self.hopeful = True
+                self._try(s, action, action, 0, 0)
+                self._deepen()
+        return self.best_opening
+
+    def _deepen(self) -> None:
         self.hopeful = False
         for _ in range(_MOST_MOVES):
             if self.next_beam.size == 0 or self.best_value >= VICTORY:
                 break
             self.beam, self.next_beam = self.next_beam, self.beam
-            self.next_beam.size = 0
+            self.next_beam.clear(self.beam.width)
             for index in range(self.beam.size):
                 line = self.beam.lines[index]
                 # Only the best lines try out where their last action could take the pawn.
                 stays = line.state.actions_left == 1 and index >= _ROAMING_LINES
                 self._branch(line.state, line.opening, 0, ALL_CITIES if stays else line.nearer)
-        return fallback if self.best_opening == _NO_ACTION else self.best_opening
 
     def _branch(self, s: State, opening: i64, depth: i64, nearer: i64) -> None:
-        """Try the answers to a prompt, and follow each to the end of its move."""
-        if depth == len(self.scratch):
-            self.scratch.append(State(self.variant))
-        first = opening == _NO_ACTION
         machine.list_offers(s, self.offers)
-        for action in self.picks.worth_trying(s, self.offers, first, nearer):
-            child = self.scratch[depth]
-            child.load(s)
-            machine.answer(child, action, True)
-            if _settle(child, self.hopeful):
-                self._branch(child, action if first else opening, depth + 1, nearer)
-                continue
-            after = _nearer_after(s, child, nearer) if depth == 0 and is_movement(action) else 0
-            self._consider(child, action if first else opening, depth, after)
+        for action in self.side.worth_trying(s, self.offers, False, nearer):
+            self._try(s, action, opening, depth, nearer)
 
-    def _consider(self, s: State, opening: i64, depth: i64, nearer: i64) -> None:
-        value = self.score.value(s)
+    def _try(self, s: State, action: i64, opening: i64, depth: i64, nearer: i64) -> None:
+        """Give an answer, and follow it to each end of its move."""
+        if depth == len(self.scratch):
+            self.scratch.append(State(s.variant))
+        side = self.side
+        child = self.scratch[depth]
+        child.load(s)
+        side.play(child, action)
+        if _settle(child, self.hopeful):
+            self._branch(child, opening, depth + 1, nearer)
+            return
+        value = side.value(child)
         if value > self.best_value + _TIE:
             self.best_opening, self.best_value = opening, value
-        if _may_act(s):
-            rank = value + self.score.promise
-            self.scratch[depth] = self.next_beam.admit(s, opening, rank, nearer)
+        if not child.ending and side.may_act(child):
+            nearer = 0 if depth else side.nearer_after(s, action, child, nearer)
+            self.scratch[depth] = self.next_beam.admit(child, opening, value + side.promise, nearer)

@@ -9,8 +9,15 @@ from mypy_extensions import i64
 from pandemic_agents.heuristic.odds import Odds
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data import roles
-from pandemic_env.board.data.world import ALL_CITIES, CITIES, LINKS, cities_of, colour_of
+from pandemic_env.board.data import roles, strains
+from pandemic_env.board.data.world import (
+    CITIES,
+    LINKS,
+    PURPLE,
+    STANDARD_COLOURS,
+    cities_of,
+    colour_of,
+)
 from pandemic_env.board.rules.drawing import CARDS_PER_TURN
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.questions import protected_spaces
@@ -22,7 +29,7 @@ _WORST_CITIES: Final = 4
 
 def _cures_per_turn(s: State) -> float:
     """The pace that the team has to keep. Cubes matter less when it is high."""
-    wanted = len([d for d in s.diseases if d.status == ACTIVE])
+    wanted = len([d for d in s.diseases[:STANDARD_COLOURS] if d.status == ACTIVE])
     return wanted / (float(s.player_cards_left // CARDS_PER_TURN) + 1.0)
 
 
@@ -77,9 +84,16 @@ class Threats:
             if not outlook.fits(disease):
                 self._survey(disease, outlook)
             cost = outlook.cost - self._cover(s, disease, outlook) - self._shield(s, disease)
-            total -= cost * self.alarm * (1.0 if disease.status == ACTIVE else self.w.cured_cubes)
+            total -= cost * self.alarm * self._virulence(s, disease)
             total -= self.w.shortage * self.w.by_supply[disease.supply]
         return total
+
+    def _virulence(self, s: State, disease: Disease) -> float:
+        factor = 1.0 if disease.status == ACTIVE else self.w.cured_cubes
+        if disease.colour == s.strain:
+            slippery = s.afflicts(strains.SLIPPERY_SLOPE, disease.colour)
+            return factor * self.w.strain * (self.w.slippery_slope if slippery else 1.0)
+        return factor * self.w.purple_cubes if disease.colour == PURPLE else factor
 
     def worst_cities(self, s: State) -> i64:
         """The few cities that most need treating."""
@@ -121,8 +135,15 @@ class Threats:
             cost *= self._spread(disease, city)
         return cost + self._draws(disease, city, self.odds.struck[city]) * w.harm[3]
 
+    def saving(self, disease: Disease, city: i64) -> float:
+        """What one cube less in a city would save."""
+        cubes = disease.cubes(city)
+        return self.cost(disease, city, cubes) - self.cost(disease, city, cubes - 1)
+
     def _draws(self, disease: Disease, city: i64, draws: float) -> float:
-        """Cubes that have strayed into another colour's city don't grow with its card."""
+        """Purple grows with any city's card. Other cubes that have strayed from home don't."""
+        if disease.colour == PURPLE:
+            return draws if disease.one >> city & 1 else 0.0
         return draws if colour_of(city) == disease.colour else 0.0
 
     def _spread(self, disease: Disease, city: i64) -> float:
@@ -142,7 +163,7 @@ class Threats:
         total = 0.0
         for disease in s.diseases:
             if disease.status != ERADICATED and not protected_spaces(s, disease) >> city & 1:
-                total += self._exposure(disease, city, self.alarm)
+                total += self._exposure(disease, city, self.alarm) * self._virulence(s, disease)
         return total
 
     def next_infections(self, s: State) -> float:
@@ -154,7 +175,7 @@ class Threats:
 
     def _shield(self, s: State, disease: Disease) -> float:
         saved = 0.0
-        rest = protected_spaces(s, disease) & cities_of(disease.colour) & ALL_CITIES
+        rest = protected_spaces(s, disease) & (cities_of(disease.colour) | disease.one)
         while rest:
             city = lowest(rest)
             rest &= rest - 1

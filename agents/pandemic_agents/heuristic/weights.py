@@ -7,6 +7,8 @@ from typing import Final, final
 
 from librt.vecs import vec
 
+from pandemic_env.board.data.events import EVENTS
+from pandemic_env.board.data.roles import ROLES
 from pandemic_env.errors import OptionError
 from pandemic_env.names import lookup
 
@@ -25,6 +27,10 @@ def with_defaults(changes: Mapping[str, object]) -> dict[str, float]:
             raise OptionError(f"the weight {name} must be a positive number, not {value!r}")
         values[name] = float(value)
     return values
+
+
+def _share(odds: float) -> float:
+    return odds / (1 + odds)
 
 
 def _fading(rate: float, beyond_a_turn: float = 0.0) -> vec[float]:
@@ -48,10 +54,11 @@ class Weights:
         self.at_station = w["at_station"]
         self.nearly_at_station = w["nearly_at_station"]  # with one card missing
         self.to_station = _fading(w["station_fade"], w["station_far"])
-        self.meeting = w["meeting"] / (1 + w["meeting"])  # the share of a hand-over in prospect
+        self.meeting = _share(w["meeting"])  # the share of a hand-over in prospect
         self.to_meeting = _fading(w["meeting_fade"], w["meeting_far"])
         self.late_meeting = 1 / (1 + w["late_meeting"])  # when someone will have to wait
         self.card = w["card"]
+        self.sample = w["sample"]
         self.crowding = w["crowding"]  # a card that the next draw will push out
 
         # Cubes. Tables go by the number of cubes in the city.
@@ -67,20 +74,46 @@ class Weights:
         self.early = w["early"]
         self.haste = w["haste"]
         self.cured_cubes = w["cured_cubes"]
+        self.strain = w["strain"]
+        self.slippery_slope = w["slippery_slope"]
+        self.purple_cubes = w["purple_cubes"]
         self.shortage = w["shortage"]
         self.by_supply = _fading(w["supply_fade"])
         self.eradication = w["eradication"]
-        self.cover = w["cover"] / (1 + w["cover"])  # the share of a threat that a pawn takes off
+        self.cover = _share(w["cover"])  # the share of a threat that a pawn takes off
         self.to_threat = _fading(w["threat_fade"], w["threat_far"])
         self.healer = w["healer"]
         self.shield = w["shield"]
 
-        # The map, and Events.
+        # The map, roles and Events.
         self.network = w["network"]  # a step less from the average city to a station
-        self.event = w["event"]
-        self.airlift = w["airlift"]
+        # A card with no weight of its own has that of `event` or `role`.
+        self.events = vec[float]([w.get(name, w["event"]) for name in EVENTS.names])
+        self.roles = vec[float]([w.get(name, w["role"]) for name in ROLES.names])
         self.respite = w["respite"]  # the share of the next Infections that putting them off saves
         self.removal = w["removal"]
+
+        # Purple.
+        self.purple_cure = w["purple_cure"]
+        self.last_cure = w["last_cure"]
+        self.by_uncured = _fading(w["uncured_fade"])
+        self.readiness = _share(w["readiness"]) / 2
+        self.clean_up = w["clean_up"]  # each step towards a board with no purple
+        self.purple_eradication = w["purple_eradication"]
+        self.capture = w["capture"]
+        self.captured_card = w["captured_card"]
+        self.pursuit = _share(w["pursuit"])
+
+        # The Bio-Terrorist's own.
+        self.infection = vec[float]([0.0, w["one_purple"], w["two_purple"], w["three_purple"]])
+        self.breeding = w["breeding"]
+        self.exposure = _share(w["exposure"])  # what cubes lose with a pawn on top of them
+        self.panic = w["panic"]  # an outbreak
+        self.sabotage = w["sabotage"]
+        self.infection_card = w["infection_card"]
+        self.foothold = w["foothold"]
+        self.captivity = w["captivity"]
+        self.drive = w["drive"]
 
         # Which unfinished turns to search on from.
         self.action = w["action"]

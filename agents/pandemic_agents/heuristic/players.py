@@ -1,0 +1,122 @@
+"""The players' side: what a position is worth to them."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from pandemic_agents.heuristic.picks import Picks
+from pandemic_agents.heuristic.purple import Purple
+from pandemic_agents.heuristic.research import Research
+from pandemic_agents.heuristic.routes import Routes
+from pandemic_agents.heuristic.search import VICTORY, Side
+from pandemic_agents.heuristic.threats import Threats
+from pandemic_agents.heuristic.weights import Weights
+from pandemic_env.board.data import events
+from pandemic_env.board.data.world import ALL_CITIES, LINKS, PURPLE, colour_of
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.drawing import CARDS_PER_TURN
+from pandemic_env.board.rules.kinds import EVENT_KIND
+from pandemic_env.board.rules.movement import is_movement
+from pandemic_env.board.rules.pieces import ERADICATED, Seat
+from pandemic_env.board.rules.questions import hand_limit, infection_rate
+from pandemic_env.board.rules.state import WON, State
+from pandemic_env.board.rules.variant import Variant
+from pandemic_env.core.bits import bit, has, lowest
+from pandemic_env.core.offers import Offers
+
+_FULL_DECK: Final = 50.0
+_LAST_CARDS: Final = 12.0  # an Event in hand loses its worth over these
+_FORECAST_SHARE: Final = 0.8  # of the good that a quiet night would do
+_FORECAST: Final = EVENT_KIND + events.FORECAST
+
+
+@final
+class Players(Side):
+    def __init__(self, weights: Weights, variant: Variant) -> None:
+        super().__init__(variant)
+        self.w = weights
+        self.routes = Routes()
+        self.threats = Threats(weights, self.routes, variant.colours)
+        self.research = Research(weights, self.routes, variant.players)
+        self.purple = Purple(weights, self.routes)
+        self.picks = Picks(self.routes, self.threats)
+        self.start = State(variant)
+        self.time_left = 1.0
+        self.patience = 1.0
+
+    def prepare(self, s: State, viewer: i64) -> None:
+        self.start = s
+        self.time_left = float(s.player_cards_left) / _FULL_DECK
+        self.patience = min(1.0, float(s.player_cards_left) / _LAST_CARDS)
+        self.routes.update(s.stations)
+        self.threats.prepare(s, viewer, self.time_left)
+        self.research.prepare(s)
+        destinations = self.research.destinations(s) | self.threats.worst_cities(s)
+        if s.variant.colours > PURPLE:
+            self.purple.prepare(s, self.time_left)
+            destinations |= self.purple.destinations(s)
+        self.picks.prepare(destinations)
+
+    def worth_trying(self, s: State, offers: Offers, first: bool, nearer: i64) -> vec[i64]:
+        return self.picks.worth_trying(s, offers, first, nearer)
+
+    def may_act(self, s: State) -> bool:
+        return s.actions_left > 0 and s.stack[-1].kind == kinds.ACTION
+
+    def nearer_after(self, before: State, action: i64, after: State, nearer: i64) -> i64:
+        """A trip that takes no cubes off the board is pointless if a shorter one ends the same."""
+        if not is_movement(action) or before.stack[-1].kind != kinds.ACTION:
+            return 0
+        for colour in range(before.variant.colours):
+            if before.diseases[colour].supply != after.diseases[colour].supply:
+                return 0
+        start = before.seats[before.active].city
+        shuttles = before.stations if has(before.stations, start) else 0
+        return nearer | bit(start) | LINKS[start] | shuttles
+
+    def value(self, s: State) -> float:
+        if s.ending:
+            return VICTORY if s.ending == WON else -VICTORY
+        self.routes.update(s.stations)
+        total = self.threats.value(s) + self.research.value(s) + self._events_played(s)
+        total -= self.w.network * self.routes.remoteness * self.time_left
+        for seat in s.seats:
+            total += self._hand(s, seat) + self.w.roles[seat.role] * self.time_left
+        if s.variant.colours > PURPLE:
+            total += self.purple.value(s)
+        self.promise = self.w.promise * max(self.threats.promise, self.research.promise)
+        self.promise += self.w.action * float(s.actions_left)
+        return total
+
+    def _hand(self, s: State, seat: Seat) -> float:
+        crowding = max(0, seat.hand_size + CARDS_PER_TURN - hand_limit(s, seat))
+        total = self.w.card * float(seat.hand_size) - self.w.crowding * float(crowding)
+        held = seat.events | seat.stored
+        while held:
+            total += self.w.events[lowest(held)] * self.patience
+            held &= held - 1
+        return total
+
+    def _events_played(self, s: State) -> float:
+        """The good of Events that act on the Infection deck, and leave the board as it is."""
+        put_off = self._share_put_off(s)
+        total = self.w.respite * put_off * self.threats.next_infections(s) if put_off else 0.0
+        removed = self.start.infection_discard & ~s.infection_discard & ALL_CITIES
+        return total + self._removal(s, lowest(removed)) if removed else total
+
+    def _share_put_off(self, s: State) -> float:
+        """How much of the next Infect step the Events just played would put off."""
+        begun = s.in_force & ~self.start.in_force
+        if begun and has(begun, events.ONE_QUIET_NIGHT):
+            return 1.0
+        if begun and has(begun, events.COMMERCIAL_TRAVEL_BAN):
+            turns = float(s.variant.players + 1) / 2
+            return turns * (1.0 - 1.0 / float(infection_rate(self.start)))
+        return _FORECAST_SHARE if s.stack[-1].kind == _FORECAST else 0.0
+
+    def _removal(self, s: State, city: i64) -> float:
+        if s.diseases[colour_of(city)].status == ERADICATED:
+            return 0.0
+        draws = self.threats.odds.now[city] + self.threats.odds.later[city]
+        return self.w.removal * draws * (self.threats.harm(s, city) + self.w.harm[1])

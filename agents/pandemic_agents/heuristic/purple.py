@@ -1,0 +1,101 @@
+"""What the purple disease adds to the players' score: its cure, its last cubes, and the hunt."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from pandemic_agents.heuristic.routes import Routes
+from pandemic_agents.heuristic.weights import Weights
+from pandemic_env.board.data.world import PURPLE, STANDARD_COLOURS, cities_of
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat, Terrorist
+from pandemic_env.board.rules.questions import cards_to_cure, infected_cards_missing
+from pandemic_env.board.rules.state import State
+from pandemic_env.core.bits import bit, count, lowest
+
+_FEW_SUSPECTS: Final = 6
+_A_SET: Final = 3  # this many cards of an uncured colour are kept for its cure
+
+
+def _cards_missing(s: State, seat: Seat) -> i64:
+    spare = seat.cards
+    for colour in range(i64(STANDARD_COLOURS)):
+        if s.diseases[colour].status == ACTIVE and count(spare & cities_of(colour)) >= _A_SET:
+            spare &= ~cities_of(colour)
+    short = max(0, cards_to_cure(s, seat, PURPLE) - count(spare))
+    return short + 2 * infected_cards_missing(s, PURPLE, spare)
+
+
+@final
+class Purple:
+    def __init__(self, weights: Weights, routes: Routes) -> None:
+        self.w = weights
+        self.routes = routes
+        self.finale = 0.0  # 1 once purple is all that stands between the players and a win
+        self.time_left = 1.0
+        self.suspects: i64 = 0
+        self.prize = 0.0  # for a capture
+
+    def prepare(self, s: State, time_left: float) -> None:
+        uncured = len([d for d in s.diseases[:STANDARD_COLOURS] if d.status == ACTIVE])
+        self.finale = self.w.by_uncured[uncured]
+        self.time_left = time_left
+        if s.terrorist is not None:
+            self.suspects = s.terrorist.suspects
+            self.prize = self.w.capture + self.w.captured_card * float(s.terrorist.hand_size)
+
+    def destinations(self, s: State) -> i64:
+        cities = self.suspects if count(self.suspects) <= 2 else 0
+        if s.diseases[PURPLE].status == ACTIVE:
+            if self.finale == 1:
+                cities |= s.diseases[PURPLE].one
+            if _cards_missing(s, s.seats[s.active]) == 0:
+                cities |= s.stations
+        return cities
+
+    def value(self, s: State) -> float:
+        purple = s.diseases[PURPLE]
+        cure = self.w.purple_cure * self.time_left + self.w.last_cure * self.finale
+        if purple.status == ERADICATED:
+            return cure + self.w.purple_eradication * self.time_left + self.prize
+        if purple.status == ACTIVE:
+            cure = cure * self._readiness(s) - self.finale * self._clean_up(s, purple)
+        return cure if s.terrorist is None else cure + self.prize * self._hunt(s, s.terrorist)
+
+    def _readiness(self, s: State) -> float:
+        best = 0.0
+        for seat in s.seats:
+            nearness = self.w.to_station[self.routes.to_station[seat.city]]
+            best = max(best, self.w.by_missing[_cards_missing(s, seat)] * (1.0 + nearness))
+        return best * self.w.readiness
+
+    def _clean_up(self, s: State, purple: Disease) -> float:
+        """What it would take to win with no cure: each cube, and the way to it."""
+        steps = purple.on_board()
+        rest = purple.one
+        while rest:
+            steps += self._steps_to(s, lowest(rest))
+            rest &= rest - 1
+        return self.w.clean_up * float(steps + count(purple.one))
+
+    def _steps_to(self, s: State, city: i64) -> i64:
+        fewest = self.routes.steps(s.seats[0].city, city)
+        for index in range(1, s.variant.players):
+            fewest = min(fewest, self.routes.steps(s.seats[index].city, city))
+        return fewest
+
+    def _hunt(self, s: State, terrorist: Terrorist) -> float:
+        """The chance of a capture. A line supposes that the cities it enters are empty.
+
+        Finding him there is of use only with an action left.
+        """
+        if terrorist.captured:
+            return 1.0
+        searched = self.suspects & ~terrorist.suspects
+        if s.actions_left == 0:
+            searched &= ~bit(s.seats[s.active].city)
+        chance = float(count(searched))
+        rest = self.suspects & ~searched if count(self.suspects) <= _FEW_SUSPECTS else 0
+        while rest:
+            chance += self.w.pursuit * self.w.to_meeting[self._steps_to(s, lowest(rest))]
+            rest &= rest - 1
+        return chance / float(max(1, count(self.suspects)))
