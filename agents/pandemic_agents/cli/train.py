@@ -52,6 +52,6 @@ def train(
         run.train()
         run.evaluate().show()
     except KeyboardInterrupt:
-        ERR.print(f"Stopped. Continue with: pandemic-env train --resume --out {folder}")
+        ERR.print(f"Stopped. To continue, train with --resume --out {folder}")
         raise Exit(INTERRUPTED) from None
     OUT.print(f"The network, curve.png and evaluation.json are in {folder}")

@@ -77,7 +77,7 @@ class _ActorCritic(MaskableActorCriticPolicy):
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         log_odds, values = self.network(obs, torch.as_tensor(action_masks, device=obs.device))
-        actions = log_odds.argmax(dim=1) if deterministic else _draw(log_odds)
+        actions = log_odds.argmax(dim=1) if deterministic else draw_actions(log_odds)
         return actions, values, log_odds.gather(1, actions[:, None])[:, 0]
 
     def evaluate_actions(
@@ -92,7 +92,7 @@ class _ActorCritic(MaskableActorCriticPolicy):
         return self.network.value(obs)
 
 
-def _draw(log_odds: Tensor) -> Tensor:
+def draw_actions(log_odds: Tensor) -> Tensor:
     """Sample with one random number a row, where `multinomial` takes one for every id."""
     running = log_odds.softmax(dim=1).cumsum(dim=1)
     total = running[:, -1:]
