@@ -1,0 +1,182 @@
+"""Leaks planted in the interpreted engine. Run as a program, it prints where twins caught each."""
+
+import json
+from typing import NamedTuple
+from unittest import mock
+
+from pandemic_env.board.data import actions
+from pandemic_env.board.data.cards import FIRST_EVENT, FIRST_STRAIN_CARD
+from pandemic_env.board.data.seats import EVERYONE
+from pandemic_env.board.data.world import cities_of
+from pandemic_env.board.game import Game
+from pandemic_env.board.rules import infection_deck, scoring, sharing, turn
+from pandemic_env.board.rules.base.events import Forecast
+from pandemic_env.board.rules.on_the_brink import bioterrorist
+from pandemic_env.board.rules.pieces import Seat, Terrorist
+from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.windows import Window
+from pandemic_env.board.views import view as view_module
+from pandemic_env.faces.aec import PandemicEnv
+from secrecy.scenarios import SCENARIOS, SEEDS
+
+
+class Plant(NamedTuple):
+    scenario: str
+    channel: str  # where it must show
+    owner: object
+    attribute: str
+    leaky: object  # takes the honest function, then its arguments
+
+    def caught(self):
+        honest = getattr(self.owner, self.attribute)
+
+        def planted(*args):
+            return self.leaky(honest, *args)
+
+        # Odd seeds give the shorter games.
+        seeds = sorted(SEEDS, key=lambda seed: seed % 2 == 0)
+        with mock.patch.object(self.owner, self.attribute, planted):
+            report = SCENARIOS[self.scenario].compare(seeds, lambda r: self.channel in r.leaks)
+        return report.leaks
+
+
+PLANTS = {}
+
+
+def plant(scenario, channel, owner, attribute):
+    def register(leaky):
+        PLANTS[leaky.__name__] = Plant(scenario, channel, owner, attribute, leaky)
+
+    return register
+
+
+@plant("private hands", "observation", Seat, "load_public")
+def the_projection_copies_a_hidden_hand(honest, seat, other):
+    honest(seat, other)
+    seat.cards = other.cards
+
+
+@plant("open hands", "known", State, "load_public")
+def the_projection_copies_a_deck_that_no_encoder_reads(honest, s, other):
+    honest(s, other)
+    s.player_deck = other.player_deck
+
+
+@plant("open hands", "known", State, "load_public")
+def the_projection_copies_the_seed(honest, s, other):
+    honest(s, other)
+    s.chance.low = other.chance.low
+
+
+@plant("hunting him", "observation", State, "load_public")
+def the_event_pool_leaves_out_the_events_in_the_box(honest, s, other):
+    honest(s, other)
+    if other.player_deck:
+        dealt = [card - FIRST_EVENT for card in other.player_deck if card >= FIRST_EVENT]
+        s.event_pool &= sum(1 << event for event in set(dealt))
+
+
+@plant("Virulent Strain and Mutation", "key", State, "load_public")
+def the_view_holds_the_last_virulent_strain_card(honest, s, other):
+    honest(s, other)
+    s.player_deck = bytes([card for card in other.player_deck if card >= FIRST_STRAIN_CARD][:1])
+
+
+@plant("private hands", "mask", sharing, "possible_cards")
+def a_card_can_be_asked_for_only_if_it_is_there(honest, s, asker, holder):
+    return honest(s, asker, holder) & holder.cards
+
+
+@plant("hunting him", "observation", Game, "observe")
+def the_observation_counts_the_steps(honest, game, agent):
+    seen = honest(game, agent)
+    seen["observation"][-1] = len(game._history) % 2
+    return seen
+
+
+@plant("private hands", "info", PandemicEnv, "step")
+def the_info_says_who_was_asked_last(honest, env, action):
+    asked = env.agent_selection
+    honest(env, action)
+    env.infos = {agent: info | {"previous": asked} for agent, info in env.infos.items()}
+
+
+@plant("private hands", "log", Window, "audience")
+def the_log_says_who_passed_in_a_window(*_):
+    return EVERYONE
+
+
+@plant("private hands", "key", view_module, "project")
+def the_view_remembers_the_events_that_others_declined(honest, s, viewer, known):
+    honest(s, viewer, known)
+    known.declined, known.waiting = s.declined, s.waiting
+
+
+@plant("private peeks, key windows", "log", Forecast, "audience")
+def the_log_gives_the_order_of_a_hidden_forecast(*_):
+    return EVERYONE
+
+
+@plant("as he sees the players", "observation", turn, "peek")
+def the_bioterrorist_shares_the_troubleshooters_peek(honest, s, looker, cards):
+    honest(s, looker, cards)
+    s.memory = looker.memory
+
+
+@plant("the Troubleshooter's own peek", "observation", turn, "peek")
+def the_troubleshooter_sees_one_card_too_many(honest, s, looker, cards):
+    honest(s, looker, cards + 1)
+
+
+@plant("hunting him", "log", bioterrorist.CharterFlight, "answer")
+def the_log_tells_a_charter_from_a_direct_flight(honest, kind, s, f, action):
+    s.note("he charters a flight")
+    honest(kind, s, f, action)
+
+
+@plant("hunting him", "observation", bioterrorist.Action, "answer")
+def the_suspects_follow_his_true_number_of_drives(honest, kind, s, f, action):
+    if action == actions.PASS and not s.terrorist.captured:
+        s.terrorist.suspects = s.terrorist.trail[s.terrorist.drives]
+    honest(kind, s, f, action)
+
+
+@plant("hunting him", "observation", bioterrorist, "draw_in_secret")
+def the_players_remember_the_very_card_that_he_drew(honest, s, terrorist):
+    s.memory = infection_deck.with_sight(s, s.memory, 1 << s.infection_top - 1)
+    return honest(s, terrorist)
+
+
+@plant("hunting him", "batch", Terrorist, "load_public")
+def a_reused_buffer_keeps_his_hand_from_the_row_before(honest, terrorist, other):
+    stale = terrorist.cards
+    honest(terrorist, other)
+    terrorist.cards = stale
+
+
+@plant("private hands", "reward", scoring, "progress")
+def the_shaped_reward_counts_hidden_cards(honest, s, side):
+    blue = sum((seat.cards & cities_of(0)).bit_count() for seat in s.seats)
+    return honest(s, side) + 8 * blue
+
+
+@plant("open hands", "info", PandemicEnv, "last")
+def the_final_info_holds_the_seed(honest, env):
+    *rest, info = honest(env)
+    return *rest, info | ({"seed": env.game.seed} if "result" in info else {})
+
+
+@plant("hunting him", "text", Game, "text")
+def the_text_is_the_referees(honest, game, agent):
+    return honest(game)
+
+
+@plant("private hands", "world", Game, "view")
+def a_sampled_world_is_the_true_one(honest, game, agent):
+    view = honest(game, agent)
+    view.sample_world = lambda seed: game.copy()
+    return view
+
+
+if __name__ == "__main__":
+    print(json.dumps({name: planted.caught() for name, planted in PLANTS.items()}))

@@ -1,0 +1,58 @@
+"""The games that twins are played in, who is watched, and which secrets must come to differ."""
+
+from secrecy.evidence import HIM
+from secrecy.lockstep import Scenario
+
+SEEDS = range(16)
+
+DECKS = ["next Player card", "next Infection card", "bottom Infection card"]
+HANDS = ["hands", "who holds an Event", "who was asked", "steps"]
+ROUTE = ["his city", "his hand", "his drives", "Direct or Charter", "steps"]
+
+_PRIVATE = {"hands": "private", "reward": "shaped"}
+_BRINK = {"expansions": ["on_the_brink"]}
+_HUNT = {"challenges": ["bioterrorist"], "epidemics": 4, "reward": "shaped"}
+_PEEKS = {"events": ["forecast", "airlift", "resilient_population", "new_assignment"]}
+
+SCENARIOS = {
+    "open hands": Scenario(
+        {"players": 2, "reward": "shaped"}, "player_0", [*DECKS, "Epidemics' places"]
+    ),
+    "private hands": Scenario(
+        {"players": 3, "roles": ["researcher", "medic", "dispatcher"], **_PRIVATE},
+        "player_1",
+        [*DECKS, *HANDS, "requests that could be met"],
+    ),
+    "private hands, late in the game": Scenario(
+        {"players": 3, **_PRIVATE, **_BRINK}, "player_2", [*DECKS, *HANDS], late=True
+    ),
+    "private peeks, key windows": Scenario(
+        {"players": 2, "roles": ["epidemiologist", "troubleshooter"], "event_windows": "key"}
+        | _PRIVATE
+        | _PEEKS,
+        "player_0",
+        [*DECKS, "hands", "peeks", "Forecasts"],
+    ),
+    "the Troubleshooter's own peek": Scenario(
+        {"players": 2, "roles": ["troubleshooter", "archivist"], **_PRIVATE}, "player_0", DECKS
+    ),
+    "Virulent Strain and Mutation": Scenario(
+        {"challenges": ["virulent_strain", "mutation"], "epidemics": 4, **_PRIVATE},
+        "player_3",
+        [*DECKS, *HANDS, "Events in the game", "Virulent Strain cards"],
+    ),
+    "hunting him": Scenario(
+        {"players": 3, **_HUNT}, "player_0", [*DECKS, *ROUTE, "his start", "Events in the game"]
+    ),
+    "hunting him with private hands, late in the game": Scenario(
+        {"players": 4, **_HUNT, **_PRIVATE}, "player_0", [*DECKS, *ROUTE, *HANDS], late=True
+    ),
+    "as he sees the players": Scenario(
+        {"players": 3, "roles": ["troubleshooter", "scientist"], **_HUNT, **_PEEKS},
+        HIM,
+        [*DECKS, *HANDS, "peeks", "Forecasts"],
+    ),
+    "as he sees the players, late in the game": Scenario(
+        {"players": 4, **_HUNT}, HIM, [*DECKS, *HANDS], late=True
+    ),
+}

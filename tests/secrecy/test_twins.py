@@ -1,0 +1,86 @@
+"""Games that differ only in what a seat may not know give that seat the same things."""
+
+from functools import cache
+
+import gymnasium
+import pytest
+
+from secrecy.lockstep import Report, compare, dealing
+from secrecy.scenarios import SCENARIOS, SEEDS
+from support.games import game_at, play, player
+
+each_scenario = pytest.mark.parametrize("name", SCENARIOS)
+
+
+@cache
+def report_of(name):
+    return SCENARIOS[name].compare(SEEDS)
+
+
+@each_scenario
+def test_twins_give_the_watched_seats_the_same(name):
+    report = report_of(name)
+    assert report.leaks == {}
+    # Agreement proves little unless the twins were long, ended, and really differed.
+    assert report.prompts.total() >= 10 * len(SEEDS)
+    assert report.endings.total() >= len(SEEDS) // 2
+    assert [secret for secret in SCENARIOS[name].secrets if not report.differences[secret]] == []
+
+
+@pytest.mark.slow
+@each_scenario
+def test_many_more_twins_give_the_watched_seats_the_same(name):
+    assert SCENARIOS[name].compare(range(len(SEEDS), 200)).leaks == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "insider"),
+    [
+        ("private hands", "player_0"),
+        ("hunting him", "bioterrorist_0"),
+        ("as he sees the players", "player_0"),
+    ],
+)
+def test_the_seat_that_holds_the_secrets_tells_the_twins_apart(name, insider):
+    story, twin, _ = SCENARIOS[name].twins(0)
+    compare(story, twin, [insider], report := Report(), name)
+    assert report.leaks
+    assert story.game.view(insider).key() != twin.game.view(insider).key()
+    assert story.game.log(insider) != twin.game.log(insider)
+
+
+def test_the_two_mutation_cards_look_alike():
+    """Which one comes up after a hidden Forecast would tell which layer the other is in."""
+    deck = ["mutation_1", "paris", "essen", "lima", "mutation_2", "cairo", "milan", "lagos"]
+    keys = {"infection_deck": deck, "infection_layers": [3, 5], "infection_bottom": ["tokyo"]}
+    keys |= {"turn": 1, "hands": "private", "challenges": ["mutation"]}
+    views = []
+    for order in ("mutation_1 lima mutation_2", "mutation_2 lima mutation_1"):
+        game = game_at(player(), player(hand=["forecast"]), **keys)
+        views.append(play(game, f"event forecast {order} paris essen", "pass").view("player_0"))
+    assert views[0].text() == views[1].text()
+    assert views[0].key() == views[1].key()
+
+
+def gymnasium_transcript(story, watchers):
+    """The watchers control their side's seats, and policies repeat what the others did."""
+    options, actions = story.options, iter(story.actions)
+    policies = {agent: lambda _: next(actions) for agent in options.agents if agent not in watchers}
+    side = options.side_of(watchers[0])
+    env = gymnasium.make("pandemic/Board-v0", side=side, policies=policies, **options.as_dict())
+    with dealing(story):
+        steps = [env.unwrapped.reset(seed=story.start.seed)]
+    steps += [env.unwrapped.step(action) for action in actions]
+    return [
+        (array.tobytes(), *rest, info | {"action_mask": info["action_mask"].tobytes()})
+        for array, *rest, info in steps
+    ]
+
+
+@pytest.mark.parametrize("name", ["private hands", "hunting him", "as he sees the players"])
+def test_twins_give_a_gymnasium_controller_the_same(name):
+    for seed in (0, 2):
+        story, twin, watchers = SCENARIOS[name].twins(seed)
+        ours, theirs = gymnasium_transcript(story, watchers), gymnasium_transcript(twin, watchers)
+        assert "result" in ours[-1][-1]
+        assert ours == theirs
