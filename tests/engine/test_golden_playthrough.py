@@ -1,4 +1,4 @@
-"""One whole game in words, so that a change of rules, deal or wording shows in a diff.
+"""Whole games in words, so that a change of rules, deal or wording shows in a diff.
 
 After a change that is meant, write it again and read the diff:
 
@@ -9,22 +9,32 @@ import os
 from pathlib import Path
 from random import Random
 
+import pytest
+
 from pandemic_env import Game
 from support.playouts import prompts_of
 
-GOLDEN = Path(__file__).parent / "samples" / "playthrough.txt"
-SEED = 4
+SAMPLES = Path(__file__).parent / "samples"
+# For each preset, its file and its seed.
+GAMES = {
+    "introductory": ("playthrough.txt", 4),
+    "virulent_strain": ("playthrough_virulent_strain.txt", 33),
+    "mutation": ("playthrough_mutation.txt", 13),
+    "bioterrorist": ("playthrough_bioterrorist.txt", 21),
+}
 
 
-def playthrough():
-    start = Game.new("introductory", seed=SEED, players=3)
+def playthrough(preset, seed):
+    start = Game.new(preset, seed=seed, players=3)
     opening = start.text()
-    *_, game = prompts_of(start, Random(SEED))
+    *_, game = prompts_of(start, Random(seed))
     story = [f"\n{line}" if "begins a turn" in line else line for line in game.log()]
     return "\n\n".join([opening, "\n".join(story), game.text()]) + "\n"
 
 
-def test_the_game_plays_as_recorded():
+@pytest.mark.parametrize("preset", GAMES)
+def test_the_game_plays_as_recorded(preset):
+    name, seed = GAMES[preset]
     if os.environ.get("PANDEMIC_UPDATE_GOLDEN"):
-        GOLDEN.write_text(playthrough())
-    assert playthrough() == GOLDEN.read_text()
+        (SAMPLES / name).write_text(playthrough(preset, seed))
+    assert playthrough(preset, seed) == (SAMPLES / name).read_text()

@@ -3,7 +3,7 @@
 from random import Random
 
 from pandemic_env import Game
-from support.board import BASE_EVENTS
+from support.board import BASE_EVENTS, BRINK_EVENTS, MUTATION_EVENTS, STRAIN_CARDS
 from support.playouts import late_game, prompts_of
 
 VERBS = {"drive", "direct", "charter", "shuttle", "build", "treat", "give", "take", "cure"}
@@ -19,3 +19,25 @@ def test_lively_play_makes_every_kind_of_move_and_meets_every_ending():
         words |= {word for line in game.log() if ":" in line for word in line.split()}
     assert words >= {*VERBS, *BASE_EVENTS}
     assert reasons == {"cured", "outbreaks", "cubes", "cards"}
+
+
+BRINK_VERBS = {"archive", "acquire", "sample", "samples", "return_sample", "resolve", "capture"}
+BRINK_VERBS |= {"infect_locally", "infect_remotely", "sabotage", "escape", "draw", "flares"}
+
+
+def test_lively_play_reaches_all_of_on_the_brink_and_its_three_outcomes():
+    words, outcomes = set(), set()
+    for seed in range(240):
+        random, purple = Random(seed), ["mutation", "bioterrorist"][seed % 2]
+        game = late_game(random, challenges=["virulent_strain", purple])
+        *_, game = prompts_of(game, random)
+        outcomes.add((purple, *game.result.sides))
+        words |= {word for line in game.log() if "draws" not in line for word in line.split()}
+    assert {*BRINK_VERBS, *BRINK_EVENTS, *STRAIN_CARDS, *MUTATION_EVENTS} - words == set()
+    assert outcomes == {
+        ("mutation",),
+        ("mutation", "players"),
+        ("bioterrorist",),
+        ("bioterrorist", "players"),
+        ("bioterrorist", "bioterrorist"),
+    }

@@ -16,8 +16,8 @@ import pytest
 
 import pandemic_env
 from pandemic_env import Game, PositionError, Replay, layout
-from support.board import CITIES, COLOURS
-from support.games import OPENING_PROMPTS, prompt, seen, snapshot
+from support.board import CITIES, COLOURS, MUTATION_CARDS, MUTATION_EVENTS, STRAIN_CARDS
+from support.games import ACTION_PROMPTS, OPENING_PROMPTS, TERRORIST, prompt, seen, snapshot
 from support.playouts import late_game, lively_action, prompts_of
 
 VARIANTS = {
@@ -33,6 +33,24 @@ VARIANTS = {
         "roles": ["researcher", "contingency_planner", "scientist"],
     },
     "no_events": {"players": 2, "events": []},
+    "on_the_brink": {"players": 5, "epidemics": 7},
+    "on_the_brink_free_powers": {
+        "players": 3,
+        "expansions": ["on_the_brink"],
+        "roles": ["epidemiologist", "troubleshooter", "field_operative"],
+    },
+    "virulent_strain": {"players": 2, "challenges": ["virulent_strain"], "event_windows": "key"},
+    "mutation": {"players": 3, "challenges": ["mutation"], "reward": "shaped"},
+    "bioterrorist": {"players": 3, "challenges": ["bioterrorist"], "reward": "shaped"},
+    "strain_and_mutation": {
+        "players": 2,
+        "challenges": ["virulent_strain", "mutation"],
+    },
+    "strain_and_bioterrorist": {
+        "players": 4,
+        "challenges": ["virulent_strain", "bioterrorist"],
+        "roles": ["troubleshooter", "containment_specialist", "archivist"],
+    },
 }
 # Raise it for a longer hunt: PANDEMIC_TEST_GAMES=200 pytest tests/engine/test_properties.py
 GAMES = int(os.environ.get("PANDEMIC_TEST_GAMES", 8))
@@ -41,13 +59,17 @@ pytestmark = pytest.mark.parametrize("variant", VARIANTS)
 
 
 def starts(variant, purpose, games=GAMES):
-    """Fresh games with their sources of choices: one in four from the deal, the others late."""
+    """Fresh games with their sources of choices: one in four from the deal, the others late.
+
+    Unless the variant says which, half have open hands and half private.
+    """
     for number in range(games):
         random = Random(f"{variant} {purpose} {number}")
+        options = {"hands": ["open", "private"][(number + number // 4) % 2]} | VARIANTS[variant]
         if number % 4:
-            yield late_game(random, **VARIANTS[variant]), random
+            yield late_game(random, **options), random
         else:
-            yield Game.new(seed=random.randrange(1 << 32), **VARIANTS[variant]), random
+            yield Game.new(seed=random.randrange(1 << 32), **options), random
 
 
 def prompts(variant, purpose, share=1.0):
@@ -55,34 +77,90 @@ def prompts(variant, purpose, share=1.0):
     for start, random in starts(variant, purpose):
         for game in prompts_of(start, random):
             # The rarer prompts, in the middle of a move, are kept more often.
-            rare = game.result is not None or prompt(game)[1] not in ("action", "window")
+            rare = game.result is not None or prompt(game)[1] not in {*ACTION_PROMPTS, "window"}
             if random.random() < share * (3 if rare else 1):
                 yield game, random
 
 
 def player_cards(position):
-    held = [[*seat["hand"], seat.get("stored_event")] for seat in position["players"]]
-    piles = [position.get(f"player_{pile}", []) for pile in ("deck", "discard", "removed")]
-    return Counter(card for pile in [*held, *piles] for card in pile if card)
+    """Every Player card but the Epidemics, which leave the game when drawn."""
+    seats, removed = position["players"], position.get("player_removed", [])
+    held = [[*seat["hand"], seat.get("stored_event")] for seat in seats]
+    # An Event played from the Contingency Planner's card is both a reminder and removed.
+    face_up = [card for seat in seats for card in seat.get("reminders", []) if card not in removed]
+    piles = [*held, face_up, removed, position["player_deck"], position["player_discard"]]
+    epidemics = {"epidemic", *STRAIN_CARDS}
+    return Counter(card for pile in piles for card in pile if card and card not in epidemics)
+
+
+def infection_cards(position):
+    piles = [position.get(f"infection_{pile}", []) for pile in ("deck", "discard", "removed")]
+    piles.append(position.get("bioterrorist", {}).get("hand", []))
+    return sorted(card for pile in piles for card in pile)
+
+
+def lost_cubes(position):
+    return position.get("virulent_strain", {}).get("lost_cubes", 0)
+
+
+def assert_cards_lawful(game, position):
+    cards = player_cards(position)
+    assert set(cards) >= set(CITIES)
+    assert set(cards.values()) == {1}
+    mutation_cards = MUTATION_CARDS * ("mutation" in game.options.challenges)
+    assert infection_cards(position) == sorted([*CITIES, *mutation_cards])
+    effects = position.get("virulent_strain", {}).get("effects", [])
+    assert all([*effects, *position["player_deck"]].count(card) <= 1 for card in STRAIN_CARDS)
+    assert lost_cubes(position) <= 4 * ("unacceptable_loss" in effects)
+
+
+def assert_cubes_lawful(game, position):
+    purple = {"mutation", "bioterrorist"} & set(game.options.challenges)
+    strain = position.get("virulent_strain", {}).get("colour")
+    boxes = dict.fromkeys(COLOURS, 24) | {"purple": 12 if purple else 0}
+    supplies = seen(game, game.agents[0])["supply"]
+    for (colour, box), supply in zip(boxes.items(), supplies, strict=True):
+        on_board = sum(cubes.get(colour, 0) for cubes in position["cubes"].values())
+        samples = sum(seat.get("samples", {}).get(colour, 0) for seat in position["players"])
+        assert on_board + samples + supply + lost_cubes(position) * (colour == strain) == box
+        assert not on_board or position["diseases"].get(colour) != "eradicated"
+
+
+def assert_terrorist_lawful(game, position):
+    him = position["bioterrorist"]
+    out = position["diseases"].get("purple") == "eradicated"
+    assert (him["city"] is None) == (him["captured"] or out)
+    assert him["city"] in (him["suspects"] or [None])
+    assert not (out and game.agent == TERRORIST)
+    assert len(him["hand"]) <= 7 + (prompt(game) == (TERRORIST, "bioterrorist_hand_limit"))
+    met = him["city"] in [seat["city"] for seat in position["players"]]
+    assert seen(game, game.agents[0])["spotted"][0] == met
+
+
+def assert_won_just_when_the_rules_say(game, position):
+    cured = set(position["diseases"])
+    purple = any("purple" in cubes for cubes in position["cubes"].values())
+    won = cured >= set(COLOURS) and ("purple" in cured or not purple)
+    sides = game.result.sides if game.result else ()
+    assert ("players" in sides) == won
+    if game.result and "bioterrorist" in position:
+        assert ("bioterrorist" in sides) == (purple and not won)
 
 
 def assert_lawful(game):
     """Check what the components and the limits allow in any one state."""
     position = game.position()
-    cards = player_cards(position)
-    assert all(cards[city] == 1 for city in CITIES)
-    assert all(times == 1 for card, times in cards.items() if card != "epidemic")
-    piles = [position.get(f"infection_{pile}", []) for pile in ("deck", "discard", "removed")]
-    assert sorted(card for pile in piles for card in pile) == sorted(CITIES)
-    supply = seen(game, game.agents[0])["supply"]
-    for index, colour in enumerate(COLOURS):
-        counts = [cubes.get(colour, 0) for cubes in position["cubes"].values()]
-        assert sum(counts) + supply[index] == 24
-        assert not any(counts) or position["diseases"].get(colour) != "eradicated"
+    assert_cards_lawful(game, position)
+    assert_cubes_lawful(game, position)
+    assert_won_just_when_the_rules_say(game, position)
+    if "bioterrorist" in position and position["phase"] != "set_up":
+        assert_terrorist_lawful(game, position)
     assert len(position["stations"]) <= 6
     assert bool(game.legal_actions()) == (game.result is None)
     if game.agent and prompt(game)[1] == "action":
         assert position["actions_left"] > 0
+        for seat in position["players"]:
+            assert len(seat["hand"]) <= (8 if seat["role"] == "archivist" else 7)
 
 
 def play_alike(games, random, decisions=10_000):
@@ -102,12 +180,17 @@ def play_alike(games, random, decisions=10_000):
 
 def test_cubes_and_cards_are_conserved_and_every_game_ends(variant):
     for start, random in starts(variant, "conserved", 2 * GAMES):
-        dealt, removed = set(player_cards(start.position())) - {"epidemic"}, 0
+        dealt, removed, losses = set(player_cards(start.position())), 0, [0]
         for game in prompts_of(start, random):
             assert_lawful(game)
             position = game.position()
-            assert set(player_cards(position)) - {"epidemic"} == dealt
+            # A Mutation Event is in no pile between its draw and its effect.
+            pending = game.result or prompt(game)[1] == "mutation_events"
+            assert set(player_cards(position)) ^ dealt <= set(MUTATION_EVENTS if pending else [])
             removed = len(position.get("infection_removed", []))
+            losses.append(lost_cubes(position))
+        assert losses == sorted(losses)
+        assert len(set(losses)) <= 2
         assert removed == sum("event resilient_population" in line for line in game.log())
 
 
@@ -169,8 +252,8 @@ def test_a_copy_or_a_pickle_continues_identically_and_leaves_its_original_alone(
 def test_a_position_restores_any_action_prompt_and_refuses_the_others(variant):
     for game, _ in prompts(variant, "positions", 0.3):
         position = json.loads(json.dumps(game.position()))
-        if game.result is None and prompt(game)[1] == "action":
-            restored = Game.from_position(position, **VARIANTS[variant])
+        if game.result is None and prompt(game)[1] in ACTION_PROMPTS:
+            restored = Game.from_position(position, **game.options.as_dict())
             assert restored.position() == position
             assert restored.legal_actions() == game.legal_actions()
             assert np.array_equal(restored.state(), game.state())
@@ -178,7 +261,7 @@ def test_a_position_restores_any_action_prompt_and_refuses_the_others(variant):
                 assert restored.view(agent).key() == game.view(agent).key()
         else:
             with pytest.raises(PositionError, match="phase"):
-                Game.from_position(position, **VARIANTS[variant])
+                Game.from_position(position, **game.options.as_dict())
 
 
 def test_a_replay_restores_any_prompt(variant):

@@ -74,6 +74,37 @@ BASE_ROLES = [
 ]
 BASE_EVENTS = ["airlift", "forecast", "government_grant", "one_quiet_night", "resilient_population"]
 
+BRINK_ROLES = [
+    "archivist",
+    "containment_specialist",
+    "epidemiologist",
+    "field_operative",
+    "generalist",
+    "troubleshooter",
+]
+BRINK_EVENTS = [
+    "borrowed_time",
+    "commercial_travel_ban",
+    "mobile_hospital",
+    "new_assignment",
+    "rapid_vaccine_deployment",
+    "re_examined_research",
+    "remote_treatment",
+    "special_orders",
+]
+STRAIN_CARDS = [
+    "chronic_effect",
+    "complex_molecular_structure",
+    "government_interference",
+    "hidden_pocket",
+    "rate_effect",
+    "slippery_slope",
+    "unacceptable_loss",
+    "uncounted_populations",
+]
+MUTATION_EVENTS = ["the_mutation_threatens", "the_mutation_spreads", "the_mutation_intensifies"]
+MUTATION_CARDS = ["mutation_1", "mutation_2"]
+
 
 def cities_except(*names):
     return [city for city in CITIES if city not in names]

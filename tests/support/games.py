@@ -4,14 +4,20 @@ import pytest
 
 from pandemic_env import Game, IllegalMoveError, layout
 from pandemic_env.board.options import OPTION_NAMES
-from support.board import CITIES, cities_except
+from support.board import CITIES, COLOURS, cities_except
 
 # For players whose role doesn't matter, the least intrusive first. None of them affects cubes.
 PLAIN_ROLES = ["contingency_planner", "dispatcher", "operations_expert", "scientist", "researcher"]
 # Infection cards that stay out of the way of a test set among the blue, yellow or black cities.
 FAR_AWAY = ["sydney", "jakarta", "manila", "osaka", "taipei", "seoul", "beijing", "shanghai"]
 # The prompts at which a move begins. Any other asks for the next pick of a move.
-OPENING_PROMPTS = {"action", "window", "hand_limit", "request"}
+OPENING_PROMPTS = {"action", "window", "hand_limit", "request", "mutation_events"}
+OPENING_PROMPTS |= {"bioterrorist_start", "bioterrorist_action", "bioterrorist_hand_limit"}
+# The prompts that a position can restore.
+ACTION_PROMPTS = {"action", "bioterrorist_action"}
+TERRORIST = "bioterrorist_0"
+# Position keys that skip the next Infect Cities step, to show an Epidemic's own work.
+QUIET_NIGHT = {"effects": ["one_quiet_night"]}
 
 
 def player(role=None, city="atlanta", hand=(), **keys):
@@ -29,9 +35,17 @@ def game_at(*players, **keys):
     spare = (role for role in PLAIN_ROLES if all(seat["role"] != role for seat in seats))
     seats = [seat | {"role": seat["role"] or next(spare)} for seat in seats]
     piles = [keys.get(f"infection_{pile}", []) for pile in ("deck", "bottom", "discard", "removed")]
+    piles.append(keys.get("bioterrorist", {}).get("hand", []))
     quiet = [city for city in FAR_AWAY if not any(city in pile for pile in piles)]
     position = keys | {"players": seats, "infection_deck": [*piles[0], *quiet]}
     return Game.from_position(position, **options)
+
+
+def his_turn(city, hand=(), *players, **keys):
+    """Start the Bio-Terrorist's turn. The first of the players, in Atlanta by default, is next."""
+    hidden = {"city": city, "hand": list(hand), "captured": city is None}
+    keys = {"challenges": ["bioterrorist"], "turn": max(len(players), 2) - 1} | keys
+    return game_at(*players, bioterrorist=hidden, phase="bioterrorist", **keys)
 
 
 def last_player_cards(deck, held=()):
@@ -116,6 +130,28 @@ def cubes_of(colour, **counts):
     return {city: {colour: count} for city, count in counts.items()}
 
 
+def together(*boards):
+    """Several `cubes` keys as one."""
+    cities = {city for board in boards for city in board}
+    return {c: {k: n for board in boards for k, n in board.get(c, {}).items()} for c in cities}
+
+
+def supply(game, colour):
+    return int(seen(game, game.agents[0])["supply"][[*COLOURS, "purple"].index(colour)])
+
+
+def samples(game, seat=0):
+    return game.position()["players"][seat].get("samples", {})
+
+
+def role_of(game, seat=0):
+    return game.position()["players"][seat]["role"]
+
+
+def terrorist(game):
+    return game.position()["bioterrorist"]
+
+
 def hand(game, seat=0):
     return set(game.position()["players"][seat]["hand"])
 
@@ -144,6 +180,12 @@ def diseases(game):
 def seen(game, agent):
     """An agent's observation as named tensors."""
     return layout().split(game.observe(agent)["observation"])
+
+
+def known_top(game, agent):
+    """The cities whose places in the Infection deck an agent knows exactly, from the top down."""
+    first, last = (by_city(seen(game, agent)[f"infection_{end}"]) for end in ("first", "last"))
+    return sorted((city for city in first if first[city] == last[city]), key=first.get)
 
 
 def by_city(plane):

@@ -1,10 +1,23 @@
 """Seeded play that reaches what uniform play from the deal hardly ever does: cures and shares."""
 
 from pandemic_env import Game
-from support.board import BASE_EVENTS, CITIES, CITIES_OF, COLOUR_OF, COLOURS
+from support.board import (
+    BASE_EVENTS,
+    BASE_ROLES,
+    BRINK_EVENTS,
+    BRINK_ROLES,
+    CITIES,
+    CITIES_OF,
+    COLOUR_OF,
+    COLOURS,
+    MUTATION_CARDS,
+    MUTATION_EVENTS,
+    STRAIN_CARDS,
+)
 
 # By a choice's first word. Flights are rare, so that hands fill up; a word not listed weighs 6.
 _WEIGHTS = {"cure": 60, "treat": 12, "drive": 2, "direct": 0.3, "pass": 4, "wait": 1, "event": 1.5}
+_WEIGHTS |= {"capture": 30, "sabotage": 30, "samples": 30, "return_sample": 0.5}
 
 
 def lively_action(game, random):
@@ -64,8 +77,70 @@ def _cubes(random, cities):
     return {city: {COLOUR_OF[city]: random.randint(1, 3)} for suit in kept for city in suit}
 
 
+def _add_on_the_brink(position, random, options):
+    roles = options.roles or random.sample([*BASE_ROLES, *BRINK_ROLES], options.pawns)
+    purple = {"mutation", "bioterrorist"} & set(options.challenges)
+    for seat, role in zip(position["players"], roles, strict=True):
+        seat["role"] = role
+        if role == "field_operative":
+            colours = [*COLOURS, *["purple"] * len(purple)]
+            seat["samples"] = {colour: random.choice([0, 2, 3, 3]) for colour in colours}
+    if purple:
+        _add_purple(position, random)
+    for challenge in options.challenges:
+        _CHALLENGES[challenge](position, random)
+
+
+def _add_purple(position, random):
+    """Nine cubes at most, near the pawns and on their cards. Sometimes it is all that is left."""
+    status = random.choice(["active", "active", "active", "cured", "eradicated"])
+    position["diseases"]["purple"] = status
+    if status == "eradicated":
+        return
+    near = {name for seat in position["players"] for name in [seat["city"], *seat["hand"]]}
+    for city in random.sample([city for city in CITIES if city in near], random.randint(1, 3)):
+        position["cubes"].setdefault(city, {})["purple"] = random.randint(1, 3)
+    if status == "active" and random.random() < 0.2:
+        position["diseases"] = dict.fromkeys(COLOURS, "cured") | position["diseases"]
+
+
+def _add_virulent_strain(position, random):
+    cards = random.sample(STRAIN_CARDS, len(STRAIN_CARDS))
+    deck = [cards.pop() if card == "epidemic" else card for card in position["player_deck"]]
+    position["player_deck"] = deck
+    if random.random() < 0.75:
+        effects = cards[: random.randint(1, 4)]
+        position["virulent_strain"] = {"colour": random.choice(COLOURS), "effects": effects}
+
+
+def _add_mutation(position, random):
+    for card in MUTATION_EVENTS:
+        position["player_deck"].insert(random.randrange(8), card)
+    for card in MUTATION_CARDS:
+        pile = random.choice(["infection_deck", "infection_discard", "infection_bottom"])
+        position.setdefault(pile, []).append(card)
+
+
+def _add_bioterrorist(position, random):
+    face_down = [city for city in CITIES if city not in position["infection_discard"]]
+    city = random.choice([None, random.choice(CITIES), *position["stations"][:3]])
+    hand = random.sample(face_down, random.choice([0, 2, 4, 7]))
+    position["bioterrorist"] = {"city": city, "hand": hand, "captured": city is None}
+
+
+_CHALLENGES = {
+    "virulent_strain": _add_virulent_strain,
+    "mutation": _add_mutation,
+    "bioterrorist": _add_bioterrorist,
+}
+
+
 def late_game(random, **options):
     resolved = Game.new(seed=0, **options).options
-    events = BASE_EVENTS if resolved.events is None else resolved.events
+    brink = "on_the_brink" in resolved.expansions
+    pool = [*BASE_EVENTS, *BRINK_EVENTS * brink]
+    events = pool if resolved.events is None else resolved.events
     position = late_position(random, resolved.pawns, events)
+    if brink:
+        _add_on_the_brink(position, random, resolved)
     return Game.from_position(position, seed=random.randrange(1 << 32), **options)
