@@ -6,6 +6,7 @@ import pytest
 from support.board import BASE_ROLES, BLUE, BRINK_ROLES, CITIES, NEIGHBOURS, RED, YELLOW
 from support.games import (
     actions_left,
+    apply_words,
     assert_refused,
     choices,
     city_of,
@@ -194,6 +195,10 @@ class TestNewAssignment:
         assert {(role_of(end, 0), role_of(end, 1)) for end in ends} == {
             pair for role in unused for pair in [(role, old[1]), (old[0], role)]
         }
+
+    def test_the_unused_roles_are_those_of_the_boxes_in_play(self):
+        game = apply_words(holding("new_assignment"), "event new_assignment", "player_0")
+        assert choices(game) == set(BASE_ROLES) - {role_of(game, 0), role_of(game, 1)}
 
     def test_the_powers_change_at_once(self):
         game = holding("new_assignment", *BLUE[:4], role="operations_expert")
@@ -420,3 +425,30 @@ def test_an_event_with_no_card_or_cube_to_take_is_not_offered(event):
 def test_an_event_that_needs_actions_is_not_offered_without_any(event):
     game = play(holding(event, actions_left=1), "drive miami")
     assert (game.turns, prompt(game)) == (2, ("player_0", "window"))
+
+
+@pytest.mark.parametrize(
+    ("event", "moments"),
+    [
+        ("borrowed_time", {"start", "before_draw"}),
+        ("commercial_travel_ban", {"before_infections"}),
+        ("mobile_hospital", {"start"}),
+        ("new_assignment", {"start"}),
+        ("re_examined_research", {"start"}),
+        ("remote_treatment", {"start", "before_infections"}),
+        ("special_orders", {"start"}),
+    ],
+)
+def test_key_windows_keep_each_new_events_useful_moments(event, moments):
+    board = {"cubes": cubes_of("blue", paris=1), "player_discard": ["paris"]}
+    game, asked = pass_until_turn(holding(event, event_windows="key", **board), 2), set()
+    names = {
+        ("window", 4): "start",
+        ("window", 0): "before_draw",
+        ("infect", 0): "before_infections",
+    }
+    while game.turns == 2:
+        if game.agent == "player_0":
+            asked.add(names[game.position()["phase"], actions_left(game)])
+        play(game, "pass" if game.agent == "player_0" else min(choices(game, "drive")))
+    assert asked == moments

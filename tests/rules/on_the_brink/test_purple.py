@@ -26,6 +26,7 @@ from support.games import (
     player,
     seen,
     supply,
+    together,
 )
 from support.playouts import prompts_of
 
@@ -54,6 +55,11 @@ class TestPurpleInfections:
         board = play(game, "pass").position()["cubes"]
         assert [board[city] for city in NEIGHBOURS["milan"]] == [{"blue": 1, "purple": 1}] * 3
         assert outbreaks(game) == 2
+
+    def test_the_purple_cube_goes_first(self, purple_game):
+        purple = cubes_of("purple", paris=1, lima=2, cairo=3, tokyo=3, delhi=3)
+        keys = {"cubes": together(purple, cubes_of("blue", paris=3)), "outbreaks": 7}
+        assert play(purple_game(infection_deck=["paris"], **keys), "pass").result.reason == "cubes"
 
     def test_an_epidemic_brings_no_purple(self, purple_game):
         keys = {"player_deck": ["epidemic"], "infection_bottom": ["paris"], **QUIET_NIGHT}
