@@ -17,6 +17,8 @@ from pandemic_agents.heuristic import Heuristic
 from pandemic_env import Game
 from pandemic_env.board.options import Options, resolve
 from pandemic_env.files import write_json
+from pandemic_env.names import lookup
+from pandemic_env.policies import find_side
 from pandemic_env.seeds import game_seed
 
 # Set-ups that are lost often enough for a better weight to show.
@@ -27,13 +29,16 @@ SETUPS = [
     "{preset: introductory, players: 4}",
 ]
 CURE_CREDIT = 0.1  # lets near misses count, which lowers the noise
+SHIPPED = Heuristic()
 
 
-def merit(policy: Heuristic, options: Options, seed: int) -> float:
+def merit(policy: Heuristic, side: str, options: Options, seed: int) -> float:
+    """Other sides keep the shipped weights."""
     game = Game.start(options, seed)
     while game.agent is not None:
-        game.apply(policy(game.view(game.agent)))
-    return ("players" in game.result.sides) + CURE_CREDIT * game.result.cures
+        game.apply((policy if game.side == side else SHIPPED)(game.view(game.agent)))
+    credit = CURE_CREDIT * game.result.cures
+    return (side in game.result.sides) + (credit if side == "players" else -credit)
 
 
 def scaled(weights: dict[str, float], logarithms: np.ndarray) -> dict[str, float]:
@@ -44,6 +49,8 @@ def scaled(weights: dict[str, float], logarithms: np.ndarray) -> dict[str, float
 def main(
     out: Annotated[Path, typer.Option(help="Where to write the weights, after each generation.")],
     setup: Annotated[list[str], typer.Option(help="Options, as a YAML mapping.")] = SETUPS,
+    weight: Annotated[list[str] | None, typer.Option(help="Tune only these weights.")] = None,
+    side: Annotated[str, typer.Option(help="The side whose wins count.")] = "players",
     minutes: Annotated[float, typer.Option(min=0, help="CPU time to spend.")] = 10,
     games: Annotated[int, typer.Option(min=1, help="Games of each set-up for a candidate.")] = 4,
     population: Annotated[int, typer.Option(min=4)] = 48,
@@ -53,7 +60,11 @@ def main(
 ) -> None:
     """Start from the shipped weights. The candidates of a generation meet the same deals."""
     setups = [resolve(**YAML(typ="safe").load(text)) for text in setup] * games
-    start = Heuristic().weights
+    for options in setups:
+        side = find_side(options, side)
+    names = list(SHIPPED.weights)
+    tuned = [names[lookup(name, names, "weight")] for name in weight or names]
+    start = {name: SHIPPED.weights[name] for name in tuned}
     settings = {"popsize": population, "seed": seed + 1, "CMA_diagonal": True, "verbose": -9}
     search = cma.CMAEvolutionStrategy(np.zeros(len(start)), spread, settings)
     deadline = time.process_time() + 60 * minutes
@@ -62,9 +73,9 @@ def main(
         deals = [(o, game_seed("training", seed, first + i)) for i, o in enumerate(setups)]
         candidates = search.ask()
         policies = [Heuristic(scaled(start, candidate), width) for candidate in candidates]
-        merits = [fmean(merit(policy, *deal) for deal in deals) for policy in policies]
+        merits = [fmean(merit(policy, side, *deal) for deal in deals) for policy in policies]
         search.tell(candidates, [-value for value in merits])
-        write_json(out, scaled(start, search.mean))
+        write_json(out, SHIPPED.weights | scaled(start, search.mean))
         print(f"generation {search.countiter}: mean merit {fmean(merits):.3f}", flush=True)
 
 

@@ -10,21 +10,23 @@ from pandemic_env import Game, OptionError, PandemicError
 from pandemic_env.board.options import PRESETS
 from support.board import BLACK, BLUE, RED, YELLOW
 from support.games import cubes, cubes_of, diseases, game_at, hand, outbreaks, pile, player
-from support.heuristic import decide, finish_turn, play_out, was_played
+from support.heuristic import THREE_CURED, decide, finish_turn, play_out, was_played, wins_now
 from support.playouts import late_game, prompts_of
 
-THREE_CURED = {"yellow": "eradicated", "black": "eradicated", "red": "eradicated"}
 VARIANTS = [
     *[{"preset": preset} for preset in PRESETS],
     *[{"players": players, "hands": "private"} for players in (2, 3, 4)],
     {"players": 3, "event_windows": "key"},
+    {"players": 5, "hands": "private"},
+    {"players": 5, "challenges": ["virulent_strain", "mutation"], "event_windows": "key"},
+    {"players": 5, "challenges": ["virulent_strain", "bioterrorist"], "hands": "private"},
 ]
 
 
 def test_it_takes_a_win_in_one():
     game = game_at(player(hand=BLUE[:5]), diseases=THREE_CURED, cubes=cubes_of("blue", atlanta=3))
     assert decide(game) == "cure"
-    assert finish_turn(game).result.reason == "cured"
+    assert wins_now(game)
 
 
 def test_it_finds_a_win_that_takes_every_action():
@@ -33,12 +35,12 @@ def test_it_finds_a_win_that_takes_every_action():
         player(city="chicago", hand=["chicago"]),
         diseases=THREE_CURED,
     )
-    assert finish_turn(game).result.reason == "cured"
+    assert wins_now(game)
 
 
 def test_it_builds_a_station_to_cure_at():
     game = game_at(player(city="delhi", hand=[*BLUE[:5], "delhi"]), diseases=THREE_CURED)
-    assert finish_turn(game).result.reason == "cured"
+    assert wins_now(game)
 
 
 def test_it_treats_the_city_whose_card_is_about_to_return():
@@ -63,7 +65,7 @@ def test_it_discards_a_card_of_a_cured_colour():
 def test_contingency_planner_takes_back_an_airlift_to_win():
     planner = player("contingency_planner", "johannesburg", BLUE[:5])
     game = game_at(planner, diseases=THREE_CURED, player_discard=["airlift"], actions_left=2)
-    assert finish_turn(game).result.reason == "cured"
+    assert wins_now(game)
 
 
 def test_dispatcher_fetches_the_holder_of_his_last_card():
@@ -72,7 +74,7 @@ def test_dispatcher_fetches_the_holder_of_his_last_card():
         player(city="delhi", hand=["atlanta"]),
         diseases=THREE_CURED,
     )
-    assert finish_turn(game).result.reason == "cured"
+    assert wins_now(game)
 
 
 def test_medic_clears_cured_cubes_by_passing_through():
@@ -91,7 +93,7 @@ def test_operations_expert_flies_to_a_far_threat():
 
 def test_operations_expert_builds_without_a_card():
     game = game_at(player("operations_expert", "delhi", BLUE[:5]), diseases=THREE_CURED)
-    assert finish_turn(game).result.reason == "cured"
+    assert wins_now(game)
 
 
 def test_quarantine_specialist_stands_between_two_threats():
@@ -121,7 +123,7 @@ def test_it_airlifts_a_partner_who_can_win():
         turn=1,
         actions_left=0,
     )
-    assert finish_turn(finish_turn(game)).result.reason == "cured"
+    assert wins_now(finish_turn(game))
 
 
 def test_government_grant_brings_a_station_to_a_full_set():
@@ -130,7 +132,7 @@ def test_government_grant_brings_a_station_to_a_full_set():
         diseases=THREE_CURED,
         actions_left=1,
     )
-    assert finish_turn(game).result.reason == "cured"
+    assert wins_now(game)
 
 
 def epidemic_in_a_full_cluster(event):
@@ -167,7 +169,7 @@ def test_it_asks_a_hidden_hand_for_the_card_that_wins():
     game = game_at(
         player(hand=BLUE[1:5]), player(hand=["atlanta"]), diseases=THREE_CURED, hands="private"
     )
-    assert finish_turn(game).result.reason == "cured"
+    assert wins_now(game)
 
 
 def test_it_will_not_break_up_its_own_set_when_asked():

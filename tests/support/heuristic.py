@@ -3,6 +3,7 @@
 from pandemic_agents.heuristic import Heuristic
 
 HEURISTIC = Heuristic()
+THREE_CURED = {"yellow": "eradicated", "black": "eradicated", "red": "eradicated"}
 
 
 def decide(game, policy=HEURISTIC):
@@ -20,6 +21,11 @@ def play_while(game, condition):
 def finish_turn(game):
     turn = game.turns
     return play_while(game, lambda: game.turns == turn)
+
+
+def wins_now(game):
+    result = finish_turn(game).result
+    return result is not None and result.sides == ("players",)
 
 
 def play_out(game):

@@ -11,10 +11,10 @@ from pandemic_agents.heuristic.search import VICTORY, Side
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.seats import BIOTERRORIST
-from pandemic_env.board.data.world import CITIES, LINKS, NOWHERE, PURPLE
+from pandemic_env.board.data.world import ALL_CITIES, CITIES, LINKS, NOWHERE, PURPLE
 from pandemic_env.board.rules import kinds, machine
 from pandemic_env.board.rules.on_the_brink.bioterrorist import ACTIONS_PER_TURN, terrorist_of
-from pandemic_env.board.rules.on_the_brink.trail import MOVES_PER_TURN
+from pandemic_env.board.rules.on_the_brink.trail import MOVES_PER_TURN, acted_in
 from pandemic_env.board.rules.pieces import Disease, Terrorist
 from pandemic_env.board.rules.scoring import side_won
 from pandemic_env.board.rules.state import State
@@ -72,6 +72,7 @@ class Bioterrorist(Side):
         if action == actions.DRAW:
             terrorist_of(s).actions += 1
             terrorist_of(s).hand_size += 1
+            acted_in(s, terrorist_of(s), ALL_CITIES)
         else:
             machine.answer(s, action, True)
 
@@ -82,11 +83,19 @@ class Bioterrorist(Side):
         self.routes.update(s.stations)
         total = self.w.panic * float(s.outbreaks) + self.w.sabotage * self.routes.remoteness
         total += self.w.shortage * self.w.by_supply[purple.supply] + self._cubes(purple)
-        total += self._hand(terrorist, purple) + self._whereabouts(terrorist, purple)
+        total += self._hand(terrorist, purple)
+        if terrorist.city == NOWHERE:
+            self.promise = 0.0
+            return total - _CAPTIVE
+        danger = self._danger(terrorist, purple)
+        self.promise = self._promise(terrorist, danger)
+        return total + self._foothold(terrorist, purple) - danger
+
+    def _promise(self, terrorist: Terrorist, danger: float) -> float:
+        """With a move left he can still slip away."""
         moves_left = MOVES_PER_TURN - terrorist.actions - terrorist.drives
         actions_left = min(moves_left, ACTIONS_PER_TURN - terrorist.actions)
-        self.promise = self.w.infection[1] * float(actions_left) + self.w.drive * float(moves_left)
-        return total
+        return danger + self.w.infection[1] * float(actions_left) + self.w.drive * float(moves_left)
 
     def _worth(self, city: i64, cubes: i64) -> float:
         """A purple cube breeds when its city's card is drawn, and spreads by the city's links."""
@@ -106,14 +115,16 @@ class Bioterrorist(Side):
         cards = min(terrorist.hand_size, _USEFUL_CARDS) + count(terrorist.cards & purple.two)
         return self.w.infection_card * float(cards)
 
-    def _whereabouts(self, terrorist: Terrorist, purple: Disease) -> float:
-        """A good place for the next cube, less the chance of being caught there."""
+    def _foothold(self, terrorist: Terrorist, purple: Disease) -> float:
+        """What his next cube would be worth where he stands."""
         city = terrorist.city
-        if city == NOWHERE:
-            return -_CAPTIVE
-        loss = self.w.captivity + self._hand(terrorist, purple)
         cubes = min(purple.cubes(city) + (1 if has(terrorist.cards, city) else 0), 2)
-        total = self.w.foothold * (self._worth(city, cubes + 1) - self._worth(city, cubes))
-        if has(self.within_reach, city):
-            total -= loss / float(max(1, count(terrorist.suspects & self.within_reach)))
-        return total - (self.w.drive if terrorist.spotted else 0.0)
+        return self.w.foothold * (self._worth(city, cubes + 1) - self._worth(city, cubes))
+
+    def _danger(self, terrorist: Terrorist, purple: Disease) -> float:
+        """The next pawn may search one of the cities where the players think he could be."""
+        danger = self.w.drive if terrorist.spotted else 0.0
+        if has(self.within_reach, terrorist.city):
+            loss = self.w.captivity + self._hand(terrorist, purple)
+            danger += loss / float(max(1, count(terrorist.suspects & self.within_reach)))
+        return danger

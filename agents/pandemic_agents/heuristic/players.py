@@ -54,7 +54,7 @@ class Players(Side):
         self.research.prepare(s)
         destinations = self.research.destinations(s) | self.threats.worst_cities(s)
         if s.variant.colours > PURPLE:
-            self.purple.prepare(s, self.time_left)
+            self.purple.prepare(s, self.time_left, self.patience)
             destinations |= self.purple.destinations(s)
         self.picks.prepare(destinations)
 
@@ -83,10 +83,11 @@ class Players(Side):
         total -= self.w.network * self.routes.remoteness * self.time_left
         for seat in s.seats:
             total += self._hand(s, seat) + self.w.roles[seat.role] * self.time_left
+        promise = max(self.threats.promise, self.research.promise)
         if s.variant.colours > PURPLE:
             total += self.purple.value(s)
-        self.promise = self.w.promise * max(self.threats.promise, self.research.promise)
-        self.promise += self.w.action * float(s.actions_left)
+            promise = max(promise, self.purple.promise(s))
+        self.promise = self.w.promise * promise + self.w.action * float(s.actions_left)
         return total
 
     def _hand(self, s: State, seat: Seat) -> float:

@@ -32,13 +32,15 @@ class Purple:
         self.routes = routes
         self.finale = 0.0  # 1 once purple is all that stands between the players and a win
         self.time_left = 1.0
+        self.patience = 1.0
         self.suspects: i64 = 0
         self.prize = 0.0  # for a capture
 
-    def prepare(self, s: State, time_left: float) -> None:
+    def prepare(self, s: State, time_left: float, patience: float) -> None:
         uncured = len([d for d in s.diseases[:STANDARD_COLOURS] if d.status == ACTIVE])
         self.finale = self.w.by_uncured[uncured]
         self.time_left = time_left
+        self.patience = patience
         if s.terrorist is not None:
             self.suspects = s.terrorist.suspects
             self.prize = self.w.capture + self.w.captured_card * float(s.terrorist.hand_size)
@@ -54,12 +56,33 @@ class Purple:
 
     def value(self, s: State) -> float:
         purple = s.diseases[PURPLE]
-        cure = self.w.purple_cure * self.time_left + self.w.last_cure * self.finale
+        lasting = self.w.purple_cure if s.terrorist is None else self.w.antidote
+        cure = lasting * self.time_left + self.w.last_cure * self.finale
         if purple.status == ERADICATED:
             return cure + self.w.purple_eradication * self.time_left + self.prize
         if purple.status == ACTIVE:
             cure = cure * self._readiness(s) - self.finale * self._clean_up(s, purple)
-        return cure if s.terrorist is None else cure + self.prize * self._hunt(s, s.terrorist)
+        if s.terrorist is None:
+            return cure
+        return cure + self.prize * self._hunt(s, s.terrorist) - self._drain(s, purple)
+
+    def _drain(self, s: State, purple: Disease) -> float:
+        """He empties the small supply within a few turns, so even lone cubes are worth a trip."""
+        cubes = float(purple.on_board())
+        nearest = 0.0
+        rest = purple.one
+        while rest:
+            nearest = max(nearest, self.w.to_meeting[self._steps_to(s, lowest(rest))])
+            rest &= rest - 1
+        return self.w.drain * cubes * (cubes - self.w.pursuit * nearest) * self.patience
+
+    def promise(self, s: State) -> float:
+        """For the last purple cubes, when the active pawn can still get to them all."""
+        purple = s.diseases[PURPLE]
+        if self.finale < 1 or count(purple.one) != 1:
+            return 0.0
+        steps = self.routes.steps(s.seats[s.active].city, lowest(purple.one))
+        return self.w.last_cure if steps < s.actions_left else 0.0
 
     def _readiness(self, s: State) -> float:
         best = 0.0

@@ -95,6 +95,8 @@ class Weights:
 
         # Purple.
         self.purple_cure = w["purple_cure"]
+        self.antidote = w["antidote"]  # the same cure, against the Bio-Terrorist
+        self.drain = w["drain"]
         self.last_cure = w["last_cure"]
         self.by_uncured = _fading(w["uncured_fade"])
         self.readiness = _share(w["readiness"]) / 2
