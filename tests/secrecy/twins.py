@@ -191,6 +191,11 @@ class Understudy:
         return None
 
     def _repeat_public(self, moment):
+        """A pick that was forced in one twin may be a choice in the other, with another hand."""
+        chosen = next((pick for pick in self._picks if not pick.forced), None)
+        if chosen and self._original(chosen).choices == moment.choices:
+            while self._picks[0] is not chosen:
+                self._picks.popleft()
         while self._picks and self._picks[0].agent not in self._watchers:
             if (word := self._picks.popleft().word) in moment.choices:
                 return word
