@@ -14,7 +14,8 @@ opponent: null # Who plays the other sides, frozen: random (if null), heuristic 
 
 seed: 0
 device: cpu # Or cuda, or cuda:N.
-workers: 2 # The most cores to use.
+workers: 2 # Processes that play imitation and evaluation games; at most one a core.
+threads: 1 # For torch. More gain a little on idle cores, and lose a lot on busy ones.
 
 # Widths of the layers for each city, for the whole position, and for each legal action.
 network:
@@ -26,11 +27,11 @@ network:
 # rate falls to zero as that nears. `samples: 0` skips it. With `minutes: null` a seed repeats.
 imitation:
   samples: 3_000_000
-  minutes: 5
+  minutes: 4.25
   validations: 4 # How many times the network plays the validation games.
   teacher: heuristic # Or a run folder.
   teacher_share: 0.5 # The share of moves that the teacher makes itself. It falls to zero.
-  round_samples: 49_152 # Decisions labelled between spells of study.
+  round_samples: 49_152 # Decisions labelled during each spell of study.
   memory: 300_000 # How many of the latest decisions are studied.
   passes: 2 # How often a decision is studied, on average.
   batch_size: 256
@@ -39,7 +40,7 @@ imitation:
 
 ppo:
   samples: 3_000_000
-  minutes: 2.5
+  minutes: 3
   validations: 3
   games: 256 # Played at once.
   steps: 128 # Decisions in each game between updates.

@@ -15,17 +15,17 @@ Outcome = TypeVar("Outcome")
 
 
 def spread(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
-    """Do the jobs and yield their outcomes in order. One worker means this process."""
+    """Start the jobs, and give their outcomes in order. One worker means this process."""
     if not 1 <= workers <= MAX_WORKERS:
         raise OptionError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
     if min(workers, len(jobs)) <= 1:
-        yield from map(work, jobs)
-        return
+        return map(work, jobs)
     with parallel_config("loky", inner_max_num_threads=1, initializer=_ignore_ctrl_c):
         pool = Parallel(
             min(workers, len(jobs)), return_as="generator", batch_size=1, max_nbytes=None
         )
-    yield from pool(delayed(work)(job) for job in jobs)
+    outcomes: Iterator[Outcome] = pool(delayed(work)(job) for job in jobs)
+    return outcomes
 
 
 def _ignore_ctrl_c() -> None:

@@ -29,7 +29,7 @@ INFECT_OR_LOSE = {key: value for key, value in CURE_OR_LOSE.items() if key != "a
 TINY_RUN = [
     "workers=1",
     "network={city: 8, trunk: 16, action: 8}",
-    "imitation={teacher: random, samples: 256, round_samples: 128, memory: 256, batch_size: 32}",
+    "imitation={teacher: random, samples: 192, round_samples: 64, memory: 256, batch_size: 32}",
     "imitation={minutes: null, validations: 1}",
     "ppo={samples: 128, minutes: null, validations: 1, games: 8, steps: 8, batch_size: 32}",
     "evaluation={validation_games: 3, games: 4}",

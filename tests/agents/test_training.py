@@ -62,6 +62,14 @@ def test_a_seed_repeats_its_run_in_a_new_folder(finished_run, command, tiny_flag
     assert read_record(Path("runs/default-2")).digest == digest
 
 
+@pytest.mark.slow
+def test_a_run_does_not_depend_on_its_workers(command, tiny_flags):
+    two_jobs = "imitation={samples: 50000, round_samples: 25000, passes: 0.01}"
+    for workers in (1, 2):
+        command("train", *tiny_flags, "--set", two_jobs, "--set", f"workers={workers}")
+    assert read_record(Path("runs/default")).digest == read_record(Path("runs/default-2")).digest
+
+
 def test_validation_meets_no_deal_of_the_evaluation():
     config = load_config(settings=TINY_RUN)
     assert not set(validation_seeds(config)) & {row.seed for row in evaluate("random", games=4)}
@@ -109,7 +117,7 @@ def test_ctrl_c_saves_and_resume_finishes(command, tiny_flags, monkeypatch):
     assert (code, read_record(Path("runs/default")).samples) == (130, 128)
     assert "--resume" in errors
     assert command("train", "--resume")[0] == 0
-    assert read_record(Path("runs/default")).samples == 256 + 128
+    assert read_record(Path("runs/default")).samples == 128 + 128 + 128
 
 
 def test_a_full_disk_leaves_the_last_checkpoint_whole(run_copy, monkeypatch):

@@ -80,6 +80,7 @@ class Config(Model):
     seed: Count
     device: str
     workers: Annotated[Size, Field(le=MAX_WORKERS)]
+    threads: Annotated[Size, Field(le=MAX_WORKERS)]
     network: NetworkConfig
     imitation: ImitationConfig
     ppo: PpoConfig

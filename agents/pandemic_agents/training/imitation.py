@@ -1,6 +1,7 @@
 """Imitation by DAgger: the network plays, its teacher says what it should have done."""
 
 import math
+from collections.abc import Iterator
 from typing import Final
 
 import numpy as np
@@ -19,7 +20,7 @@ MAX_GRADIENT: Final = 1.0
 
 
 class Imitation:
-    """Each step collects a round of lessons, and then studies the most recent rounds."""
+    """Each step studies the most recent rounds of lessons, while workers collect the next."""
 
     def __init__(
         self, config: Config, network: BoardNetwork, optimiser: torch.optim.Optimizer, seed: int
@@ -30,23 +31,32 @@ class Imitation:
         self._optimiser = optimiser
         self._chance = np.random.default_rng(seed)
         self._memory = Lessons.blank(self._settings.memory)
+        self._round = min(self._settings.round_samples, math.ceil(self._settings.samples / 2))
         self._seen = 0
 
     def step(self, fraction: float) -> tuple[int, dict[str, float]]:
         before = self._seen
-        workers = min(self._config.workers, cpu_count())
-        for lessons in spread(collect, self._assignments(fraction), workers):
-            self._remember(lessons)
-        samples = self._seen - before
+        if before == 0:
+            self._remember(self._start_round(fraction))
+        coming = self._start_round(fraction)
+        scalars = self._study_round(fraction)
+        self._remember(coming)
+        return self._seen - before, scalars
+
+    def _start_round(self, fraction: float) -> Iterator[Lessons]:
+        return spread(collect, self._assignments(fraction), min(self._config.workers, cpu_count()))
+
+    def _study_round(self, fraction: float) -> dict[str, float]:
+        settings = self._settings
         for group in self._optimiser.param_groups:
-            group["lr"] = self._settings.learning_rate * min(1.0, 2 * (1 - fraction))
-        updates = math.ceil(samples * self._settings.passes / self._settings.batch_size)
+            group["lr"] = settings.learning_rate * min(1.0, 2 * (1 - fraction))
+        updates = math.ceil(self._round * settings.passes / settings.batch_size)
         figures = torch.stack([self._study() for _ in range(updates)]).mean(dim=0).tolist()
-        return samples, dict(zip(("policy_loss", "value_loss", "agreement"), figures, strict=True))
+        return dict(zip(("policy_loss", "value_loss", "agreement"), figures, strict=True))
 
     def _assignments(self, fraction: float) -> list[Assignment]:
         settings = self._settings
-        steps = math.ceil(min(settings.round_samples, settings.samples) / GAMES_AT_ONCE)
+        steps = math.ceil(self._round / GAMES_AT_ONCE)
         jobs = math.ceil(steps / STEPS_PER_JOB)
         share = 1.0 if fraction == 0 else settings.teacher_share * (1 - fraction)
         network = self._network.copy_on_cpu()
@@ -55,12 +65,13 @@ class Imitation:
             for seed in self._chance.integers(2**32, size=jobs).tolist()
         ]
 
-    def _remember(self, lessons: Lessons) -> None:
-        count = len(lessons.actions)
-        places = np.arange(self._seen, self._seen + count) % self._settings.memory
-        for store, new in zip(self._memory.arrays, lessons.arrays, strict=True):
-            store[places] = new
-        self._seen += count
+    def _remember(self, collected: Iterator[Lessons]) -> None:
+        for lessons in collected:
+            count = len(lessons.actions)
+            places = np.arange(self._seen, self._seen + count) % self._settings.memory
+            for store, new in zip(self._memory.arrays, lessons.arrays, strict=True):
+                store[places] = new
+            self._seen += count
 
     def _study(self) -> torch.Tensor:
         """One gradient step on remembered lessons. Returns both losses and the agreement."""

@@ -24,8 +24,10 @@ class Monitor:
     def __init__(self, folder: Path, record: Record) -> None:
         self._folder = folder
         self._record = record
-        self._bar = Progress(console=ERR, transient=True, disable=not ERR.is_terminal)
-        self._task = self._bar.add_task("Training", total=1.0)
+        self._bar = Progress(
+            console=ERR, transient=True, disable=not ERR.is_terminal, speed_estimate_period=600
+        )
+        self._task = self._bar.add_task("Training", total=100)
         # A killed run may have logged past its checkpoint: `purge_step` hides those points.
         self._board = SummaryWriter(folder / "tensorboard", purge_step=record.samples + 1)
 
@@ -40,11 +42,10 @@ class Monitor:
         self._board.close()
 
     def begin(self, phase: PhaseName, fraction: float) -> None:
-        self._bar.reset(self._task, description=TITLES[phase])
-        self._bar.update(self._task, completed=fraction)
+        self._bar.reset(self._task, description=TITLES[phase], completed=round(100 * fraction))
 
     def advance(self, phase: PhaseName, fraction: float, scalars: Mapping[str, float]) -> None:
-        self._bar.update(self._task, completed=fraction)
+        self._bar.update(self._task, completed=100 * fraction)
         self._log(phase, scalars)
 
     def validated(self, point: Validation) -> None:
@@ -75,11 +76,13 @@ def draw_curve(record: Record) -> bytes:
             cures.plot(minutes, [point.mean_cures for point in points], marker=marker)
     if best := record.best:
         wins.plot(best.seconds / 60, best.wins / best.games, "k*", ms=13, zorder=3, label="Kept")
-    wins.set(title=f"Validation games won by {record.config.side}", xlabel="Minutes")
-    wins.set(xlim=(0, None), ylim=(0, None))
+    wins.set_title(f"Validation games won by {record.config.side}")
     wins.yaxis.set_major_formatter(PercentFormatter(1.0))
     wins.legend()
-    cures.set(title="Cures a game", xlabel="Minutes", ylim=(0, None))
+    cures.set_title("Cures a game")
+    for axes in (wins, cures):
+        axes.update_datalim([(0, 0)])
+        axes.set_xlabel("Minutes")
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=120)
     return picture.getvalue()

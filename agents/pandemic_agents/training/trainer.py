@@ -91,7 +91,7 @@ class Run:
     def train(self) -> None:
         """Use up the budgets. Ctrl-C saves, and then raises `KeyboardInterrupt`."""
         with (
-            torch_threads(self.workers),
+            torch_threads(self.config.threads),
             _postponed_stop() as stop,
             Monitor(self.folder, self.record) as monitor,
         ):
