@@ -12,6 +12,9 @@ from pandemic_env.errors import OptionError, PandemicError
 
 OTHER_SPELLINGS = {
     "color": "colour",
+    "grey": "gray",
+    "characterise": "characterize",
+    "characterised": "characterized",
     "saint_petersburg": "st_petersburg",
     "reexamined_research": "re_examined_research",
     "bio_terrorist": "bioterrorist",

@@ -25,9 +25,10 @@ from pandemic_env.board.rules.storage import dump, restore
 from pandemic_env.board.rules.variant import Variant, variant_of
 from pandemic_env.board.rules.words import checked_id
 from pandemic_env.board.text import draw_board
-from pandemic_env.board.views.encoder import Encoder
+from pandemic_env.board.views.encoder import encode_referee
 from pandemic_env.board.views.projection import project
 from pandemic_env.board.views.view import View, as_mask, as_observation, is_asked, observe, view_of
+from pandemic_env.board.views.writer import Writer
 from pandemic_env.core.chance import Script
 from pandemic_env.core.offers import Offers
 from pandemic_env.errors import IllegalMoveError, PandemicError
@@ -209,9 +210,9 @@ class Game:
 
     def state(self) -> NDArray[np.uint8]:
         """Everything, for a central critic: all hands, both decks and who decides."""
-        encoder = Encoder()
-        encoder.encode_referee(self.true_state)
-        return as_observation(encoder.written())
+        out = Writer()
+        encode_referee(self.true_state, out)
+        return as_observation(out.written())
 
     def text(self, agent: Any = None) -> str:
         """The board as an agent knows it, or with every hand open."""

@@ -60,6 +60,8 @@ def _longest_match(s: State, ids: list[int], rest: str) -> tuple[int, str] | Non
 def _names_its_like(s: State, action: int, rest: str) -> bool:
     """Whether the next words name a thing of this id's sort. If not, a forced pick is left out."""
     block = next(ids for ids in actions.BLOCKS.values() if action in ids)
+    if block == actions.BLOCKS["space"]:
+        return bool(rest)  # a city that is changed is named, unless it comes last
     return bool(rest) and _longest_match(s, list(block), rest) is not None
 
 

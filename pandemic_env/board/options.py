@@ -1,36 +1,55 @@
 """The options of a board game, its presets, and what they resolve to."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, TypeAdapter, ValidationError, model_validator
 
+from pandemic_env.board.components import Components, read_components
 from pandemic_env.board.data import seats
-from pandemic_env.board.data.boxes import ON_THE_BRINK
+from pandemic_env.board.data.boxes import IN_THE_LAB, ON_THE_BRINK
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.roles import ROLES
-from pandemic_env.errors import OptionError, explain
-from pandemic_env.names import NUMBER, Model, lookup, one_of, with_known_keys
+from pandemic_env.errors import OptionError, PandemicError, explain
+from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of, with_known_keys
 
 AGENTS = seats.AGENTS
 SIDES = seats.SIDES
-EXPANSIONS = [ON_THE_BRINK]
-# Each challenge, and the box that it comes in.
+EXPANSIONS = [ON_THE_BRINK, IN_THE_LAB]
+# Each mode, and the numbers of players that it takes.
+MODES = {"coop": (2, 3, 4, 5), "solo": (1,), "team": (4, 6)}
+# Each challenge, and the boxes that it needs.
 CHALLENGES = {
-    "virulent_strain": ON_THE_BRINK,
-    "mutation": ON_THE_BRINK,
-    "bioterrorist": ON_THE_BRINK,
+    "virulent_strain": [ON_THE_BRINK],
+    "mutation": [ON_THE_BRINK],
+    "bioterrorist": [ON_THE_BRINK],
+    "worldwide_panic": [ON_THE_BRINK, IN_THE_LAB],
+    "lab": [IN_THE_LAB],
 }
-# The challenges that can't be played together, and why. All other mixes are legal.
+# The challenges and modes that can't be played together, and why. All other mixes are legal.
 FORBIDDEN = {
     ("bioterrorist", "mutation"): "each has its own rules for the purple disease",
+    ("bioterrorist", "worldwide_panic"): "each has its own rules for the purple disease",
+    ("worldwide_panic", "mutation"): "it is a form of that challenge, and is given instead",
+    ("bioterrorist", "solo"): "the solo game has no second player to be him",
+    ("bioterrorist", "team"): "the rules of the team game leave him out",
+    ("lab", "team"): "the rules give rival teams no lab",
 }
+# The roles and Events that a challenge or mode leaves in the box.
+LEFT_OUT = {
+    "lab": ["field_operative"],
+    "solo": ["dispatcher", "researcher", "epidemiologist", "local_liaison", "special_orders"],
+}
+_ROLES_DEALT_PER_TEAM = 3
 DEFAULT_PRESET = "standard"
 PRESETS: dict[str, dict[str, Any]] = {
     "introductory": {"epidemics": 4},
     "standard": {"epidemics": 5},
     "heroic": {"epidemics": 6},
     "legendary": {"epidemics": 7},
+    "solo": {"epidemics": 4, "mode": "solo"},
+    "team": {"epidemics": 4, "mode": "team"},
     **{challenge: {"epidemics": 4, "challenges": [challenge]} for challenge in CHALLENGES},
 }
 
@@ -46,7 +65,7 @@ _LIST = BeforeValidator(lambda names: [names] if isinstance(names, str) else nam
 _ONCE = AfterValidator(_each_once)
 _SORTED = AfterValidator(lambda names: tuple(sorted(names)))
 
-Role = Annotated[str, one_of(ROLES.names, "role")]
+Role = Annotated[str, one_of(ROLES.pool(EXPANSIONS), "role")]
 Event = Annotated[str, one_of(EVENTS.names, "Event")]
 Expansion = Annotated[str, one_of(EXPANSIONS, "expansion")]
 Challenge = Annotated[str, one_of(list(CHALLENGES), "challenge")]
@@ -60,9 +79,11 @@ class Options(Model):
     epidemics: Annotated[int, NUMBER] = 5
     expansions: Annotated[tuple[Expansion, ...], _LIST, _ONCE, _SORTED] = ()
     challenges: Challenges = ()
-    mode: Annotated[str, one_of(["coop"], "mode")] = "coop"
+    mode: Annotated[str, one_of(list(MODES), "mode")] = "coop"
     roles: Annotated[tuple[Role, ...], _LIST, _ONCE] | None = None
     events: Annotated[tuple[Event, ...], _LIST, _ONCE, _SORTED] | None = None
+    goal_draft: bool = False
+    components: Annotated[Components | None, BeforeValidator(read_components)] = None
     hands: Annotated[str, one_of(["open", "private"], "value")] = "open"
     event_windows: Annotated[str, one_of(["all", "key"], "value")] = "all"
     reward: Annotated[str, one_of(["outcome", "shaped"], "value")] = "outcome"
@@ -72,19 +93,49 @@ class Options(Model):
     @model_validator(mode="after")
     def _playable(self) -> Self:
         for (one, other), reason in FORBIDDEN.items():
-            if one in self.challenges and other in self.challenges:
+            if one in self.rules_on and other in self.rules_on:
                 raise OptionError(f"challenges: {one} can't be combined with {other}: {reason}")
+        self._check_numbers()
+        self.check_cards([*(self.roles or ()), *(self.events or ())])
+        if self.goal_draft and self.mode != "team":
+            raise OptionError("goal_draft: only the team game has Goals")
+        return self
+
+    def _check_numbers(self) -> None:
         if self.has_bioterrorist and not 3 <= self.players <= 5:
             raise OptionError(
                 f"players: the game takes 3 to 5, counting the Bio-Terrorist, not {self.players}"
             )
-        if not 2 <= self.players <= 5:
-            raise OptionError(f"players: the game takes 2 to 5, not {self.players}")
+        if self.players not in MODES[self.mode]:
+            takes = " or ".join(map(str, MODES[self.mode])) if self.mode != "coop" else "2 to 5"
+            raise OptionError(f"players: the {self.mode} game takes {takes}, not {self.players}")
         if not 4 <= self.epidemics <= 7:
             raise OptionError(f"epidemics: the game takes 4 to 7, not {self.epidemics}")
         if self.roles is not None and len(self.roles) != self.pawns:
             raise OptionError(f"roles: {len(self.roles)} are listed for {self.pawns} pawns")
-        return self
+
+    def check_cards(self, names: Iterable[str], error: type[PandemicError] = OptionError) -> None:
+        """Refuse a role or an Event that these rules leave out."""
+        for name in names:
+            if name in self._left_out:
+                raise error(f"{name} is not used in the {self._left_out[name]} game")
+
+    @property
+    def rules_on(self) -> tuple[str, ...]:
+        return (*self.challenges, self.mode)
+
+    @property
+    def _left_out(self) -> dict[str, str]:
+        return {name: rules for rules in self.rules_on for name in LEFT_OUT.get(rules, ())}
+
+    @property
+    def role_pool(self) -> list[str]:
+        return [role for role in ROLES.pool(self.expansions) if role not in self._left_out]
+
+    @property
+    def event_pool(self) -> list[str]:
+        pool = EVENTS.pool(self.expansions) if self.events is None else self.events
+        return [event for event in pool if event not in self._left_out]
 
     @property
     def has_bioterrorist(self) -> bool:
@@ -92,7 +143,9 @@ class Options(Model):
 
     @property
     def boxes_needed(self) -> tuple[str, ...]:
-        boxes = {CHALLENGES[challenge] for challenge in self.challenges}
+        boxes = {box for challenge in self.challenges for box in CHALLENGES[challenge]}
+        if self.mode != "coop":
+            boxes.add(IN_THE_LAB)
         if self.players > 4 or self.epidemics > 6:
             boxes.add(ON_THE_BRINK)
         return tuple(sorted(boxes))
@@ -104,6 +157,10 @@ class Options(Model):
 
     @property
     def agents(self) -> tuple[str, ...]:
+        if self.mode == "team":
+            return tuple(f"team_{seat // 2}_player_{seat % 2}" for seat in range(self.players))
+        if self.mode == "solo":
+            return ("player_0", "cdc_0")
         return AGENTS[: self.pawns] + ("bioterrorist_0",) * self.has_bioterrorist
 
     @property
@@ -112,6 +169,8 @@ class Options(Model):
 
     def side_of(self, agent: str) -> str:
         name = self.agents[lookup(agent, self.agents, "agent")]
+        if self.mode == "team":
+            return name.partition("_player")[0]
         return "bioterrorist" if name == "bioterrorist_0" else "players"
 
     def as_dict(self) -> dict[str, Any]:
@@ -126,6 +185,8 @@ def _merged(preset: str | None, options: dict[str, Any]) -> dict[str, Any]:
     presets = list(PRESETS)
     name = presets[lookup(DEFAULT_PRESET if preset is None else preset, presets, "preset")]
     merged: dict[str, Any] = PRESETS[name] | with_known_keys(options, OPTION_NAMES, "option")
+    if normalise(str(merged.get("mode"))) == "solo":
+        merged.setdefault("players", 1)
     if merged.get("expansions", ()) is None:
         del merged["expansions"]
     return merged
@@ -138,9 +199,12 @@ def resolve(preset: str | None = None, **options: Any) -> Options:
         resolved = Options.model_validate(merged)
     except ValidationError as error:
         raise OptionError(explain(error)) from None
-    if "expansions" in merged:
-        return resolved
-    return resolved.model_copy(update={"expansions": resolved.boxes_needed})
+    if "expansions" not in merged:
+        resolved = resolved.model_copy(update={"expansions": resolved.boxes_needed})
+    dealt = _ROLES_DEALT_PER_TEAM * resolved.players // 2 if resolved.mode == "team" else 0
+    if resolved.roles is None and dealt > len(resolved.role_pool):
+        raise OptionError(f"expansions: the draft deals {dealt} roles, more than these boxes have")
+    return resolved
 
 
 def resolve_for_pawns(pawns: int, preset: str | None, options: dict[str, Any]) -> Options:

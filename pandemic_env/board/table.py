@@ -8,8 +8,9 @@ from pandemic_env.board.data.actions import ACTIONS
 from pandemic_env.board.game import Game, Origin, begin_game
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
-from pandemic_env.board.views.encoder import Encoder
+from pandemic_env.board.views.encoder import encode, encode_referee
 from pandemic_env.board.views.projection import project
+from pandemic_env.board.views.writer import Writer
 
 
 @final
@@ -19,7 +20,7 @@ class Table:
         self.next_seed = first_seed
         self.games = [self._deal() for _ in range(size)]
         self._known = State(variant)
-        self._encoder = Encoder()
+        self._out = Writer()
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.variant, self.next_seed, self.games)
@@ -56,14 +57,14 @@ class Table:
         return finished
 
     def observations(self) -> bytearray:
-        self._encoder.clear()
+        self._out.clear()
         for game in self.games:
             if game.true_state.variant is not self._known.variant:
                 self._known = State(game.true_state.variant)
             seat = game.decider()
             project(game.true_state, seat, self._known)
-            self._encoder.encode(self._known, seat, True)
-        return self._encoder.written()
+            encode(self._known, seat, True, self._out)
+        return self._out.written()
 
     def masks(self) -> bytearray:
         out = bytearray(len(self.games) * ACTIONS)
@@ -74,10 +75,10 @@ class Table:
         return out
 
     def states(self) -> bytearray:
-        self._encoder.clear()
+        self._out.clear()
         for game in self.games:
-            self._encoder.encode_referee(game.true_state)
-        return self._encoder.written()
+            encode_referee(game.true_state, self._out)
+        return self._out.written()
 
     def agents(self) -> list[int]:
         return [game.origin.variant.agent_ids[game.decider()] for game in self.games]

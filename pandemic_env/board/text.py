@@ -4,10 +4,15 @@ from itertools import groupby
 
 from pandemic_env.board.data.cards import INFECTION_CARD_NAMES
 from pandemic_env.board.data.events import EVENTS
+from pandemic_env.board.data.lab import SEQUENCE_NAMES
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.board.data.strains import STRAIN_CARDS
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE
+from pandemic_env.board.data.teams import AWARD_NAMES, GOAL_NAMES
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE, OFF_BOARD
+from pandemic_env.board.positions.in_the_lab import cube_counts, write_lab, write_team
 from pandemic_env.board.positions.names import names_in
+from pandemic_env.board.positions.writer import known_hand, player_discards
+from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.kinds import KIND_NAMES
 from pandemic_env.board.rules.pieces import NONE, STATUS_NAMES, Disease, Seat, Terrorist
@@ -22,7 +27,6 @@ def _listed(names: list[str]) -> str:
 
 def draw_board(s: State, viewer: int, asked: bool) -> str:
     """Show all that `s` holds but the order of its decks, which appears as `viewer` knows it."""
-    discards = names_in(s.discarded_cards, CITY_NAMES) + names_in(s.discarded_events, EVENTS.names)
     lines = [
         _heading(s, asked),
         f"Outbreaks {s.outbreaks} of {FATAL_OUTBREAKS}; infection rate {infection_rate(s)}",
@@ -30,10 +34,12 @@ def draw_board(s: State, viewer: int, asked: bool) -> str:
         *([_terrorist(s, s.terrorist)] if s.terrorist else []),
         *[_disease(disease) for disease in s.diseases],
         *([_strain(s)] if s.variant.virulent_strain else []),
+        *(_lab(s, s.lab) if s.lab else []),
+        *[_team(s, team) for team in s.teams],
         f"Stations: {_listed(names_in(s.stations, CITY_NAMES))}",
         f"In force: {_listed(names_in(s.in_force, EVENTS.names))}",
         _player_deck(s),
-        f"Player discards: {_listed(discards)}",
+        f"Player discards: {_listed(player_discards(s))}",
         f"Infection deck, from the top: {_infection_deck(s, viewer)}",
         f"Infection discards: {_listed(names_in(s.infection_discard, INFECTION_CARD_NAMES))}",
     ]
@@ -53,12 +59,13 @@ def _heading(s: State, asked: bool) -> str:
 
 
 def _seat(s: State, seat: Seat) -> str:
-    hand = names_in(seat.cards, CITY_NAMES) + names_in(seat.events, EVENTS.names)
+    hand = known_hand(seat)
     if hidden := seat.hand_size - len(hand):
         hand.append(f"{hidden} hidden")
     stored = "".join(f"; stores {name}" for name in names_in(seat.stored, EVENTS.names))
-    who = f"{s.variant.agents[seat.index]} ({ROLES.names[seat.role]})"
-    return f"{who} in {CITY_NAMES[seat.city]} holds {_listed(hand)}{stored}"
+    role = "" if seat.role == NONE else f" ({ROLES.names[seat.role]})"
+    city = "" if seat.city == OFF_BOARD else f" in {CITY_NAMES[seat.city]}"
+    return f"{s.variant.agents[seat.index]}{role}{city} holds {_listed(hand)}{stored}"
 
 
 def _terrorist(s: State, terrorist: Terrorist) -> str:
@@ -81,6 +88,47 @@ def _strain(s: State) -> str:
         return "Virulent Strain: not yet known"
     cards = _listed(names_in(s.strain_cards, STRAIN_CARDS.names))
     return f"Virulent Strain: {COLOUR_NAMES[s.strain]}; its cards so far: {cards}"
+
+
+def _heap(counts: dict[str, int]) -> str:
+    return " ".join(f"{number} {colour}" for colour, number in counts.items()) or "none"
+
+
+def _sequence(s: State, name: str) -> str:
+    card = s.variant.printed.sequences[SEQUENCE_NAMES.index(name)]
+    spots = cube_counts(card.coloured) | ({"gray": card.gray} if card.gray else {})
+    return f"{name} (cures {_listed(names_in(card.vials, COLOUR_NAMES))}; spots {_heap(spots)})"
+
+
+def _lab(s: State, lab: Lab) -> list[str]:
+    board = write_lab(lab)
+    lines = [f"Dishes: {_listed([f'{d} {_heap(cubes)}' for d, cubes in board['dishes'].items()])}"]
+    for number, line in enumerate(board["lines"], 1):
+        text = _sequence(s, line["sequence"]) if line else "closed"
+        if line and "colour" in line:
+            tested = "tested" if line["tested"] else "untested"
+            text += f" for {line['colour']}, {tested}, still needs {_heap(line['open_spots'])}"
+        lines.append(f"line_{number}: {text}")
+    return lines + ([f"Drawn: {_sequence(s, board['drawn'])}"] if "drawn" in board else [])
+
+
+def _goal(s: State, goal: int) -> str:
+    card = s.variant.printed.goals[goal]
+    worth = dict(zip(AWARD_NAMES, card.awards, strict=True))
+    worth |= {"station": card.station, "outbreak_avoided": card.outbreak_avoided}
+    return f"{GOAL_NAMES[goal]} ({_listed([f'{name} {n}' for name, n in worth.items() if n])})"
+
+
+def _team(s: State, team: Team) -> str:
+    known = write_team(team)
+    goals = members(team.goals_seen) if team.goal == NONE else [team.goal]
+    text = f"team_{team.index}: station {known['station'] or 'none'}"
+    text += f"; awards {_listed(known['awards'])}"
+    text += f"; Goal {' or '.join(_goal(s, goal) for goal in goals) or 'hidden'}"
+    if "roles_dealt" in known:
+        picked = _listed(known.get("roles_picked", []))
+        text += f"; drafts from {_listed(known['roles_dealt'])}; has picked {picked}"
+    return text
 
 
 def _disease(disease: Disease) -> str:

@@ -9,7 +9,7 @@ from pandemic_env.errors import OptionError
 
 _LOW_32: Final = 0xFFFFFFFF
 _GOLDEN: Final = 0x9E3779B9
-MAX_PURPOSES: Final = 16
+MAX_PURPOSES: Final = 24
 _UNUSED: Final = bytes(MAX_PURPOSES)
 
 # For each purpose, its outcomes in turn. An outcome names the items from the top down.

@@ -56,6 +56,7 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
         # PettingZoo's conversion to a parallel environment adds this key only after a step.
         self.infos = {agent: {"active_agent": game.agent} for agent in self.agents}
         self._just_reset = True
+        self._unasked = set(self.agents)
         self._skip_agent_selection = None  # type: ignore[assignment]
         self.agent_selection = self.agents[0]
         self._select(game)
@@ -107,6 +108,10 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
         """Pass to whoever decides next, or end the game for everyone."""
         if (agent := game.agent) is not None:
             self.agent_selection = agent
+            if agent in self._unasked:
+                # Every first prompt has the key, or its absence would show that another came first.
+                self._unasked.remove(agent)
+                self.infos[agent] = {"active_agent": agent}
         elif (result := game.result) is not None:
             self.terminations = dict.fromkeys(self.agents, True)
             ending = {"result": result.as_dict()}

@@ -43,10 +43,12 @@ NEEDS: Final = {
     "drive": "a link to that city, and no Government Interference where the pawn is",
     "direct": "that city's card",
     "shuttle": "a research station in both cities",
-    "treat": "a cube of that colour in the pawn's city",
+    "treat": "a cube of that colour in the pawn's city, and the actions that it costs",
     "discard": "that card, in a hand that is over its limit",
     "acquire": "the Epidemiologist's own turn, once, and another pawn in her city",
     "return_sample": "a sample on the Field Operative's role card",
+    "escort": "the Field Director, and a pawn in or next to his city, once among his actions",
+    "lab_bonus": "a role with a free lab action, at a station, once among her actions",
     "event": "that card, a moment that it allows and something for it to affect",
 }
 
@@ -88,3 +90,22 @@ SABOTAGE: Final = _verb(
     "sabotage", "the Bio-Terrorist, hidden at a station with a card of its colour, once a turn"
 )
 ESCAPE: Final = _verb("escape", "the Bio-Terrorist, captured, with that city's card")
+TREAT_NEARBY: Final = _verb("treat_nearby", "the Field Director, and a cube in a connected city")
+LIAISE: Final = _verb(
+    "liaise",
+    "the Local Liaison, a card of her city's colour and a pawn in that region, once a turn",
+)
+FLY: Final = _verb("fly", "the Pilot, and a city within 3 connections")
+SUPPRESS: Final = _verb("suppress", "the Virologist, a City card, and a cube of its colour")
+CHARACTERIZE: Final = _verb(
+    "characterize", "a station, an uncharacterized line, and a card that matches one of its vials"
+)
+PROCESS: Final = _verb("process", "a station, and cubes in a dish that has somewhere to go")
+TEST: Final = _verb("test", "a station, an untested line with a cube, and a card of its colour")
+SEQUENCE: Final = _verb("sequence", "a station, in the Lab challenge")
+REASSIGN: Final = _verb("reassign", "the CDC, and the player at a station")
+EXCHANGE: Final = _verb(
+    "exchange", "the CDC with a City card, and the player at a station with a card of its colour"
+)
+DRAW_PLAYER_CARD: Final = _verb("draw_card", "the CDC, and a card in the Player deck")
+RESPOND: Final = _verb("respond", "a Regional Response Team card")

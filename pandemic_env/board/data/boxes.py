@@ -1,13 +1,15 @@
 """The boxes that roles and Events come in."""
 
+from collections.abc import Iterable, Sequence
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_env.core.bits import bit
+from pandemic_env.core.bits import set_of
 
 BASE: Final = "base"
 ON_THE_BRINK: Final = "on_the_brink"
+IN_THE_LAB: Final = "in_the_lab"
 
 
 @final
@@ -23,10 +25,10 @@ class Catalogue:
         self._boxes.append(box)
         return len(self.names) - 1
 
-    def pool(self, expansions: list[str]) -> i64:
-        """The set of cards in the base box and these expansions."""
-        found: i64 = 0
-        for index, box in enumerate(self._boxes):
-            if box == BASE or box in expansions:
-                found |= bit(index)
-        return found
+    def pool(self, expansions: Sequence[str]) -> list[str]:
+        """The cards in the base box and these expansions."""
+        boxes = (BASE, *expansions)
+        return [name for index, name in enumerate(self.names) if self._boxes[index] in boxes]
+
+    def set_of(self, names: Iterable[str]) -> i64:
+        return set_of([self.names.index(name) for name in names])

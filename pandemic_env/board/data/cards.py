@@ -4,11 +4,12 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import events, strains
+from pandemic_env.board.data import events, strains, teams
 from pandemic_env.board.data.world import CITIES, CITY_NAMES
 
 # Player cards. Those from FIRST_EPIDEMIC up are resolved when drawn, and never held.
 FIRST_EVENT: Final = CITIES
+FIRST_BONUS: Final = FIRST_EVENT + events.SLOTS
 FIRST_EPIDEMIC: Final = 96
 EPIDEMIC: Final = FIRST_EPIDEMIC
 FIRST_STRAIN_CARD: Final = EPIDEMIC + 1
@@ -27,7 +28,9 @@ ALL_MUTATION_EVENTS: Final = 0b111
 PLAYER_CARD_NAMES: Final = [
     *CITY_NAMES,
     *events.EVENTS.names,
-    *[""] * (FIRST_EPIDEMIC - FIRST_EVENT - len(events.EVENTS.names)),
+    *[""] * (events.SLOTS - len(events.EVENTS.names)),
+    *teams.BONUS_NAMES,
+    *[""] * (FIRST_EPIDEMIC - FIRST_BONUS - len(teams.BONUS_NAMES)),
     "epidemic",
     *strains.STRAIN_CARDS.names,
     *[""] * (strains.SLOTS - len(strains.STRAIN_CARDS.names)),

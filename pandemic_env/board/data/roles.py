@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from pandemic_env.board.data.boxes import BASE, ON_THE_BRINK, Catalogue
+from pandemic_env.board.data.boxes import BASE, IN_THE_LAB, ON_THE_BRINK, Catalogue
 
 SLOTS: Final = 28
 ROLES: Final = Catalogue()
@@ -21,3 +21,9 @@ EPIDEMIOLOGIST: Final = ROLES.add("epidemiologist", ON_THE_BRINK)
 FIELD_OPERATIVE: Final = ROLES.add("field_operative", ON_THE_BRINK)
 GENERALIST: Final = ROLES.add("generalist", ON_THE_BRINK)
 TROUBLESHOOTER: Final = ROLES.add("troubleshooter", ON_THE_BRINK)
+
+FIELD_DIRECTOR: Final = ROLES.add("field_director", IN_THE_LAB)
+LOCAL_LIAISON: Final = ROLES.add("local_liaison", IN_THE_LAB)
+PILOT: Final = ROLES.add("pilot", IN_THE_LAB)
+VIROLOGIST: Final = ROLES.add("virologist", IN_THE_LAB)
+CDC: Final = ROLES.add("cdc", "never dealt")

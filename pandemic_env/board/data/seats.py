@@ -12,6 +12,7 @@ AGENTS: Final[tuple[str, ...]] = (
 SIDES: Final[tuple[str, ...]] = ("players", "bioterrorist", "team_0", "team_1", "team_2")
 PLAYERS: Final = 0
 BIOTERRORIST: Final = 1
+FIRST_TEAM: Final = 2
 
 # An audience is a set of seats. The referee is in the audience of every secret.
 REFEREE: Final = 7

@@ -13,6 +13,7 @@ CITIES: Final = 48
 SPACES: Final = 52
 ALL_CITIES: Final = (1 << CITIES) - 1
 NOWHERE: Final = -1
+OFF_BOARD: Final = SPACES  # for a seat with no pawn on the board; it is in no set of spaces
 
 COLOUR_NAMES: Final = ["blue", "yellow", "black", "red", "purple"]
 STANDARD_COLOURS: Final = 4

@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pandemic_env.board.data.world import COLOUR_NAMES
+from pandemic_env.board.rules.pieces import Disease
+from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import members, set_of
 from pandemic_env.errors import PositionError
 
@@ -29,3 +32,8 @@ def names_in(bits: int, table: Sequence[str]) -> list[str]:
 
 def unless_empty(**keys: Any) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value}
+
+
+def disease_named(s: State, colour: str) -> Disease:
+    require(COLOUR_NAMES.index(colour) < len(s.diseases), f"{colour} needs a challenge that has it")
+    return s.diseases[COLOUR_NAMES.index(colour)]

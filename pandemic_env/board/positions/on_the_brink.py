@@ -3,9 +3,9 @@
 from typing import Any
 
 from pandemic_env.board.data import strains
-from pandemic_env.board.data.cards import MUTATION_EVENT_NAMES
-from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES, NOWHERE
+from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES, NOWHERE, PURPLE
 from pandemic_env.board.positions.names import (
+    disease_named,
     each_once,
     named_set,
     names_in,
@@ -18,22 +18,10 @@ from pandemic_env.board.rules.on_the_brink import bioterrorist, trail
 from pandemic_env.board.rules.pieces import NONE, Terrorist
 from pandemic_env.board.rules.questions import occupied
 from pandemic_env.board.rules.state import BIOTERRORIST_TURN, State
+from pandemic_env.core import tally
 from pandemic_env.core.bits import has
 
 _STRAIN_CARDS = strains.STRAIN_CARDS.names
-
-
-def refuse_keys_of_other_games(s: State, position: Position) -> None:
-    cards = [*position.player_deck, *position.player_discard]
-    infection = [*position.infection_deck, *position.infection_bottom, *position.infection_discard]
-    needs = {
-        "virulent_strain": position.virulent_strain or named_set(cards, _STRAIN_CARDS),
-        "mutation": named_set(cards, MUTATION_EVENT_NAMES) or set(infection) - set(CITY_NAMES),
-        "bioterrorist": position.bioterrorist or position.phase == "bioterrorist",
-    }
-    for challenge, used in needs.items():
-        on = challenge in s.variant.options.challenges
-        require(on or not used, f"it has keys or cards of the {challenge} challenge, which is off")
 
 
 def read_strain(s: State, position: Position) -> None:
@@ -41,11 +29,14 @@ def read_strain(s: State, position: Position) -> None:
     in_deck = [name for name in position.player_deck if name in _STRAIN_CARDS]
     each_once([*given.effects, *in_deck], "Virulent Strain card")
     for colour, cities in given.treated.items():
-        s.diseases[COLOUR_NAMES.index(colour)].treated = named_set(cities, CITY_NAMES)
+        disease_named(s, colour).treated = named_set(cities, CITY_NAMES)
     if given.colour is None:
         require(not given.effects and not given.lost_cubes, "virulent_strain needs its colour")
         return
-    s.strain = COLOUR_NAMES.index(given.colour)
+    s.strain = disease_named(s, given.colour).colour
+    require(
+        s.strain != PURPLE or s.variant.worldwide_panic, "only worldwide_panic has a purple strain"
+    )
     s.strain_cards = named_set(given.effects, _STRAIN_CARDS)
     s.diseases[s.strain].supply -= given.lost_cubes
 
@@ -57,6 +48,8 @@ def write_strain(s: State) -> dict[str, Any]:
         return {"colour": None, "effects": [], **extras}
     strain = s.diseases[s.strain]
     lost = s.variant.cubes[s.strain] - strain.supply - strain.samples - strain.on_board()
+    if s.lab is not None:
+        lost -= tally.number(s.lab.cubes(), s.strain)
     return {
         "colour": COLOUR_NAMES[s.strain],
         "effects": names_in(s.strain_cards, _STRAIN_CARDS),

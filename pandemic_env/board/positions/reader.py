@@ -10,33 +10,46 @@ from pandemic_env.board.data.cards import (
 from pandemic_env.board.data.events import EVENTS, INTERRUPT_NAMES
 from pandemic_env.board.data.roles import CONTINGENCY_PLANNER, FIELD_OPERATIVE, ROLES
 from pandemic_env.board.data.seats import EVERYONE
+from pandemic_env.board.data.strains import STRAIN_CARDS
+from pandemic_env.board.data.teams import BONUS_NAMES
 from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES
-from pandemic_env.board.positions import on_the_brink
+from pandemic_env.board.positions import in_the_lab, on_the_brink
 from pandemic_env.board.positions.layers import read_layers
-from pandemic_env.board.positions.names import each_once, named_set, names_in, require
-from pandemic_env.board.positions.schema import REQUEST_NAMES, Player, Position
+from pandemic_env.board.positions.names import (
+    disease_named,
+    each_once,
+    named_set,
+    names_in,
+    require,
+)
+from pandemic_env.board.positions.schema import REQUEST_NAMES, Cdc, Lab, Player, Position
 from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.hands import add_card
 from pandemic_env.board.rules.infection_deck import with_sight
-from pandemic_env.board.rules.pieces import ERADICATED, STATUS_NAMES, Disease, Seat
+from pandemic_env.board.rules.pieces import ERADICATED, STATUS_NAMES, Seat
 from pandemic_env.board.rules.questions import hand_limit, has_won
 from pandemic_env.board.rules.state import ONCE_A_TURN_NAMES, State
 from pandemic_env.board.rules.turn import begin_turn
 from pandemic_env.board.views.tensors import MOST_EPIDEMICS
 from pandemic_env.core.bits import bit, members, set_of
+from pandemic_env.errors import PositionError
 
 
 def lay_out(s: State, position: Position) -> None:
     """Leave the state at the position's action prompt."""
-    listed, pawns = len(position.players), len(s.seats)
+    listed, pawns = len(position.players), s.variant.pawns
     require(listed == pawns, f"it lists {listed} players, but the options give {pawns} pawns")
-    on_the_brink.refuse_keys_of_other_games(s, position)
-    players = list(zip(s.seats, position.players, strict=True))
+    _refuse_keys_of_other_games(s, position)
+    players = list(zip(s.seats, _hands(s, position), strict=True))
     _roles(s, position)
     _board(s, position)
     for seat, player in players:
         _player(s, seat, player)
     on_the_brink.read_strain(s, position)
+    if s.lab is not None:
+        in_the_lab.read_lab(s, s.lab, position.lab or Lab())
+    if s.teams:
+        in_the_lab.read_teams(s, position.teams)
     _check_diseases(s)
     _player_cards(s, position)
     _turn(s, position)
@@ -46,21 +59,49 @@ def lay_out(s: State, position: Position) -> None:
         _secrets(s, seat, player)
 
 
+def _hands(s: State, position: Position) -> list[Player]:
+    """The players, and in a solo game the CDC as if it were one."""
+    cdc = position.cdc or Cdc()
+    return [*position.players, *[Player(hand=cdc.hand, reminders=cdc.reminders)] * s.variant.solo]
+
+
+def _refuse_keys_of_other_games(s: State, position: Position) -> None:
+    held = [card for player in _hands(s, position) for card in player.hand]
+    cards = [*position.player_deck, *position.player_discard, *held]
+    infection = [*position.infection_deck, *position.infection_bottom, *position.infection_discard]
+    used = {
+        "virulent_strain": position.virulent_strain or named_set(cards, STRAIN_CARDS.names),
+        "mutation": named_set(cards, MUTATION_EVENT_NAMES) or set(infection) - set(CITY_NAMES),
+        "bioterrorist": position.bioterrorist or position.phase == "bioterrorist",
+        "lab": position.lab,
+        "solo": position.cdc,
+        "team": position.teams is not None
+        or position.top_pile_bonus
+        or named_set(cards, BONUS_NAMES),
+    }
+    on = {*s.variant.options.rules_on, *["mutation"] * s.variant.mutation}
+    for rules, needed in used.items():
+        require(rules in on or not needed, f"it has keys or cards of {rules}, which is off")
+    roles = [player.role for player in position.players if player.role]
+    s.variant.options.check_cards([*roles, *cards], PositionError)
+
+
 def _roles(s: State, position: Position) -> None:
     named = [player.role for player in position.players]
+    spent = [*position.player_discard, *position.player_removed]
+    spent += [player.stored_event or "" for player in position.players]
+    may_differ = s.variant.solo or "new_assignment" in spent
     for index, fixed in enumerate(s.variant.options.roles or ()):
-        require(named[index] in (None, fixed), f"the roles option makes player {index} the {fixed}")
-        named[index] = fixed
+        named[index] = named[index] or fixed
+        same = named[index] == fixed
+        require(same or may_differ, f"the roles option makes player {index} the {fixed}")
     each_once(filter(None, named), "role")
     unused = s.variant.role_pool & ~named_set(filter(None, named), ROLES.names)
     dealt = s.chance.shuffle(purposes.ROLES, members(unused)) if None in named else bytearray()
-    for seat, role in zip(s.seats, named, strict=True):
+    for seat, role in zip(s.seats, named, strict=False):
         seat.role = ROLES.names.index(role) if role else dealt.pop()
-
-
-def _disease(s: State, colour: str) -> Disease:
-    require(COLOUR_NAMES.index(colour) < len(s.diseases), f"{colour} needs a challenge that has it")
-    return s.diseases[COLOUR_NAMES.index(colour)]
+    if position.cdc:
+        s.retired_roles = named_set(position.cdc.retired_roles, ROLES.names)
 
 
 def _board(s: State, position: Position) -> None:
@@ -70,11 +111,9 @@ def _board(s: State, position: Position) -> None:
     s.infection_marker = position.infection_marker
     for city, cubes in position.cubes.items():
         for colour, number in cubes.items():
-            _disease(s, colour).set_cubes(CITY_NAMES.index(city), number)
+            disease_named(s, colour).set_cubes(CITY_NAMES.index(city), number)
     for colour, status in position.diseases.items():
-        _disease(s, colour).status = STATUS_NAMES.index(status)
-    for colour in position.virulent_strain.treated if position.virulent_strain else ():
-        _disease(s, colour)
+        disease_named(s, colour).status = STATUS_NAMES.index(status)
 
 
 def _check_diseases(s: State) -> None:
@@ -87,19 +126,20 @@ def _check_diseases(s: State) -> None:
 
 def _player(s: State, seat: Seat, player: Player) -> None:
     agent = s.variant.agents[seat.index]
-    seat.city = CITY_NAMES.index(player.city)
+    if seat.index < s.variant.pawns:
+        seat.city = CITY_NAMES.index(player.city)
+    limit = hand_limit(s, seat)
+    require(len(player.hand) <= limit, f"{agent}'s hand is over the hand limit of {limit}")
     for name in player.hand:
         add_card(seat, PLAYER_CARD_NAMES.index(name))
-    limit = hand_limit(s, seat)
-    require(seat.hand_size <= limit, f"{agent}'s hand is over the hand limit of {limit}")
     if player.stored_event:
         planner = seat.role == CONTINGENCY_PLANNER
         require(planner, f"{agent} stores an Event but is not the Contingency Planner")
         seat.stored = named_set([player.stored_event], EVENTS.names)
     for colour, cubes in player.samples.items():
         require(seat.role == FIELD_OPERATIVE, f"{agent} has samples but is not the Field Operative")
-        _disease(s, colour).samples = cubes
-        _disease(s, colour).supply -= cubes
+        disease_named(s, colour).samples = cubes
+        disease_named(s, colour).supply -= cubes
     seat.reminders = named_set(player.reminders, EVENTS.names)
     require(not seat.reminders & ~events.FOR_A_ROUND, f"{agent} has a reminder that is none")
     seat.refused = named_set(player.refused, REQUEST_NAMES)
@@ -107,14 +147,15 @@ def _player(s: State, seat: Seat, player: Player) -> None:
 
 def _player_cards(s: State, position: Position) -> None:
     named = [*position.player_deck, *position.player_discard, *position.player_removed]
-    for player in position.players:
+    named += in_the_lab.lab_cards(position)
+    for player in _hands(s, position):
         named += [*player.hand, *filter(None, [player.stored_event])]
-    face_up = names_in(named_set(position.effects, EVENTS.names) & events.FOR_A_ROUND, EVENTS.names)
-    reminders = [name for player in position.players for name in player.reminders]
+    face_up = names_in(named_set(position.effects, EVENTS.names) & events.FACE_UP, EVENTS.names)
+    reminders = [name for player in _hands(s, position) for name in player.reminders]
     each_once(reminders, "reminder")
     # One played from the Contingency Planner's card is a reminder and out of the game at once.
     named += sorted({*face_up, *reminders} - set(position.player_removed))
-    each_once((name for name in named if name != "epidemic"), "Player card")
+    each_once((name for name in named if name not in ("epidemic", *BONUS_NAMES)), "Player card")
     s.discarded_cards = named_set(position.player_discard, CITY_NAMES)
     s.discarded_events = named_set(position.player_discard, EVENTS.names)
     s.removed_events = named_set(position.player_removed, EVENTS.names)
@@ -128,6 +169,8 @@ def _player_cards(s: State, position: Position) -> None:
     listed = bytes(PLAYER_CARD_NAMES.index(name) for name in reversed(position.player_deck))
     s.player_deck = bytes(s.chance.shuffle(purposes.PLAYER_CARDS, unnamed)) + listed
     _piles(s, position.player_piles)
+    if s.teams:
+        in_the_lab.read_bonus_cards(s, position, named)
 
 
 def _piles(s: State, sizes: list[int]) -> None:
@@ -146,6 +189,7 @@ def _turn(s: State, position: Position) -> None:
     s.push(kinds.TURN, 0)
     if position.phase == "actions":
         begin_turn(s, position.turn)
+        s.turns = 1
         if position.actions_left is not None:
             s.actions_left = position.actions_left
     else:
@@ -162,10 +206,12 @@ def _effects(s: State, position: Position) -> None:
     s.in_force = named_set(position.effects, EVENTS.names)
     fleeting = names_in(s.in_force & ~events.LASTING, EVENTS.names)
     require(not fleeting, f"effects: {', '.join(fleeting)} has no effect that lasts")
-    placed = named_set((n for player in position.players for n in player.reminders), EVENTS.names)
+    placed = named_set(
+        (n for player in _hands(s, position) for n in player.reminders), EVENTS.names
+    )
     s.seats[s.active].reminders |= s.in_force & events.FOR_A_ROUND & ~placed
     s.in_force |= placed
-    others = set(range(len(s.seats))) - {s.active}
+    others = set(range(s.variant.pawns)) - (set() if s.teams else {s.active})
     require(set(position.special_orders) <= others, "special_orders lists other players' seats")
     s.ordered = set_of(position.special_orders)
     if s.ordered:

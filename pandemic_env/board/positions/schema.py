@@ -4,6 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Discriminator, Field, Tag, ValidationError, model_validator
 
+from pandemic_env.board.data import lab, teams
 from pandemic_env.board.data.cards import (
     FIRST_EPIDEMIC,
     INFECTION_CARD_NAMES,
@@ -12,7 +13,8 @@ from pandemic_env.board.data.cards import (
 )
 from pandemic_env.board.data.events import INTERRUPT_NAMES
 from pandemic_env.board.data.strains import STRAIN_CARDS
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, STANDARD_COLOURS
+from pandemic_env.board.data.teams import BONUS_CARDS
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
 from pandemic_env.board.options import Event, Role
 from pandemic_env.board.rules.on_the_brink.bioterrorist import ACTIONS_PER_TURN as HIS_ACTIONS
 from pandemic_env.board.rules.on_the_brink.bioterrorist import HAND_LIMIT as HIS_HAND_LIMIT
@@ -27,9 +29,9 @@ from pandemic_env.errors import PositionError, explain
 from pandemic_env.names import NUMBER, Model, keyed_by, normalise, one_of
 
 VERSION = 1
-MOST_ACTIONS_LEFT = 9
+MOST_ACTIONS_LEFT = 12
 STARTING_PHASES = ["actions", "bioterrorist"]
-REQUEST_NAMES = [*CITY_NAMES, "any"]
+REQUEST_NAMES = [*CITY_NAMES, "any", *[f"move_by_team_{team}" for team in range(teams.MAX_TEAMS)]]
 
 Count = Annotated[int, NUMBER, Field(ge=0)]
 Size = Annotated[int, NUMBER, Field(ge=1, le=len(PLAYER_CARD_NAMES))]
@@ -42,6 +44,10 @@ DiscardedCard = Annotated[
 InfectionCard = Annotated[str, one_of([*INFECTION_CARD_NAMES, "mutation"], "Infection card")]
 Interrupt = Annotated[str, one_of(INTERRUPT_NAMES, "Event")]
 Cubes = Annotated[dict[str, Annotated[Count, Field(le=3)]], keyed_by(COLOUR_NAMES, "colour")]
+Colour = Annotated[str, one_of(COLOUR_NAMES, "colour")]
+Heap = Annotated[dict[str, Annotated[Count, Field(le=24)]], keyed_by(COLOUR_NAMES, "colour")]
+SequenceCard = Annotated[str, one_of(lab.SEQUENCE_NAMES, "Sequence card")]
+Goal = Annotated[str, one_of(teams.GOAL_NAMES, "Goal")]
 Status = Annotated[str, one_of(STATUS_NAMES, "state of a disease")]
 
 
@@ -65,9 +71,7 @@ class Player(Model):
     city: City = "atlanta"
     hand: list[HandCard] = []
     stored_event: Event | None = None
-    samples: Annotated[
-        dict[str, Annotated[Count, Field(le=24)]], keyed_by(COLOUR_NAMES, "colour")
-    ] = {}
+    samples: Heap = {}
     reminders: list[Event] = []
     shown: list[City] = []
     refused: list[Annotated[str, one_of(REQUEST_NAMES, "City card")]] = []
@@ -76,7 +80,7 @@ class Player(Model):
 
 
 class VirulentStrain(Model):
-    colour: Annotated[str, one_of(COLOUR_NAMES[:STANDARD_COLOURS], "strain")] | None = None
+    colour: Colour | None = None
     effects: list[Annotated[str, one_of(STRAIN_CARDS.names, "Virulent Strain card")]] = []
     lost_cubes: Annotated[Count, Field(le=4)] = 0
     treated: Annotated[dict[str, list[City]], keyed_by(COLOUR_NAMES, "colour")] = {}
@@ -90,6 +94,36 @@ class Bioterrorist(Model):
     actions: Annotated[Count, Field(le=HIS_ACTIONS)] = 0
     drives: Count = 0
     trail: list[list[City]] | None = None
+
+
+class Line(Model):
+    sequence: SequenceCard
+    colour: Colour | None = None
+    characterized: City | None = None
+    tested: City | None = None
+    cubes: Heap = {}
+    open_spots: Heap | None = None
+
+
+class Lab(Model):
+    dishes: Annotated[dict[str, Heap], keyed_by(lab.DISH_NAMES, "dish")] = {}
+    lines: Annotated[list[Line | None], Field(max_length=lab.LINES)] | None = None
+    sequence_deck: list[SequenceCard] = []
+    sequence_discard: list[SequenceCard] = []
+    never_appeared: list[Colour] = []
+
+
+class Cdc(Model):
+    hand: list[HandCard] = []
+    reminders: list[Event] = []
+    retired_roles: list[Role] = []
+
+
+class Team(Model):
+    station: City | None = None
+    goal: Goal | None = None
+    other_goal: Goal | None = None
+    awards: list[Annotated[str, one_of(teams.AWARD_NAMES, "award")]] = []
 
 
 class Position(Model):
@@ -124,6 +158,10 @@ class Position(Model):
 
     virulent_strain: VirulentStrain | None = None
     bioterrorist: Bioterrorist | None = None
+    lab: Lab | None = None
+    cdc: Cdc | None = None
+    teams: list[Team] | None = None
+    top_pile_bonus: tuple[Count, Annotated[Count, Field(le=BONUS_CARDS)]] | None = None
 
     @model_validator(mode="after")
     def _number_mutation_cards(self) -> Self:

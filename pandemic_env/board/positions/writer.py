@@ -9,15 +9,16 @@ from pandemic_env.board.data.cards import (
     MUTATION_EVENT_NAMES,
     PLAYER_CARD_NAMES,
 )
-from pandemic_env.board.data.events import EVENTS, INTERRUPT_NAMES
+from pandemic_env.board.data.events import EVENTS, FACE_UP, INTERRUPT_NAMES
 from pandemic_env.board.data.roles import FIELD_OPERATIVE, ROLES
-from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES, OFF_BOARD
+from pandemic_env.board.positions.in_the_lab import bonus_names, write_lab, write_teams
 from pandemic_env.board.positions.layers import write_layers
 from pandemic_env.board.positions.names import names_in, unless_empty
 from pandemic_env.board.positions.on_the_brink import write_strain, write_terrorist
 from pandemic_env.board.positions.schema import REQUEST_NAMES, VERSION
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.pieces import ACTIVE, STATUS_NAMES, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, NONE, STATUS_NAMES, Seat
 from pandemic_env.board.rules.state import (
     ACTIONS,
     BIOTERRORIST_TURN,
@@ -31,13 +32,40 @@ from pandemic_env.core.bits import members, set_of
 def write_position(s: State) -> dict[str, Any]:
     return {
         "version": VERSION,
-        "players": [_player(s, seat) for seat in s.seats],
+        "players": [_player(s, seat) for seat in s.seats[: s.variant.pawns]],
         **_turn(s),
         **_board(s),
         **_player_cards(s),
         **_infection_cards(s),
         **({"virulent_strain": write_strain(s)} if s.variant.virulent_strain else {}),
         **({"bioterrorist": write_terrorist(s, s.terrorist)} if s.terrorist else {}),
+        **({"lab": write_lab(s.lab)} if s.lab else {}),
+        **({"cdc": _cdc(s, s.seats[-1])} if s.variant.solo else {}),
+        **(write_teams(s) if s.teams else {}),
+    }
+
+
+def known_hand(seat: Seat) -> list[str]:
+    events = names_in(seat.events, EVENTS.names)
+    return names_in(seat.cards, CITY_NAMES) + events + bonus_names(seat.bonus)
+
+
+def player_discards(s: State) -> list[str]:
+    return [
+        *names_in(s.discarded_cards, CITY_NAMES),
+        *names_in(s.discarded_events, EVENTS.names),
+        *bonus_names(s.discarded_bonus),
+        *names_in(s.spent_mutation_events, MUTATION_EVENT_NAMES),
+    ]
+
+
+def _cdc(s: State, cdc: Seat) -> dict[str, Any]:
+    return {
+        "hand": known_hand(cdc),
+        **unless_empty(
+            reminders=names_in(cdc.reminders, EVENTS.names),
+            retired_roles=names_in(s.retired_roles, ROLES.names),
+        ),
     }
 
 
@@ -47,9 +75,9 @@ def _player(s: State, seat: Seat) -> dict[str, Any]:
     peeked = [place for place in peeked if 0 < place <= s.infection_top - s.infection_bottom]
     samples = {COLOUR_NAMES[disease.colour]: disease.samples for disease in s.diseases}
     return {
-        "role": ROLES.names[seat.role],
-        "city": CITY_NAMES[seat.city],
-        "hand": names_in(seat.cards, CITY_NAMES) + names_in(seat.events, EVENTS.names),
+        "role": None if seat.role == NONE else ROLES.names[seat.role],
+        "city": None if seat.city == OFF_BOARD else CITY_NAMES[seat.city],
+        "hand": known_hand(seat),
         **unless_empty(
             stored_event="".join(names_in(seat.stored, EVENTS.names)),
             samples=unless_empty(**samples) if seat.role == FIELD_OPERATIVE else {},
@@ -104,17 +132,15 @@ def _board(s: State) -> dict[str, Any]:
 def _player_cards(s: State) -> dict[str, Any]:
     deck = s.player_deck[: s.player_cards_left]
     edges = [len(deck), *reversed(s.pile_floors)]
-    in_play = s.discarded_events | s.removed_events
+    in_play = s.discarded_events | s.removed_events | s.in_force & FACE_UP
     in_play |= set_of(
         [card - FIRST_EVENT for card in deck if PLAYER_CARD_NAMES[card] in EVENTS.names]
     )
     for seat in s.seats:
-        in_play |= seat.events | seat.stored | seat.reminders
+        in_play |= seat.events | seat.stored
     return {
         "player_deck": [PLAYER_CARD_NAMES[card] for card in reversed(deck)],
-        "player_discard": names_in(s.discarded_cards, CITY_NAMES)
-        + names_in(s.discarded_events, EVENTS.names)
-        + names_in(s.spent_mutation_events, MUTATION_EVENT_NAMES),
+        "player_discard": player_discards(s),
         **unless_empty(
             player_piles=[upper - lower for upper, lower in pairwise(edges)][:-1],
             player_removed=names_in(s.removed_events, EVENTS.names),

@@ -2,14 +2,16 @@
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import roles, strains
+from pandemic_env.board.data import events, roles, strains
 from pandemic_env.board.data.world import LINKS, PURPLE
+from pandemic_env.board.rules.in_the_lab import awards
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.questions import has_won, protected_spaces
 from pandemic_env.board.rules.state import (
     FATAL_OUTBREAKS,
     LOST_TO_CUBES,
     LOST_TO_OUTBREAKS,
+    LOST_TO_PURPLE_CUBES,
     WON,
     State,
 )
@@ -28,12 +30,14 @@ def place_cubes(s: State, disease: Disease, space: i64, cubes: i64) -> None:
 
 
 def _overflows(s: State, disease: Disease, space: i64, cubes: i64) -> bool:
+    if s.lab is not None:
+        s.lab.absent &= ~bit(disease.colour)
     present = disease.cubes(space)
     needed = min(cubes, 3 - present)
     if needed > disease.supply:
         disease.set_cubes(space, present + disease.supply)
         s.note("the {colour} cubes run out", colour=disease.colour)
-        s.end(LOST_TO_CUBES)
+        s.end(LOST_TO_PURPLE_CUBES if disease.colour == PURPLE else LOST_TO_CUBES)
         return False
     disease.set_cubes(space, present + needed)
     return needed < cubes
@@ -44,13 +48,17 @@ def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> None:
     s.something_happened()
     spared = protected | bit(origin)
     chain = [origin]
+    contagious = s.afflicts(strains.HIGHLY_CONTAGIOUS, disease.colour)
     for space in chain:
         _count_outbreak(s, disease, space)
         reached = LINKS[space] & ~spared
         while reached and not s.ending:
             neighbour = lowest(reached)
             reached &= reached - 1
-            if _overflows(s, disease, neighbour, 1):
+            overflows = _overflows(
+                s, disease, neighbour, 2 if contagious and space == origin else 1
+            )
+            if overflows and not s.is_in_force(events.INFECTION_ZONE_BAN):
                 spared |= bit(neighbour)
                 chain.append(neighbour)
         if s.ending:
@@ -72,6 +80,8 @@ def remove_cubes(s: State, disease: Disease, space: i64, at_most: i64) -> None:
     disease.set_cubes(space, max(0, disease.cubes(space) - at_most))
     if disease.one == 0:
         check_eradication(s, disease)
+        if disease.colour == PURPLE and s.is_won():
+            awards.for_last_purple_cube(s)
 
 
 def check_eradication(s: State, disease: Disease) -> None:
@@ -79,6 +89,7 @@ def check_eradication(s: State, disease: Disease) -> None:
     if disease.status == CURED and disease.one == 0:
         disease.status = ERADICATED
         s.note("{colour} is eradicated", colour=disease.colour)
+        awards.for_eradication(s, disease.colour)
         if disease.colour == PURPLE and s.terrorist is not None:
             s.note("the Bio-Terrorist is out of the game")
             s.terrorist.leave_board()

@@ -2,12 +2,13 @@
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.cards import FIRST_EVENT
+from pandemic_env.board.data.cards import FIRST_BONUS, FIRST_EVENT
 from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.rules.kinds import HAND_LIMIT
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import hand_limit
 from pandemic_env.board.rules.state import State
+from pandemic_env.core import tally
 from pandemic_env.core.bits import bit
 
 
@@ -15,8 +16,10 @@ def add_card(seat: Seat, card: i64) -> None:
     seat.hand_size += 1
     if card < FIRST_EVENT:
         seat.cards |= bit(card)
-    else:
+    elif card < FIRST_BONUS:
         seat.events |= bit(card - FIRST_EVENT)
+    else:
+        seat.bonus += tally.of(card - FIRST_BONUS)
 
 
 def remove_card(seat: Seat, card: i64) -> None:
@@ -24,8 +27,10 @@ def remove_card(seat: Seat, card: i64) -> None:
     if card < FIRST_EVENT:
         seat.cards &= ~bit(card)
         seat.shown &= ~bit(card)
-    else:
+    elif card < FIRST_BONUS:
         seat.events &= ~bit(card - FIRST_EVENT)
+    else:
+        seat.bonus -= tally.of(card - FIRST_BONUS)
 
 
 def deal_card(s: State, seat: Seat, card: i64) -> None:
@@ -38,9 +43,11 @@ def discard(s: State, seat: Seat, card: i64) -> None:
     remove_card(seat, card)
     if card < FIRST_EVENT:
         s.discarded_cards |= bit(card)
-    else:
+    elif card < FIRST_BONUS:
         s.discarded_events |= bit(card - FIRST_EVENT)
         s.waiting &= ~bit(card - FIRST_EVENT)
+    else:
+        s.discarded_bonus += tally.of(card - FIRST_BONUS)
 
 
 def show(s: State, seat: Seat, city: i64) -> None:

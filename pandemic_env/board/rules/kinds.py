@@ -47,6 +47,14 @@ BIOTERRORIST_START: Final = _step("bioterrorist_start")
 BIOTERRORIST_ACTION: Final = _step("bioterrorist_action")
 BIOTERRORIST_CHARTER: Final = _step("bioterrorist_charter")
 BIOTERRORIST_HAND_LIMIT: Final = _step("bioterrorist_hand_limit")
+TAKE_SAMPLE: Final = _step("take_sample")
+FILL_SPOTS: Final = _step("fill_spots")
+BONUS_LAB_ACTION: Final = _step("bonus_lab_action")
+CLOSE_LINE: Final = _step("close_line")
+CONSENT: Final = _step("consent")
+DRAFT_GOAL: Final = _step("draft_goal")
+DRAFT_ROLES: Final = _step("draft_roles")
+PLACE_TEAM: Final = _step("place_team")
 
 
 class Kind:
@@ -56,6 +64,7 @@ class Kind:
         self.asks = False
         self.continues = False  # whether its answers belong to the move that started it
         self.may_pause = False  # whether it shows something new, so that a move may stop there
+        self.numbers: list[str] = []  # the words for its ids in the number block
         self.moments: i64 = 0
         self.key_moments: i64 = 0
 
@@ -69,6 +78,10 @@ class Kind:
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         raise NotImplementedError
+
+    def turned_down(self, s: State, f: Frame) -> None:
+        """Go on after a rival has refused consent."""
+        s.pop()
 
     def available(self, s: State, seat: Seat) -> bool:
         """Whether the seat can start this move and finish it."""
@@ -123,8 +136,8 @@ def register_role_action(role: i64, verb: i64, move: Move) -> None:
 
 def finish_action(s: State) -> None:
     """Close the move on top of the stack, and pay for it."""
-    s.pop()
-    s.actions_left -= 1
+    if not s.stack.pop().free:
+        s.actions_left -= 1
 
 
 def offer_seats(s: State, chooser: i64, seats: i64, out: Offers) -> None:
@@ -140,7 +153,11 @@ def chosen_seat(s: State, chooser: i64, action: i64) -> i64:
 
 
 def choose_player(s: State, f: Frame, action: i64) -> None:
-    """Select the player whom an Event lets choose. One whose hand is open is chosen for."""
+    """Select the player whom an Event lets choose. One whose hand is open is chosen for.
+
+    A rival may decline, which `step` marks.
+    """
     f.pawn = chosen_seat(s, f.seat, action)
+    f.step = 1 if s.are_rivals(f.seat, f.pawn) else 0
     if not has(s.seats[f.pawn].audience, f.seat):
         f.seat = f.pawn

@@ -5,8 +5,11 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions
 
 # Importing a rule module registers its kinds of frame.
-from pandemic_env.board.rules import drawing, infecting, sharing, stations, turn  # noqa: F401
+from pandemic_env.board.rules import cures, drawing, infecting, sharing, stations, turn  # noqa: F401
 from pandemic_env.board.rules.base import events, roles  # noqa: F401
+from pandemic_env.board.rules.in_the_lab import events as lab_events  # noqa: F401
+from pandemic_env.board.rules.in_the_lab import roles as lab_roles  # noqa: F401
+from pandemic_env.board.rules.in_the_lab import team  # noqa: F401
 from pandemic_env.board.rules.kinds import KINDS
 from pandemic_env.board.rules.on_the_brink import events as brink_events  # noqa: F401
 from pandemic_env.board.rules.on_the_brink import roles as brink_roles  # noqa: F401

@@ -7,12 +7,13 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.world import ALL_CITIES, LINKS
 from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.consent import may_move, move_request
 from pandemic_env.board.rules.cubes import apply_containment_specialist, apply_medic
 from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.kinds import Move, finish_action, register
 from pandemic_env.board.rules.on_the_brink.trail import look_around
 from pandemic_env.board.rules.pieces import Frame, Seat
-from pandemic_env.board.rules.questions import may_leave
+from pandemic_env.board.rules.questions import may_leave, stations_for
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.offers import Offers
@@ -26,11 +27,11 @@ def move_pawn(s: State, pawn: Seat, space: i64) -> None:
     apply_containment_specialist(s, pawn)
 
 
-def free_pawns(s: State) -> i64:
-    """The seats whose pawns may be moved."""
+def free_pawns(s: State, mover: Seat) -> i64:
+    """The seats whose pawns this seat may move, or ask to."""
     seats: i64 = 0
     for pawn in s.seats:
-        if may_leave(s, pawn):
+        if may_leave(s, pawn) and not pawn.refused & move_request(mover):
             seats |= bit(pawn.index)
     return seats
 
@@ -45,8 +46,9 @@ def offer_movement(s: State, payer: Seat, pawn: Seat, out: Offers) -> None:
         return
     out.add_set(actions.DRIVE, LINKS[pawn.city])
     out.add_set(actions.DIRECT, payer.cards & elsewhere(pawn))
-    if has(s.stations, pawn.city):
-        out.add_set(actions.SHUTTLE, s.stations & elsewhere(pawn))
+    stations = stations_for(s, payer)
+    if has(stations, pawn.city):
+        out.add_set(actions.SHUTTLE, stations & elsewhere(pawn))
     if has(payer.cards, pawn.city):
         out.add(actions.CHARTER)
 
@@ -55,9 +57,19 @@ def is_movement(action: i64) -> bool:
     return actions.DRIVE <= action < actions.TREAT or action == actions.CHARTER
 
 
+def destination(action: i64) -> i64:
+    """Where an id of the drive, direct, shuttle or space block leads."""
+    if action >= actions.SPACE:
+        return action - actions.SPACE
+    if action >= actions.SHUTTLE:
+        return action - actions.SHUTTLE
+    return action - (actions.DIRECT if action >= actions.DIRECT else actions.DRIVE)
+
+
 def start_movement(s: State, payer: Seat, pawn: Seat, action: i64) -> None:
     if action == actions.CHARTER:
         s.push(actions.CHARTER, payer.index).pawn = pawn.index
+        show(s, payer, pawn.city)
         return
     s.actions_left -= 1
     if action >= actions.SHUTTLE:
@@ -81,18 +93,15 @@ def _direct_flight(s: State, payer: Seat, pawn: Seat, city: i64) -> None:
 
 @final
 class CharterFlight(Move):
-    def run(self, s: State, f: Frame) -> bool:
-        if f.step == 0:
-            f.step = 1
-            discard(s, s.seats[f.seat], s.seats[f.pawn].city)
-        return True
-
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add_set(actions.SPACE, elsewhere(s.seats[f.pawn]))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        finish_action(s)
-        move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
+        pawn = s.seats[f.pawn]
+        if may_move(s, f, action, pawn, destination(action)):
+            finish_action(s)
+            discard(s, s.seats[f.seat], pawn.city)
+            move_pawn(s, pawn, destination(action))
 
 
 register(actions.CHARTER, CharterFlight())

@@ -43,7 +43,7 @@ BLANK_MEMORY: Final = memory_of([], [])
 @final
 @mypyc_attr(acyclic=True)
 class Seat:
-    """A player: a pawn, a role and a hand. A hand is a set of cities and a set of Events."""
+    """A pawn, a role, and a hand of cities and Events (sets) and Bonus cards (a tally)."""
 
     def __init__(self, index: i64, audience: i64) -> None:
         self.index = index
@@ -53,6 +53,7 @@ class Seat:
         self.hand_size: i64 = 0
         self.cards: i64 = 0
         self.events: i64 = 0
+        self.bonus: i64 = 0
         self.shown: i64 = 0  # the City cards that everyone knows to be in this hand
         self.stored: i64 = 0  # the Event on the Contingency Planner's role card
         self.reminders: i64 = 0  # Events in force that lie here until this seat's next turn
@@ -66,6 +67,7 @@ class Seat:
         self.hand_size = other.hand_size
         self.cards = other.shown
         self.events = 0
+        self.bonus = 0
         self.shown = other.shown
         self.stored = other.stored
         self.reminders = other.reminders
@@ -76,6 +78,7 @@ class Seat:
     def load_secrets(self, other: "Seat") -> None:
         self.cards = other.cards
         self.events = other.events
+        self.bonus = other.bonus
         self.memory = other.memory
 
 
@@ -175,6 +178,8 @@ class Frame:
         self.colour: i64 = NONE
         self.cards: i64 = 0
         self.number: i64 = 0
+        self.free = False  # whether it costs no action
+        self.pending: i64 = NONE  # the answer that waits for a rival's consent
 
     def load(self, other: "Frame") -> None:
         self.kind = other.kind
@@ -185,3 +190,5 @@ class Frame:
         self.colour = other.colour
         self.cards = other.cards
         self.number = other.number
+        self.free = other.free
+        self.pending = other.pending

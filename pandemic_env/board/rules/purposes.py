@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from pandemic_env.board.data import events, roles, strains
+from pandemic_env.board.data import events, lab, roles, strains, teams
 from pandemic_env.board.data.cards import INFECTION_CARD_NAMES, PLAYER_CARD_NAMES
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
 from pandemic_env.core.chance import Purpose
@@ -24,3 +24,8 @@ INTENSIFY: Final = _purpose("intensify", INFECTION_CARD_NAMES)
 STRAIN_CARDS: Final = _purpose("strain_cards", strains.STRAIN_CARDS.names)
 STRAIN_TIE: Final = _purpose("strain_tie", COLOUR_NAMES)
 HIDING_PLACE: Final = _purpose("hiding_place", CITY_NAMES)
+SEQUENCE_DECK: Final = _purpose("sequence_deck", lab.SEQUENCE_NAMES)
+SOLO_DISCARDS: Final = _purpose("solo_discards", CITY_NAMES)
+GOALS: Final = _purpose("goals", teams.GOAL_NAMES)
+BONUS_CARDS: Final = _purpose("bonus_cards", teams.BONUS_NAMES)
+FIRST_TEAM: Final = _purpose("first_team", [f"team_{team}" for team in range(teams.MAX_TEAMS)])

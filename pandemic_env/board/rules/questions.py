@@ -3,13 +3,23 @@
 from mypy_extensions import i64
 
 from pandemic_env.board.data import events, roles, strains
-from pandemic_env.board.data.world import ALL_CITIES, LINKS, PURPLE, cities_of
+from pandemic_env.board.data.world import (
+    ALL_CITIES,
+    LINKS,
+    NOWHERE,
+    OFF_BOARD,
+    PURPLE,
+    STANDARD_COLOURS,
+    cities_of,
+)
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.state import INFECTION_RATES, State
 from pandemic_env.core.bits import bit, count, has
 
 
 def actions_per_turn(s: State, seat: Seat) -> i64:
+    if seat.role == roles.CDC:
+        return 1
     return 5 if seat.role == roles.GENERALIST else 4
 
 
@@ -71,17 +81,40 @@ def released(s: State) -> bool:
 
 
 def may_leave(s: State, pawn: Seat) -> bool:
-    return not has(closed_spaces(s), pawn.city)
+    return pawn.city != OFF_BOARD and not has(closed_spaces(s), pawn.city)
+
+
+def stations_for(s: State, seat: Seat) -> i64:
+    """The stations that a seat may use: the regular ones, and its own team's."""
+    if s.variant.teams == 0 or s.teams[seat.index // 2].station == NOWHERE:
+        return s.stations
+    return s.stations | bit(s.teams[seat.index // 2].station)
+
+
+def at_station(s: State, seat: Seat) -> bool:
+    """The CDC, which has no pawn, needs none for its cures and lab actions."""
+    return has(stations_for(s, seat), seat.city) or seat.role == roles.CDC
+
+
+def treat_cost(s: State, disease: Disease) -> i64:
+    resistant = s.afflicts(strains.RESISTANT_TO_TREATMENT, disease.colour)
+    return 2 if resistant and disease.status == ACTIVE else 1
 
 
 def cubes_treated(s: State, seat: Seat, disease: Disease) -> i64:
-    return 3 if seat.role == roles.MEDIC or disease.status != ACTIVE else 1
+    if seat.role == roles.MEDIC or disease.status != ACTIVE:
+        return 3
+    return 2 if s.is_in_force(events.IMPROVED_SANITATION) else 1
 
 
 def may_build(s: State, seat: Seat) -> bool:
-    if has(s.stations, seat.city):
+    if has(s.stations, seat.city) or seat.role == roles.PILOT:
         return False
     return seat.role == roles.OPERATIONS_EXPERT or has(seat.cards, seat.city)
+
+
+def share_cost(s: State, giver: Seat, taker: Seat) -> i64:
+    return 2 if s.are_rivals(giver.index, taker.index) else 1
 
 
 def shareable_cards(s: State, giver: Seat) -> i64:
@@ -89,38 +122,64 @@ def shareable_cards(s: State, giver: Seat) -> i64:
     return -1 if giver.role == roles.RESEARCHER else bit(giver.city)
 
 
+def is_researched(s: State, colour: i64) -> bool:
+    return s.lab is None or any(
+        line.colour == colour and line.is_complete() for line in s.lab.lines
+    )
+
+
 def cards_to_cure(s: State, seat: Seat, colour: i64, with_samples: bool = False) -> i64:
-    cards: i64 = 4 if seat.role == roles.SCIENTIST else 5
+    cards: i64 = 3 if s.variant.lab else 5
+    if seat.role == roles.SCIENTIST:
+        cards -= 1
     if with_samples:
         cards -= 2
+    if s.variant.teams == 3:
+        cards -= 1
+    if s.is_in_force(events.SEQUENCING_BREAKTHROUGH):
+        cards -= 1
     if s.afflicts(strains.COMPLEX_MOLECULAR_STRUCTURE, colour):
         cards += 1
-    return cards
+    return max(cards, infected_cards_missing(s, colour, 0))
 
 
 def cure_cities(colour: i64) -> i64:
-    """The cities whose cards count towards a cure."""
+    """The cities whose cards count in full towards a cure."""
     return ALL_CITIES if colour == PURPLE else cities_of(colour)
+
+
+def cure_value(seat: Seat, colour: i64, cards: i64) -> i64:
+    """How many cards of a cure's colour these are worth."""
+    value = count(cards & cure_cities(colour))
+    if seat.role == roles.VIROLOGIST:
+        for other in range(i64(STANDARD_COLOURS)):
+            value += count(cards & cities_of(other) & ~cure_cities(colour)) // 2
+    return value
 
 
 def infected_cards_missing(s: State, colour: i64, cards: i64) -> i64:
     """How many more cards of cities with purple cubes a cure with these cards needs."""
     if colour != PURPLE:
         return 0
-    return max(0, 1 - count(cards & s.diseases[PURPLE].one))
+    needed: i64 = 0 if s.variant.lab else 2 if s.variant.worldwide_panic else 1
+    if s.afflicts(strains.COMPLEX_MOLECULAR_STRUCTURE, PURPLE):
+        needed += 1
+    return max(0, needed - count(cards & s.diseases[PURPLE].one))
 
 
-def is_valid_cure(s: State, seat: Seat, colour: i64, cards: i64, with_samples: bool) -> bool:
-    return (
-        cards & ~cure_cities(colour) == 0
-        and count(cards) == cards_to_cure(s, seat, colour, with_samples)
-        and infected_cards_missing(s, colour, cards) == 0
-    )
-
-
-def has_won(s: State) -> bool:
-    """Purple, where it is in play, need only be cured or off the board."""
+def has_won(s: State, excused: i64 = 0) -> bool:
+    """Whether the diseases are beaten, counting the `excused` colours as cured."""
+    cured = excused
+    eradicated: i64 = 0
     for disease in s.diseases:
-        if disease.status == ACTIVE and (disease.colour != PURPLE or disease.one != 0):
-            return False
-    return True
+        if disease.status != ACTIVE:
+            cured |= bit(disease.colour)
+        if disease.status == ERADICATED:
+            eradicated |= bit(disease.colour)
+    standard = bit(STANDARD_COLOURS) - 1
+    no_purple = s.variant.colours == STANDARD_COLOURS or s.diseases[PURPLE].one == 0
+    if cured & standard == standard and (no_purple or has(cured, PURPLE)):
+        return True
+    if s.variant.teams == 0:
+        return False
+    return count(eradicated) >= 4 or (count(eradicated & standard) == 3 and no_purple)

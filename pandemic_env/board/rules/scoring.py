@@ -4,29 +4,32 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.seats import BIOTERRORIST
+from pandemic_env.board.data.seats import BIOTERRORIST, EVERYONE, FIRST_TEAM
 from pandemic_env.board.data.world import PURPLE, cities_of
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED
+from pandemic_env.board.rules.in_the_lab.awards import prestige
+from pandemic_env.board.rules.in_the_lab.pieces import Lab
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NONE
 from pandemic_env.board.rules.questions import cards_to_cure
-from pandemic_env.board.rules.state import LOST_TO_CUBES, WON, State
+from pandemic_env.board.rules.state import LOST_TO_PURPLE_CUBES, State
+from pandemic_env.core import tally
 from pandemic_env.core.bits import count
 
-# Progress is counted in thousandths of a reward, so that sums are exact.
-PROGRESS_UNIT: Final = 1000
+# A power of two makes sums of rewards exact. Rounding would show how many steps were hidden.
+PROGRESS_UNIT: Final = 1024
 _CURE: Final = 200
 _ERADICATION: Final = 20
 _CARDS_FOR_CURE: Final = 100
+_RESEARCH: Final = 60
+_AWARD: Final = 50
 _OUTBREAK: Final = -20
 _CUBE: Final = -2
 _PURPLE_CUBE: Final = 30  # for the Bio-Terrorist
 
 
 def side_won(s: State, side: i64) -> bool:
-    if side != BIOTERRORIST:
-        return s.ending == WON
-    purple = s.diseases[PURPLE]
-    ran_out = s.ending == LOST_TO_CUBES and purple.supply == 0
-    return s.ending > WON and (purple.one != 0 or ran_out)
+    if side == BIOTERRORIST:
+        return s.ending == LOST_TO_PURPLE_CUBES or (not s.is_won() and s.diseases[PURPLE].one != 0)
+    return s.is_won() and all(prestige(s, team) <= score(s, side) for team in s.teams)
 
 
 def cures(s: State) -> i64:
@@ -34,12 +37,17 @@ def cures(s: State) -> i64:
 
 
 def score(s: State, side: i64) -> i64:
-    """The players score their cures, and the Bio-Terrorist his cubes on the board."""
+    """The players' cures, the Bio-Terrorist's cubes on the board, or a team's prestige.
+
+    Teams that lose never turn their Goals over, and have no prestige.
+    """
+    if side >= FIRST_TEAM:
+        return prestige(s, s.teams[side - FIRST_TEAM]) if s.is_won() else 0
     return s.diseases[PURPLE].on_board() if side == BIOTERRORIST else cures(s)
 
 
 def progress(s: State, side: i64) -> i64:
-    """The measure whose changes are the shaped reward. It reads only what the whole side knows."""
+    """The measure whose changes are the shaped reward. It reads only what every seat knows."""
     if side == BIOTERRORIST:
         return _PURPLE_CUBE * score(s, side) - _OUTBREAK * s.outbreaks - _CURE * cures(s)
     total = _OUTBREAK * s.outbreaks
@@ -47,15 +55,27 @@ def progress(s: State, side: i64) -> i64:
         total += _CUBE * disease.on_board()
         if disease.status != ACTIVE:
             total += _CURE + (_ERADICATION if disease.status == ERADICATED else 0)
-        elif not s.variant.private_hands:
+        elif s.seats[0].audience == EVERYONE:
             total += _best_hand(s, disease.colour)
-    return total
+    if side >= FIRST_TEAM:
+        total += _AWARD * count(s.teams[side - FIRST_TEAM].awards)
+    return total if s.lab is None else total + _research(s.lab)
 
 
 def _best_hand(s: State, colour: i64) -> i64:
     best: i64 = 0
     for seat in s.seats:
-        needed = cards_to_cure(s, seat, colour, False)
+        needed = cards_to_cure(s, seat, colour)
         held = min(needed, count(seat.cards & cities_of(colour)))
         best = max(best, _CARDS_FOR_CURE * held * held // (needed * needed))
     return best
+
+
+def _research(lab: Lab) -> i64:
+    """For each line, the share done of its two cards and its spots."""
+    total: i64 = 0
+    for line in lab.lines:
+        if line.colour != NONE:
+            done = count(line.city_cards()) + tally.total(line.cubes)
+            total += _RESEARCH * done // (2 + tally.total(line.cubes + line.open))
+    return total

@@ -7,20 +7,23 @@ from mypy_extensions import i64
 from pandemic_env.board.data.cards import (
     ALL_MUTATION_EVENTS,
     EPIDEMIC,
+    FIRST_BONUS,
     FIRST_EVENT,
     FIRST_MUTATION_EVENT,
     FIRST_STRAIN_CARD,
     MUTATION_CARDS,
 )
-from pandemic_env.board.data.world import ALL_CITIES, ATLANTA, POPULATIONS, colour_of
+from pandemic_env.board.data.world import ALL_CITIES, ATLANTA, POPULATIONS, PURPLE, colour_of
 from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.hands import deal_card
+from pandemic_env.board.rules.in_the_lab import bench, solo, team
 from pandemic_env.board.rules.infection_deck import add_layer, draw_top
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.state import State
+from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, lowest, members
 
-_STARTING_HAND: Final = bytes([0, 0, 4, 3, 2, 2])  # by the number of pawns
+_STARTING_HAND: Final = bytes([0, 0, 4, 3, 2, 2, 2])  # by the number of hands
 
 
 def set_up(s: State) -> None:
@@ -28,12 +31,19 @@ def set_up(s: State) -> None:
     s.stations = bit(ATLANTA)
     _deal_roles(s)
     _infect_nine_cities(s)
+    if s.variant.solo:
+        solo.discard_cities(s)
     cards = _deal_hands(s)
     if s.variant.mutation:
         cards = _add_mutation(s, cards)
     _stack_player_deck(s, cards)
-    s.active = _first_player(s)
     s.push(kinds.TURN, 0)
+    if s.variant.teams:
+        team.set_up(s)
+    elif not s.variant.solo:
+        s.active = _first_player(s)
+    if s.lab is not None:
+        bench.set_up(s, s.lab)
     if s.terrorist is not None:
         bioterrorist.set_up(s, s.terrorist)
 
@@ -41,9 +51,11 @@ def set_up(s: State) -> None:
 def _deal_roles(s: State) -> None:
     dealt = s.variant.fixed_roles
     if len(dealt) == 0:
+        if s.variant.teams:
+            return
         dealt = bytes(s.chance.shuffle(purposes.ROLES, members(s.variant.role_pool)))[::-1]
-    for seat in s.seats:
-        seat.role = dealt[seat.index]
+    for index in range(s.variant.pawns):
+        s.seats[index].role = dealt[index]
 
 
 def _infect_nine_cities(s: State) -> None:
@@ -54,13 +66,15 @@ def _infect_nine_cities(s: State) -> None:
         s.note("{space} starts infected", space=city)
         # Not through `place_cubes`: no role protects a city during set-up.
         s.diseases[colour_of(city)].set_cubes(city, 3 - drawn // 3)
+        if s.variant.worldwide_panic and drawn % 3 == 0:
+            s.diseases[PURPLE].set_cubes(city, 1 + drawn // 3)
 
 
 def _deal_hands(s: State) -> bytearray:
     """Shuffle the City and Event cards, deal from them, and give back the rest."""
     s.event_pool = s.variant.event_pool
     events = s.chance.shuffle(purposes.EVENTS, members(s.event_pool))
-    cards = members(ALL_CITIES)
+    cards = members(ALL_CITIES & ~s.discarded_cards)
     for event in sorted(events[len(events) - s.variant.events :]):
         cards.append(FIRST_EVENT + event)
     cards = s.chance.shuffle(purposes.PLAYER_CARDS, cards)
@@ -88,20 +102,34 @@ def _epidemic_cards(s: State) -> list[int]:
     return [FIRST_STRAIN_CARD + card for card in reversed(shuffled)]
 
 
+def _bonus_cards(s: State) -> list[int]:
+    """In the team game at least one for each pile, the top pile's first."""
+    if not s.variant.teams:
+        return []
+    piles = s.bonus_cards = s.variant.epidemics
+    s.bonus_under = bytes(range(piles))
+    s.top_bonus_least = s.top_bonus_most = 1
+    cards = bytearray(tally.listed(s.variant.printed.bonus_cards))
+    return [FIRST_BONUS + card for card in reversed(s.chance.shuffle(purposes.BONUS_CARDS, cards))]
+
+
 def _stack_player_deck(s: State, cards: bytearray) -> None:
     """Shuffle an Epidemic into each pile. Piles are made from the top, where the larger ones go."""
     piles = s.variant.epidemics
     left: i64 = len(cards)
     epidemics = _epidemic_cards(s)
+    bonus = _bonus_cards(s)
     deck = bytearray()
     floors = bytearray(piles)
     for under in range(piles - 1, -1, -1):
         size = (left + under) // (under + 1)
         pile = cards[left - size : left]
         pile.append(epidemics[piles - 1 - under])
+        if bonus:
+            pile.append(bonus[piles - 1 - under])
         deck = s.chance.shuffle(purposes.PLAYER_PILE, pile) + deck
         left -= size
-        floors[under] = left + under
+        floors[under] = left + under * (2 if bonus else 1)
     s.player_deck = bytes(deck)
     s.player_cards_left = len(deck)
     s.epidemics_left = piles

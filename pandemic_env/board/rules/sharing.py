@@ -1,30 +1,27 @@
 """Share Knowledge, and asking for a card from a hand that can't be seen."""
 
-from typing import Final, cast, final
+from typing import cast, final
 
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions
-from pandemic_env.board.data.world import ALL_CITIES, CITIES
+from pandemic_env.board.data.world import ALL_CITIES
 from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.consent import ANY_CARD, may_give
 from pandemic_env.board.rules.hands import receive, remove_card, show
 from pandemic_env.board.rules.kinds import (
     KINDS,
     Move,
     Prompt,
     chosen_seat,
-    finish_action,
     offer_seats,
     register,
 )
 from pandemic_env.board.rules.pieces import Frame, Seat
-from pandemic_env.board.rules.questions import shareable_cards
+from pandemic_env.board.rules.questions import share_cost, shareable_cards
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has, lowest
 from pandemic_env.core.offers import Offers
-
-# In a set of requests: "a card of your choice".
-ANY_CARD: Final = CITIES
 
 
 def companions(s: State, seat: Seat) -> i64:
@@ -45,42 +42,64 @@ def possible_cards(s: State, asker: Seat, holder: Seat) -> i64:
     """The City cards that a hidden hand may hold, for all that the asker knows."""
     if holder.hand_size == count(holder.shown):
         return holder.shown
-    accounted = s.discarded_cards
+    accounted = s.cards_on_table()
     for seat in s.seats:
         accounted |= seat.cards if has(seat.audience, asker.index) else seat.shown
     return holder.shown | (ALL_CITIES & ~accounted)
 
 
-@final
-class Give(Move):
-    def available(self, s: State, seat: Seat) -> bool:
-        return seat.cards & shareable_cards(s, seat) != 0 and companions(s, seat) != 0
+class Handover(Move):
+    """A move that passes a City card. Roles' powers change which cards, and the price."""
 
-    def offer(self, s: State, f: Frame, out: Offers) -> None:
-        seat = s.seats[f.seat]
-        if f.cards:
-            offer_seats(s, f.seat, companions(s, seat), out)
-        else:
-            out.add_set(actions.CARD, seat.cards & shareable_cards(s, seat))
-
-    def answer(self, s: State, f: Frame, action: i64) -> None:
-        if not f.cards:
-            f.cards = bit(action - actions.CARD)
-            show(s, s.seats[f.seat], action - actions.CARD)
-            return
-        finish_action(s)
-        hand_over(s, s.seats[f.seat], s.seats[chosen_seat(s, f.seat, action)], lowest(f.cards))
-
-
-class Take(Move):
-    """Pick a card and then its holder. A hidden hand is asked, on what the taker knows alone."""
-
-    def allowed(self, s: State, giver: Seat) -> i64:
-        """The cards that this move may take from a seat."""
+    def allowed(self, s: State, giver: Seat, taker: Seat) -> i64:
+        if giver.city != taker.city or share_cost(s, giver, taker) > s.actions_left:
+            return 0
         return shareable_cards(s, giver)
 
-    def pay(self, s: State) -> None:
-        s.actions_left -= 1
+    def pay(self, s: State, giver: Seat, taker: Seat) -> None:
+        s.actions_left -= share_cost(s, giver, taker)
+
+
+class Give(Handover):
+    def available(self, s: State, seat: Seat) -> bool:
+        return self._all_gifts(s, seat) != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        giver = s.seats[f.seat]
+        if not f.cards:
+            out.add_set(actions.CARD, self._all_gifts(s, giver))
+            return
+        for taker in s.seats:
+            if self._gifts(s, giver, taker) & f.cards:
+                offer_seats(s, f.seat, bit(taker.index), out)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        giver = s.seats[f.seat]
+        if not f.cards:
+            f.cards = bit(action - actions.CARD)
+            show(s, giver, action - actions.CARD)
+            return
+        taker = s.seats[chosen_seat(s, f.seat, action)]
+        if may_give(s, f, action, taker):
+            s.pop()
+            self.pay(s, giver, taker)
+            hand_over(s, giver, taker, lowest(f.cards))
+
+    def _all_gifts(self, s: State, giver: Seat) -> i64:
+        cards: i64 = 0
+        for taker in s.seats:
+            cards |= self._gifts(s, giver, taker)
+        return cards
+
+    def _gifts(self, s: State, giver: Seat, taker: Seat) -> i64:
+        if taker is giver:
+            return 0
+        refused = taker.refused if s.are_rivals(giver.index, taker.index) else 0
+        return giver.cards & self.allowed(s, giver, taker) & ~refused
+
+
+class Take(Handover):
+    """Pick a card and then its holder. A hidden hand is asked, on what the taker knows alone."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return self._all_requests(s, seat) != 0
@@ -104,7 +123,7 @@ class Take(Move):
         s.pop()
         giver = s.seats[chosen_seat(s, f.seat, action)]
         if has(giver.audience, f.seat):
-            self.pay(s)
+            self.pay(s, giver, s.seats[f.seat])
             hand_over(s, giver, s.seats[f.seat], lowest(f.cards))
         else:
             request = s.push(kinds.REQUEST, giver.index)
@@ -121,7 +140,7 @@ class Take(Move):
     def _requests(self, s: State, taker: Seat, giver: Seat) -> i64:
         if giver.city != taker.city or giver is taker:
             return 0
-        allowed = self.allowed(s, giver)
+        allowed = self.allowed(s, giver, taker)
         if has(giver.audience, taker.index):
             return giver.cards & allowed
         cards = possible_cards(s, taker, giver) & allowed
@@ -151,7 +170,7 @@ class Request(Prompt):
         if action == actions.REFUSE:
             giver.refused |= f.cards
             return
-        cast(Take, KINDS[f.number]).pay(s)
+        cast(Take, KINDS[f.number]).pay(s, giver, s.seats[f.pawn])
         city = lowest(f.cards) if action == actions.ACCEPT else action - actions.CARD
         hand_over(s, giver, s.seats[f.pawn], city)
 

@@ -4,9 +4,11 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from pandemic_env.board.data import roles
 from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
 from pandemic_env.board.data.seats import EVERYONE
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, OFF_BOARD
+from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
 from pandemic_env.board.rules.journal import Journal
 from pandemic_env.board.rules.pieces import BLANK_MEMORY, NONE, Disease, Frame, Seat, Terrorist
 from pandemic_env.board.rules.variant import Variant
@@ -44,12 +46,17 @@ FIFTH_ACTION: Final = _once_a_turn("fifth_action")
 INFECT_LOCALLY: Final = _once_a_turn("infect_locally")
 INFECT_REMOTELY: Final = _once_a_turn("infect_remotely")
 SABOTAGE: Final = _once_a_turn("sabotage")
+ESCORT: Final = _once_a_turn("escort")
+LIAISE: Final = _once_a_turn("liaise")
+LAB_BONUS: Final = _once_a_turn("lab_bonus")
 
-ENDING_NAMES: Final = ["", "cured", "outbreaks", "cubes", "cards"]
+ENDING_NAMES: Final = ["", "cured", "outbreaks", "cubes", "cards", "contained", "cubes"]
 WON: Final = 1
 LOST_TO_OUTBREAKS: Final = 2
 LOST_TO_CUBES: Final = 3
 LOST_TO_CARDS: Final = 4
+CONTAINED: Final = 5  # the Lab challenge's win when a colour never appeared
+LOST_TO_PURPLE_CUBES: Final = 6  # the Bio-Terrorist wins by it, wherever the cubes are
 
 
 @final
@@ -67,6 +74,10 @@ class State:
             Disease(colour, variant.cubes[colour]) for colour in range(variant.colours)
         ]
         self.terrorist = Terrorist(variant.players) if variant.bioterrorist else None
+        self.lab = Lab() if variant.lab else None
+        self.teams = [Team(team) for team in range(variant.teams)]
+        if variant.solo:
+            self.seats[-1].role, self.seats[-1].city = roles.CDC, OFF_BOARD
         self.stack: list[Frame] = []
         self.stations: i64 = 0
         self.outbreaks: i64 = 0
@@ -88,6 +99,14 @@ class State:
         self.strain_drawn = False  # whether this Infect step has drawn one of its cities
         self.mutation_events: i64 = 0  # still in the Player deck
         self.spent_mutation_events: i64 = 0
+        self.credit: i64 = 0  # the team that earns what happens now
+        self.retired_roles: i64 = 0  # those that the CDC has replaced
+
+        self.bonus_cards: i64 = 0  # how many are in this game
+        self.discarded_bonus: i64 = 0
+        self.bonus_under = b""  # for each pile left, the Bonus cards under it
+        self.top_bonus_least: i64 = 0  # what the top pile may still hold: they are drawn in secret
+        self.top_bonus_most: i64 = 0
 
         self.player_deck = b""
         self.player_cards_left: i64 = 0
@@ -119,6 +138,11 @@ class State:
             self.diseases[colour].load_public(other.diseases[colour])
         if self.terrorist is not None and other.terrorist is not None:
             self.terrorist.load_public(other.terrorist)
+        if self.lab is not None and other.lab is not None:
+            self.lab.load_public(other.lab)
+        if self.variant.teams:
+            self._load_teams(other)
+        self.retired_roles = other.retired_roles
         self.stations = other.stations
         self.outbreaks = other.outbreaks
         self.infection_marker = other.infection_marker
@@ -151,6 +175,16 @@ class State:
         self.infection_discard = other.infection_discard
         self.memory = other.memory
 
+    def _load_teams(self, other: "State") -> None:
+        for team in self.teams:
+            team.load_public(other.teams[team.index])
+        self.discarded_bonus = other.discarded_bonus
+        self.bonus_cards = other.bonus_cards
+        self.bonus_under = other.bonus_under
+        self.top_bonus_least = other.top_bonus_least
+        self.top_bonus_most = other.top_bonus_most
+        self.credit = other.credit
+
     def load(self, other: "State") -> None:
         """Become a copy of a game of the same variant. Search reuses states this way."""
         self.load_public(other)
@@ -158,6 +192,10 @@ class State:
             self.seats[index].load_secrets(other.seats[index])
         if self.terrorist is not None and other.terrorist is not None:
             self.terrorist.load_secrets(other.terrorist)
+        if self.lab is not None and other.lab is not None:
+            self.lab.deck = other.lab.deck
+        for team in self.teams:
+            team.load_secrets(other.teams[team.index])
         self.load_stack(other, len(other.stack))
         self.player_deck = other.player_deck
         self.infection_deck = other.infection_deck
@@ -193,6 +231,25 @@ class State:
         if not self.ending:
             self.ending = ending
             self.phase = OVER
+
+    def is_won(self) -> bool:
+        return self.ending == WON or self.ending == CONTAINED
+
+    def cards_on_table(self) -> i64:
+        """The City cards that lie face up: in the discards, or on the lab board."""
+        cards = self.discarded_cards
+        if self.lab is not None:
+            for line in self.lab.lines:
+                cards |= line.city_cards()
+        return cards
+
+    def are_rivals(self, seat: i64, other: i64) -> bool:
+        return self.variant.sides[seat] != self.variant.sides[other]
+
+    def lapse(self, face_up: i64) -> None:
+        """End these Events if they are in force. One from the Planner's card has left the game."""
+        self.discarded_events |= face_up & self.in_force & ~self.removed_events
+        self.in_force &= ~face_up
 
     def is_in_force(self, event: i64) -> bool:
         return has(self.in_force, event)

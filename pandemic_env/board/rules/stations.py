@@ -18,6 +18,8 @@ from pandemic_env.core.offers import Offers
 def place_station(s: State, builder: Seat, space: i64) -> None:
     if count(s.stations) < STATIONS:
         s.stations |= bit(space)
+        if s.lab is not None:
+            s.push(kinds.BONUS_LAB_ACTION, builder.index)
     else:
         s.push(kinds.MOVE_STATION, builder.index).space = space
 

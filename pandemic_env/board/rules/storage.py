@@ -2,6 +2,7 @@
 
 from typing import Any, Final
 
+from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line, Team
 from pandemic_env.board.rules.pieces import Disease, Frame, Memory, Seat, Terrorist, memory_of
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
@@ -26,7 +27,7 @@ def dump(part: Any, leave_out: str = "") -> Any:
         return (tuple(part.places), tuple(part.held))
     if isinstance(part, list):
         return tuple([dump(item) for item in part])
-    if isinstance(part, (State, Seat, Disease, Frame, Terrorist, Chance)):
+    if isinstance(part, (State, Seat, Disease, Frame, Terrorist, Chance, Lab, Line, Team)):
         return tuple([dump(getattr(part, name)) for name in _fields(part) if name != leave_out])
     return part
 
@@ -41,7 +42,7 @@ def _fill(part: Any, values: Any) -> None:
         elif isinstance(blank, list):
             for item, item_values in zip(blank, value, strict=True):
                 _fill(item, item_values)
-        elif isinstance(blank, (Terrorist, Chance)):
+        elif isinstance(blank, (Terrorist, Chance, Lab)):
             _fill(blank, value)
         else:
             setattr(part, name, value)

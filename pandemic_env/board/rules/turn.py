@@ -6,14 +6,25 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.rules import kinds, windows
-from pandemic_env.board.rules.cures import offer_treatment, treat
+from pandemic_env.board.rules.drawing import AFTER_PARTNER, CARDS_PER_TURN
+from pandemic_env.board.rules.in_the_lab.lab import LAB_VERBS
+from pandemic_env.board.rules.in_the_lab.solo import CDC_VERBS
 from pandemic_env.board.rules.infection_deck import peek
 from pandemic_env.board.rules.kinds import KINDS, ROLE_VERBS, Kind, Prompt, register
 from pandemic_env.board.rules.movement import is_movement, offer_movement, start_movement
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.pieces import Frame, Seat
 from pandemic_env.board.rules.questions import actions_per_turn, infection_rate, released
-from pandemic_env.board.rules.state import ACTIONS, DRAW, END_OF_TURN, INFECT, SET_UP, State
+from pandemic_env.board.rules.state import (
+    ACTIONS,
+    DRAW,
+    END_OF_TURN,
+    FIFTH_ACTION,
+    INFECT,
+    SET_UP,
+    State,
+)
+from pandemic_env.board.rules.treating import treat, treatable
 from pandemic_env.board.rules.windows import interrupted, play_event, playable
 from pandemic_env.core.bits import bit, lowest
 from pandemic_env.core.offers import Offers
@@ -21,27 +32,64 @@ from pandemic_env.core.offers import Offers
 _COMMON_VERBS: Final = (
     bit(actions.BUILD) | bit(actions.GIVE) | bit(actions.TAKE) | bit(actions.CURE)
 )
+_LEAST_ACTIONS_IN_A_TEAM: Final = 2
 
 
 def begin_turn(s: State, index: i64) -> None:
-    s.turns += 1
-    s.active = index
+    """Begin a player's turn, a team's or the CDC's, with this seat's actions."""
+    if index < s.variant.pawns:
+        s.turns += 1
     s.phase = ACTIONS
-    s.actions_left = actions_per_turn(s, s.seats[index])
     s.used = 0
     s.something_happened()
     s.note("{seat} begins a turn", seat=index)
-    s.push(kinds.ACTION, index)
+    _begin_actions(s, s.seats[index], 0)
 
 
-def _start_turn(s: State, seat: Seat) -> None:
-    begin_turn(s, seat.index)
-    s.in_force &= ~seat.reminders
-    s.discarded_events |= seat.reminders & ~s.removed_events
-    seat.reminders = 0
-    if seat.role == roles.TROUBLESHOOTER:
-        s.note("the Troubleshooter looks at the Infection deck")
-        peek(s, seat, infection_rate(s))
+def _begin_actions(s: State, seat: Seat, fewer: i64) -> None:
+    s.active = seat.index
+    s.actions_left = actions_per_turn(s, seat) - fewer
+    if s.variant.teams:
+        s.credit = seat.index // 2
+    s.push(kinds.ACTION, seat.index)
+
+
+def _partner_follows(s: State) -> bool:
+    return s.variant.teams > 0 and s.active % 2 == 0
+
+
+def _hand_over(s: State) -> None:
+    """Split a team's 6 actions: the second player gets 2, and up to 2 that the first left."""
+    s.used &= ~FIFTH_ACTION
+    fewer = max(0, _LEAST_ACTIONS_IN_A_TEAM - s.actions_left)
+    _begin_actions(s, s.seats[s.active + 1], fewer)
+
+
+def _start_turn(s: State, first: Seat) -> None:
+    begin_turn(s, first.index)
+    end = first.index + (2 if s.variant.teams else 1)
+    for index in range(first.index, end):
+        s.lapse(s.seats[index].reminders)
+        s.seats[index].reminders = 0
+    for index in range(first.index, end):
+        if s.seats[index].role == roles.TROUBLESHOOTER:
+            s.note("the Troubleshooter looks at the Infection deck")
+            peek(s, s.seats[index], infection_rate(s))
+
+
+def _after_actions(s: State) -> None:
+    if _partner_follows(s):
+        _hand_over(s)
+    elif s.active >= s.variant.pawns:
+        s.phase = END_OF_TURN
+    elif s.variant.teams:
+        s.phase = DRAW
+        second = s.push(kinds.DRAW_CARDS, s.active)
+        second.step, second.number = AFTER_PARTNER, 1
+        s.push(kinds.DRAW_CARDS, s.active - 1).number = 1
+    else:
+        s.phase = DRAW
+        s.push(kinds.DRAW_CARDS, s.active).number = CARDS_PER_TURN
 
 
 def _next_seat(s: State) -> Seat:
@@ -51,7 +99,7 @@ def _next_seat(s: State) -> Seat:
 def _last_moment(s: State) -> i64:
     """The end of a turn is a window of its own only where the next turn's start would be late."""
     peek_follows = s.variant.private_hands and _next_seat(s).role == roles.TROUBLESHOOTER
-    if bioterrorist.is_playing(s) or peek_follows or released(s):
+    if bioterrorist.is_playing(s) or s.variant.teams or peek_follows or released(s):
         return windows.TURN_END
     return windows.BETWEEN_TURNS
 
@@ -75,8 +123,7 @@ class Turn(Kind):
 
     def run(self, s: State, f: Frame) -> bool:
         if s.phase == ACTIONS:
-            s.phase = DRAW
-            s.push(kinds.DRAW_CARDS, s.active)
+            _after_actions(s)
         elif s.phase == DRAW:
             s.phase = INFECT
             s.push(kinds.INFECT_CITIES, s.active)
@@ -90,9 +137,26 @@ class Turn(Kind):
         return False
 
 
+def _verbs(s: State, seat: Seat) -> i64:
+    """The verbs that the rules in play give this seat, whether or not it can use them now."""
+    verbs: i64 = ROLE_VERBS[seat.role]
+    verbs |= CDC_VERBS if seat.role == roles.CDC else _COMMON_VERBS
+    if s.ordered:
+        verbs |= bit(actions.DISPATCH)
+    if s.terrorist is not None:
+        verbs |= bit(actions.CAPTURE)
+    if s.lab is not None:
+        verbs |= LAB_VERBS
+    if seat.bonus:
+        verbs |= bit(actions.RESPOND)
+    return verbs
+
+
 @final
 class Action(Prompt):
     def run(self, s: State, f: Frame) -> bool:
+        if s.variant.teams:
+            s.credit = f.seat // 2
         if s.actions_left > 0:
             fresh = s.actions_left == actions_per_turn(s, s.seats[f.seat])
             moment = windows.TURN_START if fresh else windows.BETWEEN_ACTIONS
@@ -104,15 +168,14 @@ class Action(Prompt):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         seat = s.seats[f.seat]
         out.add(actions.PASS)
-        offer_movement(s, seat, seat, out)
-        offer_treatment(s, seat, out)
+        if seat.role == roles.CDC:
+            offer_movement(s, seat, s.seats[0], out)
+        else:
+            out.add_set(actions.TREAT, treatable(s, seat.city))
+            if seat.role != roles.PILOT:
+                offer_movement(s, seat, seat, out)
         out.add_set(actions.EVENT, playable(s, seat, windows.OWN_ACTION))
-        verbs: i64 = ROLE_VERBS[seat.role]
-        verbs |= _COMMON_VERBS
-        if s.ordered:
-            verbs |= bit(actions.DISPATCH)
-        if s.terrorist is not None:
-            verbs |= bit(actions.CAPTURE)
+        verbs = _verbs(s, seat)
         while verbs:
             if KINDS[lowest(verbs)].available(s, seat):
                 out.add(lowest(verbs))
@@ -120,15 +183,18 @@ class Action(Prompt):
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         seat = s.seats[f.seat]
-        if action == actions.PASS:
+        if action == actions.PASS and _partner_follows(s):
+            s.pop()
+            _hand_over(s)
+        elif action == actions.PASS:
             s.actions_left = 0
             s.declined |= playable(s, seat, windows.OWN_ACTION)
         elif is_movement(action):
-            start_movement(s, seat, seat, action)
+            start_movement(s, seat, s.seats[0] if seat.role == roles.CDC else seat, action)
         elif action >= actions.EVENT:
             play_event(s, seat, action - actions.EVENT)
         elif action >= actions.TREAT:
-            treat(s, seat, s.diseases[action - actions.TREAT])
+            treat(s, seat, s.diseases[action - actions.TREAT], seat.city)
         else:
             s.push(action, f.seat)
 

@@ -5,14 +5,24 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from pandemic_env.board.components import Components, components_in_use
 from pandemic_env.board.data import events, roles, strains
 from pandemic_env.board.data.seats import AGENTS, EVERYONE, REFEREE, SIDES
 from pandemic_env.board.data.world import COLOURS, STANDARD_COLOURS
 from pandemic_env.board.options import CHALLENGES, Options
+from pandemic_env.board.rules.printed import Printed
 from pandemic_env.core.bits import bit, count, set_of
 
 # The rules that an observation marks as on, in its order.
-SWITCH_NAMES: Final = ["private_hands", "key_windows", "shaped_reward", *CHALLENGES]
+SWITCH_NAMES: Final = [
+    "private_hands",
+    "key_windows",
+    "shaped_reward",
+    "solo",
+    "team",
+    "goal_draft",
+    *CHALLENGES,
+]
 
 _CUBES: Final = 24
 _PURPLE_CUBES: Final = 12
@@ -30,43 +40,58 @@ class Variant:
         self.sides = bytes([SIDES.index(options.side_of(agent)) for agent in options.agents])
         self.seat_of = {agent: seat for seat, agent in enumerate(options.agents)}
         self.sides_present = sorted(set(self.sides))
-        self.players: i64 = options.pawns
+
+        self.solo = options.mode == "solo"
+        self.pawns: i64 = options.pawns
+        self.players: i64 = options.pawns + self.solo  # the seats with Player cards: the CDC too
+        self.teams: i64 = options.players // 2 if options.mode == "team" else 0
+        self.goal_draft: bool = options.goal_draft
         self.epidemics: i64 = options.epidemics
         self.virulent_strain = "virulent_strain" in options.challenges
-        self.mutation = "mutation" in options.challenges
+        self.worldwide_panic = "worldwide_panic" in options.challenges
+        self.mutation = "mutation" in options.challenges or self.worldwide_panic
         self.bioterrorist = options.has_bioterrorist
+        self.lab = "lab" in options.challenges
         self.colours: i64 = COLOURS if self.mutation or self.bioterrorist else STANDARD_COLOURS
-        self.cubes = bytes([_CUBES] * STANDARD_COLOURS + [_PURPLE_CUBES])
-        self.private_hands = options.hands == "private"
+        purple = _CUBES if self.worldwide_panic else _PURPLE_CUBES
+        self.cubes = bytes([_CUBES] * STANDARD_COLOURS + [purple])
+        needed = self.lab or self.teams > 0
+        self.printed = Printed(components_in_use(options.components) if needed else Components())
+
+        # The solo player runs the CDC, so nothing is private between them.
+        self.private_hands = options.hands == "private" and not self.solo
         self.key_windows = options.event_windows == "key"
         self.shaped = options.reward == "shaped"
         switches = [self.private_hands, self.key_windows, self.shaped]
+        switches += [self.solo, self.teams > 0, self.goal_draft]
         switches += [challenge in options.challenges for challenge in CHALLENGES]
         self.switches = set_of([index for index, on in enumerate(switches) if on])
         self.audiences = _audiences(self.sides, self.private_hands)
+        self.side_audiences = _audiences(self.sides, False)
 
-        expansions = list(options.expansions)
-        self.role_pool = roles.ROLES.pool(expansions)
+        self.role_pool = roles.ROLES.set_of(options.role_pool)
         self.fixed_roles = bytes([roles.ROLES.names.index(role) for role in options.roles or ()])
-        self.event_pool = events.EVENTS.pool(expansions)
-        if options.events is not None:
-            self.event_pool = set_of([events.EVENTS.names.index(name) for name in options.events])
+        self.event_pool = events.EVENTS.set_of(options.event_pool)
         self.events: i64 = count(self.event_pool)
-        if options.events is None and expansions:
-            self.events = min(self.events, _EVENTS_PER_PLAYER * options.players)
-        self.strain_pool = strains.STRAIN_CARDS.pool(expansions)
+        if options.events is None and (options.expansions or options.mode != "coop"):
+            self.events = min(self.events, _EVENTS_PER_PLAYER * (options.players + self.solo))
+        self.strain_pool = strains.STRAIN_CARDS.set_of(
+            strains.STRAIN_CARDS.pool(options.expansions)
+        )
+        if self.teams:
+            self.strain_pool &= ~bit(strains.HIDDEN_POCKET)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Variant, (self.options,)
 
 
-def _audiences(sides: bytes, private_hands: bool) -> bytes:
-    """For each seat, who sees its hand and its peeks."""
+def _audiences(sides: bytes, private: bool) -> bytes:
+    """For each seat, who shares its secrets."""
     everyone = bit(len(sides)) - 1
     audiences = bytearray()
     for seat, side in enumerate(sides):
         allies = set_of([other for other in range(len(sides)) if sides[other] == side])
-        audience = bit(seat) if private_hands else allies
+        audience = bit(seat) if private else allies
         audiences.append(EVERYONE if audience == everyone else audience | bit(REFEREE))
     return bytes(audiences)
 

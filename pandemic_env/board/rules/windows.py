@@ -6,13 +6,14 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
-from pandemic_env.board.data.cards import FIRST_EVENT
+from pandemic_env.board.data.cards import FIRST_BONUS, FIRST_EVENT
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.hands import discard
-from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, Kind, Prompt, register
+from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, Event, Kind, Prompt, register
 from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
 from pandemic_env.board.rules.questions import hand_limit
 from pandemic_env.board.rules.state import State
+from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, has, lowest
 from pandemic_env.core.offers import Offers
 
@@ -43,6 +44,8 @@ BETWEEN_TURNS: Final = _moment("between_turns")
 # An Epidemic is a drawn card that isn't yet resolved, so "any time" stops short of its inside.
 ANY_TIME: Final = (bit(MOMENT_SLOTS) - 1) & ~(BEFORE_INTENSIFY | AFTER_CURE | BETWEEN_TURNS)
 WHILE_ACTING: Final = OWN_ACTION | TURN_START
+# A free action may come before or after any of the player's actions.
+FREE_ACTION: Final = OWN_ACTION | BEFORE_DRAW
 
 # For each moment the Events that it allows: first with `all` windows, then with `key`.
 _ALLOWED: Final = vec[i64]([0] * (2 * MOMENT_SLOTS))
@@ -96,6 +99,9 @@ def interrupted(s: State, moment: i64, skip: i64 = NOBODY) -> bool:
     """
     wanted = _allowed(s, moment) & ~(s.declined | s.waiting)
     index = s.active
+    if s.variant.teams:
+        # The team whose turn it is has the first say, so not even its acting player is skipped.
+        index, skip = index & ~1, NOBODY
     for _ in range(s.variant.players):
         seat = s.seats[index]
         candidates = holdings(seat) & wanted
@@ -114,7 +120,25 @@ def play_event(s: State, seat: Seat, event: i64) -> None:
         discard(s, seat, FIRST_EVENT + event)
     if event < events.SLOTS:
         s.something_happened()
+    if s.variant.teams:
+        s.credit = seat.index // 2
     s.push(EVENT_KIND + event, seat.index)
+
+
+@final
+class FaceUp(Event):
+    """An Event that lies face up while in force, where the Contingency Planner can't reach it.
+
+    One that lasts a round lies before the current player.
+    """
+
+    def run(self, s: State, f: Frame) -> bool:
+        s.pop()
+        card = bit(f.kind - EVENT_KIND)
+        s.discarded_events &= ~card
+        s.seats[s.active].reminders |= card & events.FOR_A_ROUND
+        s.in_force |= card
+        return False
 
 
 @final
@@ -158,6 +182,7 @@ class HandLimit(Prompt):
         seat = s.seats[f.seat]
         out.add_set(actions.CARD, seat.cards)
         out.add_set(actions.CARD + FIRST_EVENT, seat.events)
+        out.add_set(actions.CARD + FIRST_BONUS, tally.kinds(seat.bonus))
         out.add_set(actions.EVENT, playable(s, seat, OWN_DISCARD))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:

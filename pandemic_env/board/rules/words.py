@@ -58,6 +58,9 @@ def spell(s: State, chooser: i64, action: i64) -> str:
     if actions.SEAT <= action < actions.SEAT + players:
         return s.variant.agents[(chooser + action - actions.SEAT) % players]
     name = ACTION_NAMES[action]
-    if (name or action >= actions.NUMBER) and s.stack and s.stack[-1].seat == chooser:
-        return f"{KINDS[s.stack[-1].kind].lead(action)} {name}".strip()
-    return name
+    if not s.stack or s.stack[-1].seat != chooser:
+        return name
+    kind = KINDS[s.stack[-1].kind]
+    if actions.NUMBER <= action < actions.NUMBER + len(kind.numbers):
+        return kind.numbers[action - actions.NUMBER]
+    return name and f"{kind.lead(action)} {name}".strip()

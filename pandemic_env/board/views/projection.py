@@ -22,6 +22,8 @@ def project(s: State, viewer: i64, known: State) -> None:
             in_sight |= holdings(seat)
     if s.terrorist is not None and known.terrorist is not None and viewer == s.terrorist.index:
         known.terrorist.load_secrets(s.terrorist)
+    if s.variant.teams:
+        known.teams[viewer // 2].load_secrets(s.teams[viewer // 2])
     known.declined = s.declined & in_sight
     known.waiting = s.waiting & in_sight
     known.load_stack(s, _frames_in_sight(s, viewer))

@@ -3,17 +3,13 @@
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
-from pandemic_env.board.data.cards import (
-    EPIDEMIC,
-    FIRST_EVENT,
-    FIRST_MUTATION_EVENT,
-    FIRST_STRAIN_CARD,
-)
-from pandemic_env.board.data.world import ALL_CITIES, NOWHERE
-from pandemic_env.board.rules.hands import add_card
+from pandemic_env.board.data.teams import GOALS
+from pandemic_env.board.data.world import NOWHERE
+from pandemic_env.board.rules.in_the_lab.pieces import Team
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer, with_sight
-from pandemic_env.board.rules.pieces import Seat, Terrorist
+from pandemic_env.board.rules.pieces import NONE, Terrorist
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.views.player_cards import deal_player_cards
 from pandemic_env.core.bits import bit, count, has, lowest, members, nth, set_of
 from pandemic_env.core.chance import Stream
 
@@ -23,16 +19,11 @@ def deal_secrets(known: State, viewer: i64, random: Stream) -> State:
     s = known.copy()
     s.chance.low = random.below(1 << 31)
     s.chance.high = random.below(1 << 31)
-    cards = _unseen_player_cards(s, random)
-    for seat in s.seats:
-        for _ in range(_unknown_cards(seat)):
-            seat.hand_size -= 1
-            add_card(seat, cards.pop())
-    if s.mutation_events:
-        # They were shuffled in after the hands were dealt, and are never held.
-        cards += bytes([FIRST_MUTATION_EVENT + event for event in members(s.mutation_events)])
-        random.shuffle(cards)
-    s.player_deck = _stack_piles(s, cards, random)
+    deal_player_cards(s, random)
+    if s.lab is not None:
+        s.lab.deck = bytes(_shuffled(s.lab.face_down, random))
+    if s.variant.teams:
+        _deal_rivals(s, s.teams[viewer // 2], random)
     if s.terrorist is not None and viewer != s.terrorist.index:
         _hide(s.terrorist, random)
     while not _deal_infection_cards(s, viewer, random):
@@ -51,60 +42,25 @@ def _hide(terrorist: Terrorist, random: Stream) -> None:
         terrorist.drives = len([step for step in terrorist.trail if not has(step, terrorist.city)])
 
 
-def _unseen_epidemics(s: State, random: Stream) -> bytearray:
-    """Enough Epidemic cards for the deck, to be taken from the end."""
-    cards = bytearray([EPIDEMIC] * s.epidemics_left)
-    if s.variant.virulent_strain:
-        unseen = [
-            FIRST_STRAIN_CARD + card for card in members(s.variant.strain_pool & ~s.strain_cards)
-        ]
-        strain_cards = bytearray([card for card in unseen if card not in s.unresolved])
-        random.shuffle(strain_cards)
-        cards += strain_cards
-    return cards
+def _shuffled(items: i64, random: Stream) -> bytearray:
+    shuffled = members(items)
+    random.shuffle(shuffled)
+    return shuffled
 
 
-def _unknown_cards(seat: Seat) -> i64:
-    return seat.hand_size - count(seat.cards) - count(seat.events)
-
-
-def _unseen_player_cards(s: State, random: Stream) -> bytearray:
-    """Shuffle the unseen City cards with as many Events of the pool as there is room for."""
-    cities = ALL_CITIES & ~s.discarded_cards
-    pool = s.event_pool & ~(s.discarded_events | s.removed_events)
-    room = s.player_cards_left - s.epidemics_left - count(s.mutation_events)
-    for seat in s.seats:
-        cities &= ~seat.cards
-        pool &= ~(seat.events | seat.stored | seat.reminders)
-        room += _unknown_cards(seat)
-    events = members(pool)
-    random.shuffle(events)
-    cards = members(cities)
-    for index in range(room - count(cities)):
-        cards.append(FIRST_EVENT + events[index])
-    random.shuffle(cards)
-    return cards
-
-
-def _stack_piles(s: State, cards: bytearray, random: Stream) -> bytes:
-    """Put each Epidemic at a random place in its own pile, and the cards around them."""
-    deck = bytearray(s.player_cards_left)
-    ceiling = s.player_cards_left
-    epidemics = s.epidemics_left
-    epidemic_cards = _unseen_epidemics(s, random)
-    dealt: i64 = 0
-    for pile in range(i64(len(s.pile_floors)) - 1, -1, -1):
-        floor: i64 = s.pile_floors[pile]
-        under: i64 = s.epidemics_under[pile]
-        for place in range(floor, ceiling):
-            if epidemics > under and random.below(ceiling - place) < epidemics - under:
-                deck[place] = epidemic_cards.pop()
-                epidemics -= 1
-            else:
-                deck[place] = cards[dealt]
-                dealt += 1
-        ceiling = floor
-    return bytes(deck)
+def _deal_rivals(s: State, own: Team, random: Stream) -> None:
+    """Give the other teams Goals, and during the draft roles, from those that `own` hasn't seen."""
+    goals = _shuffled((bit(GOALS) - 1) & ~own.goals_seen, random)
+    roles = _shuffled(s.variant.role_pool & ~own.roles_dealt, random)
+    for team in s.teams:
+        if team is own:
+            continue
+        dealt = [goals.pop() for _ in range(count(own.goals_seen))]
+        team.goals_seen = set_of(dealt)
+        team.goal = dealt[0] if team.has_goal else NONE
+        dealt = [roles.pop() for _ in range(count(own.roles_dealt))]
+        team.roles_dealt = set_of(dealt)
+        team.picks = bytes(dealt[: team.roles_picked])
 
 
 def _deal_infection_cards(s: State, viewer: i64, random: Stream) -> bool:
@@ -123,8 +79,7 @@ def _deal_infection_cards(s: State, viewer: i64, random: Stream) -> bool:
     free = may_be_in_deck(s)
     while empty:
         candidates = _narrowest(places, empty)
-        cards = members(candidates & free)
-        random.shuffle(cards)
+        cards = _shuffled(candidates & free, random)
         for place in members(empty):
             if places[place] == candidates:
                 if not cards:

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import events, roles, strains
+from pandemic_env.board.data import events, lab, roles, strains, teams
 from pandemic_env.board.data.cards import PLAYER_CARDS
 from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.board.data.world import COLOURS, SPACES
@@ -57,6 +57,10 @@ def _global(name: str, width: int, high: int, meaning: str) -> i64:
     return _add(name, "global", (width,), high, meaning)
 
 
+def _table(name: str, rows: int, width: int, high: int, meaning: str) -> i64:
+    return _add(name, "global", (rows, width), high, meaning)
+
+
 CUBES: Final = _space("cubes", COLOURS, 3, "Cubes of each colour")
 STATIONS: Final = _space("stations", 1, 1, "Research stations")
 PAWNS: Final = _space("pawns", MAX_SEATS, 1, "Each seat's pawn")
@@ -77,6 +81,10 @@ CLOSED: Final = _space("closed", 1, 1, "Spaces that Government Interference lets
 TERRORIST_CITY: Final = _space("bioterrorist_city", 1, 1, "His city, if spotted or in his own view")
 SUSPECTS: Final = _space("suspects", 1, 1, "Where he could be, by public evidence")
 TERRORIST_HAND: Final = _space("bioterrorist_hand", 1, 2, "1 if he may hold the card, 2 if he does")
+LAB_CARDS: Final = _space("lab_cards", 1, 2, "The research line that a City card lies on")
+TEAM_STATIONS: Final = _space(
+    "team_stations", teams.MAX_TEAMS, 1, "Each team's, the viewer's first"
+)
 
 PRESENT: Final = _seat("present", 1, 1, "Whether the seat is taken")
 ACTIVE: Final = _seat("active", 1, 1, "Whose turn it is")
@@ -88,6 +96,8 @@ HELD_EVENTS: Final = _seat(
 )
 PICKED_SEAT: Final = _seat("picked_seat", 1, 1, "The seat picked so far, or the one that asks")
 ORDERED: Final = _seat("ordered", 1, 1, "Whether its pawn is under Special Orders")
+RIVALS: Final = _seat("rivals", 1, 1, "Whether it is in another team")
+HELD_BONUS: Final = _seat("bonus_cards", teams.BONUS_SLOTS, 10, "Its known Bonus cards, by kind")
 
 PROMPT: Final = _global("prompt", KIND_SLOTS, 1, "What the viewer is asked; all 0 while it waits")
 MOMENT: Final = _global("moment", MOMENT_SLOTS, 1, "The moment of a window")
@@ -95,6 +105,7 @@ PICKED_COLOUR: Final = _global("picked_colour", COLOURS, 1, "The colour picked s
 PICKED_NUMBER: Final = _global(
     "picked_number", 1, 255, "Picks made so far, where a move counts them"
 )
+PICKED_STEP: Final = _global("picked_step", 1, 15, "A second count, for moves that need one")
 PHASE: Final = _global("phase", 8, 1, "The step of the turn")
 ACTIONS_LEFT: Final = _global("actions_left", 1, MOST_ACTIONS, "Actions left in this turn")
 USED: Final = _global("used", 16, 1, "Once-a-turn powers spent in this turn")
@@ -125,6 +136,25 @@ SPOTTED: Final = _global("spotted", 1, 1, "Whether he shares a city with a pawn"
 TERRORIST_CARDS: Final = _global("bioterrorist_cards", 1, 8, "Cards in his hand")
 TERRORIST_ACTIONS: Final = _global("bioterrorist_actions", 1, 2, "His actions so far, drives apart")
 TERRORIST_DRIVES: Final = _global("bioterrorist_drives", 1, 3, "His drives so far, in his own view")
+DISHES: Final = _table("dishes", lab.DISHES, COLOURS, 24, "Cubes in each dish")
+LOOSE_CUBES: Final = _global("loose_cubes", COLOURS, 24, "Cubes on their way to a Sequence card")
+VIALS: Final = _table(
+    "vials", 3, COLOURS, 1, "Of each line's Sequence card, then of one just drawn"
+)
+SPOTS: Final = _table("spots", 3, COLOURS, 12, "Their spots: the four colours, then gray")
+LINE_COLOURS: Final = _table("line_colours", lab.LINES, COLOURS, 1, "What each line is to cure")
+LINE_TESTED: Final = _global("line_tested", lab.LINES, 1, "Whether each line is tested")
+LINE_CUBES: Final = _table("line_cubes", lab.LINES, COLOURS, 12, "Cubes on each Sequence card")
+OPEN_SPOTS: Final = _table(
+    "open_spots", lab.LINES, COLOURS, 12, "Its empty spots, by colour needed"
+)
+SEQUENCE_DECK: Final = _global("sequence_deck", lab.SEQUENCE_CARDS, 1, "Cards in the Sequence deck")
+NEVER_APPEARED: Final = _global("never_appeared", COLOURS, 1, "In the Lab, colours never in a city")
+RETIRED_ROLES: Final = _global("retired_roles", roles.SLOTS, 1, "Roles that the CDC has replaced")
+DRAFT: Final = _global("draft", roles.SLOTS, 3, "The team's draft: 1 dealt, 2 and 3 picked in turn")
+GOALS: Final = _table("goals", teams.MAX_TEAMS, teams.GOALS, 2, "Known Goals: 1 dealt, 2 kept")
+AWARDS: Final = _table("awards", teams.MAX_TEAMS, teams.AWARDS, 1, "Each team's awards")
+SPENT_BONUS: Final = _global("spent_bonus_cards", teams.BONUS_SLOTS, 10, "Discarded Bonus cards")
 RULES: Final = _global("rules", 24, 1, "Which rules are on")
 SIZE: Final[i64] = _end()
 

@@ -10,15 +10,16 @@ from pandemic_env.board.data.actions import ACTIONS
 from pandemic_env.board.data.seats import SIDES
 from pandemic_env.board.options import Options
 from pandemic_env.board.rules import machine
-from pandemic_env.board.rules.kinds import ACTION, EVENT_KIND, KIND_NAMES, KINDS
+from pandemic_env.board.rules.kinds import ACTION, KIND_NAMES, KINDS
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.storage import dump, restore
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.board.rules.words import checked_id, spell
 from pandemic_env.board.text import draw_board
-from pandemic_env.board.views.encoder import Encoder
+from pandemic_env.board.views.encoder import encode
 from pandemic_env.board.views.projection import project, tidy
 from pandemic_env.board.views.sampler import deal_secrets
+from pandemic_env.board.views.writer import Writer
 from pandemic_env.core.chance import stream
 from pandemic_env.core.offers import Offers
 from pandemic_env.errors import PandemicError
@@ -44,9 +45,9 @@ def as_mask(offers: Offers | None) -> NDArray[np.int8]:
 
 
 def observe(known: State, viewer: i64, offers: Offers | None) -> dict[str, NDArray[Any]]:
-    encoder = Encoder()
-    encoder.encode(known, viewer, offers is not None)
-    return {"observation": as_observation(encoder.written()), "action_mask": as_mask(offers)}
+    out = Writer()
+    encode(known, viewer, offers is not None, out)
+    return {"observation": as_observation(out.written()), "action_mask": as_mask(offers)}
 
 
 @final
@@ -126,15 +127,22 @@ class View:
         out_of_actions = top.kind == ACTION and s.actions_left == 0
         if KINDS[top.kind].asks and top.seat != self.seat and not out_of_actions:
             machine.list_offers(s, offers)
-            is_verb = top.kind < EVENT_KIND
-            return offers.size() > 0 and (
-                not is_verb or KINDS[top.kind].available(s, s.seats[top.seat])
-            )
+            return _can_finish(s.copy())
         machine.advance(s, offers)
         return view_of(s, self.seat).key() == self.key()
 
     def __reduce__(self) -> tuple[object, ...]:
         return _restore, (self.known.variant, dump(self.known), self.seat, self.offers is not None)
+
+
+def _can_finish(s: State) -> bool:
+    """Whether a hand just dealt can finish the move that its seat has begun."""
+    offers = Offers()
+    machine.list_offers(s, offers)
+    while not s.ending and offers.size() > 0 and KINDS[s.stack[-1].kind].continues:
+        machine.answer(s, offers.at(0), True)
+        machine.run_to_prompt(s, offers)
+    return s.ending != 0 or offers.size() > 0
 
 
 def _restore(variant: Variant, values: Any, seat: i64, asked: bool) -> View:

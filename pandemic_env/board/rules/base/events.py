@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events
 from pandemic_env.board.data.world import ALL_CITIES, CITIES
+from pandemic_env.board.rules.consent import may_move
 from pandemic_env.board.rules.infection_deck import (
     deck_size,
     forget_order,
@@ -34,18 +35,24 @@ FORECAST_CARDS: Final = 6
 @final
 class Airlift(Event):
     def available(self, s: State, seat: Seat) -> bool:
-        return free_pawns(s) != 0
+        return free_pawns(s, seat) != 0
+
+    def turned_down(self, s: State, f: Frame) -> None:
+        """The card is played, so its holder picks another pawn, if any can leave."""
+        f.pawn = NOBODY
+        if not self.available(s, s.seats[f.seat]):
+            s.pop()
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         if f.pawn == NOBODY:
-            offer_seats(s, f.seat, free_pawns(s), out)
+            offer_seats(s, f.seat, free_pawns(s, s.seats[f.seat]), out)
         else:
             out.add_set(actions.SPACE, elsewhere(s.seats[f.pawn]))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.pawn == NOBODY:
             f.pawn = chosen_seat(s, f.seat, action)
-        else:
+        elif may_move(s, f, action, s.seats[f.pawn], action - actions.SPACE):
             s.pop()
             move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
 

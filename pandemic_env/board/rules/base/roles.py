@@ -11,7 +11,8 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions, roles
 from pandemic_env.board.data.cards import FIRST_EVENT
 from pandemic_env.board.data.world import NOWHERE
-from pandemic_env.board.rules.hands import discard
+from pandemic_env.board.rules.consent import may_move
+from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.kinds import (
     Move,
     chosen_seat,
@@ -20,6 +21,7 @@ from pandemic_env.board.rules.kinds import (
     register_role_action,
 )
 from pandemic_env.board.rules.movement import (
+    destination,
     elsewhere,
     free_pawns,
     is_movement,
@@ -28,9 +30,9 @@ from pandemic_env.board.rules.movement import (
     start_movement,
 )
 from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
-from pandemic_env.board.rules.questions import may_leave, occupied
+from pandemic_env.board.rules.questions import at_station, may_leave, occupied
 from pandemic_env.board.rules.state import OPERATIONS_FLIGHT, State
-from pandemic_env.core.bits import bit, has
+from pandemic_env.core.bits import bit
 from pandemic_env.core.offers import Offers
 
 
@@ -75,20 +77,28 @@ class Dispatcher(Move):
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.pawn == NOBODY:
             f.pawn = chosen_seat(s, f.seat, action)
-        elif is_movement(action):
+            return
+        payer, pawn = s.seats[f.seat], s.seats[f.pawn]
+        if actions.DIRECT <= action < actions.SHUTTLE:
+            show(s, payer, destination(action))
+        # A Charter Flight asks once its city is picked.
+        if action != actions.CHARTER and not may_move(s, f, action, pawn, destination(action)):
+            return
+        if is_movement(action):
             s.pop()
-            start_movement(s, s.seats[f.seat], s.seats[f.pawn], action)
+            start_movement(s, payer, pawn, action)
         else:
             finish_action(s)
-            move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
+            move_pawn(s, pawn, destination(action))
 
     def lead(self, action: i64) -> str:
         return "to" if actions.SPACE <= action < actions.CARD else ""
 
     def _pawns(self, s: State, seat: Seat) -> i64:
+        pawns = free_pawns(s, seat)
         if seat.role != roles.DISPATCHER:
-            return free_pawns(s) & s.ordered
-        return free_pawns(s) if self._meetings(s, seat) else free_pawns(s) & ~bit(seat.index)
+            return pawns & s.ordered & ~bit(seat.index)
+        return pawns if self._meetings(s, seat) else pawns & ~bit(seat.index)
 
     def _meetings(self, s: State, pawn: Seat) -> i64:
         return occupied(s) & elsewhere(pawn)
@@ -99,7 +109,7 @@ class OperationsExpert(Move):
     """Once a turn, go from a station to any city for any City card."""
 
     def available(self, s: State, seat: Seat) -> bool:
-        if s.used & OPERATIONS_FLIGHT or not has(s.stations, seat.city):
+        if s.used & OPERATIONS_FLIGHT or not at_station(s, seat):
             return False
         return seat.cards != 0 and may_leave(s, seat)
 

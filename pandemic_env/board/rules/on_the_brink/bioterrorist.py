@@ -259,6 +259,8 @@ class Sabotage(SecretMove):
         s.note("the station in {space} is sabotaged", space=terrorist.city)
         s.stations &= ~bit(terrorist.city)
         trail.acted_in(s, terrorist, bit(terrorist.city))
+        if s.lab is not None:
+            s.push(kinds.CLOSE_LINE, f.seat)
 
     def _cards(self, terrorist: Terrorist) -> i64:
         return terrorist.cards & cities_of(colour_of(terrorist.city))

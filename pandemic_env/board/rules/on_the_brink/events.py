@@ -1,4 +1,4 @@
-"""The Events of On the Brink."""
+"""The Events of On the Brink. Commercial Travel Ban is a line in `questions.infection_rate`."""
 
 from typing import Final, final
 
@@ -26,6 +26,7 @@ from pandemic_env.board.rules.windows import (
     BEFORE_INFECTIONS,
     BETWEEN_TURNS,
     WHILE_ACTING,
+    FaceUp,
     register_event,
 )
 from pandemic_env.core.bits import bit, count, lowest, members
@@ -38,6 +39,12 @@ REMOTELY_TREATED_CUBES: Final = 2
 
 def _everyone(s: State) -> i64:
     return bit(s.variant.players) - 1
+
+
+def _moves_to_come(s: State) -> bool:
+    """Whether a pawn has actions left in this turn."""
+    partner_follows = s.variant.teams > 0 and s.phase == ACTIONS and s.active % 2 == 0
+    return (s.actions_left > 0 and s.active < s.variant.pawns) or partner_follows
 
 
 @final
@@ -54,22 +61,9 @@ class BorrowedTime(Event):
 
 
 @final
-class CommercialTravelBan(Event):
-    """It lies before the current player, where the Contingency Planner can't reach it."""
-
-    def run(self, s: State, f: Frame) -> bool:
-        s.pop()
-        card = bit(events.COMMERCIAL_TRAVEL_BAN)
-        s.discarded_events &= ~card
-        s.seats[s.active].reminders |= card
-        s.in_force |= card
-        return False
-
-
-@final
 class MobileHospital(Event):
     def available(self, s: State, seat: Seat) -> bool:
-        return s.actions_left > 0
+        return _moves_to_come(s)
 
     def run(self, s: State, f: Frame) -> bool:
         s.pop()
@@ -101,21 +95,31 @@ class MobileHospitalVisit(Move):
 
 @final
 class NewAssignment(Event):
+    def available(self, s: State, seat: Seat) -> bool:
+        return unused_roles(s) != 0
+
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         if f.pawn == NOBODY:
-            offer_seats(s, f.seat, _everyone(s), out)
+            offer_seats(s, f.seat, bit(s.variant.pawns) - 1, out)
             return
-        unused = s.variant.role_pool
-        for seat in s.seats:
-            unused &= ~bit(seat.role)
-        out.add_set(actions.ROLE, unused)
+        out.add_set(actions.ROLE, unused_roles(s))
+        if f.step:
+            out.add(actions.DONE)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.pawn == NOBODY:
             choose_player(s, f, action)
-        else:
-            s.pop()
+            return
+        s.pop()
+        if action != actions.DONE:
             change_role(s, s.seats[f.pawn], action - actions.ROLE)
+
+
+def unused_roles(s: State) -> i64:
+    unused = s.variant.role_pool
+    for seat in s.seats:
+        unused &= ~bit(seat.role)
+    return unused
 
 
 def change_role(s: State, seat: Seat, role: i64) -> None:
@@ -130,6 +134,7 @@ def change_role(s: State, seat: Seat, role: i64) -> None:
             s.actions_left += 1
         s.used |= FIFTH_ACTION
     seat.role = role
+    s.retired_roles &= ~bit(role)
     apply_medic(s, seat)
     enforce_hand_limit(s, seat)
 
@@ -190,14 +195,17 @@ class ReExaminedResearch(Event):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         if f.pawn == NOBODY:
             offer_seats(s, f.seat, _everyone(s), out)
-        else:
-            out.add_set(actions.CARD, s.discarded_cards)
+            return
+        out.add_set(actions.CARD, s.discarded_cards)
+        if f.step:
+            out.add(actions.DONE)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.pawn == NOBODY:
             choose_player(s, f, action)
-        else:
-            s.pop()
+            return
+        s.pop()
+        if action != actions.DONE:
             take_from_discards(s, s.seats[f.pawn], action - actions.CARD)
 
 
@@ -240,10 +248,12 @@ class SpecialOrders(Event):
     """Name the pawn that the current player may then `dispatch`."""
 
     def available(self, s: State, seat: Seat) -> bool:
-        return s.actions_left > 0
+        return _moves_to_come(s)
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        offer_seats(s, f.seat, _everyone(s) & ~bit(s.active), out)
+        # A team's first player may name himself, for his partner to move.
+        partner_follows = s.variant.teams > 0 and s.active % 2 == 0
+        offer_seats(s, f.seat, _everyone(s) & ~(0 if partner_follows else bit(s.active)), out)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         s.pop()
@@ -252,7 +262,7 @@ class SpecialOrders(Event):
 
 
 register_event(events.BORROWED_TIME, BorrowedTime(ANY_TIME, WHILE_ACTING | BEFORE_DRAW))
-register_event(events.COMMERCIAL_TRAVEL_BAN, CommercialTravelBan(ANY_TIME, BEFORE_INFECTIONS))
+register_event(events.COMMERCIAL_TRAVEL_BAN, FaceUp(ANY_TIME, BEFORE_INFECTIONS))
 register_event(events.MOBILE_HOSPITAL, MobileHospital(ANY_TIME, WHILE_ACTING))
 register(kinds.HOSPITAL_VISIT, MobileHospitalVisit())
 register_event(events.NEW_ASSIGNMENT, NewAssignment(ANY_TIME | BETWEEN_TURNS, WHILE_ACTING))

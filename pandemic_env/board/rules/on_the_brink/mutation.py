@@ -1,4 +1,4 @@
-"""The Mutation challenge: its Infection cards and its Mutation Events.
+"""The Mutation challenge: its Infection cards and its Mutation Events, and Worldwide Panic.
 
 Purple's other rules are shared with the Bio-Terrorist: its spread in `infecting`, and its cure and
 the two ways to win in `questions`.
@@ -39,7 +39,9 @@ def _mutate(s: State, cubes: i64) -> None:
 
 def resolve_mutation_card(s: State) -> None:
     s.note("the Infection card is a Mutation card")
-    _mutate(s, 1)
+    if s.strain == PURPLE:
+        s.strain_drawn = True
+    _mutate(s, 2 if s.variant.worldwide_panic else 1)
 
 
 def _the_mutation_intensifies(s: State) -> None:
@@ -51,6 +53,10 @@ def _the_mutation_intensifies(s: State) -> None:
 @final
 class MutationEvents(Prompt):
     """`number` is the set of those just drawn. The player who drew two picks the first."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.numbers = [f"resolve {name}" for name in MUTATION_EVENT_NAMES]
 
     def run(self, s: State, f: Frame) -> bool:
         if count(f.number) > 1:
@@ -65,11 +71,6 @@ class MutationEvents(Prompt):
     def answer(self, s: State, f: Frame, action: i64) -> None:
         f.number &= ~bit(action - actions.NUMBER)
         self._resolve(s, action - actions.NUMBER)
-
-    def lead(self, action: i64) -> str:
-        event = action - actions.NUMBER
-        known = 0 <= event < len(MUTATION_EVENT_NAMES)
-        return f"resolve {MUTATION_EVENT_NAMES[event]}" if known else ""
 
     def _resolve(self, s: State, event: i64) -> None:
         s.note("{card} takes effect", card=FIRST_MUTATION_EVENT + event)

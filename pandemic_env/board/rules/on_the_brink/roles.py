@@ -41,15 +41,16 @@ class Epidemiologist(Take):
     def __init__(self) -> None:
         super().__init__()
         self.moments = (windows.ANY_TIME | windows.BETWEEN_TURNS) & ~windows.OWN_DISCARD
-        self.key_moments = windows.OWN_ACTION | windows.BEFORE_DRAW
+        self.key_moments = windows.FREE_ACTION
 
     def available(self, s: State, seat: Seat) -> bool:
-        return seat.index == s.active and not s.used & ACQUIRE and super().available(s, seat)
+        her_turn = seat.index == s.active or (s.variant.teams > 0 and seat.index == s.active ^ 1)
+        return her_turn and not s.used & ACQUIRE and super().available(s, seat)
 
-    def allowed(self, s: State, giver: Seat) -> i64:
-        return -1
+    def allowed(self, s: State, giver: Seat, taker: Seat) -> i64:
+        return -1 if giver.city == taker.city else 0
 
-    def pay(self, s: State) -> None:
+    def pay(self, s: State, giver: Seat, taker: Seat) -> None:
         s.used |= ACQUIRE
 
 

@@ -1,7 +1,8 @@
 """The Virulent Strain challenge: choosing the strain, and the cards that act at once.
 
 The continuing effects are lines where they bite: Chronic Effect, Complex Molecular Structure,
-Government Interference and Rate Effect in `questions`, and Slippery Slope in `cubes`.
+Government Interference, Rate Effect and Resistant to Treatment in `questions`, and Highly
+Contagious and Slippery Slope in `cubes`.
 """
 
 from typing import Final
@@ -30,7 +31,8 @@ def take_hold(s: State, card: i64) -> None:
 
 
 def _most_widespread(s: State) -> i64:
-    cubes = [disease.on_board() for disease in s.diseases[:STANDARD_COLOURS]]
+    candidates = s.diseases if s.variant.worldwide_panic else s.diseases[:STANDARD_COLOURS]
+    cubes = [disease.on_board() for disease in candidates]
     tied = set_of([colour for colour, number in enumerate(cubes) if number == max(cubes)])
     return lowest(tied) if count(tied) == 1 else s.chance.shuffle_set(purposes.STRAIN_TIE, tied)[-1]
 

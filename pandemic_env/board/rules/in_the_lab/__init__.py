@@ -1,0 +1,1 @@
+"""The roles, Events, challenge and modes of In the Lab."""

@@ -1,0 +1,56 @@
+"""The team game's awards and prestige."""
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import teams
+from pandemic_env.board.data.world import PURPLE
+from pandemic_env.board.rules.in_the_lab.pieces import Team
+from pandemic_env.board.rules.pieces import NONE
+from pandemic_env.board.rules.state import FATAL_OUTBREAKS, State
+from pandemic_env.core import tally
+from pandemic_env.core.bits import bit, count, has, members
+
+
+def _award(s: State, award: i64) -> None:
+    """There is one marker for each award. It goes to the team whose move or Event earned it."""
+    if s.teams and not any(has(team.awards, award) for team in s.teams):
+        s.teams[s.credit].awards |= bit(award)
+        s.note(f"team_{s.credit} takes the award {teams.AWARD_NAMES[award]}")
+
+
+def for_cure(s: State, colour: i64) -> None:
+    _award(s, teams.CURE + colour)
+    _award(s, teams.FIRST_CURE)
+    if colour == s.strain:
+        _award(s, teams.STRAIN_CURE)
+
+
+def for_eradication(s: State, colour: i64) -> None:
+    _award(s, teams.ERADICATION + colour)
+    _award(s, teams.FIRST_ERADICATION)
+    if colour == s.strain:
+        _award(s, teams.STRAIN_ERADICATION)
+
+
+def for_last_purple_cube(s: State) -> None:
+    """It is the reverse of the marker for eradicating purple, so a team can't have both."""
+    if not any(has(team.awards, teams.ERADICATION + PURPLE) for team in s.teams):
+        _award(s, teams.LAST_PURPLE_CUBE)
+
+
+def goal_prestige(s: State, team: Team) -> i64:
+    """What the team's awards and the board are worth by its Goal."""
+    if team.goal == NONE:
+        return 0
+    goal = s.variant.printed.goals[team.goal]
+    total = goal.station * count(s.stations)
+    total += goal.outbreak_avoided * (FATAL_OUTBREAKS - s.outbreaks)
+    for award in members(team.awards):
+        total += goal.awards[award]
+    return total
+
+
+def prestige(s: State, team: Team) -> i64:
+    held = s.seats[2 * team.index].bonus + s.seats[2 * team.index + 1].bonus
+    bonus = sum([s.variant.printed.bonus_prestige[card] for card in tally.listed(held)])
+    return goal_prestige(s, team) + bonus

@@ -1,0 +1,104 @@
+"""The parts of the state that the Lab challenge and the team game add. Cubes are tallies."""
+
+from typing import final
+
+from mypy_extensions import i64, mypyc_attr
+
+from pandemic_env.board.data.lab import DISHES, LINES
+from pandemic_env.board.data.world import NOWHERE
+from pandemic_env.board.rules.pieces import NONE
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Line:
+    """A research line."""
+
+    def __init__(self) -> None:
+        self.sequence: i64 = NONE
+        self.colour: i64 = NONE  # of the cure, once it is characterized
+        self.characterized: i64 = NONE  # the City card that did so
+        self.tested: i64 = NONE  # the City card on the test space
+        self.cubes: i64 = 0  # on the Sequence card
+        self.open: i64 = 0  # its empty spots, once it is characterized
+
+    def load(self, other: "Line") -> None:
+        self.sequence = other.sequence
+        self.colour = other.colour
+        self.characterized = other.characterized
+        self.tested = other.tested
+        self.cubes = other.cubes
+        self.open = other.open
+
+    def is_complete(self) -> bool:
+        return self.tested != NONE and self.open == 0
+
+    def city_cards(self) -> i64:
+        cards: i64 = 0 if self.characterized == NONE else 1 << self.characterized
+        return cards if self.tested == NONE else cards | 1 << self.tested
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Lab:
+    def __init__(self) -> None:
+        self.dishes: tuple[int, ...] = (0,) * DISHES
+        self.lines = [Line() for _ in range(LINES)]
+        self.loose: i64 = 0  # cubes on their way to a Sequence card
+        self.deck = b""  # of Sequence cards, bottom first
+        self.face_down: i64 = 0  # the set of cards in that deck
+        self.discards: i64 = 0
+        self.drawn: i64 = NONE  # the card that waits for a place
+        self.absent: i64 = 0  # the colours that have never been in a city
+
+    def load_public(self, other: "Lab") -> None:
+        self.dishes = other.dishes
+        for line in range(LINES):
+            self.lines[line].load(other.lines[line])
+        self.loose = other.loose
+        self.face_down = other.face_down
+        self.discards = other.discards
+        self.drawn = other.drawn
+        self.absent = other.absent
+
+    def cubes(self) -> i64:
+        """All that are in the lab."""
+        return self.loose + sum(self.dishes) + self.lines[0].cubes + self.lines[1].cubes
+
+    def set_dish(self, dish: i64, cubes: i64) -> None:
+        dishes = list(self.dishes)
+        dishes[dish] = cubes
+        self.dishes = tuple(dishes)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Team:
+    """Its players sit in seats `2 * index` and the next."""
+
+    def __init__(self, index: i64) -> None:
+        self.index = index
+        self.station: i64 = NOWHERE
+        self.awards: i64 = 0
+        self.roles_picked: i64 = 0  # how many, in a draft that isn't over
+        self.has_goal = False
+        self.goal: i64 = NONE
+        self.goals_seen: i64 = 0
+        self.roles_dealt: i64 = 0  # until the draft is over
+        self.picks = b""  # the roles picked from those, in seat order
+
+    def load_public(self, other: "Team") -> None:
+        self.station = other.station
+        self.awards = other.awards
+        self.roles_picked = other.roles_picked
+        self.has_goal = other.has_goal
+        self.goal = NONE
+        self.goals_seen = 0
+        self.roles_dealt = 0
+        self.picks = b""
+
+    def load_secrets(self, other: "Team") -> None:
+        self.goal = other.goal
+        self.goals_seen = other.goals_seen
+        self.roles_dealt = other.roles_dealt
+        self.picks = other.picks

@@ -1,0 +1,183 @@
+"""The actions and powers that only one role of In the Lab has.
+
+The others are lines elsewhere: what the Pilot may not do in `questions` and `turn`, the
+Virologist's pairs in `cures`, and the three free lab actions in `lab`.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data.world import LINKS, NOWHERE, cities_of, colour_of, linked_to
+from pandemic_env.board.rules import windows
+from pandemic_env.board.rules.consent import may_move
+from pandemic_env.board.rules.cubes import remove_cubes
+from pandemic_env.board.rules.hands import discard, show
+from pandemic_env.board.rules.kinds import (
+    Event,
+    Move,
+    chosen_seat,
+    finish_action,
+    offer_seats,
+    register_role_action,
+)
+from pandemic_env.board.rules.movement import free_pawns, move_pawn
+from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.questions import may_leave
+from pandemic_env.board.rules.sharing import Give, companions
+from pandemic_env.board.rules.state import ACTIONS, ESCORT, LIAISE, State
+from pandemic_env.board.rules.treating import treat, treatable
+from pandemic_env.core.bits import bit, has, lowest, members
+from pandemic_env.core.offers import Offers
+
+PILOT_RANGE: Final = 3
+
+
+@final
+class FieldDirectorTreat(Move):
+    """Treat Disease in a connected city."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return self._spaces(s, seat) != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        if f.space == NOWHERE:
+            out.add_set(actions.SPACE, self._spaces(s, s.seats[f.seat]))
+        else:
+            out.add_set(actions.COLOUR, treatable(s, f.space))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.space == NOWHERE:
+            f.space = action - actions.SPACE
+        else:
+            s.pop()
+            treat(s, s.seats[f.seat], s.diseases[action - actions.COLOUR], f.space)
+
+    def _spaces(self, s: State, seat: Seat) -> i64:
+        spaces: i64 = 0
+        for space in members(LINKS[seat.city]):
+            if treatable(s, space):
+                spaces |= bit(space)
+        return spaces
+
+
+@final
+class FieldDirectorEscort(Event):
+    """Once among his actions, for free, he drives another pawn that is in or next to his city."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        acting = seat.index == s.active and s.phase == ACTIONS
+        return acting and not s.used & ESCORT and self._pawns(s, seat) != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        if f.pawn == NOBODY:
+            offer_seats(s, f.seat, self._pawns(s, s.seats[f.seat]), out)
+        else:
+            out.add_set(actions.SPACE, LINKS[s.seats[f.pawn].city])
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.pawn == NOBODY:
+            f.pawn = chosen_seat(s, f.seat, action)
+        elif may_move(s, f, action, s.seats[f.pawn], action - actions.SPACE):
+            s.pop()
+            s.used |= ESCORT
+            move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
+
+    def _pawns(self, s: State, director: Seat) -> i64:
+        near = bit(director.city) | LINKS[director.city]
+        pawns: i64 = 0
+        for pawn in s.seats:
+            if pawn is not director and pawn.role != roles.PILOT and has(near, pawn.city):
+                pawns |= bit(pawn.index)
+        return pawns & free_pawns(s, director)
+
+
+@final
+class LocalLiaison(Give):
+    """Once a turn she gives a card of her city's colour to a player in any city of that colour."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return not s.used & LIAISE and super().available(s, seat)
+
+    def allowed(self, s: State, giver: Seat, taker: Seat) -> i64:
+        region = cities_of(colour_of(giver.city))
+        return region if has(region, taker.city) else 0
+
+    def pay(self, s: State, giver: Seat, taker: Seat) -> None:
+        s.actions_left -= 1
+        s.used |= LIAISE
+
+
+@final
+class Pilot(Move):
+    """Pick a city within range, and then a passenger or `done`."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return may_leave(s, seat)
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        pilot = s.seats[f.seat]
+        if f.space == NOWHERE:
+            reach = bit(pilot.city)
+            for _ in range(PILOT_RANGE):
+                reach |= linked_to(reach)
+            out.add_set(actions.SPACE, reach & ~bit(pilot.city))
+        else:
+            out.add(actions.DONE)
+            offer_seats(s, f.seat, companions(s, pilot) & free_pawns(s, pilot), out)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.space == NOWHERE:
+            f.space = action - actions.SPACE
+        elif action == actions.DONE:
+            finish_action(s)
+            move_pawn(s, s.seats[f.seat], f.space)
+        else:
+            passenger = s.seats[chosen_seat(s, f.seat, action)]
+            if may_move(s, f, action, passenger, f.space):
+                finish_action(s)
+                move_pawn(s, s.seats[f.seat], f.space)
+                move_pawn(s, passenger, f.space)
+
+
+@final
+class Virologist(Move):
+    """Discard a City card to take a cube of its colour from any city."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return self._cards(s, seat) != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        if f.cards:
+            out.add_set(actions.SPACE, s.diseases[f.colour].one)
+        else:
+            out.add_set(actions.CARD, self._cards(s, s.seats[f.seat]))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if f.cards:
+            finish_action(s)
+            discard(s, s.seats[f.seat], lowest(f.cards))
+            remove_cubes(s, s.diseases[f.colour], action - actions.SPACE, 1)
+        else:
+            f.cards = bit(action - actions.CARD)
+            f.colour = colour_of(action - actions.CARD)
+            show(s, s.seats[f.seat], action - actions.CARD)
+
+    def _cards(self, s: State, seat: Seat) -> i64:
+        cards: i64 = 0
+        for disease in s.diseases:
+            if disease.one:
+                cards |= cities_of(disease.colour)
+        return cards & seat.cards
+
+
+register_role_action(roles.FIELD_DIRECTOR, actions.TREAT_NEARBY, FieldDirectorTreat())
+windows.register_power(
+    roles.FIELD_DIRECTOR,
+    events.ESCORT,
+    FieldDirectorEscort(windows.FREE_ACTION, windows.FREE_ACTION),
+)
+register_role_action(roles.LOCAL_LIAISON, actions.LIAISE, LocalLiaison())
+register_role_action(roles.PILOT, actions.FLY, Pilot())
+register_role_action(roles.VIROLOGIST, actions.SUPPRESS, Virologist())

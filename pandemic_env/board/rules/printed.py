@@ -1,0 +1,54 @@
+"""The values of replaceable components, in the form that the rules read."""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from pandemic_env.board.components import Components, Goal, SequenceCard
+from pandemic_env.board.data import teams
+from pandemic_env.board.data.world import COLOUR_NAMES, STANDARD_COLOURS
+from pandemic_env.core import tally
+from pandemic_env.core.bits import set_of
+
+
+@final
+class Sequence:
+    def __init__(self, card: SequenceCard) -> None:
+        self.vials = set_of([COLOUR_NAMES.index(colour) for colour in card.vials])
+        self.gray: i64 = card.spots.get("gray", 0)
+        self.coloured: i64 = 0
+        for colour, name in enumerate(COLOUR_NAMES):
+            self.coloured += tally.of(colour, card.spots.get(name, 0))
+
+    def spots(self, cure: i64) -> i64:
+        """A tally of the spots by the colour that fills them, when curing this colour."""
+        return self.coloured + tally.of(cure, self.gray)
+
+
+@final
+class GoalCard:
+    """`awards` is each award's whole worth to a team with this Goal."""
+
+    def __init__(self, goal: Goal, printed: dict[str, int]) -> None:
+        self.station: i64 = goal.station
+        self.outbreak_avoided: i64 = goal.outbreak_avoided
+        self.awards: list[int] = [
+            printed.get(name, 0) + goal.awards.get(name, 0) for name in teams.AWARD_NAMES
+        ]
+        for colour in range(STANDARD_COLOURS):
+            self.awards[teams.CURE + colour] += goal.cure
+            self.awards[teams.ERADICATION + colour] += goal.eradication
+
+
+@final
+class Printed:
+    def __init__(self, box: Components) -> None:
+        awards = {name: award.prestige for name, award in (box.awards or {}).items()}
+        bonus = box.bonus_cards or {}
+        self.sequences = [Sequence(card) for card in box.sequence_cards or ()]
+        self.goals = [GoalCard(goal, awards) for goal in box.goals or ()]
+        self.bonus_cards: i64 = 0
+        self.bonus_prestige: list[int] = [0] * len(teams.BONUS_NAMES)
+        for name, card in bonus.items():
+            self.bonus_cards += tally.of(teams.BONUS_NAMES.index(name), card.copies)
+            self.bonus_prestige[teams.BONUS_NAMES.index(name)] = card.prestige

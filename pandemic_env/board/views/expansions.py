@@ -1,0 +1,116 @@
+"""The parts of an observation that only a challenge or a mode fills in."""
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from pandemic_env.board.data import teams
+from pandemic_env.board.data.cards import EPIDEMIC, FIRST_STRAIN_CARD
+from pandemic_env.board.data.lab import DISHES, LINES
+from pandemic_env.board.data.world import COLOURS, NOWHERE, SPACES
+from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line
+from pandemic_env.board.rules.infection_deck import memory_of_viewer
+from pandemic_env.board.rules.pieces import NONE, Terrorist
+from pandemic_env.board.rules.questions import closed_spaces
+from pandemic_env.board.rules.state import State
+from pandemic_env.board.views import tensors as t
+from pandemic_env.board.views.writer import Writer
+from pandemic_env.core.bits import count
+
+
+def encode_expansions(s: State, viewer: i64, out: Writer) -> None:
+    if s.variant.virulent_strain:
+        _strain(s, out)
+    if s.terrorist is not None:
+        _terrorist(s, s.terrorist, viewer, out)
+    if s.lab is not None:
+        _lab(s, s.lab, out)
+    if s.variant.teams:
+        _teams(s, viewer, out)
+    if s.retired_roles:
+        out.put_set(t.RETIRED_ROLES, s.retired_roles)
+
+
+def _strain(s: State, out: Writer) -> None:
+    if s.strain != NONE:
+        out.put(t.STRAIN + s.strain)
+    out.put_set(t.STRAIN_CARDS, s.strain_cards)
+    for card in s.unresolved:
+        if card != EPIDEMIC:
+            out.put(t.STRAIN_CARDS + card - FIRST_STRAIN_CARD, 2)
+    out.put(t.STRAIN_DRAWN, int(s.strain_drawn))
+    out.put_set(t.CLOSED, closed_spaces(s))
+
+
+def _terrorist(s: State, terrorist: Terrorist, viewer: i64, out: Writer) -> None:
+    out.put(t.IS_TERRORIST, int(viewer == terrorist.index))
+    out.put(t.CAPTURED, int(terrorist.captured))
+    out.put(t.SPOTTED, int(terrorist.spotted))
+    out.put(t.TERRORIST_CARDS, terrorist.hand_size)
+    out.put(t.TERRORIST_ACTIONS, terrorist.actions)
+    out.put(t.TERRORIST_DRIVES, terrorist.drives)
+    if terrorist.city != NOWHERE:
+        out.put(t.TERRORIST_CITY + terrorist.city)
+    out.put_set(t.SUSPECTS, terrorist.suspects)
+    certain = terrorist.cards
+    if certain == 0:
+        held = memory_of_viewer(s, viewer).held
+        for index in range(i64(len(held))):
+            cards = held[index] & s.infection_unseen
+            out.put_set(t.TERRORIST_HAND, cards)
+            if count(cards) == _places_within(s, held, cards):
+                certain |= cards
+    out.put_set(t.TERRORIST_HAND, certain, 2)
+
+
+def _places_within(s: State, held: vec[i64], cards: i64) -> i64:
+    """How many cards of the Bio-Terrorist's hand must be among these."""
+    return len([other for other in held if other & s.infection_unseen & ~cards == 0])
+
+
+def _lab(s: State, lab: Lab, out: Writer) -> None:
+    for dish in range(i64(DISHES)):
+        out.put_tally(t.DISHES + dish * COLOURS, lab.dishes[dish])
+    out.put_tally(t.LOOSE_CUBES, lab.loose)
+    for row in range(i64(LINES)):
+        _line(s, lab.lines[row], row, out)
+    _sequence(s, lab.drawn, LINES, out)
+    out.put_set(t.SEQUENCE_DECK, lab.face_down)
+    out.put_set(t.NEVER_APPEARED, lab.absent)
+
+
+def _line(s: State, line: Line, row: i64, out: Writer) -> None:
+    _sequence(s, line.sequence, row, out)
+    if line.colour != NONE:
+        out.put(t.LINE_COLOURS + row * COLOURS + line.colour)
+        out.put(t.LINE_TESTED + row, int(line.tested != NONE))
+        out.put_tally(t.LINE_CUBES + row * COLOURS, line.cubes)
+        out.put_tally(t.OPEN_SPOTS + row * COLOURS, line.open)
+        out.put_set(t.LAB_CARDS, line.city_cards(), row + 1)
+
+
+def _sequence(s: State, card: i64, row: i64, out: Writer) -> None:
+    if card != NONE:
+        sequence = s.variant.printed.sequences[card]
+        out.put_set(t.VIALS + row * COLOURS, sequence.vials)
+        out.put_tally(t.SPOTS + row * COLOURS, sequence.coloured)
+        out.put(t.SPOTS + row * COLOURS + COLOURS - 1, sequence.gray)
+
+
+def _teams(s: State, viewer: i64, out: Writer) -> None:
+    for team in s.teams:
+        row = (team.index - viewer // 2) % s.variant.teams
+        if team.station != NOWHERE:
+            out.put(t.TEAM_STATIONS + row * SPACES + team.station)
+        out.put_set(t.AWARDS + row * teams.AWARDS, team.awards)
+        out.put_set(t.GOALS + row * teams.GOALS, team.goals_seen)
+        if team.goal != NONE:
+            out.put(t.GOALS + row * teams.GOALS + team.goal, 2)
+        if row == 0:
+            out.put_set(t.DRAFT, team.roles_dealt)
+            for order, role in enumerate(team.picks):
+                out.put(t.DRAFT + role, 2 + order)
+    for seat in s.seats:
+        row = (seat.index - viewer) % s.variant.players
+        out.put(t.RIVALS + row, int(s.are_rivals(viewer, seat.index)))
+        out.put_tally(t.HELD_BONUS + row * teams.BONUS_SLOTS, seat.bonus)
+    out.put_tally(t.SPENT_BONUS, s.discarded_bonus)

@@ -1,0 +1,50 @@
+"""The buffer that observations are written to."""
+
+from typing import final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64, mypyc_attr, u8
+
+from pandemic_env.core import tally
+from pandemic_env.core.bits import lowest
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Writer:
+    """Holds observations one after another. A BytesWriter is the quickest to index compiled."""
+
+    def __init__(self) -> None:
+        self._out = BytesWriter()
+        self._start: i64 = 0
+
+    def begin(self, blank: bytes) -> None:
+        self._start = len(self._out)
+        self._out.write(blank)
+
+    def extend(self, blank: bytes) -> None:
+        self._out.write(blank)
+
+    def clear(self) -> None:
+        self._out.truncate(0)
+
+    def written(self) -> bytearray:
+        return bytearray(self._out.getvalue())
+
+    def get(self, index: i64) -> i64:
+        return i64(self._out[self._start + index])
+
+    def put(self, index: i64, value: i64 = 1) -> None:
+        self._out[self._start + index] = u8(value)
+
+    def put_set(self, first: i64, bits: i64, value: i64 = 1) -> None:
+        first += self._start
+        while bits:
+            self._out[first + lowest(bits)] = u8(value)
+            bits &= bits - 1
+
+    def put_tally(self, first: i64, counts: i64) -> None:
+        kinds = tally.kinds(counts)
+        while kinds:
+            self.put(first + lowest(kinds), tally.number(counts, lowest(kinds)))
+            kinds &= kinds - 1
