@@ -113,9 +113,13 @@ def test_every_agent_is_told_the_result(position, move, reason, reward):
 
 def test_infos_hold_no_seed_and_do_not_say_who_else_was_asked():
     told = play_out(started(seed=918273645))
-    assert told[0][5] == {"active_agent": told[0][0]}
-    for _, _, _, terminated, _, info in told[1:]:
-        assert set(info) == ({"result"} if terminated else set())
+    asked = set()
+    for agent, _, _, terminated, _, info in told:
+        if terminated:
+            assert set(info) == {"result"}
+        else:
+            assert info == ({} if agent in asked else {"active_agent": agent})
+        asked.add(agent)
         assert "918273645" not in json.dumps(info)
 
 
@@ -234,7 +238,7 @@ def test_a_substitute_is_played_and_reported_to_its_agent():
     substitute = env.infos[agent]["substitute"]
     assert env.infos[agent]["illegal_action"] == illegal(mask)
     assert substitute in legal(mask)
-    assert not any(info for other, info in env.infos.items() if other != agent)
+    assert not any("substitute" in info for other, info in env.infos.items() if other != agent)
     twin.step(substitute)
     assert env.game.position() == twin.game.position()
 

@@ -13,6 +13,7 @@ from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.teams import BONUS_NAMES
 from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.options import MODES
 from pandemic_env.board.positions import in_the_lab, on_the_brink
 from pandemic_env.board.positions.layers import read_layers
 from pandemic_env.board.positions.names import (
@@ -81,7 +82,8 @@ def _refuse_keys_of_other_games(s: State, position: Position) -> None:
     }
     on = {*s.variant.options.rules_on, *["mutation"] * s.variant.mutation}
     for rules, needed in used.items():
-        require(rules in on or not needed, f"it has keys or cards of {rules}, which is off")
+        name = f"{rules} {'mode' if rules in MODES else 'challenge'}"
+        require(rules in on or not needed, f"it has keys or cards of the {name}, which is off")
     roles = [player.role for player in position.players if player.role]
     s.variant.options.check_cards([*roles, *cards], PositionError)
 

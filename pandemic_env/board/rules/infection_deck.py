@@ -1,14 +1,21 @@
 """The Infection deck, and what each seat remembers of its order."""
 
+from typing import Final
+
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from pandemic_env.board.data.cards import MUTATION_CARDS
 from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.world import ALL_CITIES, CITIES
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.pieces import NONE, Memory, Seat, Terrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has
+
+_MUTATIONS_SWAPPED: Final = bytes.maketrans(
+    bytes([CITIES, CITIES + 1]), bytes([CITIES + 1, CITIES])
+)
 
 
 def deck_size(s: State) -> i64:
@@ -20,14 +27,14 @@ def draw_top(s: State) -> i64:
     if not _restock(s):
         return NONE
     s.infection_top -= 1
-    return _turn_up(s, s.infection_deck[s.infection_top])
+    return _turn_up(s, _card_at(s, s.infection_top))
 
 
 def draw_bottom(s: State) -> i64:
     """Turn up the lowest city card. A Mutation card under it is discarded with no effect."""
     while (s.infection_unseen | s.infection_discard) & ALL_CITIES and _restock(s):
         s.infection_bottom += 1
-        card = _turn_up(s, s.infection_deck[s.infection_bottom - 1])
+        card = _turn_up(s, _card_at(s, s.infection_bottom - 1))
         if card < CITIES:
             return card
     return NONE
@@ -69,6 +76,32 @@ def _without_held(s: State, memory: Memory, card: i64) -> Memory:
     held.remove(narrowest)
     widened = [cards | narrowest if has(cards, card) else cards for cards in held]
     return Memory(memory.places, vec[i64](widened))
+
+
+def _card_at(s: State, place: i64) -> i64:
+    """Of two face-down Mutation cards, call the first to turn up the first, whichever it was.
+
+    They look alike, so its number must not show which layer it came from.
+    """
+    card: i64 = s.infection_deck[place]
+    if card < CITIES or s.infection_unseen & MUTATION_CARDS != MUTATION_CARDS:
+        return card
+    if card != CITIES:
+        s.infection_deck = s.infection_deck.translate(_MUTATIONS_SWAPPED)
+    s.memory = _with_other_mutation(s.memory, place)
+    for seat in s.seats:
+        if seat.memory is not None:
+            seat.memory = _with_other_mutation(seat.memory, place)
+    return CITIES
+
+
+def _with_other_mutation(memory: Memory, drawn_at: i64) -> Memory:
+    """The second card may now lie wherever the one that wasn't drawn could."""
+    first, second = bit(CITIES), bit(CITIES + 1)
+    drawn = memory.places[drawn_at]
+    other = (second if drawn & first else 0) | (first if drawn & second else 0)
+    places = [cards & ALL_CITIES | (second if cards & other else 0) for cards in memory.places]
+    return Memory(vec[i64](places), memory.held)
 
 
 def _turn_up(s: State, card: i64) -> i64:
