@@ -2,7 +2,7 @@
 
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.strains import STRAIN_CARDS
-from support.board import CITIES
+from pandemic_env.board.data.teams import BONUS_NAMES
 
 HIM = "bioterrorist_0"
 INFECTION_RATES = [2, 2, 2, 3, 3, 4, 4]
@@ -13,22 +13,33 @@ _ON_THE_TABLE = (
     *("outbreaks", "infection_marker", "virulent_strain"),
     *("player_discard", "player_removed", "infection_discard", "infection_removed"),
 )
-_FACE_UP = ("role", "city", "stored_event", "samples", "reminders")
+_FACE_UP = ("city", "stored_event", "samples", "reminders")
 
 
 def confidants(options, agent):
     """The seats whose hands and peeks this one shares. They all know the same."""
-    if options.hands == "private":
+    if options.hands == "private" and options.mode != "solo":
         return [agent]
     return [other for other in options.agents if options.side_of(other) == options.side_of(agent)]
 
 
 def seats_of(options, position):
-    return dict(zip(options.agents, position["players"], strict=False))
+    """The seats that hold Player cards."""
+    seats = [*position["players"], *filter(None, [position.get("cdc")])]
+    return dict(zip(options.agents, seats, strict=False))
+
+
+def teams_of(options, position):
+    return dict(zip(options.sides, position.get("teams", []), strict=False))
 
 
 def pawn_cities(position):
     return frozenset(player["city"] for player in position["players"])
+
+
+def _roles_face_up(position):
+    drafting = any(team.get("roles_dealt") for team in position.get("teams", []))
+    return [] if drafting else [player["role"] for player in position["players"]]
 
 
 def evidence(moment, watchers):
@@ -36,6 +47,7 @@ def evidence(moment, watchers):
     game, position = moment.game, moment.position
     seen = {key: position.get(key) for key in _ON_THE_TABLE}
     seen |= {key: len(position[key]) for key in ("player_deck", "infection_deck")}
+    seen["roles"] = _roles_face_up(position)
     for agent, player in seats_of(game.options, position).items():
         hand = player["hand"] if agent in watchers else len(player["hand"])
         seen[agent] = [hand, *(player.get(key) for key in _FACE_UP)]
@@ -43,6 +55,11 @@ def evidence(moment, watchers):
         in_sight = HIM in watchers or him["city"] in pawn_cities(position)
         hand = him["hand"] if HIM in watchers else len(him["hand"])
         seen[HIM] = [hand, him["captured"], him["city"] if in_sight else None]
+    for side, team in teams_of(game.options, position).items():
+        own = side == game.options.side_of(watchers[0])
+        seen[side] = team if own else [team["station"], team["awards"]]
+    if lab := position.get("lab"):
+        seen["lab"] = lab | {"sequence_deck": len(lab["sequence_deck"])}
     return seen | {"turns": game.turns}
 
 
@@ -55,11 +72,25 @@ def player_cards_seen(story, watchers):
         for agent, player in seats_of(story.options, position).items():
             seen.update(player["hand"] if agent in watchers else [])
             seen.update(player.get("reminders", []), filter(None, [player.get("stored_event")]))
+    # A watcher's request names a card, but shows nothing of where it is.
     for pick in story.picks:
-        # Asking for a card shows that the asker lacks it, and nothing of where it is.
-        asks = pick.verb in ("take", "acquire") and pick.agent not in watchers
-        if asks or pick.verb in ("give", "cure") or pick.word.startswith("direct "):
-            seen.update(pick.word.split()[-1:] if pick.agent != HIM else [])
+        names_a_card = pick.word.split()[0] not in ("drive", "shuttle", "start")
+        if names_a_card and pick.agent not in (*watchers, HIM) and pick.move[0] != "event forecast":
+            seen.add(pick.word.split()[-1])
+    return seen
+
+
+def drafts_seen(story, watchers):
+    """The Goals and roles that were dealt to the watchers' team, or have been turned over."""
+    seen, won = set(), story.game.result and story.game.result.winners
+    for moment in story.moments:
+        seen.update(_roles_face_up(moment.position))
+        for side, team in teams_of(story.options, moment.position).items():
+            if side == story.options.side_of(watchers[0]):
+                seen.update(team.get("goals_dealt", []), team.get("roles_dealt", []))
+                seen.update([team["goal"], team.get("other_goal")])
+            elif won:
+                seen.add(team["goal"])
     return seen
 
 
@@ -74,10 +105,16 @@ def infection_cards_glimpsed(story, watchers):
             seen.update(position["infection_deck"][:FORECAST_CARDS])
         if moment.game.turns > turn:
             turn = moment.game.turns
-            agent, player = list(seats_of(story.options, position).items())[position["turn"]]
-            if player["role"] == "troubleshooter" and agent in watchers:
+            if _troubleshooter_starting(story.options, position) in watchers:
                 seen.update(position["infection_deck"][: _infection_rate(position)])
     return seen
+
+
+def _troubleshooter_starting(options, position):
+    """Her agent, if this turn is hers or her team's."""
+    size = 2 if options.mode == "team" else 1
+    starting = list(seats_of(options, position).items())[position["turn"] :][:size]
+    return next((agent for agent, seat in starting if seat.get("role") == "troubleshooter"), None)
 
 
 def _infection_rate(position):
@@ -91,7 +128,7 @@ def secrets(moment, watchers):
     seats = seats_of(game.options, position)
     hidden = [player["hand"] for agent, player in seats.items() if agent not in watchers]
     cards = [*position["player_deck"], *(card for hand in hidden for card in hand)]
-    him = position.get("bioterrorist", {})
+    him, teams = position.get("bioterrorist", {}), position.get("teams", [])
     return {
         "next Player card": position["player_deck"][:1],
         "next Infection card": position["infection_deck"][:1],
@@ -100,7 +137,9 @@ def secrets(moment, watchers):
         "Events in the game": set(cards) & set(EVENTS.names),
         "Virulent Strain cards": set(cards) & set(STRAIN_CARDS.names),
         "hands": hidden,
-        "who holds an Event": [any(card not in CITIES for card in hand) for hand in hidden],
+        "who holds an Event": [not set(hand).isdisjoint(EVENTS.names) for hand in hidden],
+        "Bonus cards held": [[card for card in hand if card in BONUS_NAMES] for hand in hidden],
+        "who holds a Bonus card": [not set(hand).isdisjoint(BONUS_NAMES) for hand in hidden],
         "peeks": [
             [position["infection_deck"][place - 1] for place in player.get("peeked", [])]
             for agent, player in seats.items()
@@ -108,4 +147,9 @@ def secrets(moment, watchers):
         ],
         "his city": him.get("city"),
         "his hand": him.get("hand"),
+        "Goals": [team["goal"] for team in teams],
+        "Goals passed over": [team.get("other_goal") for team in teams],
+        "roles dealt": [team.get("roles_dealt") for team in teams],
+        "roles picked": [team.get("roles_picked") for team in teams],
+        "next Sequence card": position.get("lab", {}).get("sequence_deck", [])[:1],
     }

@@ -31,6 +31,7 @@ class Scenario:
     watcher: str
     secrets: list  # those that its twins are meant to differ in
     late: bool = False
+    stop_within: int | None = None  # of the watchers' prompts
 
     def twins(self, seed):
         """A story, its twin and the seats that can't tell them apart.
@@ -42,7 +43,7 @@ class Scenario:
         story = tell((late_start if self.late else dealt_start)(options, random), random)
         own = [index for index, moment in enumerate(story.moments) if moment.agent in watchers]
         if seed % 2 and own:
-            story = story.until(random.choice(own))
+            story = story.until(random.choice(own[: self.stop_within]))
         return story, twin_of(story, watchers, random), watchers
 
     def compare(self, seeds, enough=lambda report: False):

@@ -6,11 +6,13 @@ from unittest import mock
 
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.cards import FIRST_EVENT, FIRST_STRAIN_CARD
-from pandemic_env.board.data.seats import EVERYONE
+from pandemic_env.board.data.seats import EVERYONE, FIRST_TEAM
 from pandemic_env.board.data.world import cities_of
 from pandemic_env.board.game import Game
-from pandemic_env.board.rules import infection_deck, scoring, sharing, turn
+from pandemic_env.board.rules import drawing, infection_deck, scoring, sharing, turn
 from pandemic_env.board.rules.base.events import Forecast
+from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
+from pandemic_env.board.rules.in_the_lab.team import Draft, DraftRoles
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.pieces import Seat, Terrorist
 from pandemic_env.board.rules.state import State
@@ -176,6 +178,53 @@ def a_sampled_world_is_the_true_one(honest, game, agent):
     view = honest(game, agent)
     view.sample_world = lambda seed: game.copy()
     return view
+
+
+@plant("rival teams", "observation", Seat, "load_public")
+def the_projection_copies_a_rivals_events(honest, seat, other):
+    honest(seat, other)
+    seat.events = other.events
+
+
+@plant("rival teams", "key", drawing, "_draw_card")
+def everyone_learns_when_a_piles_bonus_card_is_drawn(honest, s, seat):
+    bonus, piles = seat.bonus, len(s.pile_floors)
+    honest(s, seat)
+    if seat.bonus != bonus and len(s.pile_floors) == piles:
+        s.top_bonus_most = 0
+
+
+@plant("rival teams", "key", Team, "load_public")
+def the_projection_copies_a_rivals_goal(honest, team, other):
+    honest(team, other)
+    team.goal = other.goal
+
+
+@plant("rival teams", "reward", scoring, "progress")
+def the_shaped_reward_weighs_outbreaks_by_a_rivals_goal(honest, s, side):
+    return honest(s, side) + s.outbreaks * sum(team.goal for team in s.teams)
+
+
+@plant("rival teams, late in the game", "info", scoring, "score")
+def teams_that_lose_show_their_goals(honest, s, side):
+    return honest(s, side) + s.teams[side - FIRST_TEAM].goal
+
+
+@plant("three teams that draft, with private hands", "log", Draft, "audience")
+def the_log_gives_a_rivals_draft_picks(*_):
+    return EVERYONE
+
+
+@plant("three teams that draft, with private hands", "observation", DraftRoles, "answer")
+def a_drafted_role_is_turned_up_at_once(honest, kind, s, f, action):
+    s.seats[f.seat + s.teams[f.seat // 2].roles_picked].role = action - actions.ROLE
+    honest(kind, s, f, action)
+
+
+@plant("solo in the Lab", "known", Lab, "load_public")
+def the_projection_copies_the_sequence_deck(honest, lab, other):
+    honest(lab, other)
+    lab.deck = other.deck
 
 
 if __name__ == "__main__":

@@ -51,9 +51,9 @@ def moves(place, pawns, card=None):
             yield words, Place(other, actions + 1, drives), (deed, other in pawns and other)
 
 
-def _with_discard(route, move):
-    """The hand limit applies straight after the draw, before any drive."""
-    after = 1 + max(index for index, (_, words) in enumerate(route) if words == ("draw",))
+def _with_sequel(route, move):
+    """A discard follows its draw, and a line closes after its sabotage, before any drive."""
+    after = 1 + max(index for index, (_, words) in enumerate(route) if "drive" not in words[0])
     return (*route[:after], (route[after - 1][0], move), *route[after:])
 
 
@@ -104,8 +104,8 @@ class Manhunt:
         verb, *rest = " ".join(move).split()
         if verb == "start":
             self.suspect(CITIES)
-        elif verb == "discard":
-            self._keep((place, _with_discard(route, move)) for place, route in self.routes.items())
+        elif verb in ("discard", "close"):
+            self._keep((place, _with_sequel(route, move)) for place, route in self.routes.items())
         elif verb != "pass":
             self._follow(move, self._true.city if verb == "charter" else next(iter(rest), None))
 

@@ -9,6 +9,9 @@ DECKS = ["next Player card", "next Infection card", "bottom Infection card"]
 HANDS = ["hands", "who holds an Event", "who was asked", "steps"]
 ROUTE = ["his city", "his hand", "his drives", "Direct or Charter", "steps"]
 
+RIVALS = [*HANDS, "Goals", "Bonus cards held", "who holds a Bonus card"]
+
+_TEAMS = {"mode": "team", "epidemics": 4, "reward": "shaped"}
 _PRIVATE = {"hands": "private", "reward": "shaped"}
 _BRINK = {"expansions": ["on_the_brink"]}
 _HUNT = {"challenges": ["bioterrorist"], "epidemics": 4, "reward": "shaped"}
@@ -54,5 +57,25 @@ SCENARIOS = {
     ),
     "as he sees the players, late in the game": Scenario(
         {"players": 4, **_HUNT}, HIM, [*DECKS, *HANDS], late=True
+    ),
+    "rival teams": Scenario(_TEAMS, "team_0_player_0", [*DECKS, *RIVALS]),
+    "three teams that draft, with private hands": Scenario(
+        {"players": 6, "goal_draft": True, **_TEAMS, **_PRIVATE, **_BRINK},
+        "team_1_player_0",
+        [*RIVALS, "Goals passed over", "roles dealt", "roles picked"],
+        stop_within=4,
+    ),
+    "rival teams, late in the game": Scenario(
+        _TEAMS, "team_1_player_1", [*DECKS, *HANDS, "Goals"], late=True
+    ),
+    "the Lab, hunting him": Scenario(
+        {"players": 3, **_HUNT, **_PRIVATE, "challenges": ["bioterrorist", "lab"]},
+        "player_1",
+        [*DECKS, *HANDS, *ROUTE, "next Sequence card"],
+    ),
+    "solo in the Lab": Scenario(
+        {"mode": "solo", "players": 1, "epidemics": 4, "challenges": ["lab"], "reward": "shaped"},
+        "player_0",
+        [*DECKS, "next Sequence card"],
     ),
 }

@@ -10,7 +10,7 @@ from support.playouts import late_position
 
 # By a choice's first word; one not listed weighs 6. Hands fill up, and he mostly lies low.
 _WEIGHTS = {"cure": 60, "treat": 12, "drive": 2, "direct": 0.3, "pass": 4, "wait": 2, "event": 1}
-_WEIGHTS |= {"capture": 20, "take": 15}
+_WEIGHTS |= {"capture": 20, "take": 15, "sequence": 15}
 _HIS_WEIGHTS = {"drive": 3, "draw": 6, "pass": 1.5, "direct": 1, "charter": 20}
 _HIS_WEIGHTS |= {"infect_locally": 0.7, "infect_remotely": 1.5, "sabotage": 20}
 
@@ -135,6 +135,9 @@ def late_start(options, random):
     """Full hands near stations, where cures, requests and wins are within reach."""
     events = options.events or Game.start(options, 0).position().get("event_pool")
     position = late_position(random, options.pawns, *filter(None, [events]))
+    if options.mode == "team":
+        # Three eradications would already have won.
+        position["diseases"] = dict.fromkeys(position["diseases"], "cured")
     if options.has_bioterrorist:
         unseen = [city for city in CITIES if city not in position["infection_discard"]]
         city, *hand = random.sample(unseen, 5)

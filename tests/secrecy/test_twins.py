@@ -38,6 +38,7 @@ def test_many_more_twins_give_the_watched_seats_the_same(name):
     [
         ("private hands", "player_0"),
         ("hunting him", "bioterrorist_0"),
+        ("rival teams", "team_1_player_0"),
         ("as he sees the players", "player_0"),
     ],
 )
@@ -77,7 +78,9 @@ def gymnasium_transcript(story, watchers):
     ]
 
 
-@pytest.mark.parametrize("name", ["private hands", "hunting him", "as he sees the players"])
+@pytest.mark.parametrize(
+    "name", ["private hands", "hunting him", "as he sees the players", "rival teams"]
+)
 def test_twins_give_a_gymnasium_controller_the_same(name):
     for seed in (0, 2):
         story, twin, watchers = SCENARIOS[name].twins(seed)

@@ -5,14 +5,11 @@ route, and the answers in windows. The public moves are then played as before.
 """
 
 from collections import deque
-from copy import deepcopy
 
-from secrecy.evidence import HIM, evidence, infection_cards_glimpsed, player_cards_seen
+from secrecy.deals import other_start
+from secrecy.evidence import HIM, drafts_seen, evidence
 from secrecy.routes import manhunt
-from secrecy.stories import Moment, Start, Story
-from support.board import CITIES
-
-_TRIES = 200
+from secrecy.stories import Moment, Story
 
 
 class DriftError(AssertionError):
@@ -21,7 +18,7 @@ class DriftError(AssertionError):
 
 def twin_of(story, watchers, random):
     route = _other_route(story, random) if _is_hunted(story, watchers) else ()
-    start = _other_start(story, watchers, random)
+    start = other_start(story, watchers, random)
     if start.position and _is_hunted(story, watchers):
         (_, (first,)), *route = route
         start.position["bioterrorist"]["city"] = first.split()[1]
@@ -39,87 +36,6 @@ def _other_route(story, random):
     return random.choice(elsewhere or list(hunt.routes.values()))
 
 
-def _other_start(story, watchers, random):
-    """Who goes first is public and follows from the hands, so it may take a few deals."""
-    seen = player_cards_seen(story, watchers)
-    happened = story.game.replay().chance
-    for _ in range(_TRIES):
-        start = Start(story.options, random.randrange(1 << 32), deepcopy(story.start.position))
-        start.chance = deepcopy(happened)
-        dealt = _redeal_player_cards(story, start, seen, random)
-        if dealt and start.deal().position()["turn"] == story.moments[0].position["turn"]:
-            break
-    else:
-        start.position, start.chance = deepcopy(story.start.position), deepcopy(happened)
-    _redeal_infection_cards(story, start, watchers, random)
-    return start
-
-
-def _shuffled(cards, random):
-    cards = sorted(cards)
-    return dict(zip(cards, random.sample(cards, len(cards)), strict=True))
-
-
-def _renamed(cards, names):
-    return [names.get(card, card) for card in cards]
-
-
-def _redeal_player_cards(story, start, seen, random):
-    """False if the new hands hold more Events than the game has."""
-    first, last = story.moments[0].position, story.moments[-1].position
-    deck = first["player_deck"]
-    drawn = deck[: len(deck) - len(last["player_deck"])]
-    hands = [player["hand"] for player in first["players"]]
-    held = {card for player in last["players"] for card in player["hand"]}
-    if start.position:
-        names = _shuffled({*held, *last["player_deck"]} - seen - {"epidemic"}, random)
-        for player in start.position["players"]:
-            player["hand"] = _renamed(player["hand"], names)
-        rest = _renamed(random.sample(last["player_deck"], len(deck) - len(drawn)), names)
-        start.position["player_deck"] = _renamed(drawn, names) + rest
-        return True
-    events = start.chance["events"][0]
-    names = _shuffled({*CITIES, *events} - seen, random)
-    return _script_deal(story, start.chance, hands, _renamed(drawn, names), names)
-
-
-def _script_deal(story, chance, hands, drawn, names):
-    """Script the cards that left the deck. The new seed shuffles all the others."""
-    events, shuffles = chance["events"][0], chance["player_cards"]
-    dealt = _renamed(shuffles[0][: sum(map(len, hands))], names)
-    in_play = [card for card in [*dealt, *drawn] if card in events]
-    enough = len(in_play) <= len(set(events) & set(shuffles[0]))
-    chance["events"] = [in_play]
-    chance["strain_cards"] = [[c for c in drawn if c in o] for o in chance.get("strain_cards", [])]
-    ordinary = [card for card in drawn if card in (*CITIES, *events, *shuffles[-1])]
-    chance["player_cards"] = [dealt, ordinary] if len(shuffles) > 1 else [dealt + ordinary]
-    piles = []
-    for pile in chance["player_pile"]:
-        piles.append(drawn[: len(pile)])
-        drawn = drawn[len(pile) :]
-    chance["player_pile"] = piles
-    return enough
-
-
-def _redeal_infection_cards(story, start, watchers, random):
-    """Within each shuffle, the cards that have stayed face down since then change places."""
-    last = story.moments[-1].position
-    unseen = {*last["infection_deck"], *last.get("bioterrorist", {}).get("hand", [])}
-    unseen -= infection_cards_glimpsed(story, watchers)
-    for layer in reversed(start.chance.get("intensify", [])):
-        layer[:] = _renamed(layer, _shuffled(unseen & set(layer), random))
-        unseen -= set(layer)
-    names = _shuffled(unseen, random)
-    if start.position:
-        piles = [start.position["infection_deck"]]
-        piles += [start.position["bioterrorist"]["hand"]] if "bioterrorist" in last else []
-        start.position.pop("infection_layers", None)
-    else:
-        piles = start.chance["infection_deck"]
-    for pile in piles:
-        pile[:] = _renamed(pile, names)
-
-
 class Understudy:
     """Plays every seat of the twin: public picks as in the original, secret ones afresh."""
 
@@ -133,12 +49,9 @@ class Understudy:
     def _is_secret(self, pick):
         if pick.agent in self._watchers:
             return pick.forced
-        if pick.agent == HIM or pick.word == "refuse":
-            return True
-        prompt = self._story.moments[pick.moment].prompt
-        return (prompt == "window" and pick.word in ("pass", "wait")) or (
-            prompt == "forecast" and pick.forced
-        )
+        prompt = self._original(pick).prompt
+        declines = prompt in ("window", "request") and pick.word in ("pass", "wait", "refuse")
+        return pick.agent == HIM or declines or (prompt == "forecast" and pick.forced)
 
     def retell(self, start):
         twin, game = Story(start), start.deal()
@@ -163,6 +76,8 @@ class Understudy:
             return "refuse"
         if moment.prompt == "forecast":
             return self._same_place(moment)
+        if moment.prompt in ("draft_goal", "draft_roles"):
+            return self._draft(moment)
         return self._repeat_public(moment)
 
     def _original(self, pick):
@@ -206,6 +121,12 @@ class Understudy:
             if (word := self._route.popleft()[1]) in moment.choices:
                 return word
         return "pass"
+
+    def _draft(self, moment):
+        """A pick that the watchers come to see is repeated, and any other is made afresh."""
+        seen = {f"draft {name}" for name in drafts_seen(self._story, self._watchers)}
+        word = self._picks.popleft().word
+        return word if word in seen else self._random.choice(list(moment.choices))
 
     def _same_place(self, moment):
         """The card that lies where the original's pick lay."""
