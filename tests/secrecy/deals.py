@@ -8,6 +8,7 @@ from secrecy.stories import Start
 from support.board import CITIES
 
 _TRIES = 200
+_MUTATION_CARDS = {"mutation_1", "mutation_2"}
 
 
 def other_start(story, watchers, random):
@@ -100,6 +101,9 @@ def _redeal_infection_cards(story, start, watchers, random):
     unseen = {*last["infection_deck"], *last.get("bioterrorist", {}).get("hand", [])}
     unseen -= infection_cards_glimpsed(story, watchers)
     for layer in reversed(start.chance.get("intensify", [])):
+        if _MUTATION_CARDS & set(layer) and _MUTATION_CARDS - (unseen & set(layer)):
+            # They may swap names as one turns up, so a name no longer tells which has stayed down.
+            unseen -= _MUTATION_CARDS
         layer[:] = _renamed(layer, _shuffled(unseen & set(layer), random))
         unseen -= set(layer)
     names = _shuffled(unseen, random)

@@ -112,6 +112,10 @@ def lively_choice(moment, random):
     if moment.prompt == "cure":
         # A hand with no card to spare lays its cards down in this order, so every hand does.
         return words[0]
+    if moment.prompt in ("take", "acquire") and random.random() < 0.5:
+        # A lucky guess, so that some refusals are of a card that is there.
+        held = {card for player in moment.position["players"] for card in player["hand"]}
+        words = [word for word in words if word in held] or words
     weights = _HIS_WEIGHTS if moment.agent == HIM else _WEIGHTS
     return random.choices(words, [weights.get(word.split()[0], 6) for word in words])[0]
 
