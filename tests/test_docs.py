@@ -1,0 +1,85 @@
+"""The docs' generated tables match the code, and their examples run."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from pandemic_env import layout
+from pandemic_env.board.data import actions, events
+from pandemic_env.board.options import FORBIDDEN
+from pandemic_env.board.rules import machine  # noqa: F401 (registers the Events)
+from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS
+from pandemic_env.board.rules.purposes import PURPOSES
+from pandemic_env.board.rules.windows import MOMENT_NAMES
+from pandemic_env.core.bits import members
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The examples on the other pages train, or need files of the reader's own.
+RUNNABLE = ["README", "agents", "game", "observation", "variants"]
+GENERATED = re.compile(r"(<!-- generated: ([a-z ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def table(headings, rows):
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
+def code(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def tensor_table(tensors):
+    rows = [(code([t.name]), " × ".join(map(str, t.shape)), t.high, t.meaning) for t in tensors]
+    return table(["Tensor", "Shape", "At most", "Holds"], rows)
+
+
+def key_moments():
+    names_by_moments = {}
+    for event, name in enumerate(events.INTERRUPT_NAMES):
+        if name:
+            names_by_moments.setdefault(KINDS[EVENT_KIND + event].key_moments, []).append(name)
+    rows = [
+        (code(names), ", ".join(MOMENT_NAMES[m].replace("_", " ") for m in members(moments)))
+        for moments, names in names_by_moments.items()
+    ]
+    return table(["Events and powers", "Moments"], rows)
+
+
+def verbs():
+    rows = [(id_, code([verb]), actions.NEEDS[verb]) for id_, verb in enumerate(actions.VERB_NAMES)]
+    return table(["Id", "Verb", "Needs"], rows)
+
+
+TABLES = {
+    "tensors": lambda: tensor_table(layout().tensors),
+    "referee": lambda: tensor_table(layout().referee_tensors),
+    "verbs": verbs,
+    "key moments": key_moments,
+    "forbidden": lambda: table(
+        ["Mix", "Why"], [(code(mix), why) for mix, why in FORBIDDEN.items()]
+    ),
+    "purposes": lambda: f"The purposes are {code(PURPOSES)}.\n",
+}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_generated_tables_are_current_and_links_lead_somewhere(page):
+    text = page.read_text(encoding="utf-8")
+    current = GENERATED.sub(lambda found: found[1] + TABLES[found[2]]() + found[3], text)
+    if os.environ.get("PANDEMIC_UPDATE_GOLDEN"):
+        page.write_text(text := current, encoding="utf-8")
+    assert text == current
+    links = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if p.stem in RUNNABLE], ids=lambda p: p.name)
+def test_examples_run_and_print_something(page, capsys):
+    examples = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    assert examples
+    for example in examples:
+        exec(example, {})
+        assert capsys.readouterr().out
