@@ -35,8 +35,8 @@ class Plant(NamedTuple):
         def planted(*args):
             return self.leaky(honest, *args)
 
-        # Odd seeds give the shorter games.
-        seeds = sorted(SEEDS, key=lambda seed: seed % 2 == 0)
+        # Odd seeds give the shorter games, but only even ones reach the final info.
+        seeds = sorted(SEEDS, key=lambda seed: seed % 2 == (self.channel == "info"))
         with mock.patch.object(self.owner, self.attribute, planted):
             report = SCENARIOS[self.scenario].compare(seeds, lambda r: self.channel in r.leaks)
         return report.leaks

@@ -112,8 +112,11 @@ class Understudy:
             while self._picks[0] is not chosen:
                 self._picks.popleft()
         while self._picks and self._picks[0].agent not in self._watchers:
-            if (word := self._picks.popleft().word) in moment.choices:
-                return word
+            pick = self._picks.popleft()
+            # A city's name may stand for its card or for its space.
+            ids = (moment if pick.forced else self._original(pick)).choices
+            if pick.word in moment.choices and moment.choices[pick.word] == ids[pick.word]:
+                return pick.word
         raise DriftError(f"{moment.agent} has no pick to repeat at its {moment.prompt} prompt")
 
     def _follow_route(self, moment):
