@@ -7,7 +7,8 @@ from mypy_extensions import i64
 
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.threats import Threats
-from pandemic_env.board.data import actions, events
+from pandemic_agents.heuristic.turns import partner_follows
+from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.cards import FIRST_EVENT
 from pandemic_env.board.data.world import (
     CITIES,
@@ -18,9 +19,9 @@ from pandemic_env.board.data.world import (
     linked_to,
 )
 from pandemic_env.board.rules import kinds, windows
-from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS
+from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, chosen_seat
 from pandemic_env.board.rules.pieces import ACTIVE, NOBODY, NONE, Frame, Seat
-from pandemic_env.board.rules.questions import occupied
+from pandemic_env.board.rules.questions import occupied, stations_for
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has, lowest, members, set_of
 from pandemic_env.core.offers import Offers
@@ -28,6 +29,9 @@ from pandemic_env.core.offers import Offers
 _HUBS: Final[i64] = set_of([city for city in range(CITIES) if count(LINKS[city]) >= 5])
 _FLIGHTS: Final[i64] = set_of([actions.CHARTER, actions.OPERATIONS_FLIGHT])
 _IDLE_VERBS: Final[i64] = set_of([actions.WAIT, actions.REFUSE, actions.ANY])
+
+_BY_COLOUR: Final = (actions.CHARACTERIZE, actions.TEST, actions.SUPPRESS, actions.EXCHANGE)
+_LEFT_TO_PARTNER: Final = 2  # the most actions that a team's first player can pass on
 
 _AIRLIFT: Final = EVENT_KIND + events.AIRLIFT
 _GOVERNMENT_GRANT: Final = EVENT_KIND + events.GOVERNMENT_GRANT
@@ -59,11 +63,21 @@ def cheapest_card(s: State, seat: Seat, offers: Offers) -> i64:
     return cheapest
 
 
+def _one_of_each_colour(offers: Offers, cards: i64) -> i64:
+    kept: i64 = 0
+    for city in members(cards):
+        if offers.allows(actions.CARD + city) and not kept & cities_of(colour_of(city)):
+            kept |= bit(city)
+    return kept
+
+
 def _cards(s: State, f: Frame, offers: Offers) -> i64:
     """The City cards to try further down a line. All are tried once that pick has come."""
     if f.kind in (actions.CURE, actions.OPERATIONS_FLIGHT, kinds.HAND_LIMIT):
         card = cheapest_card(s, s.seats[f.seat], offers)
         return 0 if card == NONE else bit(card)
+    if f.kind in _BY_COLOUR:
+        return _one_of_each_colour(offers, s.seats[f.seat].cards | s.seats[0].cards)
     if f.kind != _RE_EXAMINED_RESEARCH:
         return -1
     cards = occupied(s)
@@ -75,7 +89,7 @@ def _cards(s: State, f: Frame, offers: Offers) -> i64:
 
 def _is_useful_verb(s: State, verb: i64, first: bool, nearer: i64) -> bool:
     if verb == actions.PASS:
-        return first
+        return first or (partner_follows(s) and s.actions_left <= _LEFT_TO_PARTNER)
     if has(_FLIGHTS, verb):
         # A flight with the last action is looked at when that action has come.
         return first or s.actions_left > 1
@@ -87,7 +101,11 @@ def _is_useful_verb(s: State, verb: i64, first: bool, nearer: i64) -> bool:
 
 def _is_useful_event(f: Frame, event: i64, first: bool) -> bool:
     """Every prompt is searched afresh, so a line needs an Event only as its first move."""
-    return (first or event == events.ACQUIRE) and is_timely(f, event)
+    return (first or event in (events.ACQUIRE, events.LAB_BONUS)) and is_timely(f, event)
+
+
+def _is_rival(s: State, f: Frame, action: i64) -> bool:
+    return s.are_rivals(f.seat, chosen_seat(s, f.seat, action))
 
 
 @final
@@ -119,6 +137,9 @@ class Picks:
                 keep = has(cards, action - actions.CARD)
             elif actions.EVENT <= action < actions.COLOUR:
                 keep = _is_useful_event(f, action - actions.EVENT, first)
+            elif actions.SEAT <= action < actions.ROLE:
+                # A rival's consent is not to be counted on, but asking for a card costs nothing.
+                keep = f.kind == actions.TAKE or not _is_rival(s, f, action)
             else:
                 keep = True
             if keep:
@@ -136,15 +157,18 @@ class Picks:
     def _saves_steps(self, s: State, f: Frame, city: i64) -> bool:
         pawn = s.seats[f.seat if f.pawn == NOBODY else f.pawn]
         useful = self.airports if pawn.index == f.seat else self.destinations
-        self.routes.update(s.stations)
-        return has(useful, city) and self.routes.steps(pawn.city, city) > 1
+        start = s.seats[0].city if pawn.role == roles.CDC else pawn.city
+        self.routes.update(stations_for(s, s.seats[f.seat]))
+        return has(useful, city) and self.routes.steps(start, city) > 1
 
     def _spaces(self, s: State, f: Frame, offers: Offers, first: bool) -> i64:
         if f.kind in (actions.CHARTER, actions.OPERATIONS_FLIGHT, _AIRLIFT):
             return self.destinations
+        if f.kind == actions.RESPOND and not first:
+            return self.destinations | self._worst_offered(s, f, offers)
         if f.kind == _GOVERNMENT_GRANT:
             return occupied(s) | (_HUBS & ~linked_to(s.stations))
-        if f.kind in (_VACCINE, _REMOTE_TREATMENT) and not first:
+        if f.kind in (_VACCINE, _REMOTE_TREATMENT, actions.TEST, actions.SUPPRESS) and not first:
             return self._worst_offered(s, f, offers)
         return -1
 

@@ -5,21 +5,23 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from pandemic_agents.heuristic.laboratory import Laboratory, play_unseen
 from pandemic_agents.heuristic.picks import Picks
 from pandemic_agents.heuristic.purple import Purple
 from pandemic_agents.heuristic.research import Research
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.search import VICTORY, Side
+from pandemic_agents.heuristic.team import standing
 from pandemic_agents.heuristic.threats import Threats
+from pandemic_agents.heuristic.turns import cards_per_turn, partner_follows
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data import events
+from pandemic_env.board.data import actions, events
 from pandemic_env.board.data.world import ALL_CITIES, LINKS, PURPLE, colour_of
-from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.drawing import CARDS_PER_TURN
+from pandemic_env.board.rules import kinds, machine
 from pandemic_env.board.rules.kinds import EVENT_KIND
 from pandemic_env.board.rules.movement import is_movement
 from pandemic_env.board.rules.pieces import ERADICATED, Seat
-from pandemic_env.board.rules.questions import hand_limit, infection_rate
+from pandemic_env.board.rules.questions import hand_limit, infection_rate, stations_for
 from pandemic_env.board.rules.state import WON, State
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import bit, has, lowest
@@ -28,6 +30,7 @@ from pandemic_env.core.offers import Offers
 _FULL_DECK: Final = 50.0
 _LAST_CARDS: Final = 12.0  # an Event in hand loses its worth over these
 _FORECAST_SHARE: Final = 0.8  # of the good that a quiet night would do
+_PARTNER_ACTIONS: Final = 2  # the least that a team's second player gets
 _FORECAST: Final = EVENT_KIND + events.FORECAST
 
 
@@ -41,32 +44,53 @@ class Players(Side):
         self.research = Research(weights, self.routes, variant.players)
         self.purple = Purple(weights, self.routes)
         self.picks = Picks(self.routes, self.threats)
+        self.laboratory = Laboratory(weights, self.routes) if variant.lab else None
         self.start = State(variant)
+        self.viewer: i64 = 0
+        self.rivals: i64 = 0
         self.time_left = 1.0
         self.patience = 1.0
 
     def prepare(self, s: State, viewer: i64) -> None:
-        self.start = s
+        self.start, self.viewer, self.rivals = s, viewer, 0
+        for team in s.teams:
+            self.rivals |= 0 if team.index == viewer // 2 else 0b11 << 2 * team.index
         self.time_left = float(s.player_cards_left) / _FULL_DECK
         self.patience = min(1.0, float(s.player_cards_left) / _LAST_CARDS)
-        self.routes.update(s.stations)
+        self.routes.update(stations_for(s, s.seats[self.viewer]))
         self.threats.prepare(s, viewer, self.time_left)
-        self.research.prepare(s)
+        self.research.prepare(s, self.rivals)
         destinations = self.research.destinations(s) | self.threats.worst_cities(s)
         if s.variant.colours > PURPLE:
             self.purple.prepare(s, self.time_left, self.patience)
             destinations |= self.purple.destinations(s)
+        if self.laboratory is not None:
+            self.laboratory.prepare(s, self.research)
+            destinations |= s.stations
         self.picks.prepare(destinations)
+
+    def play(self, s: State, action: i64) -> None:
+        """A view has no decks, so a line draws cards that it can't look at."""
+        if action == actions.DRAW_PLAYER_CARD:
+            s.actions_left -= 1
+            s.player_cards_left -= 1
+        elif s.lab is None:
+            machine.answer(s, action, True)
+        else:
+            play_unseen(s, action)
 
     def worth_trying(self, s: State, offers: Offers, first: bool, nearer: i64) -> vec[i64]:
         return self.picks.worth_trying(s, offers, first, nearer)
 
     def may_act(self, s: State) -> bool:
-        return s.actions_left > 0 and s.stack[-1].kind == kinds.ACTION
+        acting = s.actions_left > 0 and s.stack[-1].kind == kinds.ACTION
+        return acting and not has(self.rivals, s.active)
 
     def nearer_after(self, before: State, action: i64, after: State, nearer: i64) -> i64:
         """A trip that takes no cubes off the board is pointless if a shorter one ends the same."""
         if not is_movement(action) or before.stack[-1].kind != kinds.ACTION:
+            return 0
+        if before.active != after.active or before.active >= before.variant.pawns:
             return 0
         for colour in range(before.variant.colours):
             if before.diseases[colour].supply != after.diseases[colour].supply:
@@ -78,7 +102,7 @@ class Players(Side):
     def value(self, s: State) -> float:
         if s.ending:
             return VICTORY if s.ending == WON else -VICTORY
-        self.routes.update(s.stations)
+        self.routes.update(stations_for(s, s.seats[self.viewer]))
         total = self.threats.value(s) + self.research.value(s) + self._events_played(s)
         total -= self.w.network * self.routes.remoteness * self.time_left
         for seat in s.seats:
@@ -87,11 +111,25 @@ class Players(Side):
         if s.variant.colours > PURPLE:
             total += self.purple.value(s)
             promise = max(promise, self.purple.promise(s))
-        self.promise = self.w.promise * promise + self.w.action * float(s.actions_left)
-        return total
+        if self.laboratory is not None:
+            total += self.laboratory.value(s)
+            promise = max(promise, self.laboratory.promise)
+        actions_left = s.actions_left + (_PARTNER_ACTIONS if partner_follows(s) else 0)
+        self.promise = self.w.promise * promise + self.w.action * float(actions_left)
+        if s.variant.teams:
+            return total + standing(self.w, s, self.viewer // 2)
+        return total + self._cdc_draws(s) if s.variant.solo else total
+
+    def _cdc_draws(self, s: State) -> float:
+        """The CDC fills its hand while there is time. The deck's odd card costs the player none."""
+        drawn = self.start.player_cards_left - s.player_cards_left
+        cdc = s.seats[-1]
+        affordable = self.patience == 1 or s.player_cards_left % 2 == 0
+        wanted = affordable and cdc.hand_size + drawn <= hand_limit(s, cdc)
+        return float(drawn) * (self.w.cdc_draw if wanted else -self.w.cdc_draw)
 
     def _hand(self, s: State, seat: Seat) -> float:
-        crowding = max(0, seat.hand_size + CARDS_PER_TURN - hand_limit(s, seat))
+        crowding = max(0, seat.hand_size + cards_per_turn(s, seat) - hand_limit(s, seat))
         total = self.w.card * float(seat.hand_size) - self.w.crowding * float(crowding)
         held = seat.events | seat.stored
         while held:
@@ -103,6 +141,8 @@ class Players(Side):
         """The good of Events that act on the Infection deck, and leave the board as it is."""
         put_off = self._share_put_off(s)
         total = self.w.respite * put_off * self.threats.next_infections(s) if put_off else 0.0
+        if has(s.in_force & ~self.start.in_force, events.INFECTION_ZONE_BAN):
+            total += self.w.zone_ban * self.threats.next_chain_reactions(s)
         removed = self.start.infection_discard & ~s.infection_discard & ALL_CITIES
         return total + self._removal(s, lowest(removed)) if removed else total
 

@@ -6,14 +6,18 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_agents.heuristic.bioterrorist import Bioterrorist
+from pandemic_agents.heuristic.laboratory import most_advanced_line
 from pandemic_agents.heuristic.picks import cheapest_card, is_timely
 from pandemic_agents.heuristic.players import Players
 from pandemic_agents.heuristic.search import Search
-from pandemic_agents.heuristic.weights import Weights, with_defaults
+from pandemic_agents.heuristic.team import SET_UP_PROMPTS, set_up_choice
+from pandemic_agents.heuristic.weights import Weights, emphasised, with_defaults
 from pandemic_env.board.data import actions, events
+from pandemic_env.board.data.lab import DISHES
 from pandemic_env.board.data.seats import BIOTERRORIST
-from pandemic_env.board.data.world import cities_of, colour_of
+from pandemic_env.board.data.world import NOWHERE, cities_of, colour_of
 from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.in_the_lab.bench import lab_of
 from pandemic_env.board.rules.kinds import EVENT_KIND
 from pandemic_env.board.rules.pieces import ACTIVE, NONE, Frame
 from pandemic_env.board.rules.questions import cards_to_cure
@@ -25,6 +29,7 @@ from pandemic_env.core.offers import Offers
 from pandemic_env.errors import OptionError, PandemicError
 
 _VARIANTS_KEPT: Final = 64
+_TRUCE: Final = 20  # with this few Player cards left, rivals need each other's cures
 
 
 @final
@@ -42,6 +47,14 @@ class Searches:
             return actions.PASS
         if f.kind == kinds.REQUEST:
             return _reply(s, f, offers)
+        if f.kind == kinds.CONSENT:
+            # A card is welcome, but the pawn is where the team wants it.
+            return actions.ACCEPT if f.space == NOWHERE else actions.REFUSE
+        if f.kind in SET_UP_PROMPTS:
+            return set_up_choice(self.players.w, s, offers)
+        if f.kind == kinds.CLOSE_LINE:
+            line = actions.NUMBER + DISHES + most_advanced_line(lab_of(s))
+            return line if offers.allows(line) else offers.at(0)
         if f.kind == kinds.MUTATION_EVENTS:
             # The Mutation Intensifies is listed last, and does least before the others add cubes.
             return offers.at(offers.size() - 1)
@@ -73,7 +86,6 @@ class Heuristic:
             raise OptionError(f"width must be at least 1, not {width}")
         self.weights = with_defaults(weights or {})
         self.width = width
-        self._weights = Weights(self.weights)
         self._searches: dict[Variant, Searches] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -89,7 +101,8 @@ class Heuristic:
         if variant not in self._searches:
             if len(self._searches) == _VARIANTS_KEPT:
                 self._searches.clear()
-            self._searches[variant] = Searches(self._weights, variant, self.width)
+            weights = Weights(emphasised(self.weights, variant.options.rules_on))
+            self._searches[variant] = Searches(weights, variant, self.width)
         return self._searches[variant]
 
 
@@ -100,6 +113,8 @@ def _has_timely_event(f: Frame, offers: Offers) -> bool:
 def _reply(s: State, f: Frame, offers: Offers) -> i64:
     """Trust that the asker needs the card, unless it is part of a set that is well under way."""
     holder = s.seats[f.seat]
+    if s.are_rivals(f.seat, f.pawn) and s.player_cards_left > _TRUCE:
+        return actions.REFUSE
     if not offers.allows(actions.ACCEPT):
         card = cheapest_card(s, holder, offers)
         return actions.REFUSE if card == NONE else actions.CARD + card

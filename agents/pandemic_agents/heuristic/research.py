@@ -6,15 +6,15 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from pandemic_agents.heuristic.routes import Routes
+from pandemic_agents.heuristic.turns import cards_per_turn, turns_to_act, turns_until
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data import roles
+from pandemic_env.board.data import events, roles
 from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.board.data.world import ALL_CITIES, STANDARD_COLOURS, cities_of
-from pandemic_env.board.rules.cures import SAMPLES_TO_CURE
-from pandemic_env.board.rules.drawing import CARDS_PER_TURN
+from pandemic_env.board.rules.cures import SAMPLES_TO_CURE, curable
 from pandemic_env.board.rules.pieces import ACTIVE, Disease, Seat
-from pandemic_env.board.rules.questions import cards_to_cure, shareable_cards
-from pandemic_env.board.rules.state import ACTIONS, State
+from pandemic_env.board.rules.questions import cards_to_cure, is_researched, shareable_cards
+from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, lowest, members
 
 _NEVER: Final = 8  # more cards than any cure takes
@@ -22,19 +22,31 @@ _ROW: Final = _NEVER + 2
 _HOPELESS: Final = 200.0
 
 
-def _turns_to_come(s: State, index: i64) -> i64:
-    players = s.variant.players
-    turns = s.player_cards_left // CARDS_PER_TURN + (0 if s.phase == ACTIONS else 1)
-    return (turns - _turns_until(s, s.seats[index]) + players) // players
-
-
-def _turns_to_act(s: State, index: i64) -> i64:
-    acting = index == s.active and s.phase == ACTIONS
-    return _turns_to_come(s, index) + (1 if acting else 0)
-
-
 def _hidden_cards(seat: Seat) -> i64:
     return seat.hand_size - count(seat.cards) - count(seat.events)
+
+
+def _cards_for_lab(s: State, colour: i64) -> i64:
+    """The cards that have yet to characterize and test a cure. Any hand may play them."""
+    if s.lab is None:
+        return 0
+    for line in s.lab.lines:
+        if line.colour == colour:
+            return 2 - count(line.city_cards())
+    return 2
+
+
+def _has_stand_in(s: State, seat: Seat, colour: i64) -> bool:
+    """Whether something else makes up the seat's set.
+
+    That can serve any one cure, so it is left out of each one's worth until it is spent.
+    """
+    may_have = seat.bonus or seat.role == roles.VIROLOGIST or _breakthrough(s)
+    return bool(may_have) and curable(s, seat) >> colour & 1 == 1
+
+
+def _breakthrough(s: State) -> i64:
+    return s.in_force >> events.SEQUENCING_BREAKTHROUGH & 1
 
 
 @final
@@ -47,7 +59,10 @@ class Project:
         self.players = players
         self.cities = cities_of(colour)
         self.unseen: i64 = 0
-        self.retired: i64 = 0  # the seats that will not act again
+        self.retired: i64 = 0  # the seats that will not act again, and rivals
+        self.rivals: i64 = 0
+        self.for_lab: i64 = 0
+        self.in_hands: i64 = 0
         # For each seat and number, the chance that it draws fewer cards of the colour than that.
         self.shortfall = vec[float]([0.0] * (MAX_SEATS * _ROW))
         self.hands = vec[i64]([0] * MAX_SEATS)
@@ -70,22 +85,30 @@ class Project:
             exactly *= float(max(0, self.unseen - cards)) / float(cards + 1) * share / (1.0 - share)
 
     def update(self, s: State) -> None:
-        changed = False
+        for_lab = _cards_for_lab(s, self.colour)
+        changed = for_lab != self.for_lab
+        self.for_lab = for_lab
         samples = s.diseases[self.colour].samples
-        spare = self.unseen
+        self.in_hands = 0
         least_needed: i64 = _ROW
         for index in range(self.players):
             seat = s.seats[index]
             held = count(seat.cards & self.cities)
             with_samples = samples >= SAMPLES_TO_CURE and seat.role == roles.FIELD_OPERATIVE
-            needed = cards_to_cure(s, seat, self.colour, with_samples)
+            needed = cards_to_cure(s, seat, self.colour, with_samples) + _breakthrough(s)
             changed = changed or self.hands[index] != held * _ROW + needed
             self.hands[index] = held * _ROW + needed
-            self.missing[index] = _NEVER if self.retired >> index & 1 else max(0, needed - held)
-            spare += held
+            self.in_hands += held
             least_needed = min(least_needed, needed)
         if changed:
-            self._appraise(spare - least_needed)
+            self._count_missing()
+            self._appraise(self.unseen + self.in_hands - least_needed - for_lab)
+
+    def _count_missing(self) -> None:
+        for index in range(self.players):
+            held, needed = self.hands[index] // _ROW, self.hands[index] % _ROW
+            missing = max(0, needed - min(held, self.in_hands - self.for_lab))
+            self.missing[index] = _NEVER if self.retired >> index & 1 else missing
 
     def _appraise(self, spare: i64) -> None:
         progress = self._progress()
@@ -120,8 +143,10 @@ class Project:
 
     def _find_deals(self, taker: i64, progress: float) -> None:
         missing = self.missing
+        if self.in_hands - self.hands[taker] // _ROW <= self.for_lab:
+            return
         for giver in range(self.players):
-            if giver != taker and self.hands[giver] >= _ROW:
+            if giver != taker and self.hands[giver] >= _ROW and not self.rivals >> giver & 1:
                 missing[giver] += 1
                 missing[taker] -= 1
                 self.gains[giver * MAX_SEATS + taker] = self._progress() - progress
@@ -138,19 +163,20 @@ class Research:
         self.projects = [Project(weights, colour, players) for colour in range(STANDARD_COLOURS)]
         self.promise = 0.0  # the best cure or hand-over that the active pawn can reach this turn
 
-    def prepare(self, s: State) -> None:
-        unseen = ALL_CITIES & ~s.discarded_cards
+    def prepare(self, s: State, rivals: i64) -> None:
+        unseen = ALL_CITIES & ~s.cards_on_table()
         face_down = s.player_cards_left
-        retired: i64 = 0
+        retired = rivals
         for index in range(s.variant.players):
             unseen &= ~s.seats[index].cards
-            retired |= 0 if _turns_to_act(s, index) else bit(index)
+            retired |= 0 if turns_to_act(s, index) else bit(index)
             face_down += _hidden_cards(s.seats[index])
         for project in self.projects:
-            project.retired = retired
+            project.retired, project.rivals = retired, rivals
             project.unseen = min(face_down, count(unseen & project.cities))
         for index in range(s.variant.players):
-            draws = self.w.horizon * float(CARDS_PER_TURN * max(0, _turns_to_act(s, index) - 1))
+            turns = max(0, turns_to_act(s, index) - 1)
+            draws = self.w.horizon * float(cards_per_turn(s, s.seats[index]) * turns)
             share = (draws + float(_hidden_cards(s.seats[index]))) / float(max(1, face_down))
             for project in self.projects:
                 project.expect(index, min(0.95, share))
@@ -167,7 +193,7 @@ class Research:
             total += project.worth + self._best_meeting(s, project)
             if disease.samples:
                 total += self._samples(s, disease)
-            if project.fewest <= 1:
+            if project.fewest <= 1 and is_researched(s, project.colour):
                 total += self._approach(s, project)
         return total
 
@@ -182,16 +208,19 @@ class Research:
     def _approach(self, s: State, project: Project) -> float:
         """A hand that is full, or nearly, should be close to a station."""
         best = 0.0
+        ready = project.fewest == 0
         for index in range(project.players):
             if project.missing[index] == project.fewest:
                 seat = s.seats[index]
-                steps = self.routes.to_station[seat.city]
+                full = project.fewest == 0 or _has_stand_in(s, seat, project.colour)
+                ready = ready or full
+                steps = 0 if seat.role == roles.CDC else self.routes.to_station[seat.city]
                 if seat.role == roles.OPERATIONS_EXPERT:
                     steps = min(steps, 1)
                 best = max(best, self.w.to_station[steps])
-                if project.fewest == 0 and index == s.active and steps < s.actions_left:
+                if full and index == s.active and steps < s.actions_left:
                     self.promise = max(self.promise, self.w.cure + self.w.at_station)
-        return best * (self.w.nearly_at_station if project.fewest else self.w.at_station)
+        return best * (self.w.at_station if ready else self.w.nearly_at_station)
 
     def _best_meeting(self, s: State, project: Project) -> float:
         best = 0.0
@@ -205,7 +234,9 @@ class Research:
 
     def _meeting(self, s: State, giver: Seat, taker: Seat, cities: i64, gain: float) -> float:
         """It goes best if the pawn that moves last is already waiting in the card's city."""
-        giver_first = _turns_until(s, giver) < _turns_until(s, taker)
+        if s.variant.solo:
+            return gain * self._exchange(s, _venues(s, giver, taker, cities))
+        giver_first = turns_until(s, giver) < turns_until(s, taker)
         first, last = (giver, taker) if giver_first else (taker, giver)
         places = _venues(s, giver, taker, cities)
         best = 0.0
@@ -220,13 +251,23 @@ class Research:
                 self.promise = max(self.promise, gain)
         return gain * best
 
+    def _exchange(self, s: State, places: i64) -> float:
+        """The CDC can swap a card as soon as the player ends a turn in one of these."""
+        best = 0.0
+        while places:
+            steps = self.routes.steps(s.seats[0].city, lowest(places))
+            places &= places - 1
+            best = max(best, self.w.to_meeting[steps] * (self.w.late_meeting if steps else 1.0))
+        return best
+
     def destinations(self, s: State) -> i64:
         """Where a card should be handed over, or a cure discovered."""
         places: i64 = 0
         for project in self.projects:
             if s.diseases[project.colour].status == ACTIVE:
                 project.update(s)
-                places |= self._meeting_places(s, project) if project.fewest else s.stations
+                stations = self.routes.stations
+                places |= self._meeting_places(s, project) if project.fewest else stations
         return places
 
     def _meeting_places(self, s: State, project: Project) -> i64:
@@ -242,12 +283,19 @@ class Research:
         return places
 
 
+def _regions(cards: i64) -> i64:
+    """All the cities of these cards' colours."""
+    cities: i64 = 0
+    for colour in range(i64(STANDARD_COLOURS)):
+        cities |= cities_of(colour) if cards & cities_of(colour) else 0
+    return cities
+
+
 def _venues(s: State, giver: Seat, taker: Seat, cities: i64) -> i64:
+    if s.variant.solo:
+        return s.stations & (cities if taker.role == roles.CDC else _regions(taker.cards & ~cities))
+    if giver.role == roles.LOCAL_LIAISON and cities >> taker.city & 1:
+        return bit(taker.city) | cities & bit(giver.city)
     if shareable_cards(s, giver) == -1 or taker.role == roles.EPIDEMIOLOGIST:
         return bit(giver.city) | bit(taker.city)
     return giver.cards & cities
-
-
-def _turns_until(s: State, seat: Seat) -> i64:
-    wait = seat.index - s.active
-    return wait if wait > 0 else wait + s.variant.players

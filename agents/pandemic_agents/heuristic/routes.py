@@ -5,18 +5,22 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from pandemic_env.board.data.world import CITIES, distance
+from pandemic_env.board.data.world import CITIES, OFF_BOARD, distance
 from pandemic_env.core.bits import lowest
 
-_DRIVES: Final = vec[i64]([distance(a, b) for a in range(CITIES) for b in range(CITIES)])
 _NO_STATION: Final = 10
+# The CDC, which has no pawn, is far from everywhere.
+_STARTS: Final = OFF_BOARD + 1
+_DRIVES: Final = vec[i64](
+    [distance(a, b) if a < CITIES else _NO_STATION for a in range(_STARTS) for b in range(CITIES)]
+)
 
 
 @final
 class Routes:
     def __init__(self) -> None:
         self.stations: i64 = -1
-        self.to_station = vec[i64]([0] * CITIES)
+        self.to_station = vec[i64]([_NO_STATION] * _STARTS)
         self.remoteness = 0.0  # the mean drive from a city to a station
 
     def update(self, stations: i64) -> None:

@@ -5,6 +5,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from pandemic_agents.heuristic.turns import partner_follows
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.world import ALL_CITIES
 from pandemic_env.board.rules import kinds, machine
@@ -100,7 +101,7 @@ def _ends_move(s: State, f: Frame) -> bool:
         return True
     kind = KINDS[f.kind]
     if kind.may_pause:
-        return f.kind != kinds.HOSPITAL_VISIT
+        return f.kind not in (kinds.HOSPITAL_VISIT, kinds.TAKE_SAMPLE)
     return not kind.asks and s.phase != ACTIONS
 
 
@@ -112,6 +113,8 @@ def _settle(s: State, hopeful: bool) -> bool:
     while not s.ending:
         f = s.stack[-1]
         if _ends_move(s, f):
+            if f.kind == kinds.ACTION and s.actions_left == 0 and partner_follows(s):
+                machine.answer(s, actions.PASS, True)
             return False
         if f.kind == kinds.REQUEST and hopeful:
             s.seats[f.seat].cards |= f.cards & ALL_CITIES
@@ -190,6 +193,11 @@ class Search:
         value = side.value(child)
         if value > self.best_value + _TIE:
             self.best_opening, self.best_value = opening, value
-        if not child.ending and side.may_act(child):
+        if child.ending or not side.may_act(child):
+            return
+        if action == actions.PASS and child.active != s.active and s.actions_left:
+            # Passing to a partner spends no action, so it shares a step with his first move.
+            self._branch(child, opening, depth + 1, 0)
+        else:
             nearer = 0 if depth else side.nearer_after(s, action, child, nearer)
             self.scratch[depth] = self.next_beam.admit(child, opening, value + side.promise, nearer)

@@ -60,12 +60,14 @@ class Threats:
         self.stations: i64 = 0
         self.others_cover = vec[float]([0.0] * CITIES)
         self.covered: i64 = 0  # the cities for which `others_cover` holds
+        self.viewer: i64 = 0
         self.alarm = 1.0
         self.time_left = 1.0
         self.promise = 0.0  # the most that the active pawn can still treat away this turn
 
     def prepare(self, s: State, viewer: i64, time_left: float) -> None:
         self.odds.update(s, viewer)
+        self.viewer, self.covered = viewer, 0
         self.time_left = time_left
         exponent = self.w.per_outbreak * float(s.outbreaks - 2) + self.w.early * (time_left - 0.5)
         self.alarm = math.exp(exponent) / (1.0 + self.w.haste * _cures_per_turn(s))
@@ -91,6 +93,8 @@ class Threats:
     def _virulence(self, s: State, disease: Disease) -> float:
         factor = 1.0 if disease.status == ACTIVE else self.w.cured_cubes
         if disease.colour == s.strain:
+            if s.afflicts(strains.HIGHLY_CONTAGIOUS, disease.colour):
+                factor *= self.w.highly_contagious
             slippery = s.afflicts(strains.SLIPPERY_SLOPE, disease.colour)
             return factor * self.w.strain * (self.w.slippery_slope if slippery else 1.0)
         return factor * self.w.purple_cubes if disease.colour == PURPLE else factor
@@ -173,6 +177,15 @@ class Threats:
                 total += self.odds.now[city] * self.harm(s, city)
         return total
 
+    def next_chain_reactions(self, s: State) -> float:
+        """The part of `next_infections` in which an outbreak would set off another."""
+        total = 0.0
+        for disease in s.diseases:
+            for city in members(disease.three):
+                if LINKS[city] & disease.three:
+                    total += self.odds.now[city] * self.harm(s, city)
+        return total
+
     def _shield(self, s: State, disease: Disease) -> float:
         saved = 0.0
         rest = protected_spaces(s, disease) & (cities_of(disease.colour) | disease.one)
@@ -207,7 +220,7 @@ class Threats:
             best = 0.0
             for index in range(s.variant.players):
                 seat = s.seats[index]
-                if index != s.active:
+                if index != s.active and not s.are_rivals(index, self.viewer):
                     nearness = self.w.to_threat[self.routes.steps(seat.city, city)]
                     best = max(best, self._skill(seat) * nearness)
             self.others_cover[city] = best

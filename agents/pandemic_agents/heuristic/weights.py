@@ -15,6 +15,10 @@ from pandemic_env.names import lookup
 DEFAULTS: Final[dict[str, float]] = json.loads(
     files("pandemic_agents.heuristic").joinpath("weights.json").read_bytes()
 )
+# For a challenge or a mode, the factors on the weights that count for more or less in it.
+_EMPHASIS: Final[dict[str, dict[str, float]]] = json.loads(
+    files("pandemic_agents.heuristic").joinpath("emphasis.json").read_bytes()
+)
 _STEPS: Final = 32
 
 
@@ -26,6 +30,14 @@ def with_defaults(changes: Mapping[str, object]) -> dict[str, float]:
         if not (isinstance(value, (int, float)) and 0 < value < float("inf")):
             raise OptionError(f"the weight {name} must be a positive number, not {value!r}")
         values[name] = float(value)
+    return values
+
+
+def emphasised(weights: dict[str, float], rules_on: tuple[str, ...]) -> dict[str, float]:
+    values = dict(weights)
+    for rules in rules_on:
+        for name, factor in _EMPHASIS.get(rules, {}).items():
+            values[name] *= factor
     return values
 
 
@@ -76,6 +88,7 @@ class Weights:
         self.cured_cubes = w["cured_cubes"]
         self.strain = w["strain"]
         self.slippery_slope = w["slippery_slope"]
+        self.highly_contagious = w["highly_contagious"]
         self.purple_cubes = w["purple_cubes"]
         self.shortage = w["shortage"]
         self.by_supply = _fading(w["supply_fade"])
@@ -92,6 +105,27 @@ class Weights:
         self.roles = vec[float]([w.get(name, w["role"]) for name in ROLES.names])
         self.respite = w["respite"]  # the share of the next Infections that putting them off saves
         self.removal = w["removal"]
+        self.zone_ban = w["zone_ban"]  # the share of an outbreak's harm that is its chain reaction
+        self.cdc_draw = w["cdc_draw"]
+
+        # The lab. `lab_action` is the worth of each action that the next six estimate.
+        self.lab_action = w["lab_action"]
+        self.sampling = w["sampling"]
+        self.rare_sample = w["rare_sample"]  # more for a colour with no cube on the board
+        self.errand = w["errand"]  # each step to a sample or a station
+        self.new_line = w["new_line"]  # finding and filling a card, beyond filling a plain one
+        self.delay = w["delay"]  # each City card that a line has to wait for
+        self.sequencing = w["sequencing"]  # what a draw saves when a line is free
+        self.good_card = w["good_card"]  # the saving of a card that no draw would better
+        self.foresight = _share(w["foresight"])  # the share of work done early that will fit
+        self.stock = w["stock"]
+        self.at_lab = w["at_lab"]
+
+        # The team game.
+        self.prestige = w["prestige"]
+        self.wild_card = w["wild_card"]
+        self.other_win = w["other_win"]  # each eradication, once three diseases are cured
+        self.by_cities = _fading(w["cities_fade"])
 
         # Purple.
         self.purple_cure = w["purple_cure"]

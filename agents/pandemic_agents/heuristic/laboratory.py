@@ -1,0 +1,249 @@
+"""The Lab challenge's score: the actions that the cures need before they can be discovered."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from pandemic_agents.heuristic.recipes import Recipes
+from pandemic_agents.heuristic.research import Research
+from pandemic_agents.heuristic.routes import Routes
+from pandemic_agents.heuristic.weights import Weights
+from pandemic_env.board.data import actions
+from pandemic_env.board.data.lab import DISHES, GROWTH, LINES
+from pandemic_env.board.data.world import COLOURS, PURPLE, STANDARD_COLOURS, cities_of
+from pandemic_env.board.rules import machine
+from pandemic_env.board.rules.in_the_lab.bench import lab_of, wild_spots
+from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line
+from pandemic_env.board.rules.kinds import finish_action
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NONE
+from pandemic_env.board.rules.state import State
+from pandemic_env.core import tally
+from pandemic_env.core.bits import bit, count, has, lowest
+
+_EMPTY: Final = (0,) * DISHES
+_UNSEEN_CARD: Final = b"\0"
+_IDLE: Final = COLOURS  # in place of a colour, for a line that is put to no use
+_USES: Final = COLOURS + 1
+_PLAIN_SPOTS: Final = 4  # stand for the Sequence card of a cure that has no line yet
+_CARDS_PER_LINE: Final = 2
+_FAR: Final = 6
+_WAY_BACK: Final = 2
+_PLENTY: Final = 3
+_RECIPES_KEPT: Final = 2000
+
+
+def play_unseen(s: State, action: i64) -> None:
+    """Give an answer, and leave any Sequence card that it draws face down.
+
+    A view has no Sequence deck, so a line of the search keeps there the cards that it has drawn.
+    """
+    lab = lab_of(s)
+    if s.stack[-1].kind == actions.CURE:
+        _pick_for_cure(s, lab, action)
+        return
+    machine.answer(s, action, True)
+    if action == actions.SEQUENCE:
+        finish_action(s)
+        lab.deck += _UNSEEN_CARD
+
+
+def _pick_for_cure(s: State, lab: Lab, action: i64) -> None:
+    """The last pick renews the line. It gets a stand-in card, which is then taken away."""
+    colour, drawn = s.stack[-1].colour, lab.deck
+    lines = [line for line in lab.lines if line.colour == colour and colour != NONE]
+    lab.deck, lab.face_down = _UNSEEN_CARD, 1
+    machine.answer(s, action, True)
+    lab.deck = drawn
+    for line in lines:
+        if line.colour == NONE:
+            line.sequence = NONE
+
+
+def most_advanced_line(lab: Lab) -> i64:
+    done = [count(line.city_cards()) + tally.total(line.cubes) for line in lab.lines]
+    return done.index(max(done))
+
+
+@final
+class Laboratory:
+    """Each cure is planned on a line, or left for a later card. The dishes serve one of them."""
+
+    def __init__(self, weights: Weights, routes: Routes) -> None:
+        self.w = weights
+        self.routes = routes
+        self.prices = vec[float]([0.0] * COLOURS)
+        self.delays = vec[float]([0.0] * COLOURS)  # for holding a line while cards are awaited
+        self.sources = vec[i64]([0] * COLOURS)  # the cities to take samples in
+        self.fetches = vec[float]([0.0] * COLOURS)
+        self.from_scratch = Recipes(_EMPTY, self.prices)
+        self.recipes: dict[tuple[int, ...], Recipes] = {}
+        self.sought: i64 = 0
+        # By line and use: the actions that it saves on a later card, and what the dishes add.
+        self.savings = vec[float]([0.0] * (LINES * _USES))
+        self.head_starts = vec[float]([0.0] * (LINES * _USES))
+        self.early_starts = vec[float]([0.0] * COLOURS)  # what they do for a cure with no line
+        self.plan = vec[i64]([_IDLE] * LINES)
+        self.to_station: i64 = 0
+        self.promise = 0.0
+
+    def prepare(self, s: State, research: Research) -> None:
+        self.sought = 0
+        for disease in s.diseases:
+            self.sources[disease.colour] = disease.one
+            if disease.status == ACTIVE and _is_needed(s, disease.colour, self.sought):
+                self.sought |= bit(disease.colour)
+        self._expect_delays(s, research)
+        self._price_samples(s)
+
+    def _price_samples(self, s: State) -> None:
+        """Recipes are kept for as long as the prices stay."""
+        stale = len(self.recipes) > _RECIPES_KEPT
+        for disease in s.diseases:
+            scarcity = self.w.by_missing[min(disease.on_board(), _PLENTY)]
+            price = self.w.sampling + self.w.rare_sample * scarcity
+            stale = stale or price != self.prices[disease.colour]
+            self.prices[disease.colour] = price
+        if stale:
+            self.from_scratch = Recipes(_EMPTY, self.prices)
+            self.recipes = {_EMPTY: self.from_scratch}
+
+    def _expect_delays(self, s: State, research: Research) -> None:
+        projects = [p for p in research.projects if has(self.sought, p.colour)]
+        least = min([p.fewest for p in projects]) if projects else 0
+        in_sight = s.cards_on_table() & ~s.discarded_cards
+        for seat in s.seats:
+            in_sight |= seat.cards
+        for project in projects:
+            cards = project.fewest - least + (0 if in_sight & cities_of(project.colour) else 2)
+            self.delays[project.colour] = self.w.delay * float(cards)
+
+    def value(self, s: State) -> float:
+        lab = lab_of(s)
+        recipes = self.recipes.get(lab.dishes)
+        if recipes is None:
+            recipes = self.recipes[lab.dishes] = Recipes(lab.dishes, self.prices)
+        self._locate(s)
+        work, uncured = 0.0, self.sought
+        for disease in s.diseases:
+            if disease.status != ACTIVE:
+                uncured &= ~bit(disease.colour)
+            elif has(uncured, disease.colour):
+                work += self._later(disease.colour)
+                self.early_starts[disease.colour] = self._early_start(recipes, disease.colour)
+        first, second = self._uses(s, 0, uncured, recipes), self._uses(s, 1, uncured, recipes)
+        work -= self._best_plan(first, second, uncured) + self._unseen_cards(s, lab, uncured)
+        return self._assets(s, lab) - self.w.lab_action * work
+
+    def _locate(self, s: State) -> None:
+        self.to_station = _FAR
+        for index in range(s.variant.pawns):
+            self.to_station = min(self.to_station, self.routes.to_station[s.seats[index].city])
+        for colour in range(s.variant.colours):
+            steps: i64 = _FAR
+            rest = self.sources[colour]
+            while rest:
+                for index in range(s.variant.pawns):
+                    steps = min(steps, self.routes.steps(s.seats[index].city, lowest(rest)))
+                rest &= rest - 1
+            self.fetches[colour] = self.w.errand * float(steps + _WAY_BACK)
+        spare = s.actions_left - self.routes.to_station[s.seats[s.active].city]
+        self.promise = self.w.lab_action * float(max(0, spare))
+
+    def _later(self, colour: i64) -> float:
+        plain = self.from_scratch.to_fill(tally.of(colour, _PLAIN_SPOTS))
+        return plain.actions + self.w.new_line + _CARDS_PER_LINE
+
+    def _early_start(self, recipes: Recipes, colour: i64) -> float:
+        spots = tally.of(colour, _PLAIN_SPOTS)
+        saved = self.from_scratch.to_fill(spots).actions - recipes.to_fill(spots).actions
+        return self.w.foresight * saved
+
+    def _uses(self, s: State, index: i64, uncured: i64, recipes: Recipes) -> i64:
+        """Appraise each use that a line can be put to, and give the set of them."""
+        line = lab_of(s).lines[index]
+        if line.sequence == NONE:
+            return bit(_IDLE)
+        vials = s.variant.printed.sequences[line.sequence].vials
+        uses = uncured & (vials if line.colour == NONE else bit(line.colour))
+        rest = uses
+        while rest:
+            colour = lowest(rest)
+            rest &= rest - 1
+            spots = _spots(s, line, colour)
+            filling = self._filling(self.from_scratch, spots)
+            cards = float(_CARDS_PER_LINE - count(line.city_cards())) + self.delays[colour]
+            self.savings[index * _USES + colour] = self._later(colour) - filling - cards
+            self.head_starts[index * _USES + colour] = filling - self._filling(recipes, spots)
+        return uses if uses and line.colour != NONE else uses | bit(_IDLE)
+
+    def _filling(self, recipes: Recipes, spots: i64) -> float:
+        """A recipe's actions, and the way to its samples or, once it has them, to a station."""
+        recipe = recipes.to_fill(spots)
+        if recipe.wanted == 0:
+            return recipe.actions + self.w.errand * float(self.to_station)
+        total = recipe.actions
+        for colour in range(i64(COLOURS)):
+            total += self.fetches[colour] if has(recipe.wanted, colour) else 0.0
+        return total
+
+    def _best_plan(self, first: i64, second: i64, uncured: i64) -> float:
+        best = float("-inf")
+        for one in range(i64(_USES)):
+            for other in range(i64(_USES) if has(first, one) else 0):
+                if has(second, other) and (one != other or one == _IDLE):
+                    saved = self._saved(one, other, uncured & ~bit(one) & ~bit(other))
+                    if saved > best:
+                        best, self.plan[0], self.plan[1] = saved, one, other
+        return best
+
+    def _saved(self, one: i64, other: i64, unplanned: i64) -> float:
+        start = max(self.head_starts[one], self.head_starts[_USES + other])
+        while unplanned:
+            start = max(start, self.early_starts[lowest(unplanned)])
+            unplanned &= unplanned - 1
+        return self.savings[one] + self.savings[_USES + other] + start
+
+    def _unseen_cards(self, s: State, lab: Lab, uncured: i64) -> float:
+        """A draw is a step towards a later card, or a smaller chance to better a planned one."""
+        if len(lab.deck) == 0:
+            return 0.0
+        unplanned = uncured & ~bit(self.plan[0]) & ~bit(self.plan[1])
+        best = 0.0
+        for index in range(i64(LINES)):
+            line, use = lab.lines[index], self.plan[index]
+            if use == _IDLE:
+                is_open = line.sequence != NONE or count(s.stations) >= LINES
+                best = max(best, 1.0 if unplanned and is_open else 0.0)
+            elif line.colour == NONE:
+                best = max(best, 1.0 - self.savings[index * _USES + use] / self.w.good_card)
+        return best * self.w.sequencing * float(min(len(lab.deck), 2) + 1) / 2
+
+    def _assets(self, s: State, lab: Lab) -> float:
+        """The cards on the lines, samples that some later cure may use, and pawns near stations."""
+        total = self.w.card * float(count(lab.lines[0].city_cards() | lab.lines[1].city_cards()))
+        for dish in range(i64(GROWTH)):
+            cubes: i64 = lab.dishes[dish]
+            for colour in range(s.variant.colours if cubes else 0):
+                total += self.w.stock * float(min(2, tally.number(cubes, colour)))
+        for index in range(s.variant.pawns):
+            total += self.w.at_lab * self.w.to_station[self.routes.to_station[s.seats[index].city]]
+        return total
+
+
+def _is_needed(s: State, colour: i64, others: i64) -> bool:
+    """Clearing purple from the board saves its cure, unless there is too much of it."""
+    return colour != PURPLE or others == 0 or s.variant.worldwide_panic
+
+
+def _spots(s: State, line: Line, colour: i64) -> i64:
+    """The spots to fill. Those that take any cube are counted with the cure's own colour."""
+    if line.colour != NONE:
+        wild = wild_spots(s, line)
+        return line.open - wild + tally.of(colour, tally.total(wild))
+    spots = s.variant.printed.sequences[line.sequence].spots(colour)
+    for other in range(i64(STANDARD_COLOURS)):
+        if s.diseases[other].status == ERADICATED:
+            number = tally.number(spots, other)
+            spots += tally.of(colour, number) - tally.of(other, number)
+    return spots

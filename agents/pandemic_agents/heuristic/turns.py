@@ -1,0 +1,38 @@
+"""Who acts and draws when. A team's players share a turn, and the CDC acts after each turn."""
+
+from mypy_extensions import i64
+
+from pandemic_env.board.data import roles
+from pandemic_env.board.rules.drawing import CARDS_PER_TURN
+from pandemic_env.board.rules.pieces import Seat
+from pandemic_env.board.rules.state import ACTIONS, State
+
+
+def turns_until(s: State, seat: Seat) -> i64:
+    wait = seat.index - s.active
+    return wait if wait > 0 else wait + s.variant.players
+
+
+def partner_follows(s: State) -> bool:
+    return s.variant.teams > 0 and s.active % 2 == 0
+
+
+def cards_per_turn(s: State, seat: Seat) -> i64:
+    if seat.role == roles.CDC:
+        return 0
+    return 1 if s.variant.teams else CARDS_PER_TURN
+
+
+def turns_to_act(s: State, index: i64) -> i64:
+    """The turns in which a seat will still act, with this one."""
+    acting = s.phase == ACTIONS and s.active < s.variant.pawns
+    turns = s.player_cards_left // CARDS_PER_TURN + (0 if acting else 1)
+    if s.variant.solo:
+        return turns + (1 if acting and index == 0 else 0)
+    if s.variant.teams:
+        teams = s.variant.teams
+        wait = (index // 2 - s.active // 2 + teams - 1) % teams + 1
+        return (turns - wait + teams) // teams + (1 if acting and wait == teams else 0)
+    players = s.variant.players
+    to_come = (turns - turns_until(s, s.seats[index]) + players) // players
+    return to_come + (1 if acting and index == s.active else 0)
