@@ -20,6 +20,10 @@ VARIANTS = [
     {"players": 5, "hands": "private"},
     {"players": 5, "challenges": ["virulent_strain", "mutation"], "event_windows": "key"},
     {"players": 5, "challenges": ["virulent_strain", "bioterrorist"], "hands": "private"},
+    {"players": 3, "epidemics": 4, "challenges": ["lab", "bioterrorist"]},
+    {"mode": "solo", "challenges": ["lab", "virulent_strain", "worldwide_panic"]},
+    {"mode": "team", "players": 6, "challenges": ["virulent_strain"], "goal_draft": True},
+    {"mode": "team", "challenges": ["mutation"], "hands": "private", "event_windows": "key"},
 ]
 
 
