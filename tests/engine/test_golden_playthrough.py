@@ -21,11 +21,15 @@ GAMES = {
     "virulent_strain": ("playthrough_virulent_strain.txt", 33),
     "mutation": ("playthrough_mutation.txt", 13),
     "bioterrorist": ("playthrough_bioterrorist.txt", 21),
+    "lab": ("playthrough_lab.txt", 25),
+    "worldwide_panic": ("playthrough_worldwide_panic.txt", 43),
+    "solo": ("playthrough_solo.txt", 15),
+    "team": ("playthrough_team.txt", 1),
 }
 
 
 def playthrough(preset, seed):
-    start = Game.new(preset, seed=seed, players=3)
+    start = Game.new(preset, seed=seed, players={"solo": 1, "team": 4}.get(preset, 3))
     opening = start.text()
     *_, game = prompts_of(start, Random(seed))
     story = [f"\n{line}" if "begins a turn" in line else line for line in game.log()]

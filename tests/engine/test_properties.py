@@ -16,8 +16,18 @@ import pytest
 
 import pandemic_env
 from pandemic_env import Game, PositionError, Replay, layout
-from support.board import CITIES, COLOURS, MUTATION_CARDS, MUTATION_EVENTS, STRAIN_CARDS
-from support.games import ACTION_PROMPTS, OPENING_PROMPTS, TERRORIST, prompt, seen, snapshot
+from support.board import (
+    BONUS_CARDS,
+    CITIES,
+    COLOURS,
+    LAB_ROLES,
+    LAB_STRAIN_CARDS,
+    MUTATION_CARDS,
+    MUTATION_EVENTS,
+    SEQUENCES,
+    STRAIN_CARDS,
+)
+from support.games import ACTION_PROMPTS, OPENING_PROMPTS, TERRORIST, prompt, seen, snapshot, supply
 from support.playouts import late_game, lively_action, prompts_of
 
 VARIANTS = {
@@ -51,9 +61,26 @@ VARIANTS = {
         "challenges": ["virulent_strain", "bioterrorist"],
         "roles": ["troubleshooter", "containment_specialist", "archivist"],
     },
+    "in_the_lab": {"players": 4, "roles": LAB_ROLES, "expansions": ["in_the_lab"]},
+    "lab": {"players": 2, "challenges": ["lab"], "reward": "shaped"},
+    "lab_and_bioterrorist": {
+        "players": 4,
+        "challenges": ["lab", "bioterrorist"],
+        "roles": ["epidemiologist", "researcher", "local_liaison"],
+    },
+    "strain_and_panic": {"players": 3, "challenges": ["virulent_strain", "worldwide_panic"]},
+    "solo": {"mode": "solo", "expansions": ["on_the_brink", "in_the_lab"]},
+    "solo_with_everything": {
+        "mode": "solo",
+        "challenges": ["lab", "virulent_strain", "worldwide_panic"],
+        "event_windows": "key",
+    },
+    "team": {"mode": "team", "goal_draft": True, "reward": "shaped"},
+    "three_teams": {"mode": "team", "players": 6, "challenges": ["virulent_strain", "mutation"]},
 }
 # Raise it for a longer hunt: PANDEMIC_TEST_GAMES=200 pytest tests/engine/test_properties.py
 GAMES = int(os.environ.get("PANDEMIC_TEST_GAMES", 8))
+PURPLE_CUBES = {"mutation": 12, "bioterrorist": 12, "worldwide_panic": 24}
 
 pytestmark = pytest.mark.parametrize("variant", VARIANTS)
 
@@ -82,14 +109,27 @@ def prompts(variant, purpose, share=1.0):
                 yield game, random
 
 
+def hands(position):
+    return [*position["players"], *filter(None, [position.get("cdc")])]
+
+
+def lines(position):
+    return [line for line in position.get("lab", {}).get("lines", []) if line]
+
+
 def player_cards(position):
     """Every Player card but the Epidemics, which leave the game when drawn."""
-    seats, removed = position["players"], position.get("player_removed", [])
+    seats, removed = hands(position), position.get("player_removed", [])
     held = [[*seat["hand"], seat.get("stored_event")] for seat in seats]
     # An Event played from the Contingency Planner's card is both a reminder and removed.
-    face_up = [card for seat in seats for card in seat.get("reminders", []) if card not in removed]
+    face_up = [card for seat in seats for card in seat.get("reminders", [])]
+    face_up += {"sequencing_breakthrough"} & set(position.get("effects", []))
+    face_up = [card for card in face_up if card not in removed]
+    face_up += [
+        line.get(space) for line in lines(position) for space in ("characterized", "tested")
+    ]
     piles = [*held, face_up, removed, position["player_deck"], position["player_discard"]]
-    epidemics = {"epidemic", *STRAIN_CARDS}
+    epidemics = {"epidemic", *STRAIN_CARDS, *LAB_STRAIN_CARDS}
     return Counter(card for pile in piles for card in pile if card and card not in epidemics)
 
 
@@ -106,8 +146,10 @@ def lost_cubes(position):
 def assert_cards_lawful(game, position):
     cards = player_cards(position)
     assert set(cards) >= set(CITIES)
-    assert set(cards.values()) == {1}
-    mutation_cards = MUTATION_CARDS * ("mutation" in game.options.challenges)
+    assert all(copies <= (2 if card in BONUS_CARDS else 1) for card, copies in cards.items())
+    mutation_cards = MUTATION_CARDS * len(
+        {"mutation", "worldwide_panic"} & {*game.options.challenges}
+    )
     assert infection_cards(position) == sorted([*CITIES, *mutation_cards])
     effects = position.get("virulent_strain", {}).get("effects", [])
     assert all([*effects, *position["player_deck"]].count(card) <= 1 for card in STRAIN_CARDS)
@@ -115,14 +157,18 @@ def assert_cards_lawful(game, position):
 
 
 def assert_cubes_lawful(game, position):
-    purple = {"mutation", "bioterrorist"} & set(game.options.challenges)
+    purple = sum(PURPLE_CUBES.get(challenge, 0) for challenge in game.options.challenges)
+    lab = position.get("lab", {"dishes": {}})
+    heaps = [*lab["dishes"].values(), lab.get("loose_cubes", {})]
+    heaps += [line.get("cubes", {}) for line in lines(position)]
+    heaps += [seat.get("samples", {}) for seat in position["players"]]
     strain = position.get("virulent_strain", {}).get("colour")
-    boxes = dict.fromkeys(COLOURS, 24) | {"purple": 12 if purple else 0}
+    boxes = dict.fromkeys(COLOURS, 24) | {"purple": purple}
     supplies = seen(game, game.agents[0])["supply"]
-    for (colour, box), supply in zip(boxes.items(), supplies, strict=True):
+    for (colour, box), left in zip(boxes.items(), supplies, strict=True):
         on_board = sum(cubes.get(colour, 0) for cubes in position["cubes"].values())
-        samples = sum(seat.get("samples", {}).get(colour, 0) for seat in position["players"])
-        assert on_board + samples + supply + lost_cubes(position) * (colour == strain) == box
+        samples = sum(heap.get(colour, 0) for heap in heaps)
+        assert on_board + samples + left + lost_cubes(position) * (colour == strain) == box
         assert not on_board or position["diseases"].get(colour) != "eradicated"
 
 
@@ -137,14 +183,44 @@ def assert_terrorist_lawful(game, position):
     assert seen(game, game.agents[0])["spotted"][0] == met
 
 
+def assert_lab_lawful(position):
+    lab = position["lab"]
+    cards = [*lab["sequence_deck"], *lab["sequence_discard"], lab.get("drawn")]
+    cards += [line["sequence"] for line in lines(position)]
+    assert sorted(filter(None, cards)) == sorted(SEQUENCES)
+    characterized = [line for line in lines(position) if "colour" in line]
+    assert len({line["colour"] for line in characterized}) == len(characterized)
+    for line in characterized:
+        vials, spots = SEQUENCES[line["sequence"]]
+        assert line["colour"] in set(vials) - set(position["diseases"])
+        assert sum([*line["cubes"].values(), *line["open_spots"].values()]) == sum(spots.values())
+
+
+def assert_teams_lawful(game, position):
+    markers = Counter(award for team in position["teams"] for award in team["awards"])
+    assert set(markers.values()) <= {1}
+    assert markers["purple_eradication"] + markers["last_purple_cube"] <= 1
+    goals = [team["goal"] for team in position["teams"] if team["goal"]]
+    assert len(set(goals)) == len(goals)
+    if game.result and game.result.sides:
+        scores = game.result.scores
+        assert set(game.result.sides) == {t for t in scores if scores[t] == max(scores.values())}
+
+
 def assert_won_just_when_the_rules_say(game, position):
     cured = set(position["diseases"])
     purple = any("purple" in cubes for cubes in position["cubes"].values())
+    if game.result and game.result.reason in ("cards", "contained") and "lab" in position:
+        cured |= set(position["lab"].get("never_appeared", []))
     won = cured >= set(COLOURS) and ("purple" in cured or not purple)
+    if "teams" in position:
+        gone = {colour for colour, state in position["diseases"].items() if state == "eradicated"}
+        won |= len(gone) >= 4 or (len(gone - {"purple"}) == 3 and not purple)
     sides = game.result.sides if game.result else ()
-    assert ("players" in sides) == won
+    assert bool(set(sides) - {"bioterrorist"}) == won
     if game.result and "bioterrorist" in position:
-        assert ("bioterrorist" in sides) == (purple and not won)
+        ran_out = game.result.reason == "cubes" and supply(game, "purple") == 0
+        assert ("bioterrorist" in sides) == (purple and not won) or ran_out
 
 
 def assert_lawful(game):
@@ -155,12 +231,17 @@ def assert_lawful(game):
     assert_won_just_when_the_rules_say(game, position)
     if "bioterrorist" in position and position["phase"] != "set_up":
         assert_terrorist_lawful(game, position)
+    if "lab" in position:
+        assert_lab_lawful(position)
+    if "teams" in position:
+        assert_teams_lawful(game, position)
     assert len(position["stations"]) <= 6
     assert bool(game.legal_actions()) == (game.result is None)
     if game.agent and prompt(game)[1] == "action":
         assert position["actions_left"] > 0
-        for seat in position["players"]:
-            assert len(seat["hand"]) <= (8 if seat["role"] == "archivist" else 7)
+        assert len(lines(position)) <= len(position["stations"])
+        for seat in hands(position):
+            assert len(seat["hand"]) <= (8 if seat.get("role") == "archivist" else 7)
 
 
 def play_alike(games, random, decisions=10_000):
@@ -180,13 +261,14 @@ def play_alike(games, random, decisions=10_000):
 
 def test_cubes_and_cards_are_conserved_and_every_game_ends(variant):
     for start, random in starts(variant, "conserved", 2 * GAMES):
-        dealt, removed, losses = set(player_cards(start.position())), 0, [0]
+        dealt, removed, losses = player_cards(start.position()), 0, [0]
         for game in prompts_of(start, random):
             assert_lawful(game)
             position = game.position()
             # A Mutation Event is in no pile between its draw and its effect.
             pending = game.result or prompt(game)[1] == "mutation_events"
-            assert set(player_cards(position)) ^ dealt <= set(MUTATION_EVENTS if pending else [])
+            cards = player_cards(position)
+            assert {*(cards - dealt), *(dealt - cards)} <= set(MUTATION_EVENTS if pending else [])
             removed = len(position.get("infection_removed", []))
             losses.append(lost_cubes(position))
         assert losses == sorted(losses)

@@ -105,6 +105,43 @@ STRAIN_CARDS = [
 MUTATION_EVENTS = ["the_mutation_threatens", "the_mutation_spreads", "the_mutation_intensifies"]
 MUTATION_CARDS = ["mutation_1", "mutation_2"]
 
+LAB_ROLES = ["field_director", "local_liaison", "pilot", "virologist"]
+LAB_EVENTS = ["improved_sanitation", "infection_zone_ban", "sequencing_breakthrough"]
+LAB_STRAIN_CARDS = ["highly_contagious", "resistant_to_treatment"]
+WILD_CARD = "related_genetic_structure"
+BONUS_CARDS = [WILD_CARD, *(f"regional_response_team_{colour}" for colour in COLOURS)]
+DISHES = ["sample_1", "sample_2", "centrifuge", "separator", "growth"]
+# Each Sequence card's vials, and its spots.
+_SEQUENCES = [
+    *[([colour], {colour: 4}) for colour in COLOURS],
+    (["blue", "yellow"], {"gray": 2, "blue": 1, "yellow": 3}),
+    (["blue", "red"], {"gray": 2, "blue": 1, "red": 3}),
+    (["blue", "black"], {"gray": 2, "blue": 3, "black": 1}),
+    (["yellow", "red"], {"gray": 2, "yellow": 1, "red": 3}),
+    (["yellow", "black"], {"gray": 2, "yellow": 1, "black": 3}),
+    (["red", "black"], {"gray": 2, "red": 1, "black": 3}),
+    ([*COLOURS, "purple"], {"gray": 2, "yellow": 4, "red": 1, "blue": 1}),
+    ([*COLOURS, "purple"], {"gray": 2, "black": 4, "red": 1, "yellow": 1}),
+    ([*COLOURS, "purple"], {"gray": 2, "red": 4, "blue": 1, "black": 1}),
+    ([*COLOURS, "purple"], {"gray": 2, "blue": 4, "black": 1, "yellow": 1}),
+]
+SEQUENCES = {f"sequence_{number}": card for number, card in enumerate(_SEQUENCES, 1)}
+
+
+def spots(sequence, cure):
+    """The cubes that fill a Sequence card for this cure."""
+    printed = dict(SEQUENCES[sequence][1])
+    printed[cure] = printed.get(cure, 0) + printed.pop("gray", 0)
+    return printed
+
+
+def within(connections, city):
+    """The cities that many connections away or fewer, this one included."""
+    reached = {city}
+    for _ in range(connections):
+        reached |= {other for near in reached for other in NEIGHBOURS[near]}
+    return reached
+
 
 def cities_except(*names):
     return [city for city in CITIES if city not in names]

@@ -8,14 +8,18 @@ from support.board import CITIES, COLOURS, cities_except
 
 # For players whose role doesn't matter, the least intrusive first. None of them affects cubes.
 PLAIN_ROLES = ["contingency_planner", "dispatcher", "operations_expert", "scientist", "researcher"]
+PLAIN_ROLES += ["local_liaison"]
 # Infection cards that stay out of the way of a test set among the blue, yellow or black cities.
 FAR_AWAY = ["sydney", "jakarta", "manila", "osaka", "taipei", "seoul", "beijing", "shanghai"]
 # The prompts at which a move begins. Any other asks for the next pick of a move.
 OPENING_PROMPTS = {"action", "window", "hand_limit", "request", "mutation_events"}
 OPENING_PROMPTS |= {"bioterrorist_start", "bioterrorist_action", "bioterrorist_hand_limit"}
+OPENING_PROMPTS |= {"bonus_lab_action", "close_line", "consent"}
+OPENING_PROMPTS |= {"draft_goal", "draft_roles", "place_team"}
 # The prompts that a position can restore.
 ACTION_PROMPTS = {"action", "bioterrorist_action"}
 TERRORIST = "bioterrorist_0"
+CDC = "cdc_0"
 # Position keys that skip the next Infect Cities step, to show an Epidemic's own work.
 QUIET_NIGHT = {"effects": ["one_quiet_night"]}
 
@@ -27,11 +31,13 @@ def player(role=None, city="atlanta", hand=(), **keys):
 def game_at(*players, **keys):
     """Start a game from position keys, options, `seed` and `chance`, given side by side.
 
-    A lone player gets a partner in Santiago, and a player with no role gets a plain one. The
+    Missing players are added in Santiago, and a player with no role gets a plain one. The
     Infection cards of FAR_AWAY that are named nowhere come next after the listed ones.
     """
     options = {k: keys.pop(k) for k in [*OPTION_NAMES, "seed", "chance"] if k in keys}
-    seats = [*(players or [player()]), *[player(city="santiago")] * (len(players) < 2)]
+    seats = [*(players or [player()])]
+    fewest = options.get("players", 4) if options.get("mode") == "team" else 2
+    seats += [player(city="santiago")] * (fewest - len(seats)) * (options.get("mode") != "solo")
     spare = (role for role in PLAIN_ROLES if all(seat["role"] != role for seat in seats))
     seats = [seat | {"role": seat["role"] or next(spare)} for seat in seats]
     piles = [keys.get(f"infection_{pile}", []) for pile in ("deck", "bottom", "discard", "removed")]
@@ -46,6 +52,29 @@ def his_turn(city, hand=(), *players, **keys):
     hidden = {"city": city, "hand": list(hand), "captured": city is None}
     keys = {"challenges": ["bioterrorist"], "turn": max(len(players), 2) - 1} | keys
     return game_at(*players, bioterrorist=hidden, phase="bioterrorist", **keys)
+
+
+def lab_at(*players, lines=None, dishes=None, challenges=(), **keys):
+    """Start a Lab game. `lab` holds that key's other entries."""
+    lab = keys.pop("lab", {}) | {"lines": lines, "dishes": dishes or {}}
+    return game_at(*players, lab=lab, challenges=["lab", *challenges], **keys)
+
+
+def line(sequence, colour=None, characterized=None, tested=None, **cubes):
+    """A research line, by the number of its Sequence card."""
+    cards = {"characterized": characterized, "tested": tested}
+    return {"sequence": f"sequence_{sequence}", "colour": colour, "cubes": cubes, **cards}
+
+
+def teams_at(*players, **keys):
+    """Start a team game. Seats 0 and 1 are the first team."""
+    return game_at(*players, mode="team", **keys)
+
+
+def cdcs_turn(hand=(), solo=None, **keys):
+    """Start a solo game at the CDC's action."""
+    cdc = keys.pop("cdc", {}) | {"hand": list(hand)}
+    return game_at(solo or player(), mode="solo", cdc=cdc, **{"turn": 1} | keys)
 
 
 def last_player_cards(deck, held=()):
@@ -150,6 +179,18 @@ def role_of(game, seat=0):
 
 def terrorist(game):
     return game.position()["bioterrorist"]
+
+
+def lab(game):
+    return game.position()["lab"]
+
+
+def cdc_hand(game):
+    return set(game.position()["cdc"]["hand"])
+
+
+def awards(game, team=0):
+    return set(game.position()["teams"][team]["awards"])
 
 
 def hand(game, seat=0):
