@@ -6,7 +6,7 @@ from typing import Any, Final, SupportsIndex, final
 
 import numpy as np
 from librt.vecs import append, vec
-from mypy_extensions import i16, i64
+from mypy_extensions import i16, i64, mypyc_attr
 from numpy.typing import NDArray
 
 from pandemic_env.board.data.seats import REFEREE, SIDES
@@ -39,6 +39,7 @@ _UNSHAPED: Final[list[int]] = []
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Origin:
     """How a game began. With the ids chosen since, it is enough to play the game again."""
 
@@ -83,6 +84,7 @@ class Origin:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Game:
     """Make one with `new`, `from_position` or `load`. Policies should get only its `view`."""
 
@@ -212,7 +214,7 @@ class Game:
         """Everything, for a central critic: all hands, both decks and who decides."""
         out = Writer()
         encode_referee(self.true_state, out)
-        return as_observation(out.written())
+        return as_observation(out.take())
 
     def text(self, agent: Any = None) -> str:
         """The board as an agent knows it, or with every hand open."""

@@ -1,6 +1,6 @@
 """Many games stepped in one call: the compiled inside of `Batch`."""
 
-from typing import Any, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -8,9 +8,12 @@ from pandemic_env.board.data.actions import ACTIONS
 from pandemic_env.board.game import Game, Origin, begin_game
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
+from pandemic_env.board.views import tensors
 from pandemic_env.board.views.encoder import encode, encode_referee
 from pandemic_env.board.views.projection import project
 from pandemic_env.board.views.writer import Writer
+
+_CHUNK: Final = 8192
 
 
 @final
@@ -57,14 +60,21 @@ class Table:
         return finished
 
     def observations(self) -> bytearray:
-        self._out.clear()
+        """They are passed on a few at a time, while they are still in the nearest cache."""
+        out = bytearray(len(self.games) * tensors.SIZE)
+        filled: i64 = 0
         for game in self.games:
-            if game.true_state.variant is not self._known.variant:
-                self._known = State(game.true_state.variant)
+            s = game.true_state
+            if s.variant is not self._known.variant:
+                self._known = State(s.variant)
             seat = game.decider()
-            project(game.true_state, seat, self._known)
+            project(s, seat, self._known)
             encode(self._known, seat, True, self._out)
-        return self._out.written()
+            size = self._out.size()
+            if size >= _CHUNK or filled + size == len(out):
+                out[filled : filled + size] = self._out.take()
+                filled += size
+        return out
 
     def masks(self) -> bytearray:
         out = bytearray(len(self.games) * ACTIONS)
@@ -75,10 +85,9 @@ class Table:
         return out
 
     def states(self) -> bytearray:
-        self._out.clear()
         for game in self.games:
             encode_referee(game.true_state, self._out)
-        return self._out.written()
+        return bytearray(self._out.take())
 
     def agents(self) -> list[int]:
         return [game.origin.variant.agent_ids[game.decider()] for game in self.games]

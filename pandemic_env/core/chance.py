@@ -40,7 +40,9 @@ class Stream:
         size: i64 = len(items)
         for last in range(1, size):
             other = self.below(last + 1)
-            items[last], items[other] = items[other], items[last]
+            moved: i64 = items[last]
+            items[last] = items[other]
+            items[other] = moved
 
 
 def stream(seed: int, label: i64 = 0) -> Stream:

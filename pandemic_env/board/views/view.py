@@ -33,8 +33,8 @@ _frombuffer: Final = np.frombuffer
 _TRIES_WHILE_WAITING: Final = 100_000
 
 
-def as_observation(buffer: bytearray) -> NDArray[np.uint8]:
-    return _frombuffer(buffer, _UINT8)
+def as_observation(written: bytes) -> NDArray[np.uint8]:
+    return _frombuffer(bytearray(written), _UINT8)
 
 
 def as_mask(offers: Offers | None) -> NDArray[np.int8]:
@@ -47,7 +47,7 @@ def as_mask(offers: Offers | None) -> NDArray[np.int8]:
 def observe(known: State, viewer: i64, offers: Offers | None) -> dict[str, NDArray[Any]]:
     out = Writer()
     encode(known, viewer, offers is not None, out)
-    return {"observation": as_observation(out.written()), "action_mask": as_mask(offers)}
+    return {"observation": as_observation(out.take()), "action_mask": as_mask(offers)}
 
 
 @final

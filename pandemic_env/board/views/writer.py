@@ -25,11 +25,14 @@ class Writer:
     def extend(self, blank: bytes) -> None:
         self._out.write(blank)
 
-    def clear(self) -> None:
-        self._out.truncate(0)
+    def size(self) -> i64:
+        return len(self._out)
 
-    def written(self) -> bytearray:
-        return bytearray(self._out.getvalue())
+    def take(self) -> bytes:
+        """Give what has been written, and start again."""
+        written = self._out.getvalue()
+        self._out.truncate(0)
+        return written
 
     def get(self, index: i64) -> i64:
         return i64(self._out[self._start + index])
