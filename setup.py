@@ -1,5 +1,6 @@
 """Finds the packages and compiles their hot modules with mypyc. The rest is in pyproject.toml."""
 
+import os
 import runpy
 import tempfile
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -94,9 +95,14 @@ def translate_to_c(packages):
     # come out the same are still not compiled again.
     with tempfile.TemporaryDirectory() as cache:
         arguments = [*MYPY_FLAGS, f"--cache-dir={cache}", *paths]
-        return mypycify(
+        extensions = mypycify(
             arguments, separate=groups, opt_level="2", debug_level="0", target_dir="build/c"
         )
+    if os.name == "posix":
+        # mypyc's checks make one-line helpers look too large to inline at the default limit.
+        for extension in extensions:
+            extension.extra_compile_args = [*extension.extra_compile_args, "-finline-limit=120"]
+    return extensions
 
 
 def packages_in(folder, name):

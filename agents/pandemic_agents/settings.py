@@ -3,22 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-
 from pandemic_agents.errors import ConfigError
+from pandemic_env.files import parse_yaml
 from pandemic_env.names import normalise
-
-
-def parse_yaml(source: bytes | str, origin: str) -> Any:
-    """Plain data from YAML 1.2, where `1e-4` is a number and a repeated key is an error."""
-    try:
-        return YAML(typ="safe", pure=True).load(source)
-    except MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ConfigError(f"{origin}{line}: {error.problem}") from error
-    except (YAMLError, ValueError, TypeError, RecursionError) as error:
-        raise ConfigError(f"{origin} is not YAML: {' '.join(str(error).split())}") from error
 
 
 def split_assignment(text: str, flag: str) -> tuple[str, str]:
@@ -30,7 +17,7 @@ def split_assignment(text: str, flag: str) -> tuple[str, str]:
 
 def parse_assignment(text: str) -> tuple[str, Any]:
     key, value = split_assignment(text, "--set")
-    return key, parse_yaml(value, f"--set {key}")
+    return key, parse_yaml(value, f"--set {key}", ConfigError)
 
 
 def normalise_keys(mapping: object, origin: str) -> dict[str, Any]:

@@ -23,6 +23,7 @@ def play_words(s: State, offers: Offers, move: object, may_stop: bool = False) -
         raise IllegalMoveError(f"can't play {move!r:.80}: the game is over")
     chosen: list[int] = []
     rest = normalise(move)
+    mover = s.stack[-1].seat
     while True:
         if offers.forced() and not _names_its_like(s, offers.at(0), rest):
             action = offers.at(0)
@@ -36,7 +37,7 @@ def play_words(s: State, offers: Offers, move: object, may_stop: bool = False) -
             chosen.append(action)
         machine.answer(s, action, True)
         machine.run_to_prompt(s, offers)
-        if s.ending or not KINDS[s.stack[-1].kind].continues:
+        if s.ending or not KINDS[s.stack[-1].kind].continues or s.stack[-1].seat != mover:
             break
     if rest:
         raise IllegalMoveError(f"{move!r:.80} has words to spare: {rest.replace('_', ' ')!r:.60}")

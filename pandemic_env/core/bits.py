@@ -5,16 +5,17 @@ Products are masked before use, so that compiled code, which wraps, agrees with 
 
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 _DE_BRUIJN: Final = 0x03F79D71B4CB0A89
 
 
-def _bit_numbers() -> bytes:
-    table = bytearray(64)
+def _bit_numbers() -> vec[i64]:
+    table = vec[i64]([0] * 64)
     for number in range(64):
         table[((_DE_BRUIJN << number) >> 58) & 63] = number
-    return bytes(table)
+    return table
 
 
 _BIT_NUMBER: Final = _bit_numbers()

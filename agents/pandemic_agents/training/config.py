@@ -11,10 +11,11 @@ from pydantic import Field, ValidationError, model_validator
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Setup
 from pandemic_agents.registry import is_import_path
-from pandemic_agents.settings import normalise_keys, parse_assignment, parse_yaml
+from pandemic_agents.settings import normalise_keys, parse_assignment
 from pandemic_agents.workers import MAX_WORKERS
 from pandemic_env.board.options import OPTION_NAMES, SIDES
 from pandemic_env.errors import explain
+from pandemic_env.files import parse_yaml
 from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of
 
 SHIPPED: Final = files("pandemic_agents") / "configs"
@@ -135,7 +136,7 @@ def _read(file: Traversable) -> Any:
         content = stream.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise ConfigError(f"{file} is over {MAX_BYTES:,} bytes, the limit for a config")
-    data = parse_yaml(content, str(file))
+    data = parse_yaml(content, str(file), ConfigError)
     if data is None:
         raise ConfigError(f"{file} is empty")
     return data

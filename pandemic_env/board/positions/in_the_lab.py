@@ -20,6 +20,7 @@ from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.in_the_lab import bench
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line, Team
 from pandemic_env.board.rules.pieces import ACTIVE, NONE
+from pandemic_env.board.rules.questions import cure_cities
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, has, members
@@ -80,6 +81,8 @@ def _read_line(s: State, line: Line, given: schema.Line) -> None:
     require(given.characterized, f"the {given.colour} line needs the card that characterized it")
     line.characterized = CITY_NAMES.index(given.characterized or "")
     line.tested = CITY_NAMES.index(given.tested) if given.tested else NONE
+    for card in names_in(line.city_cards() & ~cure_cities(line.colour), CITY_NAMES):
+        require(False, f"{card} is not of the colour of the {given.colour} line")
     cubes, spots = _from_supply(s, given.cubes), sequence.spots(line.colour)
     if given.open_spots is None:
         line.open = spots

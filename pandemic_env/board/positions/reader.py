@@ -110,7 +110,8 @@ def _board(s: State, position: Position) -> None:
     each_once(position.stations, "station in")
     s.stations = named_set(position.stations, CITY_NAMES)
     s.outbreaks = position.outbreaks
-    s.infection_marker = position.infection_marker
+    marker = position.infection_marker
+    s.infection_marker = s.variant.first_marker_space if marker is None else marker
     for city, cubes in position.cubes.items():
         for colour, number in cubes.items():
             disease_named(s, colour).set_cubes(CITY_NAMES.index(city), number)

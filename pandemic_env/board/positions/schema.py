@@ -142,7 +142,7 @@ class Position(Model):
     cubes: Annotated[dict[str, Cubes], keyed_by(CITY_NAMES, "city")] = {}
     diseases: Annotated[dict[str, Status], keyed_by(COLOUR_NAMES, "colour")] = {}
     outbreaks: Annotated[Count, Field(lt=FATAL_OUTBREAKS)] = 0
-    infection_marker: Annotated[Count, Field(le=LAST_MARKER_SPACE)] = 0
+    infection_marker: Annotated[Count, Field(le=LAST_MARKER_SPACE)] | None = None
 
     player_deck: list[PlayerCard] = []
     player_piles: list[Size] = []

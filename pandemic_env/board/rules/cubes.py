@@ -36,11 +36,15 @@ def _overflows(s: State, disease: Disease, space: i64, cubes: i64) -> bool:
     needed = min(cubes, 3 - present)
     if needed > disease.supply:
         disease.set_cubes(space, present + disease.supply)
-        s.note("the {colour} cubes run out", colour=disease.colour)
-        s.end(LOST_TO_PURPLE_CUBES if disease.colour == PURPLE else LOST_TO_CUBES)
+        run_out(s, disease)
         return False
     disease.set_cubes(space, present + needed)
     return needed < cubes
+
+
+def run_out(s: State, disease: Disease) -> None:
+    s.note("the {colour} cubes run out", colour=disease.colour)
+    s.end(LOST_TO_PURPLE_CUBES if disease.colour == PURPLE else LOST_TO_CUBES)
 
 
 def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> None:

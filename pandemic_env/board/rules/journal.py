@@ -33,7 +33,10 @@ class Journal:
         entry.words.append((text, audience))
         self.entries.append(entry)
 
-    def begin_move(self, agent: str, chosen: bool) -> None:
+    def answering(self, agent: str, continues: bool, chosen: bool) -> None:
+        """Begin a move, unless this answer is a further pick of the one that the agent began."""
+        if continues and agent == self._move.agent and (self._move.chosen or not chosen):
+            return
         self._move = Entry(agent, "")
         self._move.chosen = chosen
         self.entries.append(self._move)

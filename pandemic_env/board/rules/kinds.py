@@ -6,6 +6,7 @@ A move's kind is the id of its verb; an Event's is EVENT_KIND plus the Event.
 
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
@@ -121,7 +122,7 @@ class Event(Move):
         self.key_moments = key_moments
 
 
-KINDS: Final = [Kind()] * KIND_SLOTS
+KINDS: Final = vec[Kind]([Kind()] * KIND_SLOTS)
 ROLE_VERBS: Final[list[int]] = [0] * roles.SLOTS
 
 

@@ -40,8 +40,7 @@ def answer(s: State, action: i64, chosen: bool) -> None:
     frame = s.stack[-1]
     kind = KINDS[frame.kind]
     if s.journal is not None:
-        if not kind.continues:
-            s.journal.begin_move(s.variant.agents[frame.seat], chosen)
+        s.journal.answering(s.variant.agents[frame.seat], kind.continues, chosen)
         s.journal.extend_move(spell(s, frame.seat, action), kind.audience(s, frame, action))
     if action != actions.PASS and action != actions.WAIT:
         s.changed()

@@ -29,6 +29,7 @@ _STARTING_HAND: Final = bytes([0, 0, 4, 3, 2, 2, 2])  # by the number of hands
 def set_up(s: State) -> None:
     """Deal a game into a fresh state. Running it then begins the first turn."""
     s.stations = bit(ATLANTA)
+    s.infection_marker = s.variant.first_marker_space
     _deal_roles(s)
     _infect_nine_cities(s)
     if s.variant.solo:

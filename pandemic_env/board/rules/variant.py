@@ -47,6 +47,7 @@ class Variant:
         self.teams: i64 = options.players // 2 if options.mode == "team" else 0
         self.goal_draft: bool = options.goal_draft
         self.epidemics: i64 = options.epidemics
+        self.first_marker_space: i64 = 2 if self.teams else 0
         self.virulent_strain = "virulent_strain" in options.challenges
         self.worldwide_panic = "worldwide_panic" in options.challenges
         self.mutation = "mutation" in options.challenges or self.worldwide_panic

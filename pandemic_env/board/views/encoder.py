@@ -15,7 +15,7 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
 from pandemic_env.board.views.expansions import encode_expansions
 from pandemic_env.board.views.writer import Writer
-from pandemic_env.core.bits import count, has, lowest
+from pandemic_env.core.bits import count, has
 
 _BLANK: Final = bytes(t.SIZE)
 _REFEREE_BLANK: Final = bytes(t.STATE_SIZE - t.SIZE)
@@ -86,10 +86,11 @@ def _seat(s: State, seat: Seat, row: i64, out: Writer) -> None:
 def _turn(s: State, out: Writer) -> None:
     out.put(t.PHASE + s.phase)
     out.put(t.ACTIONS_LEFT, s.actions_left)
-    out.put_set(t.USED, s.used)
     out.put(t.UNRESOLVED, len(s.unresolved))
     out.put(t.INFECTIONS, s.infections)
-    out.put_set(t.IN_FORCE, s.in_force)
+    if s.used | s.in_force:
+        out.put_set(t.USED, s.used)
+        out.put_set(t.IN_FORCE, s.in_force)
 
 
 def _player_cards(s: State, out: Writer) -> None:
@@ -106,46 +107,31 @@ def _player_cards(s: State, out: Writer) -> None:
 
 
 def _infection_cards(s: State, viewer: i64, out: Writer) -> None:
-    """Find each card's earliest place from the top down, and its latest from the bottom up."""
+    """Group the cards by their earliest place, and each group by their latest."""
     out.put_set(t.INFECTION_DISCARD, s.infection_discard)
-    size = deck_size(s)
-    out.put(t.INFECTION_CARDS, size)
+    out.put(t.INFECTION_CARDS, deck_size(s))
     places = memory_of_viewer(s, viewer).places
     coming = infection_cards(s) - s.infections
-    at_risk: i64 = 0
     left = may_be_in_deck(s)
-    depth: i64 = 0
-    while left and depth < size:
-        cards = places[s.infection_top - 1 - depth] & left
-        depth += 1
-        if cards:
-            left &= ~cards
-            out.put_set(t.INFECTION_FIRST, cards, depth)
-            if depth <= coming:
-                at_risk |= cards
-    left = may_be_in_deck(s)
-    depth = size
-    while left and depth > 0:
-        cards = places[s.infection_top - depth] & left
-        if cards:
-            left &= ~cards
-            out.put_set(t.INFECTION_LAST, cards, depth)
-            _risk(cards & at_risk, depth, coming, out)
-        depth -= 1
+    high = s.infection_top
+    while left and high > s.infection_bottom:
+        high -= 1
+        group = places[high] & left
+        left &= ~group
+        low = s.infection_bottom
+        while group:
+            cards = places[low] & group
+            if cards:
+                group &= ~cards
+                _place(cards, s.infection_top - high, s.infection_top - low, coming, out)
+            low += 1
 
 
-def _risk(cards: i64, last: i64, coming: i64, out: Writer) -> None:
-    """The cards of a layer share a value, so it is worked out only when their places change."""
-    known_above: i64 = -1
-    risk: i64 = 0
-    while cards:
-        card = lowest(cards)
-        above = out.get(t.INFECTION_FIRST + card) - 1
-        if above != known_above:
-            known_above = above
-            risk = 255 * (min(coming, last) - above) // (last - above)
-        out.put(t.INFECTION_RISK + card, risk)
-        cards &= cards - 1
+def _place(cards: i64, first: i64, last: i64, coming: i64, out: Writer) -> None:
+    out.put_sets(t.INFECTION_FIRST, t.INFECTION_LAST, cards, first, last)
+    if first <= coming:
+        risk = 255 * (min(coming, last) - first + 1) // (last - first + 1)
+        out.put_set(t.INFECTION_RISK, cards, risk)
 
 
 def _prompt(s: State, viewer: i64, f: Frame, out: Writer) -> None:

@@ -41,9 +41,21 @@ class Writer:
         self._out[self._start + index] = u8(value)
 
     def put_set(self, first: i64, bits: i64, value: i64 = 1) -> None:
+        out, byte = self._out, u8(value)
         first += self._start
         while bits:
-            self._out[first + lowest(bits)] = u8(value)
+            out[first + lowest(bits)] = byte
+            bits &= bits - 1
+
+    def put_sets(self, first: i64, second: i64, bits: i64, one: i64, other: i64) -> None:
+        """Mark one set in two planes, in a single pass."""
+        out, first_byte, second_byte = self._out, u8(one), u8(other)
+        first += self._start
+        second += self._start
+        while bits:
+            member = lowest(bits)
+            out[first + member] = first_byte
+            out[second + member] = second_byte
             bits &= bits - 1
 
     def put_tally(self, first: i64, counts: i64) -> None:

@@ -18,7 +18,7 @@ from pandemic_env.board.data.lab import (
 )
 from pandemic_env.board.data.world import ALL_CITIES, PURPLE, cities_of
 from pandemic_env.board.rules import kinds, windows
-from pandemic_env.board.rules.cubes import remove_cubes
+from pandemic_env.board.rules.cubes import remove_cubes, run_out
 from pandemic_env.board.rules.hands import remove_card, show
 from pandemic_env.board.rules.in_the_lab import bench
 from pandemic_env.board.rules.in_the_lab.bench import lab_of
@@ -26,7 +26,7 @@ from pandemic_env.board.rules.in_the_lab.pieces import Line
 from pandemic_env.board.rules.kinds import KINDS, Event, Move, Prompt, finish_action, register
 from pandemic_env.board.rules.pieces import ACTIVE, NONE, Frame, Seat
 from pandemic_env.board.rules.questions import at_station
-from pandemic_env.board.rules.state import ACTIONS, LAB_BONUS, LOST_TO_CUBES, State
+from pandemic_env.board.rules.state import ACTIONS, LAB_BONUS, State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, lowest, members
 from pandemic_env.core.offers import Offers
@@ -194,8 +194,7 @@ def _grow(s: State, cubes: i64) -> None:
         disease.supply -= grown
         cubes += tally.of(disease.colour, grown)
         if grown < wanted:
-            s.note("the {colour} cubes run out in the growth dish", colour=disease.colour)
-            s.end(LOST_TO_CUBES)
+            run_out(s, disease)
     _move_to_dish(s, GROWTH, cubes, cubes)
 
 

@@ -34,13 +34,11 @@ from pandemic_env.core.offers import Offers
 
 ROLES_DEALT: Final = 3
 STATIONS_APART: Final = 3
-_FIRST_MARKER_SPACE: Final = 2
 _RESPONSE_CARD: Final = FIRST_BONUS + teams.REGIONAL_RESPONSE_TEAM
 
 
 def set_up(s: State) -> None:
     """Deal the Goals and roles, and stack the prompts: the drafts, and then the stations."""
-    s.infection_marker = _FIRST_MARKER_SPACE
     for seat in s.seats:
         seat.city = OFF_BOARD
     first: i64 = s.chance.shuffle(purposes.FIRST_TEAM, members(bit(len(s.teams)) - 1))[-1]

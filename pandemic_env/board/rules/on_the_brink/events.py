@@ -18,7 +18,7 @@ from pandemic_env.board.rules.kinds import (
     register,
 )
 from pandemic_env.board.rules.pieces import NOBODY, Disease, Frame, Seat
-from pandemic_env.board.rules.state import ACTIONS, FIFTH_ACTION, State
+from pandemic_env.board.rules.state import ACTIONS, FIFTH_ACTION, LAB_BONUS, State
 from pandemic_env.board.rules.windows import (
     AFTER_CURE,
     ANY_TIME,
@@ -133,6 +133,8 @@ def change_role(s: State, seat: Seat, role: i64) -> None:
         if role == roles.GENERALIST and not s.used & FIFTH_ACTION:
             s.actions_left += 1
         s.used |= FIFTH_ACTION
+    if seat.index == s.active:
+        s.used &= ~LAB_BONUS  # the new role's free lab action is another power
     seat.role = role
     s.retired_roles &= ~bit(role)
     apply_medic(s, seat)
