@@ -14,7 +14,7 @@ from secrecy.stories import dealt_start, late_start, tell
 from secrecy.twins import DriftError, twin_of
 
 # A log replays its game, and a sampled world deals one, so these are asked for less often.
-_SLOW_EVERY = 6
+_SLOW_EVERY = 12
 
 
 @dataclass

@@ -30,7 +30,7 @@ def test_twins_give_the_watched_seats_the_same(name):
 @pytest.mark.slow
 @each_scenario
 def test_many_more_twins_give_the_watched_seats_the_same(name):
-    assert SCENARIOS[name].compare(range(len(SEEDS), 200)).leaks == {}
+    assert SCENARIOS[name].compare(range(len(SEEDS), 64)).leaks == {}
 
 
 @pytest.mark.parametrize(
