@@ -212,7 +212,7 @@ class TestSharingAndConsent:
         assert (city_of(game, 1), city_of(game, 2)) == ("paris", "santiago")
 
     def test_a_rival_chooses_for_himself_under_new_assignment_and_may_decline(self):
-        game = apply_words(teams_at(player(hand=["new_assignment"])), "event new_assignment", RIVAL)
+        game = play(teams_at(player(hand=["new_assignment"])), f"event new_assignment {RIVAL}")
         role = role_of(game, 2)
         assert role_of(play(game, f"{RIVAL}: done"), 2) == role
 
