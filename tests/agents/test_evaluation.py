@@ -170,6 +170,14 @@ def test_the_command_writes_the_documented_json(command):
     assert "All lose" in out
 
 
+def test_the_json_holds_the_values_of_a_components_file(command):
+    Path("box.yaml").write_text("awards:\n  first_cure: {prestige: 9}\n")
+    flags = ["--preset", "team", "--set", "components=box.yaml", "--games", 2, "--workers", 1]
+    code, _, _ = command("evaluate", "--agent", "random", *flags, "--json", "result.json")
+    components = json.loads(Path("result.json").read_text())["options"]["components"]
+    assert (code, components["awards"]["first_cure"]["prestige"]) == (0, 9)
+
+
 def test_the_command_reports_failed_games_as_plain_text(command):
     flags = ["--agent", "agent_examples:CrashOnMove", "--games", 1, "--json", "result.json"]
     _, _, errors = command("evaluate", *flags)

@@ -249,3 +249,12 @@ def test_a_run_can_be_the_frozen_opponent_and_is_named_when_on_the_wrong_side(
     assert result["wins"] == result["outcomes"]["bioterrorist"]
     _, _, errors = command("evaluate", "--agent", "him", "--games", 1)
     assert "trained as bioterrorist" in errors
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["lab", "solo", "team"])
+def test_a_variants_config_trains_and_evaluates(command, tiny_flags, name):
+    code, _, _ = command("train", "--config", name, "--out", "run", *tiny_flags)
+    evaluation = json.loads(Path("run/evaluation.json").read_text())
+    assert (code, evaluation["failed"]) == (0, 0)
+    assert name in [evaluation["options"]["mode"], *evaluation["options"]["challenges"]]

@@ -87,3 +87,13 @@ def test_twins_give_a_gymnasium_controller_the_same(name):
         ours, theirs = gymnasium_transcript(story, watchers), gymnasium_transcript(twin, watchers)
         assert "result" in ours[-1][-1]
         assert ours == theirs
+
+
+def test_the_order_of_a_cures_cards_does_not_show_a_spare_one():
+    cards = ["atlanta", "chicago", "essen", "london", "madrid"]
+    logs = []
+    for other_card, order in [("paris", cards[::-1]), ("tokyo", [])]:
+        game = game_at(player(hand=[*cards, other_card]), player(), hands="private")
+        logs.append(play(game, " ".join(["cure blue", *order])).log("player_1"))
+    assert logs[0] == logs[1]
+    assert [line.split()[-1] for line in logs[0] if "turns in" in line] == cards

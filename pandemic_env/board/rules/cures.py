@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles, teams
 from pandemic_env.board.data.cards import FIRST_BONUS
+from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.world import STANDARD_COLOURS, cities_of
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import apply_medic, check_eradication
@@ -119,6 +120,10 @@ class DiscoverCure(Move):
         if self._is_valid(s, f, f.cards):
             self._finish(s, f, seat, s.diseases[f.colour])
 
+    def audience(self, s: State, f: Frame, action: i64) -> i64:
+        # Forced picks come in a fixed order, so any other would show that a card was to spare.
+        return s.seats[f.seat].audience if actions.CARD <= action < actions.EVENT else EVERYONE
+
     def _needed(self, s: State, f: Frame) -> i64:
         """What the City cards must be worth, after the samples and Bonus cards picked."""
         return cards_to_cure(s, s.seats[f.seat], f.colour, f.number > 0) - f.step
@@ -133,6 +138,8 @@ class DiscoverCure(Move):
 
     def _finish(self, s: State, f: Frame, seat: Seat, disease: Disease) -> None:
         finish_action(s)
+        for card in [*members(f.cards), *[_WILD_CARD] * f.step]:
+            s.note("{seat} turns in {card}", seat=seat.index, card=card, audience=~seat.audience)
         for city in members(f.cards):
             discard(s, seat, city)
         disease.return_samples(f.number)

@@ -13,7 +13,7 @@ from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.rules.pieces import Frame, Seat
 from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import bit, has, lowest
+from pandemic_env.core.bits import bit, lowest
 from pandemic_env.core.offers import Offers
 
 EVENT_KIND: Final = actions.DRIVE
@@ -151,14 +151,3 @@ def offer_seats(s: State, chooser: i64, seats: i64, out: Offers) -> None:
 
 def chosen_seat(s: State, chooser: i64, action: i64) -> i64:
     return (chooser + action - actions.SEAT) % s.variant.players
-
-
-def choose_player(s: State, f: Frame, action: i64) -> None:
-    """Select the player whom an Event lets choose. One whose hand is open is chosen for.
-
-    A rival may decline, which `step` marks.
-    """
-    f.pawn = chosen_seat(s, f.seat, action)
-    f.step = 1 if s.are_rivals(f.seat, f.pawn) else 0
-    if not has(s.seats[f.pawn].audience, f.seat):
-        f.seat = f.pawn

@@ -13,7 +13,7 @@ from pandemic_env.board.data.world import (
     cities_of,
 )
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
-from pandemic_env.board.rules.state import INFECTION_RATES, State
+from pandemic_env.board.rules.state import ACTIONS, INFECTION_RATES, State
 from pandemic_env.core.bits import bit, count, has
 
 
@@ -21,6 +21,11 @@ def actions_per_turn(s: State, seat: Seat) -> i64:
     if seat.role == roles.CDC:
         return 1
     return 5 if seat.role == roles.GENERALIST else 4
+
+
+def partner_follows(s: State) -> bool:
+    """Whether a team's first player is acting."""
+    return s.variant.teams > 0 and s.phase == ACTIONS and s.active % 2 == 0
 
 
 def hand_limit(s: State, seat: Seat) -> i64:

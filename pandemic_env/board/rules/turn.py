@@ -14,7 +14,12 @@ from pandemic_env.board.rules.kinds import KINDS, ROLE_VERBS, Kind, Prompt, regi
 from pandemic_env.board.rules.movement import is_movement, offer_movement, start_movement
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.pieces import Frame, Seat
-from pandemic_env.board.rules.questions import actions_per_turn, infection_rate, released
+from pandemic_env.board.rules.questions import (
+    actions_per_turn,
+    infection_rate,
+    partner_follows,
+    released,
+)
 from pandemic_env.board.rules.state import (
     ACTIONS,
     DRAW,
@@ -54,10 +59,6 @@ def _begin_actions(s: State, seat: Seat, fewer: i64) -> None:
     s.push(kinds.ACTION, seat.index)
 
 
-def _partner_follows(s: State) -> bool:
-    return s.variant.teams > 0 and s.active % 2 == 0
-
-
 def _hand_over(s: State) -> None:
     """Split a team's 6 actions: the second player gets 2, and up to 2 that the first left."""
     s.used &= ~FIFTH_ACTION
@@ -78,7 +79,7 @@ def _start_turn(s: State, first: Seat) -> None:
 
 
 def _after_actions(s: State) -> None:
-    if _partner_follows(s):
+    if partner_follows(s):
         _hand_over(s)
     elif s.active >= s.variant.pawns:
         s.phase = END_OF_TURN
@@ -183,7 +184,7 @@ class Action(Prompt):
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         seat = s.seats[f.seat]
-        if action == actions.PASS and _partner_follows(s):
+        if action == actions.PASS and partner_follows(s):
             s.pop()
             _hand_over(s)
         elif action == actions.PASS:

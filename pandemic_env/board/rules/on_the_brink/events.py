@@ -12,12 +12,12 @@ from pandemic_env.board.rules.hands import enforce_hand_limit, take_from_discard
 from pandemic_env.board.rules.kinds import (
     Event,
     Move,
-    choose_player,
     chosen_seat,
     offer_seats,
     register,
 )
 from pandemic_env.board.rules.pieces import NOBODY, Disease, Frame, Seat
+from pandemic_env.board.rules.questions import partner_follows
 from pandemic_env.board.rules.state import ACTIONS, FIFTH_ACTION, LAB_BONUS, State
 from pandemic_env.board.rules.windows import (
     AFTER_CURE,
@@ -29,7 +29,7 @@ from pandemic_env.board.rules.windows import (
     FaceUp,
     register_event,
 )
-from pandemic_env.core.bits import bit, count, lowest, members
+from pandemic_env.core.bits import bit, count, has, lowest, members
 from pandemic_env.core.offers import Offers
 
 BORROWED_ACTIONS: Final = 2
@@ -43,8 +43,7 @@ def _everyone(s: State) -> i64:
 
 def _moves_to_come(s: State) -> bool:
     """Whether a pawn has actions left in this turn."""
-    partner_follows = s.variant.teams > 0 and s.phase == ACTIONS and s.active % 2 == 0
-    return (s.actions_left > 0 and s.active < s.variant.pawns) or partner_follows
+    return (s.actions_left > 0 and s.active < s.variant.pawns) or partner_follows(s)
 
 
 @final
@@ -93,26 +92,54 @@ class MobileHospitalVisit(Move):
         treat_cubes(s, s.diseases[action - actions.COLOUR], f.space, 1)
 
 
-@final
-class NewAssignment(Event):
-    def available(self, s: State, seat: Seat) -> bool:
-        return unused_roles(s) != 0
+class PlayersChoice(Event):
+    """Select a player, who then picks. One whose hand is open is picked for.
+
+    A rival may decline, which `step` marks.
+    """
+
+    def players(self, s: State) -> i64:
+        return _everyone(s)
+
+    def offer_choices(self, s: State, out: Offers) -> None:
+        raise NotImplementedError
+
+    def grant(self, s: State, seat: Seat, action: i64) -> None:
+        raise NotImplementedError
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         if f.pawn == NOBODY:
-            offer_seats(s, f.seat, bit(s.variant.pawns) - 1, out)
+            offer_seats(s, f.seat, self.players(s), out)
             return
-        out.add_set(actions.ROLE, unused_roles(s))
+        self.offer_choices(s, out)
         if f.step:
             out.add(actions.DONE)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.pawn == NOBODY:
-            choose_player(s, f, action)
+            f.pawn = chosen_seat(s, f.seat, action)
+            f.step = 1 if s.are_rivals(f.seat, f.pawn) else 0
+            if not has(s.seats[f.pawn].audience, f.seat):
+                f.seat = f.pawn
             return
         s.pop()
         if action != actions.DONE:
-            change_role(s, s.seats[f.pawn], action - actions.ROLE)
+            self.grant(s, s.seats[f.pawn], action)
+
+
+@final
+class NewAssignment(PlayersChoice):
+    def available(self, s: State, seat: Seat) -> bool:
+        return unused_roles(s) != 0
+
+    def players(self, s: State) -> i64:
+        return bit(s.variant.pawns) - 1
+
+    def offer_choices(self, s: State, out: Offers) -> None:
+        out.add_set(actions.ROLE, unused_roles(s))
+
+    def grant(self, s: State, seat: Seat, action: i64) -> None:
+        change_role(s, seat, action - actions.ROLE)
 
 
 def unused_roles(s: State) -> i64:
@@ -190,25 +217,15 @@ def _can_connect(picked: i64, infected: i64, picks_left: i64) -> bool:
 
 
 @final
-class ReExaminedResearch(Event):
+class ReExaminedResearch(PlayersChoice):
     def available(self, s: State, seat: Seat) -> bool:
         return s.discarded_cards != 0
 
-    def offer(self, s: State, f: Frame, out: Offers) -> None:
-        if f.pawn == NOBODY:
-            offer_seats(s, f.seat, _everyone(s), out)
-            return
+    def offer_choices(self, s: State, out: Offers) -> None:
         out.add_set(actions.CARD, s.discarded_cards)
-        if f.step:
-            out.add(actions.DONE)
 
-    def answer(self, s: State, f: Frame, action: i64) -> None:
-        if f.pawn == NOBODY:
-            choose_player(s, f, action)
-            return
-        s.pop()
-        if action != actions.DONE:
-            take_from_discards(s, s.seats[f.pawn], action - actions.CARD)
+    def grant(self, s: State, seat: Seat, action: i64) -> None:
+        take_from_discards(s, seat, action - actions.CARD)
 
 
 @final
@@ -254,8 +271,7 @@ class SpecialOrders(Event):
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         # A team's first player may name himself, for his partner to move.
-        partner_follows = s.variant.teams > 0 and s.active % 2 == 0
-        offer_seats(s, f.seat, _everyone(s) & ~(0 if partner_follows else bit(s.active)), out)
+        offer_seats(s, f.seat, _everyone(s) & ~(0 if partner_follows(s) else bit(s.active)), out)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         s.pop()

@@ -5,7 +5,7 @@ The others are lines elsewhere: the Archivist's hand limit and the Generalist's 
 Troubleshooter in `turn` and `movement`.
 """
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -94,7 +94,7 @@ class FieldOperativeReturn(Event):
 
 
 # The supply matters only when cubes are placed, so he is asked just before each such moment.
-_BEFORE_CUBES = (
+_BEFORE_CUBES: Final = (
     windows.BEFORE_DRAW
     | windows.BETWEEN_EPIDEMICS
     | windows.BEFORE_INFECTIONS
