@@ -16,12 +16,12 @@ from pandemic_agents.heuristic.threats import Threats
 from pandemic_agents.heuristic.turns import cards_per_turn, partner_follows
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions, events
-from pandemic_env.board.data.world import ALL_CITIES, LINKS, PURPLE, colour_of
+from pandemic_env.board.data.world import ALL_CITIES, LINKS, NOWHERE, PURPLE, colour_of
 from pandemic_env.board.rules import kinds, machine
 from pandemic_env.board.rules.kinds import EVENT_KIND
 from pandemic_env.board.rules.movement import is_movement
 from pandemic_env.board.rules.pieces import ERADICATED, Seat
-from pandemic_env.board.rules.questions import hand_limit, infection_rate, stations_for
+from pandemic_env.board.rules.questions import hand_limit, infection_rate
 from pandemic_env.board.rules.state import WON, State
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import bit, has, lowest
@@ -48,17 +48,20 @@ class Players(Side):
         self.start = State(variant)
         self.viewer: i64 = 0
         self.rivals: i64 = 0
+        self.team_station: i64 = 0
         self.time_left = 1.0
         self.patience = 1.0
 
     def prepare(self, s: State, viewer: i64) -> None:
-        self.start, self.viewer, self.rivals = s, viewer, 0
+        self.start, self.viewer, self.rivals, self.team_station = s, viewer, 0, 0
         for team in s.teams:
             self.rivals |= 0 if team.index == viewer // 2 else 0b11 << 2 * team.index
+        if s.teams and s.teams[viewer // 2].station != NOWHERE:
+            self.team_station = bit(s.teams[viewer // 2].station)
         self.time_left = float(s.player_cards_left) / _FULL_DECK
         self.patience = min(1.0, float(s.player_cards_left) / _LAST_CARDS)
-        self.routes.update(stations_for(s, s.seats[self.viewer]))
-        self.threats.prepare(s, viewer, self.time_left)
+        self.routes.update(s.stations | self.team_station)
+        self.threats.prepare(s, viewer, self.rivals, self.time_left)
         self.research.prepare(s, self.rivals)
         destinations = self.research.destinations(s) | self.threats.worst_cities(s)
         if s.variant.colours > PURPLE:
@@ -84,7 +87,7 @@ class Players(Side):
 
     def may_act(self, s: State) -> bool:
         acting = s.actions_left > 0 and s.stack[-1].kind == kinds.ACTION
-        return acting and not has(self.rivals, s.active)
+        return acting and not self.rivals >> s.active & 1
 
     def nearer_after(self, before: State, action: i64, after: State, nearer: i64) -> i64:
         """A trip that takes no cubes off the board is pointless if a shorter one ends the same."""
@@ -102,7 +105,7 @@ class Players(Side):
     def value(self, s: State) -> float:
         if s.ending:
             return VICTORY if s.ending == WON else -VICTORY
-        self.routes.update(stations_for(s, s.seats[self.viewer]))
+        self.routes.update(s.stations | self.team_station)
         total = self.threats.value(s) + self.research.value(s) + self._events_played(s)
         total -= self.w.network * self.routes.remoteness * self.time_left
         for seat in s.seats:
@@ -141,7 +144,7 @@ class Players(Side):
         """The good of Events that act on the Infection deck, and leave the board as it is."""
         put_off = self._share_put_off(s)
         total = self.w.respite * put_off * self.threats.next_infections(s) if put_off else 0.0
-        if has(s.in_force & ~self.start.in_force, events.INFECTION_ZONE_BAN):
+        if s.in_force and has(s.in_force & ~self.start.in_force, events.INFECTION_ZONE_BAN):
             total += self.w.zone_ban * self.threats.next_chain_reactions(s)
         removed = self.start.infection_discard & ~s.infection_discard & ALL_CITIES
         return total + self._removal(s, lowest(removed)) if removed else total

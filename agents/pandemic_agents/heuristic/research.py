@@ -89,18 +89,20 @@ class Project:
         changed = for_lab != self.for_lab
         self.for_lab = for_lab
         samples = s.diseases[self.colour].samples
-        self.in_hands = 0
+        in_hands: i64 = 0
+        breakthrough = _breakthrough(s)
         least_needed: i64 = _ROW
         for index in range(self.players):
             seat = s.seats[index]
             held = count(seat.cards & self.cities)
             with_samples = samples >= SAMPLES_TO_CURE and seat.role == roles.FIELD_OPERATIVE
-            needed = cards_to_cure(s, seat, self.colour, with_samples) + _breakthrough(s)
+            needed = cards_to_cure(s, seat, self.colour, with_samples) + breakthrough
             changed = changed or self.hands[index] != held * _ROW + needed
             self.hands[index] = held * _ROW + needed
-            self.in_hands += held
+            in_hands += held
             least_needed = min(least_needed, needed)
         if changed:
+            self.in_hands = in_hands
             self._count_missing()
             self._appraise(self.unseen + self.in_hands - least_needed - for_lab)
 

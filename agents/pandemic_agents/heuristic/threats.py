@@ -60,14 +60,14 @@ class Threats:
         self.stations: i64 = 0
         self.others_cover = vec[float]([0.0] * CITIES)
         self.covered: i64 = 0  # the cities for which `others_cover` holds
-        self.viewer: i64 = 0
+        self.rivals: i64 = 0  # whose pawns are not to be counted on
         self.alarm = 1.0
         self.time_left = 1.0
         self.promise = 0.0  # the most that the active pawn can still treat away this turn
 
-    def prepare(self, s: State, viewer: i64, time_left: float) -> None:
+    def prepare(self, s: State, viewer: i64, rivals: i64, time_left: float) -> None:
         self.odds.update(s, viewer)
-        self.viewer, self.covered = viewer, 0
+        self.rivals, self.covered = rivals, 0
         self.time_left = time_left
         exponent = self.w.per_outbreak * float(s.outbreaks - 2) + self.w.early * (time_left - 0.5)
         self.alarm = math.exp(exponent) / (1.0 + self.w.haste * _cures_per_turn(s))
@@ -220,7 +220,7 @@ class Threats:
             best = 0.0
             for index in range(s.variant.players):
                 seat = s.seats[index]
-                if index != s.active and not s.are_rivals(index, self.viewer):
+                if index != s.active and not self.rivals >> index & 1:
                     nearness = self.w.to_threat[self.routes.steps(seat.city, city)]
                     best = max(best, self._skill(seat) * nearness)
             self.others_cover[city] = best
