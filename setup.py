@@ -23,6 +23,12 @@ MYPY_FLAGS = [
     "--ignore-missing-imports",
     "--no-site-packages",
 ]
+C_FLAGS = [
+    # mypyc's checks make one-line helpers look too large to inline at the default limit.
+    "-finline-limit=120",
+    # Python's own flags ask for this warning, whose cost grows with the square of a file's length.
+    "-Wno-misleading-indentation",
+]
 
 
 class CompiledDistribution(Distribution):
@@ -99,9 +105,8 @@ def translate_to_c(packages):
             arguments, separate=groups, opt_level="2", debug_level="0", target_dir="build/c"
         )
     if os.name == "posix":
-        # mypyc's checks make one-line helpers look too large to inline at the default limit.
         for extension in extensions:
-            extension.extra_compile_args = [*extension.extra_compile_args, "-finline-limit=120"]
+            extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
     return extensions
 
 
