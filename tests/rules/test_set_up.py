@@ -6,7 +6,7 @@ from scipy.stats import chisquare
 
 from pandemic_env import Game
 from support.board import BASE_EVENTS, BASE_ROLES, CITIES, COLOUR_OF, POPULATION
-from support.games import hand, seen
+from support.games import by_city, game_at, hand, seen
 
 # The 53 cards less the hands, split as evenly as can be, and then an Epidemic in each pile.
 PILES_FROM_THE_TOP = {
@@ -118,3 +118,16 @@ def test_purple_plays_no_part_without_its_challenge():
     assert not tensors["cubes"][4].any()
     assert (tensors["supply"][4], tensors["cured"][4], tensors["eradicated"][4]) == (0, 0, 0)
     assert tensors["supply"][:4].sum() == 4 * 24 - 18
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"challenges": ["bioterrorist"]}, {"mode": "team"}, {"mode": "solo"}], ids=str
+)
+def test_everyone_sees_both_discard_piles_even_with_private_hands(options):
+    piles = {"player_discard": ["paris", "lima", "airlift"], "infection_discard": ["cairo"]}
+    game = game_at(hands="private", **piles, **options)
+    for agent in game.agents:
+        tensors = seen(game, agent)
+        assert set(by_city(tensors["player_discard"])) == {"paris", "lima"}
+        assert set(by_city(tensors["infection_discard"])) == {"cairo"}
+        assert tensors["spent_events"].sum() == 1

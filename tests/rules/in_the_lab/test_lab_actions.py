@@ -101,6 +101,11 @@ class TestCharacterizeADisease:
         assert (pile(game, "player_discard"), supply(game, "blue")) == ({"paris", "essen"}, 24)
         assert lab(game)["sequence_discard"] == ["sequence_1"]
 
+    def test_a_card_on_the_lab_board_is_no_discard_to_take_back(self):
+        seat = player("archivist", hand=["atlanta", "re_examined_research"])
+        game = play(lab_at(seat, lines=[line(1)]), "characterize line_1 atlanta")
+        assert not {"archive", "event re_examined_research"} & choices(game)
+
 
 def naive_outcomes(source, cubes, on_lines):
     """What each arrow from a dish delivers: its end, and the cubes that arrive there."""
@@ -205,6 +210,13 @@ class TestProcessASample:
         assert len(made) == len(expected)
         assert all(outcome in made for outcome in expected)
 
+    def test_the_rulebooks_one_yellow_and_four_red_leave_one_gray_spot(self):
+        game = process("growth line_1", [line(8, "red", "tokyo")], growth={"yellow": 2, "red": 4})
+        assert (first(game)["cubes"], first(game)["open_spots"]) == (
+            {"yellow": 1, "red": 4},
+            {"red": 1},
+        )
+
 
 class TestTestACure:
     def test_a_card_of_the_cures_colour_removes_a_cube_from_any_city_to_the_supply(self):
@@ -234,6 +246,16 @@ class TestTestACure:
     def test_a_cube_of_any_colour_on_the_card_will_do_and_none_need_be_on_the_board(self):
         game = lab_at(player(hand=["essen"]), lines=[line(6, "blue", "paris", red=1)])
         assert first(play(game, "test line_1 essen"))["tested"] == "essen"
+
+    def test_the_cube_that_it_removes_is_no_treatment_under_government_interference(self):
+        game = lab_at(
+            player(hand=["essen"]),
+            lines=[line(1, "blue", "paris", blue=1)],
+            cubes=cubes_of("blue", atlanta=2),
+            challenges=["virulent_strain"],
+            virulent_strain={"colour": "blue", "effects": ["government_interference"]},
+        )
+        assert_refused(play(game, "test line_1 essen atlanta"), "drive miami")
 
 
 class TestSequenceADisease:
@@ -284,3 +306,8 @@ class TestSequenceADisease:
     def test_a_card_may_fill_an_empty_space_while_stations_outnumber_cards(self):
         game = self.drawing(2, challenges=["bioterrorist"], bioterrorist={"city": "lima"})
         assert first(play(game, "line_1")) == {"sequence": "sequence_2"}
+
+    @pytest.mark.xfail(strict=True, reason="the choice of line is told before the card")
+    def test_the_log_tells_the_card_before_where_it_went(self):
+        log = "\n".join(play(self.drawing(2, line(1)), "line_1").log())
+        assert log.index("sequence_2") < log.index("line_1")

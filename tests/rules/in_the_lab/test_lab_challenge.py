@@ -265,8 +265,16 @@ class TestPurpleInTheLab:
 
 
 def test_he_wins_when_purple_runs_out_in_the_growth_dish():
-    game = with_purple("bioterrorist", dishes={"centrifuge": {"purple": 7}})
+    board = cubes_of("purple", lima=1)
+    game = with_purple("bioterrorist", dishes={"centrifuge": {"purple": 7}}, cubes=board)
     assert play(game, "process centrifuge growth").result.winners == (TERRORIST,)
+
+
+@pytest.mark.xfail(strict=True, reason="he wins as if the cubes were needed on the board")
+def test_everyone_loses_by_the_growth_dish_with_no_purple_on_the_board():
+    game = with_purple("bioterrorist", dishes={"centrifuge": {"purple": 7}})
+    result = play(game, "process centrifuge growth").result
+    assert (result.reason, result.winners) == ("cubes", ())
 
 
 class TestSabotage:
@@ -330,3 +338,20 @@ class TestAColourThatNeverAppeared:
         absent = [[colour for colour in COLOURS if not cubes(game, colour)] for game in games]
         assert any(absent)
         assert [lab(game).get("never_appeared", []) for game in games] == absent
+
+    @pytest.mark.parametrize(("purple", "reason"), [(0, "contained"), (1, "cards")])
+    def test_uncured_purple_spoils_it_only_while_on_the_board(self, purple, reason):
+        board = cubes_of("purple", lima=purple)
+        game = self.start(["red"], COLOURS[:3], cubes=board, challenges=["mutation"])
+        assert play(game, "pass").result.reason == reason
+
+    def test_it_does_not_excuse_a_loss_to_outbreaks(self):
+        game = lab_at(
+            lab={"never_appeared": ["red"]},
+            diseases=dict.fromkeys(COLOURS[:3], "cured"),
+            cubes={"paris": dict.fromkeys(COLOURS[:3], 3)},
+            infection_deck=["paris"],
+            outbreaks=7,
+        )
+        result = play(game, "pass").result
+        assert (result.reason, result.winners) == ("outbreaks", ())

@@ -10,6 +10,7 @@ from support.games import (
     endings_of_move,
     game_at,
     hand,
+    his_turn,
     outbreaks,
     pass_until_turn,
     pile,
@@ -73,6 +74,12 @@ class TestImprovedSanitation:
         game = self.start(player(hand=["mobile_hospital"]), cubes=cubes_of("blue", chicago=3))
         assert cubes(play(game, "event mobile_hospital", "drive chicago"), "blue") == {"chicago": 2}
 
+    def test_it_leaves_remote_treatment_alone(self):
+        board = cubes_of("blue", paris=3, essen=3)
+        game = self.start(player(hand=["remote_treatment"]), cubes=board)
+        play(game, "event remote_treatment paris blue essen blue")
+        assert cubes(game, "blue") == {"paris": 2, "essen": 2}
+
 
 class TestInfectionZoneBan:
     def test_the_first_outbreak_happens_and_starts_no_chain(self):
@@ -105,6 +112,22 @@ class TestInfectionZoneBan:
         while "atlanta" not in pile(game, "infection_discard"):
             play(game, "pass")
         assert outbreaks(game) == 2
+
+    def test_it_cannot_be_played_between_an_epidemic_and_its_outbreak(self):
+        game = game_at(
+            player_deck=["infection_zone_ban", "epidemic"],
+            cubes=cubes_of("blue", atlanta=3, chicago=3),
+            infection_bottom=["atlanta"],
+        )
+        assert (outbreaks(play(game, "pass")), prompt(game)) == (2, ("player_0", "window"))
+
+    def test_a_flare_out_under_it_starts_no_chain(self):
+        board = cubes_of("purple", osaka=3, tokyo=3)
+        game = play(
+            his_turn("osaka", cubes=board, effects=["infection_zone_ban"]), "infect_locally"
+        )
+        assert cubes(game, "purple") == {"osaka": 1, "tokyo": 3, "taipei": 1}
+        assert outbreaks(game) == 1
 
 
 class TestSequencingBreakthrough:
@@ -142,6 +165,12 @@ class TestSequencingBreakthrough:
                 cubes=cubes_of("purple", lima=1, **dict.fromkeys(RED[:cities], 1)),
             )
             assert ("cure purple" in cures_offered(game)) == (cities == infected)
+
+    def test_it_may_be_played_at_any_time_with_no_cure_in_sight(self):
+        game = play(game_at(player(), player(hand=["sequencing_breakthrough"])), "pass", "pass")
+        assert game.position()["phase"] == "infect"
+        play(game, "player_1: event sequencing_breakthrough")
+        assert pile(pass_until_turn(game, 4), "effects") == {"sequencing_breakthrough"}
 
 
 def cures_offered(game):

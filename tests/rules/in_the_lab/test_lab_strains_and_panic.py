@@ -15,6 +15,8 @@ from support.games import (
     endings_of_move,
     game_at,
     hand,
+    lab_at,
+    line,
     outbreaks,
     pile,
     play,
@@ -73,6 +75,11 @@ class TestHighlyContagious:
         game = self.outbreak(effects=["infection_zone_ban"], washington=2)
         assert (cubes(game, "blue")["washington"], outbreaks(game)) == (3, 1)
 
+    def test_it_doubles_the_outbreak_of_a_later_epidemic(self):
+        keys = {"player_deck": ["rate_effect"], "infection_bottom": ["osaka"], **QUIET_NIGHT}
+        game = under("highly_contagious", colour="red", cubes=cubes_of("red", osaka=1), **keys)
+        assert cubes(play(game, "pass"), "red") == {"osaka": 3, "tokyo": 2, "taipei": 2}
+
 
 class TestResistantToTreatment:
     @staticmethod
@@ -105,6 +112,10 @@ class TestResistantToTreatment:
     )
     def test_other_removals_take_one_action(self, role, move):
         assert actions_left(play(self.start(player(role, hand=["paris"])), move)) == 3
+
+    def test_mobile_hospital_takes_no_second_action(self):
+        game = play(self.start(effects=["mobile_hospital"]), "drive chicago")
+        assert (cubes(game, "blue")["chicago"], actions_left(game)) == (1, 3)
 
 
 class TestWorldwidePanic:
@@ -221,3 +232,32 @@ class TestPurpleStrain:
             "lima": {"purple": 2},
             "paris": {"blue": 1, "purple": 2},
         }
+
+    @pytest.mark.parametrize(
+        ("cards", "infected", "cures"), [(4, 1, True), (4, 0, False), (3, 3, False)]
+    )
+    def test_in_the_lab_only_that_extra_card_is_an_infected_city(self, cards, infected, cures):
+        game = lab_at(
+            player("medic", hand=RED[:cards]),
+            lines=[line(11, "purple", "cairo", "essen", purple=2, yellow=4, red=1, blue=1)],
+            challenges=["virulent_strain", "worldwide_panic"],
+            virulent_strain={"colour": "purple", "effects": ["complex_molecular_structure"]},
+            cubes=cubes_of("purple", lima=1, **dict.fromkeys(RED[:infected], 1)),
+        )
+        assert ("cure" in choices(game)) == cures
+
+
+@pytest.mark.parametrize("card", LAB_STRAIN_CARDS)
+def test_each_new_strain_card_is_an_epidemic_whose_effect_continues(card):
+    game = game_at(
+        challenges=["virulent_strain"],
+        expansions=["on_the_brink", "in_the_lab"],
+        player_deck=[card],
+        infection_bottom=["lima"],
+        infection_discard=["paris"],
+        **QUIET_NIGHT,
+    )
+    position = play(game, "pass").position()
+    assert (position["infection_marker"], position["cubes"]) == (1, {"lima": {"yellow": 3}})
+    assert set(position["infection_deck"][:2]) == {"lima", "paris"}
+    assert position["virulent_strain"] == {"colour": "yellow", "effects": [card]}

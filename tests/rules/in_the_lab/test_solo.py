@@ -146,6 +146,20 @@ class TestMovePlayer:
         game = cdcs_turn([], player("containment_specialist"), cubes=cubes_of("yellow", miami=2))
         assert cubes(play(game, "drive miami"), "yellow") == {"miami": 1}
 
+    def test_it_spends_the_card_of_a_troubleshooters_direct_flight(self):
+        game = play(cdcs_turn(["paris"], player("troubleshooter")), "direct paris")
+        assert (cdc_hand(game), pile(game, "player_discard")) == (set(), {"paris"})
+
+    def test_government_interference_holds_the_pawn_once_the_players_turn_is_over(self):
+        game = cdcs_turn(
+            turn=0,
+            cubes=cubes_of("blue", atlanta=3),
+            challenges=["virulent_strain"],
+            virulent_strain={"colour": "blue", "effects": ["government_interference"]},
+        )
+        play(game, "treat blue", "pass")
+        assert (game.agent, choices(game, "drive")) == (CDC, set())
+
 
 class TestReassignRole:
     def test_it_offers_the_available_roles(self):
@@ -220,6 +234,15 @@ class TestDrawCard:
         assert play(cdcs_turn(**last_player_cards(["paris"])), "draw_card").result is None
         assert_refused(cdcs_turn(**last_player_cards([])), "draw_card")
 
+    def test_a_mutation_event_is_resolved_and_not_kept(self):
+        keys = {"player_deck": ["the_mutation_threatens"], "infection_bottom": ["lima"]}
+        game = play(cdcs_turn(challenges=["mutation"], **keys), "draw_card")
+        assert (cubes(game, "purple"), cdc_hand(game)) == ({"lima": 3}, set())
+
+    def test_its_limit_is_seven_beside_an_archivist(self):
+        game = cdcs_turn(RED[:7], player("archivist"), player_deck=["paris"])
+        assert prompt(play(game, "draw_card")) == (CDC, "hand_limit")
+
 
 class TestTheCdcsCures:
     def test_it_cures_with_five_cards_and_needs_no_station(self):
@@ -265,6 +288,24 @@ class TestTheCdcsCures:
         assert prompt(play(game, move)) == ("player_0", "action")
         assert lab(game) != before
 
+    @pytest.mark.parametrize(("infected", "cures"), [("lima", True), ("essen", False)])
+    def test_it_cures_purple_as_a_player_does(self, infected, cures):
+        cards = ["paris", "lima", "cairo", "tokyo", "osaka"]
+        game = cdcs_turn(cards, challenges=["mutation"], cubes={infected: {"purple": 1}})
+        assert ("cure" in choices(game)) == cures
+
+    @pytest.mark.parametrize(
+        ("strain", "effects", "needed"), [("red", [], 6), ("blue", ["sequencing_breakthrough"], 4)]
+    )
+    def test_cards_that_change_a_cures_price_change_its_own(self, strain, effects, needed):
+        game = cdcs_turn(
+            RED[:6],
+            effects=effects,
+            challenges=["virulent_strain"],
+            virulent_strain={"colour": strain, "effects": ["complex_molecular_structure"]},
+        )
+        assert {len(cdc_hand(end)) for end in endings_of_move(game, "cure")} == {6 - needed}
+
 
 class TestEventsInSolo:
     def test_the_cdc_plays_its_events_in_the_players_turn(self):
@@ -294,3 +335,8 @@ class TestEventsInSolo:
             cdcs_turn(["commercial_travel_ban"]), "event commercial_travel_ban", "pass", "pass"
         )
         assert (len(pile(game, "infection_discard")), pile(game, "effects")) == (1, set())
+
+    def test_the_players_borrowed_time_may_serve_the_cdc(self):
+        game = play(cdcs_turn([], player(hand=["borrowed_time"])), f"{CDC}: drive miami")
+        play(game, "player_0: event borrowed_time")
+        assert (prompt(game), actions_left(game)) == ((CDC, "action"), 2)

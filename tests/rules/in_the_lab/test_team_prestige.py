@@ -111,6 +111,17 @@ class TestAwards:
             "strain_eradication",
         }
 
+    def test_purple_has_an_award_for_its_cure(self):
+        game = race(CURER, theirs=FIRSTS, cubes={RED[0]: {"purple": 1}}, challenges=["mutation"])
+        assert awards(play(game, "cure purple")) == {"purple_cure"}
+
+    @pytest.mark.xfail(strict=True, reason="the award goes to the team that drove")
+    def test_an_eradication_by_mobile_hospital_goes_to_the_team_that_played_it(self):
+        seats = player(), player(), player(hand=["mobile_hospital"])
+        game = race(*seats, cubes=cubes_of("red", atlanta=1), diseases={"red": "cured"})
+        play(game, "drive miami", f"{RIVAL}: event mobile_hospital", "drive atlanta")
+        assert (awards(game), awards(game, 1)) == (set(), {"red_eradication", "first_eradication"})
+
 
 class TestPrestige:
     def test_the_rulebooks_goal_pays_for_cures_eradications_and_regular_stations(self):
@@ -184,6 +195,13 @@ class TestPrestige:
         for agent in game.agents:
             assert env.infos[agent]["result"]["scores"] == {"team_0": 3, "team_1": 51}
 
+    @pytest.mark.parametrize(
+        ("award", "worth"), [("strain_cure", 40), ("strain_eradication", 50), ("purple_cure", 60)]
+    )
+    def test_a_challenges_award_earns_the_prestige_shown_on_it(self, award, worth):
+        game = last_cure(theirs=[award], challenges=["virulent_strain", "mutation"])
+        assert game.result.scores["team_1"] == worth + 1
+
 
 def states(eradicated=(), cured=()):
     return dict.fromkeys(eradicated, "eradicated") | dict.fromkeys(cured, "cured")
@@ -244,3 +262,15 @@ class TestEndings:
     def test_a_last_purple_cube_that_does_not_end_the_game_earns_nothing(self):
         game = race(cubes={"atlanta": {"purple": 1}}, challenges=["mutation"])
         assert awards(play(game, "treat purple")) == set()
+
+    def test_a_third_eradication_with_no_purple_on_the_board_wins_without_that_award(self):
+        game = race(
+            theirs=FIRSTS,
+            cubes={"atlanta": {"black": 1, "red": 1}},
+            diseases=states(COLOURS[:2], ["black"]),
+            challenges=["mutation"],
+        )
+        assert (play(game, "treat black").result.reason, awards(game)) == (
+            "cured",
+            {"black_eradication"},
+        )

@@ -119,6 +119,16 @@ class TestTheRestOfATeamsTurn:
             play(game, "pass")
         assert asked == ["team_1", "team_1", "team_2", "team_2", "team_0", "team_0"]
 
+    def test_the_second_player_has_a_hand_limit_of_his_own(self):
+        seats = player("archivist", hand=BLACK[:7]), player(hand=RED[:7])
+        game = play(teams_at(*seats, player_deck=["paris", "lima"]), "pass", "pass")
+        assert (prompt(game), len(hand(game))) == ((SECOND, "hand_limit"), 8)
+
+    def test_an_event_for_this_turn_serves_both_partners(self):
+        game = teams_at(player(hand=["mobile_hospital"]), AWAY, cubes=cubes_of("yellow", lima=2))
+        play(game, "event mobile_hospital", "pass", f"{SECOND}: drive lima")
+        assert cubes(game, "yellow") == {"lima": 1}
+
 
 class TestTeamStations:
     @pytest.mark.parametrize(
@@ -155,6 +165,11 @@ class TestTeamStations:
     def test_a_cure_takes_one_card_fewer_with_six_players(self, players, role, needed):
         game = teams_at(player(role, hand=RED[:5]), players=players)
         assert {len(hand(end)) for end in endings_of_move(game, "cure")} == {5 - needed}
+
+    @pytest.mark.parametrize(("city", "usable"), [("paris", True), ("tokyo", False)])
+    def test_the_operations_expert_flies_from_his_own_teams_station_only(self, city, usable):
+        game = teams_at(player("operations_expert", city, ["lima"]), teams=STATIONS)
+        assert ("operations_flight" in choices(game)) == usable
 
 
 class TestSharingAndConsent:
@@ -215,6 +230,22 @@ class TestSharingAndConsent:
         game = play(teams_at(player(hand=["new_assignment"])), f"event new_assignment {RIVAL}")
         role = role_of(game, 2)
         assert role_of(play(game, f"{RIVAL}: done"), 2) == role
+
+    def test_a_researchers_card_costs_two_actions_to_a_rival_too(self):
+        game = teams_at(player("researcher", hand=["lima"]), AWAY, player())
+        play(game, f"give lima {RIVAL}", f"{RIVAL}: accept")
+        assert (hand(game, 2), actions_left(game)) == ({"lima"}, 2)
+
+    def test_special_orders_need_a_rivals_permission(self):
+        game = play(teams_at(player("medic"), special_orders=[2]), f"dispatch {RIVAL} drive lima")
+        assert city_of(play(game.copy(), f"{RIVAL}: accept"), 2) == "lima"
+        assert (city_of(play(game, f"{RIVAL}: refuse"), 2), actions_left(game)) == ("santiago", 4)
+
+    def test_a_rival_may_decline_the_card_of_re_examined_research(self):
+        game = teams_at(player(hand=["re_examined_research"]), player_discard=["paris"])
+        play(game, f"event re_examined_research {RIVAL}")
+        assert hand(play(game.copy(), f"{RIVAL}: paris"), 2) == {"paris"}
+        assert hand(play(game, f"{RIVAL}: done"), 2) == set()
 
 
 class TestRelatedGeneticStructure:

@@ -203,6 +203,18 @@ class TestHisMoves:
         charter = play(his_turn("cairo", ["cairo"]), "charter lima", "pass")
         assert direct.log("player_0") == charter.log("player_0")
 
+    def test_the_players_are_not_told_on_which_of_his_actions_he_flew(self):
+        first = play(his_turn("paris", ["cairo"]), "direct cairo", "drive riyadh", "pass")
+        second = play(his_turn("paris", ["cairo"]), "drive essen", "direct cairo", "pass")
+        assert first.log("player_0") == second.log("player_0")
+        assert first.view("player_0").key() == second.view("player_0").key()
+
+    @pytest.mark.parametrize("verb", ["direct", "charter"])
+    def test_he_may_make_the_same_flight_twice_in_a_turn(self, verb):
+        cards = ["lima", "paris"] if verb == "direct" else ["cairo", "lima"]
+        game = play(his_turn("cairo", cards), f"{verb} lima", f"{verb} paris")
+        assert (his_city(game), sightings(game), verbs(game)) == ("paris", cards, {"drive", "pass"})
+
 
 class TestInfectLocally:
     def test_it_puts_one_purple_cube_on_his_city(self):

@@ -13,7 +13,9 @@ from support.games import (
     assert_refused,
     cubes_of,
     his_turn,
+    lab_at,
     last_player_cards,
+    line,
     pass_until_turn,
     pile,
     play,
@@ -165,4 +167,9 @@ class TestOnceHeIsOut:
     def test_a_cure_in_the_medics_city_can_put_him_out_at_once(self):
         medic = player("medic", hand=BLUE[:5])
         game = play(his_turn("cairo", [], medic, cubes=cubes_of("purple", atlanta=3)), "pass")
+        assert play(game, "cure purple", "pass").agent == "player_1"
+
+    def test_a_lab_cure_with_no_purple_on_the_board_puts_him_out_at_once(self):
+        ready = line(11, "purple", "cairo", "lima", purple=2, yellow=4, red=1, blue=1)
+        game = lab_at(player(hand=BLUE[:3]), lines=[ready], challenges=["bioterrorist"])
         assert play(game, "cure purple", "pass").agent == "player_1"

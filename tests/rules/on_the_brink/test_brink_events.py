@@ -315,6 +315,16 @@ class TestRapidVaccineDeployment:
         ends = endings_of_move(game, "event rapid_vaccine_deployment")
         assert {board_of(end) for end in ends} == expected
 
+    def test_it_follows_a_purple_cure_too(self):
+        game = holding(
+            "rapid_vaccine_deployment",
+            *BLUE[:5],
+            cubes={"essen": {"purple": 2, "blue": 1}},
+            challenges="mutation",
+        )
+        play(game, "cure purple", "event rapid_vaccine_deployment essen essen")
+        assert (board_of(game), diseases(game)) == ((("essen", "blue"),), {"purple": "eradicated"})
+
 
 class TestReExaminedResearch:
     def test_any_player_draws_any_discarded_city_card_but_no_event(self):
@@ -414,6 +424,16 @@ class TestSpecialOrders:
         board = {"cubes": cubes_of("blue", essen=3, milan=1), "diseases": {"blue": "cured"}}
         game = play(orders(other="medic", **board), "dispatch player_1 drive essen")
         assert cubes(game, "blue") == {"milan": 1}
+
+    def test_the_ordered_players_own_cards_pay_for_nothing(self):
+        seats = player("scientist"), player("medic", "paris", ["paris", "tokyo"])
+        game = game_at(*seats, special_orders=[1])
+        assert_refused(game, "dispatch player_1 direct tokyo")
+        assert_refused(game, "dispatch player_1 charter lima")
+
+    def test_a_pilot_gives_the_ordinary_moves_and_not_his_own_flight(self):
+        ends = endings_of_move(orders("pilot"), "dispatch")
+        assert {city_of(end, 1) for end in ends} == set(NEIGHBOURS["paris"])
 
 
 @pytest.mark.parametrize("event", ["re_examined_research", "remote_treatment"])

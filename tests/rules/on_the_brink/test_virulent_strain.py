@@ -15,6 +15,7 @@ from support.games import (
     game_at,
     hand,
     his_turn,
+    lab_at,
     outbreaks,
     pass_until_turn,
     pile,
@@ -92,6 +93,17 @@ class TestDeterminingTheStrain:
             "rate_effect",
             "chronic_effect",
         }
+
+    def test_samples_and_cubes_in_the_lab_are_not_on_the_board(self):
+        operative = player("field_operative", samples={"blue": 4})
+        assert strain(after("rate_effect", operative, colour=None)) == "yellow"
+        game = lab_at(
+            dishes={"growth": {"blue": 4}},
+            challenges=["virulent_strain"],
+            player_deck=["rate_effect"],
+            infection_bottom=["lima"],
+        )
+        assert strain(play(game, "pass")) == "yellow"
 
 
 class TestChronicEffect:
@@ -255,6 +267,17 @@ class TestGovernmentInterference:
         )
         assert terrorist(play(game, "drive essen"))["city"] == "essen"
 
+    def test_the_virologists_removal_is_no_treatment(self):
+        game = interference(player("virologist", hand=["paris"]))
+        assert_refused(play(game, "suppress paris atlanta"), "drive miami")
+
+    def test_the_field_director_frees_the_city_that_he_treats_and_not_his_own(self):
+        board = cubes_of("blue", atlanta=2, chicago=2)
+        game = interference(player("field_director"), player(city="chicago"), cubes=board)
+        assert_refused(game, "escort player_1 montreal")
+        assert_refused(play(game, "treat_nearby chicago"), "drive miami")
+        assert city_of(play(game, "escort player_1 montreal"), 1) == "montreal"
+
 
 def pocket(*players, **keys):
     keys = {"diseases": {"blue": "eradicated"}, "infection_discard": ["paris", "cairo"]} | keys
@@ -409,3 +432,15 @@ class TestUncountedPopulations:
     def test_it_can_exhaust_the_supply(self):
         board = cubes_of("blue", **dict.fromkeys([*BLUE, "cairo"], 1))
         assert after("uncounted_populations", cubes=board).result.reason == "cubes"
+
+
+@pytest.mark.parametrize("card", ["hidden_pocket", "unacceptable_loss", "uncounted_populations"])
+def test_an_immediate_effect_does_not_return_with_a_later_epidemic(card):
+    keys = {"player_deck": ["rate_effect"], "infection_bottom": ["lima"], **QUIET_NIGHT}
+    board = {} if card == "hidden_pocket" else {"paris": 1}
+    status = {} if board else {"blue": "eradicated"}
+    game = under(
+        card, cubes=cubes_of("blue", **board), diseases=status, infection_discard=["essen"], **keys
+    )
+    before = supply(game, "blue")
+    assert (cubes(play(game, "pass"), "blue"), supply(game, "blue")) == (board, before)
