@@ -18,6 +18,12 @@ OTHER_SPELLINGS = {
     "saint_petersburg": "st_petersburg",
     "reexamined_research": "re_examined_research",
     "bio_terrorist": "bioterrorist",
+    "paramedic": "first_responder",
+    "superbug_medic": "medic",
+    "advanced_team": "advance_team",
+    "infection_rumour": "infection_rumor",
+    "active_disease_focus": "disease_hot_spot",
+    "disease_area_expansion": "disease_zones_expand",
 }
 _OTHER_SPELLING = re.compile(f"(?<![a-z])({'|'.join(OTHER_SPELLINGS)})(?![a-z])")
 _LISTED_AT_MOST = 12

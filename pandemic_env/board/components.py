@@ -1,20 +1,24 @@
 """The printed values that an owner of the box can replace, and reading a file of them."""
 
 import os
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from pandemic_env.board.data import lab, teams
-from pandemic_env.board.data.world import COLOUR_NAMES, STANDARD_COLOURS
+from pandemic_env.board.data import bonus, lab, teams
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, STANDARD_COLOURS, colour_of
 from pandemic_env.errors import OptionError, explain
 from pandemic_env.files import parse_yaml, read_yaml
 from pandemic_env.names import NUMBER, Model, keyed_by, one_of
 
 VERSION = 1
 MOST_SPOTS = 12
+HINTERLAND_LINKS = 18
+TEAM_BONUS_NAMES = bonus.BONUS_NAMES[: bonus.ISOLATED_SAMPLE]
+SUPERBUG_BONUS_NAMES = bonus.BONUS_NAMES[bonus.REGIONAL_RESPONSE_TEAM :]
 STANDARD_COLOUR_NAMES = COLOUR_NAMES[:STANDARD_COLOURS]
 # The other awards score through the Goal cards alone.
 VALUED_AWARDS = [a for a in teams.AWARD_NAMES if a.split("_")[0] not in STANDARD_COLOUR_NAMES]
@@ -39,8 +43,15 @@ class Award(Component):
 
 
 class BonusCard(Component):
-    copies: Annotated[int, NUMBER, Field(ge=0, le=teams.BONUS_CARDS)]
+    copies: Annotated[int, NUMBER, Field(ge=0, le=bonus.TEAM_BONUS_CARDS)]
+
+
+class TeamBonusCard(BonusCard):
     prestige: Prestige
+
+
+class Hinterland(Component):
+    links: Annotated[list[Annotated[str, one_of(CITY_NAMES, "city")]], Field(min_length=1)]
 
 
 class SequenceCard(Component):
@@ -63,8 +74,16 @@ class Components(Model):
     version: Annotated[int, NUMBER] = VERSION
     goals: list[Goal] | None = None
     awards: Annotated[dict[str, Award], keyed_by(VALUED_AWARDS, "award")] | None = None
-    bonus_cards: Annotated[dict[str, BonusCard], keyed_by(teams.BONUS_NAMES, "card")] | None = None
+    bonus_cards: Annotated[dict[str, TeamBonusCard], keyed_by(TEAM_BONUS_NAMES, "card")] | None = (
+        None
+    )
     sequence_cards: list[SequenceCard] | None = None
+    superbug_bonus_cards: (
+        Annotated[dict[str, BonusCard], keyed_by(SUPERBUG_BONUS_NAMES, "card")] | None
+    ) = None
+    hinterlands: (
+        Annotated[dict[str, Hinterland], keyed_by(STANDARD_COLOUR_NAMES, "colour")] | None
+    ) = None
 
     def __hash__(self) -> int:
         return hash(tuple(section is None for section in vars(self).values()))
@@ -79,10 +98,14 @@ class Components(Model):
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
-        copies = [0] * sum(card.copies for card in (self.bonus_cards or {}).values())
         for section, cards, printed in [
             ("goals", self.goals, teams.GOALS),
-            ("bonus_cards", None if self.bonus_cards is None else copies, teams.BONUS_CARDS),
+            ("bonus_cards", _copies(self.bonus_cards), bonus.TEAM_BONUS_CARDS),
+            (
+                "superbug_bonus_cards",
+                _copies(self.superbug_bonus_cards),
+                bonus.SUPERBUG_BONUS_CARDS,
+            ),
             ("sequence_cards", self.sequence_cards, lab.SEQUENCE_CARDS),
         ]:
             if cards is not None and len(cards) != printed:
@@ -90,7 +113,29 @@ class Components(Model):
         curable = {colour for card in self.sequence_cards or () for colour in card.vials}
         if self.sequence_cards and (missing := [c for c in COLOUR_NAMES if c not in curable]):
             raise OptionError(f"sequence_cards: no card has a vial for {', '.join(missing)}")
+        if self.hinterlands is not None:
+            _check_links(self.hinterlands)
         return self
+
+
+def _copies(cards: Mapping[str, BonusCard] | None) -> list[str] | None:
+    if cards is None:
+        return None
+    return [name for name, card in cards.items() for _ in range(card.copies)]
+
+
+def _check_links(hinterlands: Mapping[str, Hinterland]) -> None:
+    for colour, name in enumerate(STANDARD_COLOUR_NAMES):
+        if name not in hinterlands:
+            raise OptionError(f"hinterlands: {name} is missing")
+        for city in hinterlands[name].links:
+            if colour_of(CITY_NAMES.index(city)) != colour:
+                raise OptionError(f"hinterlands: {city} is not {name}")
+            if hinterlands[name].links.count(city) > 1:
+                raise OptionError(f"hinterlands: {city} is listed twice")
+    links = sum(len(hinterland.links) for hinterland in hinterlands.values())
+    if links != HINTERLAND_LINKS:
+        raise OptionError(f"hinterlands: the box has {HINTERLAND_LINKS} links, not {links}")
 
 
 def read_components(source: Any) -> Any:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import combinations
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, TypeAdapter, ValidationError, model_validator
 
 from pandemic_env.board.components import Components, read_components
 from pandemic_env.board.data import seats
-from pandemic_env.board.data.boxes import IN_THE_LAB, ON_THE_BRINK
+from pandemic_env.board.data.boxes import IN_THE_LAB, ON_THE_BRINK, STATE_OF_EMERGENCY
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.errors import OptionError, PandemicError, explain
@@ -16,7 +17,7 @@ from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of, with_kn
 
 AGENTS = seats.AGENTS
 SIDES = seats.SIDES
-EXPANSIONS = [ON_THE_BRINK, IN_THE_LAB]
+EXPANSIONS = [ON_THE_BRINK, IN_THE_LAB, STATE_OF_EMERGENCY]
 # Each mode, and the numbers of players that it takes.
 MODES = {"coop": (2, 3, 4, 5), "solo": (1,), "team": (4, 6)}
 # Each challenge, and the boxes that it needs.
@@ -26,12 +27,20 @@ CHALLENGES = {
     "bioterrorist": [ON_THE_BRINK],
     "worldwide_panic": [ON_THE_BRINK, IN_THE_LAB],
     "lab": [IN_THE_LAB],
+    "quarantines": [STATE_OF_EMERGENCY],
+    "hinterlands": [STATE_OF_EMERGENCY],
+    "emergency_events": [STATE_OF_EMERGENCY],
+    "superbug": [STATE_OF_EMERGENCY],
 }
 # The challenges and modes that can't be played together, and why. All other mixes are legal.
 FORBIDDEN = {
     ("bioterrorist", "mutation"): "each has its own rules for the purple disease",
     ("bioterrorist", "worldwide_panic"): "each has its own rules for the purple disease",
     ("worldwide_panic", "mutation"): "it is a form of that challenge, and is given instead",
+    ("superbug", "mutation"): "each has its own rules for the purple disease",
+    ("superbug", "worldwide_panic"): "each has its own rules for the purple disease",
+    ("superbug", "bioterrorist"): "each has its own rules for the purple disease",
+    ("quarantines", "bioterrorist"): "the rules of Quarantines leave him out",
     ("bioterrorist", "solo"): "the solo game has no second player to be him",
     ("bioterrorist", "team"): "the rules of the team game leave him out",
     ("lab", "team"): "the rules give rival teams no lab",
@@ -39,7 +48,20 @@ FORBIDDEN = {
 # The roles and Events that a challenge or mode leaves in the box.
 LEFT_OUT = {
     "lab": ["field_operative"],
-    "solo": ["dispatcher", "researcher", "epidemiologist", "local_liaison", "special_orders"],
+    "solo": [
+        "dispatcher",
+        "researcher",
+        "epidemiologist",
+        "local_liaison",
+        "special_orders",
+        "emergency_conference",
+    ],
+}
+# The roles and Events that are used only with a challenge.
+ONLY_WITH = {
+    "colonel": "quarantines",
+    "local_initiative": "quarantines",
+    "veterinarian": "hinterlands",
 }
 _ROLES_DEALT_PER_TEAM = 3
 DEFAULT_PRESET = "standard"
@@ -61,6 +83,10 @@ def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
+def _with_brought(challenges: tuple[str, ...]) -> set[str]:
+    return {*challenges, *["quarantines"] * ("superbug" in challenges)}
+
+
 _LIST = BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
 _ONCE = AfterValidator(_each_once)
 _SORTED = AfterValidator(lambda names: tuple(sorted(names)))
@@ -69,7 +95,23 @@ Role = Annotated[str, one_of(ROLES.pool(EXPANSIONS), "role")]
 Event = Annotated[str, one_of(EVENTS.names, "Event")]
 Expansion = Annotated[str, one_of(EXPANSIONS, "expansion")]
 Challenge = Annotated[str, one_of(list(CHALLENGES), "challenge")]
-Challenges = Annotated[tuple[Challenge, ...], _LIST, _ONCE, _SORTED]
+Challenges = Annotated[tuple[Challenge, ...], _LIST, _ONCE, AfterValidator(_with_brought), _SORTED]
+
+
+def legal_combinations() -> list[tuple[str, tuple[str, ...]]]:
+    """Every mode with every set of challenges that may be played in it."""
+    sets = [
+        chosen
+        for size in range(len(CHALLENGES) + 1)
+        for chosen in combinations(sorted(CHALLENGES), size)
+    ]
+    return [
+        (mode, chosen)
+        for mode in MODES
+        for chosen in sets
+        if _with_brought(chosen) == set(chosen)
+        and not any({mode, *chosen}.issuperset(pair) for pair in FORBIDDEN)
+    ]
 
 
 class Options(Model):
@@ -118,7 +160,7 @@ class Options(Model):
         """Refuse a role or an Event that these rules leave out."""
         for name in names:
             if name in self._left_out:
-                raise error(f"{name} is not used in the {self._left_out[name]} game")
+                raise error(f"{name} is {self._left_out[name]}")
 
     @property
     def rules_on(self) -> tuple[str, ...]:
@@ -126,7 +168,12 @@ class Options(Model):
 
     @property
     def _left_out(self) -> dict[str, str]:
-        return {name: rules for rules in self.rules_on for name in LEFT_OUT.get(rules, ())}
+        """Each role and Event that is out, and why."""
+        on = self.rules_on
+        lacking = {name: f"used only with {r}" for name, r in ONLY_WITH.items() if r not in on}
+        return lacking | {
+            name: f"not used in the {r} game" for r in on for name in LEFT_OUT.get(r, ())
+        }
 
     @property
     def role_pool(self) -> list[str]:

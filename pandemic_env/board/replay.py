@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import TypeAdapter, ValidationError
 
 from pandemic_env.board.options import resolve
-from pandemic_env.board.rules.purposes import PURPOSES
+from pandemic_env.board.rules.purposes import PURPOSES, item_names
 from pandemic_env.core.chance import Script
 from pandemic_env.errors import FileFormatError, OptionError, PandemicError, explain
 from pandemic_env.files import read_json, write_json
@@ -32,7 +32,7 @@ def checked_script(chance: Mapping[str, Any]) -> Script:
 
 
 def _item(purpose: str, name: str) -> str:
-    items = PURPOSES[purpose].items
+    items = item_names(purpose)
     return items[lookup(name, items, f"item for {purpose}")]
 
 

@@ -2,15 +2,17 @@
 
 from itertools import groupby
 
-from pandemic_env.board.data.cards import INFECTION_CARD_NAMES
+from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
+from pandemic_env.board.data.emergencies import EMERGENCIES
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.lab import SEQUENCE_NAMES
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.teams import AWARD_NAMES, GOAL_NAMES
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE, OFF_BOARD
+from pandemic_env.board.data.world import CITIES, COLOUR_NAMES, NOWHERE, OFF_BOARD, SPACE_NAMES
 from pandemic_env.board.positions.in_the_lab import cube_counts, write_lab, write_team
 from pandemic_env.board.positions.names import names_in
+from pandemic_env.board.positions.state_of_emergency import factories, markers
 from pandemic_env.board.positions.writer import known_hand, player_discards
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
@@ -18,6 +20,7 @@ from pandemic_env.board.rules.kinds import KIND_NAMES
 from pandemic_env.board.rules.pieces import NONE, STATUS_NAMES, Disease, Seat, Terrorist
 from pandemic_env.board.rules.questions import infection_rate
 from pandemic_env.board.rules.state import ENDING_NAMES, FATAL_OUTBREAKS, PHASE_NAMES, State
+from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.bits import members
 
 
@@ -36,12 +39,16 @@ def draw_board(s: State, viewer: int, asked: bool) -> str:
         *([_strain(s)] if s.variant.virulent_strain else []),
         *(_lab(s, s.lab) if s.lab else []),
         *[_team(s, team) for team in s.teams],
-        f"Stations: {_listed(names_in(s.stations, CITY_NAMES))}",
+        f"Stations: {_listed(names_in(s.stations, SPACE_NAMES))}",
+        *([f"Quarantines: {_counted(markers(s))}"] if s.variant.quarantines else []),
+        *([_vaccines(s.vaccines)] if s.vaccines else []),
+        *[_hinterland(s, space) for space in members(s.variant.map.spaces) if space >= CITIES],
+        *([_emergencies(s, s.emergency_deck)] if s.emergency_deck else []),
         f"In force: {_listed(names_in(s.in_force, EVENTS.names))}",
         _player_deck(s),
         f"Player discards: {_listed(player_discards(s))}",
         f"Infection deck, from the top: {_infection_deck(s, viewer)}",
-        f"Infection discards: {_listed(names_in(s.infection_discard, INFECTION_CARD_NAMES))}",
+        f"Infection discards: {_listed(names_in(s.infection_discard, s.variant.infection_names))}",
     ]
     return "\n".join(lines)
 
@@ -63,22 +70,23 @@ def _seat(s: State, seat: Seat) -> str:
     if hidden := seat.hand_size - len(hand):
         hand.append(f"{hidden} hidden")
     stored = "".join(f"; stores {name}" for name in names_in(seat.stored, EVENTS.names))
+    stored += f"; doses {seat.doses}" if seat.doses else ""
     role = "" if seat.role == NONE else f" ({ROLES.names[seat.role]})"
-    city = "" if seat.city == OFF_BOARD else f" in {CITY_NAMES[seat.city]}"
+    city = "" if seat.city == OFF_BOARD else f" in {SPACE_NAMES[seat.city]}"
     return f"{s.variant.agents[seat.index]}{role}{city} holds {_listed(hand)}{stored}"
 
 
 def _terrorist(s: State, terrorist: Terrorist) -> str:
-    suspects = _listed(names_in(terrorist.suspects, CITY_NAMES))
+    suspects = _listed(names_in(terrorist.suspects, SPACE_NAMES))
     if terrorist.captured:
         where = "is captured"
     elif terrorist.spotted:
-        where = f"is spotted in {CITY_NAMES[terrorist.city]}"
+        where = f"is spotted in {SPACE_NAMES[terrorist.city]}"
     elif terrorist.city != NOWHERE:
-        where = f"hides in {CITY_NAMES[terrorist.city]} (suspected in {suspects})"
+        where = f"hides in {SPACE_NAMES[terrorist.city]} (suspected in {suspects})"
     else:
         where = f"could be in {suspects}" if terrorist.suspects else "is off the board"
-    hand = names_in(terrorist.cards, CITY_NAMES)
+    hand = names_in(terrorist.cards, SPACE_NAMES)
     cards = _listed(hand) if len(hand) == terrorist.hand_size else f"{terrorist.hand_size} hidden"
     return f"{s.variant.agents[terrorist.index]} {where}; holds {cards}"
 
@@ -88,6 +96,31 @@ def _strain(s: State) -> str:
         return "Virulent Strain: not yet known"
     cards = _listed(names_in(s.strain_cards, STRAIN_CARDS.names))
     return f"Virulent Strain: {COLOUR_NAMES[s.strain]}; its cards so far: {cards}"
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return _listed([f"{name} {number}" for name, number in counts.items()])
+
+
+def _vaccines(vaccines: Vaccines) -> str:
+    return (
+        f"Factories and their doses: {_counted(factories(vaccines))}; {vaccines.supply} in supply"
+    )
+
+
+def _hinterland(s: State, space: int) -> str:
+    links = _listed(names_in(s.variant.map.links[space], SPACE_NAMES))
+    return f"{SPACE_NAMES[space]} is linked to {links}"
+
+
+def _emergencies(s: State, deck: EmergencyDeck) -> str:
+    text = f"Emergency Events: {deck.left} in the deck"
+    text += f"; in force {_listed(names_in(s.emergencies, EMERGENCIES.names))}"
+    if deck.patient_zero != NOWHERE:
+        text += f"; Patient Zero is in {SPACE_NAMES[deck.patient_zero]}"
+    if deck.drawn:
+        text += f"; drawn {_listed(names_in(deck.drawn, EMERGENCIES.names))}"
+    return text
 
 
 def _heap(counts: dict[str, int]) -> str:
@@ -101,8 +134,10 @@ def _sequence(s: State, name: str) -> str:
 
 
 def _lab(s: State, lab: Lab) -> list[str]:
-    board = write_lab(lab)
+    board = write_lab(s, lab)
     lines = [f"Dishes: {_listed([f'{d} {_heap(cubes)}' for d, cubes in board['dishes'].items()])}"]
+    if lab.spare_purple:
+        lines[0] += "; 1 purple beside them"
     for number, line in enumerate(board["lines"], 1):
         text = _sequence(s, line["sequence"]) if line else "closed"
         if line and "colour" in line:
@@ -120,7 +155,7 @@ def _goal(s: State, goal: int) -> str:
 
 
 def _team(s: State, team: Team) -> str:
-    known = write_team(team)
+    known = write_team(s, team)
     goals = members(team.goals_seen) if team.goal == NONE else [team.goal]
     text = f"team_{team.index}: station {known['station'] or 'none'}"
     text += f"; awards {_listed(known['awards'])}"
@@ -133,7 +168,7 @@ def _team(s: State, team: Team) -> str:
 
 def _disease(disease: Disease) -> str:
     cities = sorted(members(disease.one), key=lambda city: -disease.cubes(city))
-    cubes = _listed([f"{CITY_NAMES[city]} {disease.cubes(city)}" for city in cities])
+    cubes = _listed([f"{SPACE_NAMES[city]} {disease.cubes(city)}" for city in cities])
     status = f"{STATUS_NAMES[disease.status]}, {disease.supply} in supply"
     if disease.samples:
         status += f", {disease.samples} sampled"
@@ -145,6 +180,9 @@ def _player_deck(s: State) -> str:
     if s.player_cards_left:
         cards = s.player_cards_left - s.pile_floors[-1]
         text += f"; top pile: {cards} cards, Epidemics {s.epidemics_left - s.epidemics_under[-1]}"
+    if s.planned:
+        plan = [PLAYER_CARD_NAMES[card] for card in reversed(s.plan)] or [f"{s.planned} reordered"]
+        text += f"; on top: {_listed(plan)}"
     return text
 
 
@@ -152,6 +190,6 @@ def _infection_deck(s: State, viewer: int) -> str:
     places = list(memory_of_viewer(s, viewer).places)[s.infection_bottom : s.infection_top]
     layers = []
     for cards, group in groupby(cards & may_be_in_deck(s) for cards in reversed(places)):
-        names = names_in(cards, INFECTION_CARD_NAMES)
+        names = names_in(cards, s.variant.infection_names)
         layers.append(names[0] if len(names) == 1 else f"{len(list(group))} of [{_listed(names)}]")
     return "; ".join(layers) or "empty"

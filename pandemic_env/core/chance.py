@@ -105,10 +105,17 @@ class Chance:
                 kept += 1
         return self._settle(purpose, everything[:kept])
 
+    def roll(self, purpose: Purpose, faces: bytes) -> i64:
+        """Roll a die whose faces are these items."""
+        items = bytearray(faces)
+        self._stream(purpose).shuffle(items)
+        return self._settle(purpose, items, 1)[-1]
+
     def _stream(self, purpose: Purpose) -> Stream:
         return Stream(self.low, self.high, purpose.index * 256 + self.uses[purpose.index] + 256)
 
-    def _settle(self, purpose: Purpose, items: bytearray) -> bytearray:
+    def _settle(self, purpose: Purpose, items: bytearray, seen: i64 = 0) -> bytearray:
+        """Follow the script, and record the top `seen` items, or all."""
         uses = bytearray(self.uses)
         use = uses[purpose.index]
         uses[purpose.index] = (use + 1) & 255
@@ -116,7 +123,7 @@ class Chance:
         if self.script is not None and use < len(self.script.get(purpose.name, [])):
             items = _scripted(purpose, items, self.script[purpose.name][use])
         if self.record is not None:
-            outcome = [purpose.items[item] for item in reversed(items)]
+            outcome = [purpose.items[item] for item in reversed(items[-seen:])]
             self.record.setdefault(purpose.name, []).append(outcome)
         return items
 

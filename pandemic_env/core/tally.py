@@ -4,6 +4,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from pandemic_env.core.bits import lowest
+
 _WIDTH: Final = 5
 _MOST: Final = 31
 
@@ -51,4 +53,12 @@ def from_list(things: list[int]) -> i64:
     tally: i64 = 0
     for kind in things:
         tally += of(kind)
+    return tally
+
+
+def one_of_each(present: i64) -> i64:
+    tally: i64 = 0
+    while present:
+        tally += of(lowest(present))
+        present &= present - 1
     return tally

@@ -106,7 +106,7 @@ def test_it_replaces_the_card_of_a_cured_disease():
         diseases=THREE_CURED,
         cubes=cubes_of("blue", moscow=1),
     )
-    assert was_played(finish_turn(game), "sequence line_1")
+    assert was_played(finish_turn(game), "line_1")
 
 
 @pytest.mark.parametrize("line", [{"sequence": "sequence_2"}, FINISHED_LINE], ids=["draw", "cure"])

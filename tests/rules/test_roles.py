@@ -1,6 +1,6 @@
 import pytest
 
-from pandemic_env import Game, PositionError
+from pandemic_env import Game
 from support.board import BLUE, RED
 from support.games import (
     actions_left,
@@ -159,10 +159,10 @@ class TestMedic:
     def test_he_does_not_block_an_uncured_disease(self):
         assert cubes(self.cured_blue(diseases={}, infection_deck=["paris"]), "blue")["paris"] == 1
 
-    @pytest.mark.xfail(strict=True, reason="the position is accepted")
-    def test_a_position_with_cured_cubes_in_his_city_is_refused(self):
-        with pytest.raises(PositionError, match="Medic"):
-            game_at(player("medic"), cubes=cubes_of("blue", atlanta=1), diseases={"blue": "cured"})
+    def test_a_position_starts_with_his_city_cleared_of_cured_cubes(self):
+        cubes = cubes_of("blue", atlanta=1, paris=1)
+        game = game_at(player("medic"), cubes=cubes, diseases={"blue": "cured"})
+        assert game.position()["cubes"] == cubes_of("blue", paris=1)
 
 
 class TestOperationsExpert:

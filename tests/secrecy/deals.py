@@ -2,7 +2,8 @@
 
 from copy import deepcopy
 
-from pandemic_env.board.data.teams import BONUS_NAMES, GOAL_NAMES
+from pandemic_env.board.data.bonus import BONUS_NAMES
+from pandemic_env.board.data.teams import GOAL_NAMES
 from secrecy.evidence import drafts_seen, infection_cards_glimpsed, player_cards_seen, seats_of
 from secrecy.stories import Start
 from support.board import CITIES

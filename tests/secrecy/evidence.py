@@ -1,8 +1,8 @@
 """What the rulebook lets a seat see, read from the referee's positions and never from a view."""
 
+from pandemic_env.board.data.bonus import BONUS_NAMES
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.strains import STRAIN_CARDS
-from pandemic_env.board.data.teams import BONUS_NAMES
 
 HIM = "bioterrorist_0"
 INFECTION_RATES = [2, 2, 2, 3, 3, 4, 4]

@@ -186,10 +186,10 @@ def the_projection_copies_a_rivals_events(honest, seat, other):
     seat.events = other.events
 
 
-@plant("rival teams", "key", drawing, "_draw_card")
-def everyone_learns_when_a_piles_bonus_card_is_drawn(honest, s, seat):
+@plant("rival teams", "key", drawing, "draw_cards")
+def everyone_learns_when_a_piles_bonus_card_is_drawn(honest, s, seat, cards):
     bonus, piles = seat.bonus, len(s.pile_floors)
-    honest(s, seat)
+    honest(s, seat, cards)
     if seat.bonus != bonus and len(s.pile_floors) == piles:
         s.top_bonus_most = 0
 

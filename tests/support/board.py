@@ -110,6 +110,32 @@ LAB_EVENTS = ["improved_sanitation", "infection_zone_ban", "sequencing_breakthro
 LAB_STRAIN_CARDS = ["highly_contagious", "resistant_to_treatment"]
 WILD_CARD = "related_genetic_structure"
 BONUS_CARDS = [WILD_CARD, *(f"regional_response_team_{colour}" for colour in COLOURS)]
+EMERGENCY_ROLES = ["colonel", "first_responder", "gene_splicer", "pharmacist", "veterinarian"]
+EMERGENCY_BOX_EVENTS = [
+    "advance_team",
+    "emergency_conference",
+    "emergency_response",
+    "infection_rumor",
+    "local_initiative",
+    "resource_planning",
+    "sample_delivery",
+]
+EMERGENCY_EVENTS = [
+    "cdc_planes_grounded",
+    "containment_failure",
+    "disease_hot_spot",
+    "disease_zones_expand",
+    "limited_options",
+    "logistics_failure",
+    "patient_zero",
+    "sanitation_breakdown",
+    "time_runs_out",
+    "widespread_panic",
+]
+SUPERBUG_CARDS = ["superbug_1", "superbug_2"]
+ISOLATED_SAMPLES = [f"isolated_disease_sample_{colour}" for colour in COLOURS]
+HINTERLANDS = [f"hinterland_{colour}" for colour in COLOURS]
+
 DISHES = ["sample_1", "sample_2", "centrifuge", "separator", "growth"]
 # Each Sequence card's vials, and its spots.
 _SEQUENCES = [

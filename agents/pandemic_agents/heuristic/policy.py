@@ -69,7 +69,7 @@ class Searches:
         return min([(self._harm(s, action), action) for action in offers.ids()])[1]
 
     def _harm(self, s: State, action: i64) -> float:
-        if action >= actions.MUTATION_CARD:
+        if action >= actions.PURPLE_CARD:
             return self.players.w.harm[2]
         return self.players.threats.harm(s, action - actions.CARD)
 

@@ -13,7 +13,7 @@ from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.board.data.world import ALL_CITIES, STANDARD_COLOURS, cities_of
 from pandemic_env.board.rules.cures import SAMPLES_TO_CURE, curable
 from pandemic_env.board.rules.pieces import ACTIVE, Disease, Seat
-from pandemic_env.board.rules.questions import cards_to_cure, is_researched, shareable_cards
+from pandemic_env.board.rules.questions import cards_to_cure, is_researched
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, lowest, members
 
@@ -298,6 +298,6 @@ def _venues(s: State, giver: Seat, taker: Seat, cities: i64) -> i64:
         return s.stations & (cities if taker.role == roles.CDC else _regions(taker.cards & ~cities))
     if giver.role == roles.LOCAL_LIAISON and cities >> taker.city & 1:
         return bit(taker.city) | cities & bit(giver.city)
-    if shareable_cards(s, giver) == -1 or taker.role == roles.EPIDEMIOLOGIST:
+    if giver.role == roles.RESEARCHER or taker.role == roles.EPIDEMIOLOGIST:
         return bit(giver.city) | bit(taker.city)
     return giver.cards & cities

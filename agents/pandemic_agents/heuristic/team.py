@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions, teams
+from pandemic_env.board.data.bonus import RELATED_GENETIC_STRUCTURE
 from pandemic_env.board.data.world import (
     ATLANTA,
     CITIES,
@@ -68,7 +69,7 @@ def standing(w: Weights, s: State, index: i64) -> float:
     team = s.teams[index]
     total = w.prestige * float(prestige(s, team))
     for seat in (s.seats[2 * index], s.seats[2 * index + 1]):
-        total += w.wild_card * float(tally.number(seat.bonus, teams.RELATED_GENETIC_STRUCTURE))
+        total += w.wild_card * float(tally.number(seat.bonus, RELATED_GENETIC_STRUCTURE))
     cures = len([disease for disease in s.diseases if disease.status != ACTIVE])
     for disease in s.diseases:
         if disease.status != ACTIVE and team.goal != NONE:

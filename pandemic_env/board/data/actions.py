@@ -17,8 +17,8 @@ COLOUR: Final = 392
 SEAT: Final = 400
 ROLE: Final = 408
 NUMBER: Final = 436
-MUTATION_CARD: Final = 454
-ACTIONS: Final = 456
+PURPLE_CARD: Final = 462
+ACTIONS: Final = 464
 
 BLOCKS: Final = {
     "verb": range(VERB, DRIVE),
@@ -33,22 +33,24 @@ BLOCKS: Final = {
     "colour": range(COLOUR, SEAT),
     "seat": range(SEAT, ROLE),
     "role": range(ROLE, NUMBER),
-    "number": range(NUMBER, MUTATION_CARD),
-    "mutation_card": range(MUTATION_CARD, ACTIONS),
+    "number": range(NUMBER, PURPLE_CARD),
+    "purple_card": range(PURPLE_CARD, ACTIONS),
 }
 
 VERB_NAMES: Final[list[str]] = []
 # What a move needs, by its first word. It explains refusals and documents the move.
 NEEDS: Final = {
     "drive": "a link to that city, and no Government Interference where the pawn is",
-    "direct": "that city's card",
-    "shuttle": "a research station in both cities",
-    "treat": "a cube of that colour in the pawn's city, and the actions that it costs",
+    "direct": "that city's card, and planes that aren't grounded",
+    "shuttle": "a station or a factory in both cities, and planes that aren't grounded",
+    "treat": "a cube of that colour, not the Superbug's, in the pawn's city, and actions for it",
     "discard": "that card, in a hand that is over its limit",
     "acquire": "the Epidemiologist's own turn, once, and another pawn in her city",
     "return_sample": "a sample on the Field Operative's role card",
     "escort": "the Field Director, and a pawn in or next to his city, once among his actions",
     "lab_bonus": "a role with a free lab action, at a station, once among her actions",
+    "first_response": "the First Responder, once straight after an Epidemic",
+    "return_dose": "a dose on the role card, and a supply that could run short",
     "event": "that card, a moment that it allows and something for it to affect",
 }
 
@@ -65,7 +67,9 @@ ACCEPT: Final = _verb("accept", "a request for a card that the seat holds")
 REFUSE: Final = _verb("refuse", "a request")
 DONE: Final = _verb("done", "a move that may stop here")
 ANY: Final = _verb("any", "a request to a hidden hand that may give any card")
-CHARTER: Final = _verb("charter", "the card of the city that the pawn leaves")
+CHARTER: Final = _verb(
+    "charter", "the card of the city that the pawn leaves, and planes that aren't grounded"
+)
 BUILD: Final = _verb("build", "the card of the pawn's city, and no station there")
 GIVE: Final = _verb("give", "another pawn in the city, and that city's card")
 TAKE: Final = _verb("take", "another pawn in the city, whose player has that city's card")
@@ -109,3 +113,14 @@ EXCHANGE: Final = _verb(
 )
 DRAW_PLAYER_CARD: Final = _verb("draw_card", "the CDC, and a card in the Player deck")
 RESPOND: Final = _verb("respond", "a Regional Response Team card")
+QUARANTINE: Final = _verb("quarantine", "Quarantines, and no marker in the pawn's city")
+CORDON: Final = _verb("cordon", "the Colonel, and a City card")
+RUSH: Final = _verb("rush", "the First Responder, and another city with a station or a factory")
+PRESCRIBE: Final = _verb("prescribe", "the Pharmacist, and the card of a city that she could treat")
+DISPENSE: Final = _verb("dispense", "the Pharmacist, and a cube of a cured disease")
+VISIT: Final = _verb("visit", "the Veterinarian, at a station or a factory")
+FACTORY: Final = _verb(
+    "factory", "the Superbug's cure, a station in a city with no factory, and one to spare"
+)
+COLLECT: Final = _verb("collect", "a factory with a dose in the pawn's city")
+DISTRIBUTE: Final = _verb("distribute", "a dose on the role card, and purple in the pawn's city")

@@ -10,6 +10,7 @@ from pandemic_env.core.bits import set_of
 BASE: Final = "base"
 ON_THE_BRINK: Final = "on_the_brink"
 IN_THE_LAB: Final = "in_the_lab"
+STATE_OF_EMERGENCY: Final = "state_of_emergency"
 
 
 @final

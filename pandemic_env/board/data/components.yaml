@@ -62,3 +62,21 @@ sequence_cards:
   - source: inferred
     vials: [blue, yellow, black, red, purple]
     spots: {gray: 2, blue: 4, black: 1, yellow: 1}
+
+# The Superbug's 8 Bonus cards.
+superbug_bonus_cards:
+  isolated_disease_sample_blue: {source: stand_in, copies: 1}
+  isolated_disease_sample_yellow: {source: stand_in, copies: 1}
+  isolated_disease_sample_black: {source: stand_in, copies: 1}
+  isolated_disease_sample_red: {source: stand_in, copies: 1}
+  regional_response_team_blue: {source: stand_in, copies: 1}
+  regional_response_team_yellow: {source: stand_in, copies: 1}
+  regional_response_team_black: {source: stand_in, copies: 1}
+  regional_response_team_red: {source: stand_in, copies: 1}
+
+# The 18 cities that are linked to the Hinterlands. Each is of its Hinterland's colour.
+hinterlands:
+  blue: {source: stand_in, links: [chicago, montreal, essen, st_petersburg]}
+  yellow: {source: stand_in, links: [bogota, buenos_aires, kinshasa, johannesburg]}
+  black: {source: stand_in, links: [algiers, cairo, riyadh, tehran, delhi]}
+  red: {source: stand_in, links: [bangkok, beijing, ho_chi_minh_city, jakarta, shanghai]}

@@ -2,7 +2,13 @@
 
 from typing import Final
 
-from pandemic_env.board.data.boxes import BASE, IN_THE_LAB, ON_THE_BRINK, Catalogue
+from pandemic_env.board.data.boxes import (
+    BASE,
+    IN_THE_LAB,
+    ON_THE_BRINK,
+    STATE_OF_EMERGENCY,
+    Catalogue,
+)
 from pandemic_env.core.bits import bit
 
 SLOTS: Final = 28
@@ -27,9 +33,22 @@ IMPROVED_SANITATION: Final = EVENTS.add("improved_sanitation", IN_THE_LAB)
 INFECTION_ZONE_BAN: Final = EVENTS.add("infection_zone_ban", IN_THE_LAB)
 SEQUENCING_BREAKTHROUGH: Final = EVENTS.add("sequencing_breakthrough", IN_THE_LAB)
 
+ADVANCE_TEAM: Final = EVENTS.add("advance_team", STATE_OF_EMERGENCY)
+EMERGENCY_CONFERENCE: Final = EVENTS.add("emergency_conference", STATE_OF_EMERGENCY)
+EMERGENCY_RESPONSE: Final = EVENTS.add("emergency_response", STATE_OF_EMERGENCY)
+INFECTION_RUMOR: Final = EVENTS.add("infection_rumor", STATE_OF_EMERGENCY)
+LOCAL_INITIATIVE: Final = EVENTS.add("local_initiative", STATE_OF_EMERGENCY)
+RESOURCE_PLANNING: Final = EVENTS.add("resource_planning", STATE_OF_EMERGENCY)
+SAMPLE_DELIVERY: Final = EVENTS.add("sample_delivery", STATE_OF_EMERGENCY)
+
 # The Events that stay in force. One that lies face up is not yet a discard.
 FOR_THE_TURN: Final = bit(MOBILE_HOSPITAL) | bit(SPECIAL_ORDERS)
-FOR_A_ROUND: Final = bit(COMMERCIAL_TRAVEL_BAN) | bit(IMPROVED_SANITATION) | bit(INFECTION_ZONE_BAN)
+FOR_A_ROUND: Final = (
+    bit(COMMERCIAL_TRAVEL_BAN)
+    | bit(IMPROVED_SANITATION)
+    | bit(INFECTION_ZONE_BAN)
+    | bit(ADVANCE_TEAM)
+)
 FACE_UP: Final = FOR_A_ROUND | bit(SEQUENCING_BREAKTHROUGH)
 LASTING: Final = bit(ONE_QUIET_NIGHT) | FOR_THE_TURN | FACE_UP
 
@@ -38,5 +57,14 @@ ACQUIRE: Final = SLOTS
 RETURN_SAMPLE: Final = SLOTS + 1
 ESCORT: Final = SLOTS + 2
 LAB_BONUS: Final = SLOTS + 3
-POWER_NAMES: Final = ["acquire", "return_sample", "escort", "lab_bonus"]
+FIRST_RESPONSE: Final = SLOTS + 4
+RETURN_DOSE: Final = SLOTS + 5
+POWER_NAMES: Final = [
+    "acquire",
+    "return_sample",
+    "escort",
+    "lab_bonus",
+    "first_response",
+    "return_dose",
+]
 INTERRUPT_NAMES: Final = [*EVENTS.names, *[""] * (SLOTS - len(EVENTS.names)), *POWER_NAMES]

@@ -2,7 +2,13 @@
 
 from typing import Final
 
-from pandemic_env.board.data.boxes import BASE, IN_THE_LAB, ON_THE_BRINK, Catalogue
+from pandemic_env.board.data.boxes import (
+    BASE,
+    IN_THE_LAB,
+    ON_THE_BRINK,
+    STATE_OF_EMERGENCY,
+    Catalogue,
+)
 
 SLOTS: Final = 28
 ROLES: Final = Catalogue()
@@ -26,4 +32,10 @@ FIELD_DIRECTOR: Final = ROLES.add("field_director", IN_THE_LAB)
 LOCAL_LIAISON: Final = ROLES.add("local_liaison", IN_THE_LAB)
 PILOT: Final = ROLES.add("pilot", IN_THE_LAB)
 VIROLOGIST: Final = ROLES.add("virologist", IN_THE_LAB)
+COLONEL: Final = ROLES.add("colonel", STATE_OF_EMERGENCY)
+FIRST_RESPONDER: Final = ROLES.add("first_responder", STATE_OF_EMERGENCY)
+GENE_SPLICER: Final = ROLES.add("gene_splicer", STATE_OF_EMERGENCY)
+PHARMACIST: Final = ROLES.add("pharmacist", STATE_OF_EMERGENCY)
+VETERINARIAN: Final = ROLES.add("veterinarian", STATE_OF_EMERGENCY)
+
 CDC: Final = ROLES.add("cdc", "never dealt")

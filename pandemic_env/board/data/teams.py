@@ -1,8 +1,8 @@
-"""The team game's Goals, awards and Bonus cards. Their values are in `components.yaml`."""
+"""The team game's Goals and awards. Their values are in `components.yaml`."""
 
 from typing import Final
 
-from pandemic_env.board.data.world import COLOUR_NAMES, STANDARD_COLOURS
+from pandemic_env.board.data.world import COLOUR_NAMES
 
 MAX_TEAMS: Final = 3
 GOALS: Final = 8
@@ -25,13 +25,4 @@ AWARD_NAMES: Final = [
     "strain_cure",
     "strain_eradication",
     "last_purple_cube",
-]
-
-BONUS_CARDS: Final = 10
-BONUS_SLOTS: Final = 12
-RELATED_GENETIC_STRUCTURE: Final = 0
-REGIONAL_RESPONSE_TEAM: Final = 1  # plus its colour
-BONUS_NAMES: Final = [
-    "related_genetic_structure",
-    *[f"regional_response_team_{colour}" for colour in COLOUR_NAMES[:STANDARD_COLOURS]],
 ]

@@ -2,7 +2,7 @@
 
 import json
 from importlib.resources import files
-from typing import Any, Final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -12,6 +12,7 @@ from pandemic_env.core.bits import bit, lowest, members, set_of
 CITIES: Final = 48
 SPACES: Final = 52
 ALL_CITIES: Final = (1 << CITIES) - 1
+ALL_HINTERLANDS: Final = (1 << SPACES) - 1 - ALL_CITIES  # each is CITIES plus its colour
 NOWHERE: Final = -1
 OFF_BOARD: Final = SPACES  # for a seat with no pawn on the board; it is in no set of spaces
 
@@ -24,12 +25,15 @@ _MAP: Final[dict[str, Any]] = json.loads(
     files("pandemic_env.board.data").joinpath("map.json").read_bytes()
 )
 CITY_NAMES: Final = list(_MAP)
+SPACE_NAMES: Final = [*CITY_NAMES, *[f"hinterland_{c}" for c in COLOUR_NAMES[:STANDARD_COLOURS]]]
 POPULATIONS: Final = vec[i64]([city["population"] for city in _MAP.values()])
 LINKS: Final = vec[i64](
     [set_of([CITY_NAMES.index(name) for name in city["links"]]) for city in _MAP.values()]
 )
 ATLANTA: Final[i64] = CITY_NAMES.index("atlanta")
-_COLOUR: Final = bytes([COLOUR_NAMES.index(city["colour"]) for city in _MAP.values()])
+_COLOUR: Final = bytes(
+    [COLOUR_NAMES.index(city["colour"]) for city in _MAP.values()] + [*range(STANDARD_COLOURS)]
+)
 _CITIES_OF: Final = vec[i64](
     [set_of([city for city in range(CITIES) if _COLOUR[city] == c]) for c in range(COLOURS)]
 )
@@ -43,32 +47,56 @@ def cities_of(colour: i64) -> i64:
     return _CITIES_OF[colour]
 
 
-def linked_to(spaces: i64) -> i64:
-    """The spaces that touch any of these."""
-    linked: i64 = 0
-    while spaces:
-        linked |= LINKS[lowest(spaces)]
-        spaces &= spaces - 1
-    return linked
+@final
+class Map:
+    """The main board, with the Hinterlands if their links are given."""
+
+    def __init__(self, hinterlands: list[int]) -> None:
+        self.links = vec[i64]([LINKS[at] if at < CITIES else 0 for at in range(OFF_BOARD + 1)])
+        self.spaces: i64 = ALL_CITIES
+        for colour, cities in enumerate(hinterlands):
+            self.spaces |= bit(CITIES + colour)
+            self.links[CITIES + colour] = cities
+            for city in members(cities):
+                self.links[city] |= bit(CITIES + colour)
+        self._distances = self._measure()
+
+    def linked_to(self, spaces: i64) -> i64:
+        """The spaces that touch any of these."""
+        linked: i64 = 0
+        while spaces:
+            linked |= self.links[lowest(spaces)]
+            spaces &= spaces - 1
+        return linked
+
+    def region(self, colour: i64) -> i64:
+        """The spaces of a standard colour."""
+        return cities_of(colour) | bit(CITIES + colour) & self.spaces
+
+    def distance(self, start: i64, end: i64) -> i64:
+        """Links on the shortest drive between two spaces."""
+        return self._distances[start * SPACES + end]
+
+    def _measure(self) -> bytes:
+        table = bytearray(SPACES * SPACES)
+        for start in members(self.spaces):
+            reached = bit(start)
+            steps = 0
+            while reached != self.spaces:
+                steps += 1
+                ring = self.linked_to(reached) & ~reached
+                for space in members(ring):
+                    table[start * SPACES + space] = steps
+                reached |= ring
+        return bytes(table)
 
 
-def _distances() -> bytes:
-    table = bytearray(CITIES * CITIES)
-    for start in range(CITIES):
-        reached = bit(start)
-        steps = 0
-        while reached != ALL_CITIES:
-            steps += 1
-            ring = linked_to(reached) & ~reached
-            for city in members(ring):
-                table[start * CITIES + city] = steps
-            reached |= ring
-    return bytes(table)
+MAIN_BOARD: Final = Map([])
 
 
-_DISTANCES: Final = _distances()
+def linked_to(cities: i64) -> i64:
+    return MAIN_BOARD.linked_to(cities)
 
 
 def distance(start: i64, end: i64) -> i64:
-    """Links on the shortest drive between two cities."""
-    return _DISTANCES[start * CITIES + end]
+    return MAIN_BOARD.distance(start, end)

@@ -3,10 +3,10 @@
 from typing import Any
 
 from pandemic_env.board.data import teams
-from pandemic_env.board.data.cards import FIRST_BONUS, FIRST_EPIDEMIC
+from pandemic_env.board.data.cards import MEMBER_NAMES, SAMPLE_MEMBER
 from pandemic_env.board.data.lab import DISH_NAMES, SEQUENCE_CARDS, SEQUENCE_NAMES
 from pandemic_env.board.data.roles import ROLES
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE, PURPLE
 from pandemic_env.board.positions import schema
 from pandemic_env.board.positions.names import (
     disease_named,
@@ -27,9 +27,11 @@ from pandemic_env.core.bits import bit, has, members
 
 
 def lab_cards(position: schema.Position) -> list[str]:
-    """The City cards that lie on the lab board."""
+    """The City cards that lie on the lab board. A Sample that was played is in the discards."""
     lines = filter(None, position.lab.lines or ()) if position.lab else ()
-    return [card for line in lines for card in (line.characterized, line.tested) if card]
+    return [
+        card for line in lines for card in (line.characterized, line.tested) if card in CITY_NAMES
+    ]
 
 
 def _tally(counts: dict[str, int]) -> int:
@@ -61,6 +63,10 @@ def read_lab(s: State, lab: Lab, given: schema.Lab) -> None:
     for colour in given.never_appeared:
         require(not disease_named(s, colour).one, f"{colour} has appeared: it is on the board")
     lab.absent = named_set(given.never_appeared, COLOUR_NAMES)
+    lab.spare_purple = s.variant.superbug if given.spare_purple is None else given.spare_purple
+    if lab.spare_purple:
+        require(s.variant.superbug, "spare_purple needs the superbug challenge")
+        s.diseases[PURPLE].supply -= 1
     if given.lines is None:
         lab.lines[0].sequence = bench.draw_sequence(s, lab)
     for line, given_line in zip(lab.lines, given.lines or (), strict=False):
@@ -79,10 +85,12 @@ def _read_line(s: State, line: Line, given: schema.Line) -> None:
     require(has(sequence.vials, line.colour), f"{given.sequence} has no {given.colour} vial")
     require(s.diseases[line.colour].status == ACTIVE, f"{given.colour} is cured but has a line")
     require(given.characterized, f"the {given.colour} line needs the card that characterized it")
-    line.characterized = CITY_NAMES.index(given.characterized or "")
-    line.tested = CITY_NAMES.index(given.tested) if given.tested else NONE
-    for card in names_in(line.city_cards() & ~cure_cities(line.colour), CITY_NAMES):
-        require(False, f"{card} is not of the colour of the {given.colour} line")
+    line.characterized = MEMBER_NAMES.index(given.characterized or "")
+    line.tested = MEMBER_NAMES.index(given.tested) if given.tested else NONE
+    suit = cure_cities(line.colour) | s.variant.superbug * bit(SAMPLE_MEMBER + line.colour)
+    for card in filter(None, (given.characterized, given.tested)):
+        fits = has(suit, MEMBER_NAMES.index(card))
+        require(fits, f"{card} is not of the colour of the {given.colour} line")
     cubes, spots = _from_supply(s, given.cubes), sequence.spots(line.colour)
     if given.open_spots is None:
         line.open = spots
@@ -94,12 +102,13 @@ def _read_line(s: State, line: Line, given: schema.Line) -> None:
     require(fits, f"the cubes and open_spots of the {given.colour} line don't fit {given.sequence}")
 
 
-def write_lab(lab: Lab) -> dict[str, Any]:
+def write_lab(s: State, lab: Lab) -> dict[str, Any]:
     return {
         "dishes": unless_empty(**dict(zip(DISH_NAMES, map(cube_counts, lab.dishes), strict=True))),
         "lines": [_write_line(line) for line in lab.lines],
         "sequence_deck": [SEQUENCE_NAMES[card] for card in reversed(lab.deck)],
         "sequence_discard": names_in(lab.discards, SEQUENCE_NAMES),
+        **({"spare_purple": lab.spare_purple} if s.variant.superbug else {}),
         **unless_empty(
             never_appeared=names_in(lab.absent, COLOUR_NAMES),
             loose_cubes=cube_counts(lab.loose),
@@ -116,8 +125,8 @@ def _write_line(line: Line) -> dict[str, Any] | None:
     return {
         "sequence": SEQUENCE_NAMES[line.sequence],
         "colour": COLOUR_NAMES[line.colour],
-        "characterized": CITY_NAMES[line.characterized],
-        "tested": None if line.tested == NONE else CITY_NAMES[line.tested],
+        "characterized": MEMBER_NAMES[line.characterized],
+        "tested": None if line.tested == NONE else MEMBER_NAMES[line.tested],
         "cubes": cube_counts(line.cubes),
         "open_spots": cube_counts(line.open),
     }
@@ -141,9 +150,11 @@ def read_teams(s: State, listed: list[schema.Team] | None) -> None:
             [given_team.other_goal or ""], teams.GOAL_NAMES
         )
         team.has_goal = True
+        if given_team.mobile_hospital:
+            s.hospital_team = team.index
 
 
-def write_team(team: Team) -> dict[str, Any]:
+def write_team(s: State, team: Team) -> dict[str, Any]:
     others = team.goals_seen if team.goal == NONE else team.goals_seen & ~bit(team.goal)
     in_draft = {
         "goals_dealt": names_in(others, teams.GOAL_NAMES) if team.goal == NONE else [],
@@ -156,39 +167,7 @@ def write_team(team: Team) -> dict[str, Any]:
         "awards": names_in(team.awards, teams.AWARD_NAMES),
         **unless_empty(
             other_goal="" if team.goal == NONE else "".join(names_in(others, teams.GOAL_NAMES)),
+            mobile_hospital=s.hospital_team == team.index,
             **in_draft,
         ),
     }
-
-
-def _bonus_in(cards: bytes) -> int:
-    return sum(FIRST_BONUS <= card < FIRST_EPIDEMIC for card in cards)
-
-
-def read_bonus_cards(s: State, position: schema.Position, named: list[str]) -> None:
-    """Everyone knows how many are in each pile, unless `top_pile_bonus` gives a range."""
-    box = tally.listed(s.variant.printed.bonus_cards)
-    for card, name in enumerate(teams.BONUS_NAMES):
-        require(named.count(name) <= box.count(card), f"the box has only {box.count(card)} {name}")
-        s.bonus_cards += named.count(name)
-        s.discarded_bonus += tally.of(card, position.player_discard.count(name))
-    s.bonus_under = bytes(_bonus_in(s.player_deck[:floor]) for floor in s.pile_floors)
-    there = _top_pile_bonus(s)
-    s.top_bonus_least, s.top_bonus_most = position.top_pile_bonus or (there, there)
-    fits = s.top_bonus_least <= there <= s.top_bonus_most
-    require(fits, f"top_pile_bonus doesn't allow for the {there} in the top pile")
-
-
-def _top_pile_bonus(s: State) -> int:
-    return _bonus_in(s.player_deck[s.pile_floors[-1] : s.player_cards_left]) if s.pile_floors else 0
-
-
-def write_teams(s: State) -> dict[str, Any]:
-    return {
-        "teams": [write_team(team) for team in s.teams],
-        "top_pile_bonus": [s.top_bonus_least, s.top_bonus_most],
-    }
-
-
-def bonus_names(cards: int) -> list[str]:
-    return [teams.BONUS_NAMES[card] for card in tally.listed(cards)]

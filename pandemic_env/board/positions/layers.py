@@ -3,7 +3,6 @@
 from itertools import groupby
 from typing import Any
 
-from pandemic_env.board.data.cards import INFECTION_CARD_NAMES
 from pandemic_env.board.positions.names import named_set, names_in, require
 from pandemic_env.board.positions.schema import Layer, Mixture
 from pandemic_env.board.rules.pieces import Memory, memory_of
@@ -19,9 +18,9 @@ def read_layers(s: State, layers: list[Layer]) -> Memory:
     held: list[int] = []
     for layer in layers:
         if isinstance(layer, Mixture) and layer.held:
-            held += [named_set(layer.cards, INFECTION_CARD_NAMES)] * layer.places
+            held += [named_set(layer.cards, s.variant.infection_names)] * layer.places
         else:
-            places += _places(layer, deck[len(places) :])
+            places += _places(s, layer, deck[len(places) :])
     rest = set_of(deck[len(places) :]) | (0 if held else hand)
     held = held or [rest] * hand.bit_count()
     require(_fits(hand, held), "infection_layers doesn't fit the Bio-Terrorist's hand")
@@ -29,11 +28,11 @@ def read_layers(s: State, layers: list[Layer]) -> Memory:
     return memory_of(places[::-1], held)
 
 
-def _places(layer: Layer, deck: list[int]) -> list[int]:
+def _places(s: State, layer: Layer, deck: list[int]) -> list[int]:
     size = layer if isinstance(layer, int) else layer.places
     require(size <= len(deck), "infection_layers covers more cards than the deck has")
     there = set_of(deck[:size])
-    cards = there if isinstance(layer, int) else named_set(layer.cards, INFECTION_CARD_NAMES)
+    cards = there if isinstance(layer, int) else named_set(layer.cards, s.variant.infection_names)
     require(not there & ~cards, "infection_layers leaves out a card that lies at its places")
     return [cards] * size
 
@@ -50,13 +49,13 @@ def write_layers(s: State, memory: Memory) -> list[Any]:
     places = reversed(range(s.infection_bottom, s.infection_top))
     for cards, group in groupby(places, lambda place: memory.places[place] & s.infection_unseen):
         there = [s.infection_deck[place] for place in group]
-        layers.append(len(there) if cards == set_of(there) else _mixture(len(there), cards))
+        layers.append(len(there) if cards == set_of(there) else _mixture(s, len(there), cards))
     if layers and isinstance(layers[-1], int):
         layers.pop()
     for cards, group in groupby(sorted(cards & s.infection_unseen for cards in memory.held)):
-        layers.append(_mixture(len(list(group)), cards) | {"held": True})
+        layers.append(_mixture(s, len(list(group)), cards) | {"held": True})
     return layers
 
 
-def _mixture(places: int, cards: int) -> dict[str, Any]:
-    return {"places": places, "cards": names_in(cards, INFECTION_CARD_NAMES)}
+def _mixture(s: State, places: int, cards: int) -> dict[str, Any]:
+    return {"places": places, "cards": names_in(cards, s.variant.infection_names)}

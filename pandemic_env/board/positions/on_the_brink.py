@@ -3,13 +3,15 @@
 from typing import Any
 
 from pandemic_env.board.data import strains
-from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES, NOWHERE, PURPLE
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE, PURPLE, SPACE_NAMES
 from pandemic_env.board.positions.names import (
     disease_named,
     each_once,
     named_set,
     names_in,
     require,
+    space_named,
+    spaces_named,
     unless_empty,
 )
 from pandemic_env.board.positions.schema import Bioterrorist, Position, VirulentStrain
@@ -29,20 +31,21 @@ def read_strain(s: State, position: Position) -> None:
     in_deck = [name for name in position.player_deck if name in _STRAIN_CARDS]
     each_once([*given.effects, *in_deck], "Virulent Strain card")
     for colour, cities in given.treated.items():
-        disease_named(s, colour).treated = named_set(cities, CITY_NAMES)
+        disease_named(s, colour).treated = spaces_named(s, cities)
     if given.colour is None:
         require(not given.effects and not given.lost_cubes, "virulent_strain needs its colour")
         return
     s.strain = disease_named(s, given.colour).colour
     require(
-        s.strain != PURPLE or s.variant.worldwide_panic, "only worldwide_panic has a purple strain"
+        s.strain != PURPLE or s.variant.major_purple,
+        "only worldwide_panic and superbug have a purple strain",
     )
     s.strain_cards = named_set(given.effects, _STRAIN_CARDS)
     s.diseases[s.strain].supply -= given.lost_cubes
 
 
 def write_strain(s: State) -> dict[str, Any]:
-    treated = {COLOUR_NAMES[d.colour]: names_in(d.treated, CITY_NAMES) for d in s.diseases}
+    treated = {COLOUR_NAMES[d.colour]: names_in(d.treated, SPACE_NAMES) for d in s.diseases}
     extras = unless_empty(treated=unless_empty(**treated))
     if s.strain == NONE:
         return {"colour": None, "effects": [], **extras}
@@ -77,12 +80,12 @@ def read_terrorist(s: State, terrorist: Terrorist, position: Position) -> None:
 
 
 def _place(s: State, terrorist: Terrorist, given: Bioterrorist) -> None:
-    suspects = ALL_CITIES if given.suspects is None else named_set(given.suspects, CITY_NAMES)
+    suspects = s.variant.map.spaces if given.suspects is None else spaces_named(s, given.suspects)
     if given.city is None:
         require(suspects & ~occupied(s), "the Bio-Terrorist's suspects leave him nowhere to hide")
         terrorist.city = s.chance.shuffle_set(purposes.HIDING_PLACE, suspects & ~occupied(s))[-1]
     else:
-        terrorist.city = CITY_NAMES.index(given.city)
+        terrorist.city = space_named(s, given.city)
     require(has(suspects, terrorist.city), "the Bio-Terrorist's suspects leave out his city")
     terrorist.suspects = suspects
     trail.look_around(s, terrorist)
@@ -96,10 +99,10 @@ def _resume_turn(s: State, terrorist: Terrorist, given: Bioterrorist) -> None:
     bioterrorist.begin_turn(s)
     if given.trail is None:
         return
-    steps = [named_set(cities, CITY_NAMES) for cities in given.trail]
+    steps = [spaces_named(s, cities) for cities in given.trail]
     require(len(steps) == drives_possible + 1, f"trail needs {drives_possible + 1} lists of cities")
     terrorist.trail = tuple(steps)
-    trail.acted_in(s, terrorist, ALL_CITIES)
+    trail.acted_in(s, terrorist, s.variant.map.spaces)
     fits = given.captured or has(terrorist.trail[given.drives], terrorist.city)
     require(fits, "the Bio-Terrorist's trail leaves out his city")
 
@@ -107,13 +110,13 @@ def _resume_turn(s: State, terrorist: Terrorist, given: Bioterrorist) -> None:
 def write_terrorist(s: State, terrorist: Terrorist) -> dict[str, Any]:
     his_turn = s.phase == BIOTERRORIST_TURN
     return {
-        "city": None if terrorist.city == NOWHERE else CITY_NAMES[terrorist.city],
+        "city": None if terrorist.city == NOWHERE else SPACE_NAMES[terrorist.city],
         "hand": names_in(terrorist.cards, CITY_NAMES),
         "captured": terrorist.captured,
-        "suspects": names_in(terrorist.suspects, CITY_NAMES),
+        "suspects": names_in(terrorist.suspects, SPACE_NAMES),
         **unless_empty(
             actions=terrorist.actions,
             drives=terrorist.drives,
-            trail=[names_in(cities, CITY_NAMES) for cities in terrorist.trail if his_turn],
+            trail=[names_in(cities, SPACE_NAMES) for cities in terrorist.trail if his_turn],
         ),
     }

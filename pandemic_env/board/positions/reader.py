@@ -1,20 +1,22 @@
 """Lays a position out in a fresh state, and checks it against the rules."""
 
 from pandemic_env.board.data import events
+from pandemic_env.board.data.bonus import BONUS_NAMES
 from pandemic_env.board.data.cards import (
-    INFECTION_CARD_NAMES,
+    MEMBER_NAMES,
     MUTATION_EVENT_NAMES,
     PLAYER_CARD_NAMES,
     is_epidemic,
 )
+from pandemic_env.board.data.emergencies import EMERGENCIES
 from pandemic_env.board.data.events import EVENTS, INTERRUPT_NAMES
 from pandemic_env.board.data.roles import CONTINGENCY_PLANNER, FIELD_OPERATIVE, ROLES
 from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.strains import STRAIN_CARDS
-from pandemic_env.board.data.teams import BONUS_NAMES
 from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES
 from pandemic_env.board.options import MODES
-from pandemic_env.board.positions import in_the_lab, on_the_brink
+from pandemic_env.board.positions import in_the_lab, on_the_brink, state_of_emergency
+from pandemic_env.board.positions.bonus_cards import read_bonus_cards
 from pandemic_env.board.positions.layers import read_layers
 from pandemic_env.board.positions.names import (
     disease_named,
@@ -22,9 +24,12 @@ from pandemic_env.board.positions.names import (
     named_set,
     names_in,
     require,
+    space_named,
+    spaces_named,
 )
 from pandemic_env.board.positions.schema import REQUEST_NAMES, Cdc, Lab, Player, Position
 from pandemic_env.board.rules import kinds, purposes
+from pandemic_env.board.rules.cubes import apply_medic
 from pandemic_env.board.rules.hands import add_card
 from pandemic_env.board.rules.infection_deck import with_sight
 from pandemic_env.board.rules.pieces import ERADICATED, STATUS_NAMES, Seat
@@ -44,6 +49,8 @@ def lay_out(s: State, position: Position) -> None:
     players = list(zip(s.seats, _hands(s, position), strict=True))
     _roles(s, position)
     _board(s, position)
+    if s.emergency_deck is not None:
+        state_of_emergency.read_emergencies(s, s.emergency_deck, position)
     for seat, player in players:
         _player(s, seat, player)
     on_the_brink.read_strain(s, position)
@@ -51,6 +58,8 @@ def lay_out(s: State, position: Position) -> None:
         in_the_lab.read_lab(s, s.lab, position.lab or Lab())
     if s.teams:
         in_the_lab.read_teams(s, position.teams)
+    if s.vaccines is not None:
+        state_of_emergency.read_vaccines(s, s.vaccines, position)
     _check_diseases(s)
     _player_cards(s, position)
     _turn(s, position)
@@ -70,15 +79,20 @@ def _refuse_keys_of_other_games(s: State, position: Position) -> None:
     held = [card for player in _hands(s, position) for card in player.hand]
     cards = [*position.player_deck, *position.player_discard, *held]
     infection = [*position.infection_deck, *position.infection_bottom, *position.infection_discard]
+    bonus = position.top_pile_bonus or named_set(cards, BONUS_NAMES)
     used = {
         "virulent_strain": position.virulent_strain or named_set(cards, STRAIN_CARDS.names),
-        "mutation": named_set(cards, MUTATION_EVENT_NAMES) or set(infection) - set(CITY_NAMES),
+        "mutation": named_set(cards, MUTATION_EVENT_NAMES)
+        or any("mutation" in n for n in infection),
         "bioterrorist": position.bioterrorist or position.phase == "bioterrorist",
         "lab": position.lab,
         "solo": position.cdc,
-        "team": position.teams is not None
-        or position.top_pile_bonus
-        or named_set(cards, BONUS_NAMES),
+        "superbug": position.superbug
+        or any(player.doses for player in position.players)
+        or any("superbug" in name or "isolated" in name for name in [*infection, *cards]),
+        "team": position.teams is not None or (bonus and not s.variant.superbug),
+        "quarantines": position.quarantines is not None,
+        "emergency_events": position.emergency_events or named_set(cards, EMERGENCIES.names),
     }
     on = {*s.variant.options.rules_on, *["mutation"] * s.variant.mutation}
     for rules, needed in used.items():
@@ -88,11 +102,15 @@ def _refuse_keys_of_other_games(s: State, position: Position) -> None:
     s.variant.options.check_cards([*roles, *cards], PositionError)
 
 
-def _roles(s: State, position: Position) -> None:
-    named = [player.role for player in position.players]
+def _roles_may_have_changed(s: State, position: Position) -> bool:
     spent = [*position.player_discard, *position.player_removed]
     spent += [player.stored_event or "" for player in position.players]
-    may_differ = s.variant.solo or "new_assignment" in spent
+    return s.variant.solo or "new_assignment" in spent
+
+
+def _roles(s: State, position: Position) -> None:
+    named = [player.role for player in position.players]
+    may_differ = _roles_may_have_changed(s, position)
     for index, fixed in enumerate(s.variant.options.roles or ()):
         named[index] = named[index] or fixed
         same = named[index] == fixed
@@ -108,15 +126,17 @@ def _roles(s: State, position: Position) -> None:
 
 def _board(s: State, position: Position) -> None:
     each_once(position.stations, "station in")
-    s.stations = named_set(position.stations, CITY_NAMES)
+    s.stations = spaces_named(s, position.stations)
     s.outbreaks = position.outbreaks
     marker = position.infection_marker
     s.infection_marker = s.variant.first_marker_space if marker is None else marker
     for city, cubes in position.cubes.items():
         for colour, number in cubes.items():
-            disease_named(s, colour).set_cubes(CITY_NAMES.index(city), number)
+            disease_named(s, colour).set_cubes(space_named(s, city), number)
     for colour, status in position.diseases.items():
         disease_named(s, colour).status = STATUS_NAMES.index(status)
+    had_colonel = _roles_may_have_changed(s, position)
+    state_of_emergency.read_quarantines(s, position.quarantines or {}, had_colonel)
 
 
 def _check_diseases(s: State) -> None:
@@ -124,13 +144,15 @@ def _check_diseases(s: State) -> None:
         require(disease.supply >= 0, f"it needs {-disease.supply} more {colour} cubes than exist")
         gone = disease.status == ERADICATED
         require(not (gone and disease.one), f"{colour} is eradicated but has cubes on the board")
+    for seat in s.seats:
+        apply_medic(s, seat)
     require(not has_won(s), "the players have already won")
 
 
 def _player(s: State, seat: Seat, player: Player) -> None:
     agent = s.variant.agents[seat.index]
     if seat.index < s.variant.pawns:
-        seat.city = CITY_NAMES.index(player.city)
+        seat.city = space_named(s, player.city)
     limit = hand_limit(s, seat)
     require(len(player.hand) <= limit, f"{agent}'s hand is over the hand limit of {limit}")
     for name in player.hand:
@@ -143,6 +165,7 @@ def _player(s: State, seat: Seat, player: Player) -> None:
         require(seat.role == FIELD_OPERATIVE, f"{agent} has samples but is not the Field Operative")
         disease_named(s, colour).samples = cubes
         disease_named(s, colour).supply -= cubes
+    seat.doses = player.doses
     seat.reminders = named_set(player.reminders, EVENTS.names)
     require(not seat.reminders & ~events.FOR_A_ROUND, f"{agent} has a reminder that is none")
     seat.refused = named_set(player.refused, REQUEST_NAMES)
@@ -172,8 +195,12 @@ def _player_cards(s: State, position: Position) -> None:
     listed = bytes(PLAYER_CARD_NAMES.index(name) for name in reversed(position.player_deck))
     s.player_deck = bytes(s.chance.shuffle(purposes.PLAYER_CARDS, unnamed)) + listed
     _piles(s, position.player_piles)
-    if s.teams:
-        in_the_lab.read_bonus_cards(s, position, named)
+    if s.variant.bonus_cards:
+        read_bonus_cards(s, position, named)
+    if s.emergency_deck is not None:
+        state_of_emergency.count_emergencies(s, s.emergency_deck)
+    if position.player_plan:
+        state_of_emergency.read_plan(s, position.player_plan)
 
 
 def _piles(s: State, sizes: list[int]) -> None:
@@ -224,9 +251,11 @@ def _effects(s: State, position: Position) -> None:
 
 
 def _infection_cards(s: State, position: Position) -> None:
-    names = INFECTION_CARD_NAMES
+    names = s.variant.infection_names
     hand = position.bioterrorist.hand if position.bioterrorist else []
     away = [*position.infection_discard, *position.infection_removed, *hand]
+    if position.emergency_events and position.emergency_events.patient_zero:
+        away.append(position.emergency_events.patient_zero)
     named = [*position.infection_deck, *position.infection_bottom, *away]
     each_once(named, "Infection card")
     unnamed = s.chance.shuffle_set(purposes.INFECTION_DECK, ALL_CITIES & ~named_set(named, names))
@@ -246,7 +275,7 @@ def _secrets(s: State, seat: Seat, player: Player) -> None:
         secret = player.peeked or player.infection_layers is not None
         require(not secret, f"{agent} has a memory of its own, but here all seats share theirs")
         return
-    seat.shown = named_set(player.shown, CITY_NAMES)
+    seat.shown = named_set(player.shown, MEMBER_NAMES)
     size = s.infection_top
     require(max(player.peeked, default=0) <= size, f"{agent} has peeked below the Infection deck")
     seat.peeked = set_of([size - place for place in player.peeked])

@@ -5,16 +5,20 @@ from typing import Annotated, Any, Self
 from pydantic import Discriminator, Field, Tag, ValidationError, model_validator
 
 from pandemic_env.board.data import lab, teams
+from pandemic_env.board.data.bonus import BONUS_CARDS
 from pandemic_env.board.data.cards import (
     FIRST_EPIDEMIC,
     INFECTION_CARD_NAMES,
+    MEMBER_NAMES,
     MUTATION_EVENT_NAMES,
     PLAYER_CARD_NAMES,
+    SAMPLE_MEMBER,
+    SUPERBUG_INFECTION_NAMES,
 )
+from pandemic_env.board.data.emergencies import EMERGENCIES
 from pandemic_env.board.data.events import INTERRUPT_NAMES
 from pandemic_env.board.data.strains import STRAIN_CARDS
-from pandemic_env.board.data.teams import BONUS_CARDS
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, SPACE_NAMES
 from pandemic_env.board.options import Event, Role
 from pandemic_env.board.rules.on_the_brink.bioterrorist import ACTIONS_PER_TURN as HIS_ACTIONS
 from pandemic_env.board.rules.on_the_brink.bioterrorist import HAND_LIMIT as HIS_HAND_LIMIT
@@ -25,23 +29,42 @@ from pandemic_env.board.rules.state import (
     ONCE_A_TURN_NAMES,
     STATIONS,
 )
+from pandemic_env.board.rules.state_of_emergency.events import PLANNED_CARDS
+from pandemic_env.board.rules.state_of_emergency.pieces import DOSES, FACTORIES
 from pandemic_env.errors import PositionError, explain
 from pandemic_env.names import NUMBER, Model, keyed_by, normalise, one_of
 
 VERSION = 1
 MOST_ACTIONS_LEFT = 12
 STARTING_PHASES = ["actions", "bioterrorist"]
-REQUEST_NAMES = [*CITY_NAMES, "any", *[f"move_by_team_{team}" for team in range(teams.MAX_TEAMS)]]
+REQUEST_NAMES = [
+    *CITY_NAMES,
+    "any",
+    *[f"move_by_team_{team}" for team in range(teams.MAX_TEAMS)],
+    *MEMBER_NAMES[SAMPLE_MEMBER:],
+]
 
 Count = Annotated[int, NUMBER, Field(ge=0)]
 Size = Annotated[int, NUMBER, Field(ge=1, le=len(PLAYER_CARD_NAMES))]
 City = Annotated[str, one_of(CITY_NAMES, "city")]
+Space = Annotated[str, one_of(SPACE_NAMES, "city")]
+CityOrSample = Annotated[str, one_of(MEMBER_NAMES, "City card")]
+Doses = Annotated[Count, Field(le=DOSES)]
 HandCard = Annotated[str, one_of(PLAYER_CARD_NAMES[:FIRST_EPIDEMIC], "City or Event card")]
 PlayerCard = Annotated[str, one_of(PLAYER_CARD_NAMES, "Player card")]
 DiscardedCard = Annotated[
-    str, one_of([*PLAYER_CARD_NAMES[:FIRST_EPIDEMIC], *MUTATION_EVENT_NAMES], "City or Event card")
+    str,
+    one_of(
+        [*PLAYER_CARD_NAMES[:FIRST_EPIDEMIC], *MUTATION_EVENT_NAMES, *EMERGENCIES.names],
+        "City or Event card",
+    ),
 ]
-InfectionCard = Annotated[str, one_of([*INFECTION_CARD_NAMES, "mutation"], "Infection card")]
+InfectionCard = Annotated[
+    str,
+    one_of(
+        [*INFECTION_CARD_NAMES, *SUPERBUG_INFECTION_NAMES, "mutation", "superbug"], "Infection card"
+    ),
+]
 Interrupt = Annotated[str, one_of(INTERRUPT_NAMES, "Event")]
 Cubes = Annotated[dict[str, Annotated[Count, Field(le=3)]], keyed_by(COLOUR_NAMES, "colour")]
 Colour = Annotated[str, one_of(COLOUR_NAMES, "colour")]
@@ -68,12 +91,13 @@ Layer = Annotated[
 
 class Player(Model):
     role: Role | None = None
-    city: City = "atlanta"
+    city: Space = "atlanta"
     hand: list[HandCard] = []
     stored_event: Event | None = None
     samples: Heap = {}
     reminders: list[Event] = []
-    shown: list[City] = []
+    doses: Doses = 0
+    shown: list[CityOrSample] = []
     refused: list[Annotated[str, one_of(REQUEST_NAMES, "City card")]] = []
     peeked: list[Size] = []
     infection_layers: list[Layer] | None = None
@@ -83,24 +107,24 @@ class VirulentStrain(Model):
     colour: Colour | None = None
     effects: list[Annotated[str, one_of(STRAIN_CARDS.names, "Virulent Strain card")]] = []
     lost_cubes: Annotated[Count, Field(le=4)] = 0
-    treated: Annotated[dict[str, list[City]], keyed_by(COLOUR_NAMES, "colour")] = {}
+    treated: Annotated[dict[str, list[Space]], keyed_by(COLOUR_NAMES, "colour")] = {}
 
 
 class Bioterrorist(Model):
-    city: City | None = None
+    city: Space | None = None
     hand: Annotated[list[City], Field(max_length=HIS_HAND_LIMIT)] = []
     captured: bool = False
-    suspects: list[City] | None = None
+    suspects: list[Space] | None = None
     actions: Annotated[Count, Field(le=HIS_ACTIONS)] = 0
     drives: Count = 0
-    trail: list[list[City]] | None = None
+    trail: list[list[Space]] | None = None
 
 
 class Line(Model):
     sequence: SequenceCard
     colour: Colour | None = None
-    characterized: City | None = None
-    tested: City | None = None
+    characterized: CityOrSample | None = None
+    tested: CityOrSample | None = None
     cubes: Heap = {}
     open_spots: Heap | None = None
 
@@ -111,6 +135,7 @@ class Lab(Model):
     sequence_deck: list[SequenceCard] = []
     sequence_discard: list[SequenceCard] = []
     never_appeared: list[Colour] = []
+    spare_purple: bool | None = None
 
 
 class Cdc(Model):
@@ -123,7 +148,26 @@ class Team(Model):
     station: City | None = None
     goal: Goal | None = None
     other_goal: Goal | None = None
+    mobile_hospital: bool = False
     awards: list[Annotated[str, one_of(teams.AWARD_NAMES, "award")]] = []
+
+
+class EmergencyEvents(Model):
+    effects: list[Annotated[str, one_of(EMERGENCIES.names, "Emergency Event")]] = []
+    patient_zero: City | None = None
+
+
+class Superbug(Model):
+    factories: Annotated[
+        dict[str, Doses], keyed_by(SPACE_NAMES, "city"), Field(max_length=FACTORIES)
+    ] = {}
+
+
+class Plan(Model):
+    """The top Player cards that a seat has seen and reordered."""
+
+    cards: Annotated[Count, Field(ge=1, le=PLANNED_CARDS)]
+    seat: Count = 0
 
 
 class Position(Model):
@@ -138,14 +182,15 @@ class Position(Model):
     declined: list[Interrupt] = []
     waiting: list[Interrupt] = []
 
-    stations: Annotated[list[City], Field(max_length=STATIONS)] = ["atlanta"]
-    cubes: Annotated[dict[str, Cubes], keyed_by(CITY_NAMES, "city")] = {}
+    stations: Annotated[list[Space], Field(max_length=STATIONS)] = ["atlanta"]
+    cubes: Annotated[dict[str, Cubes], keyed_by(SPACE_NAMES, "city")] = {}
     diseases: Annotated[dict[str, Status], keyed_by(COLOUR_NAMES, "colour")] = {}
     outbreaks: Annotated[Count, Field(lt=FATAL_OUTBREAKS)] = 0
     infection_marker: Annotated[Count, Field(le=LAST_MARKER_SPACE)] | None = None
 
     player_deck: list[PlayerCard] = []
     player_piles: list[Size] = []
+    player_plan: Plan | None = None
     player_discard: list[DiscardedCard] = []
     player_removed: list[Event] = []
     event_pool: list[Event] = []
@@ -162,19 +207,25 @@ class Position(Model):
     cdc: Cdc | None = None
     teams: list[Team] | None = None
     top_pile_bonus: tuple[Count, Annotated[Count, Field(le=BONUS_CARDS)]] | None = None
+    quarantines: (
+        Annotated[dict[str, Annotated[Count, Field(le=2)]], keyed_by(SPACE_NAMES, "city")] | None
+    ) = None
+    emergency_events: EmergencyEvents | None = None
+    superbug: Superbug | None = None
 
     @model_validator(mode="after")
-    def _number_mutation_cards(self) -> Self:
-        """Let `mutation` stand for either of the two Mutation cards."""
+    def _number_purple_cards(self) -> Self:
+        """Let `mutation` and `superbug` stand for either of their two Infection cards."""
         piles = (self.infection_deck, self.infection_bottom, self.infection_discard)
-        free = [
-            n for n in INFECTION_CARD_NAMES[len(CITY_NAMES) :] if all(n not in p for p in piles)
-        ]
-        for pile in piles:
-            while "mutation" in pile:
-                if not free:
-                    raise PositionError("there are only 2 Mutation cards")
-                pile[pile.index("mutation")] = free.pop(0)
+        for card in ("mutation", "superbug"):
+            free = [
+                name for name in (f"{card}_1", f"{card}_2") if all(name not in p for p in piles)
+            ]
+            for pile in piles:
+                while card in pile:
+                    if not free:
+                        raise PositionError(f"there are only 2 {card.capitalize()} cards")
+                    pile[pile.index(card)] = free.pop(0)
         return self
 
 

@@ -5,18 +5,28 @@ from typing import Any
 
 from pandemic_env.board.data.cards import (
     FIRST_EVENT,
-    INFECTION_CARD_NAMES,
+    MEMBER_NAMES,
     MUTATION_EVENT_NAMES,
     PLAYER_CARD_NAMES,
 )
+from pandemic_env.board.data.emergencies import EMERGENCIES
 from pandemic_env.board.data.events import EVENTS, FACE_UP, INTERRUPT_NAMES
 from pandemic_env.board.data.roles import FIELD_OPERATIVE, ROLES
-from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES, OFF_BOARD
-from pandemic_env.board.positions.in_the_lab import bonus_names, write_lab, write_teams
+from pandemic_env.board.data.world import (
+    ALL_CITIES,
+    CITY_NAMES,
+    COLOUR_NAMES,
+    NOWHERE,
+    OFF_BOARD,
+    SPACE_NAMES,
+)
+from pandemic_env.board.positions.bonus_cards import bonus_names
+from pandemic_env.board.positions.in_the_lab import write_lab, write_team
 from pandemic_env.board.positions.layers import write_layers
 from pandemic_env.board.positions.names import names_in, unless_empty
 from pandemic_env.board.positions.on_the_brink import write_strain, write_terrorist
 from pandemic_env.board.positions.schema import REQUEST_NAMES, VERSION
+from pandemic_env.board.positions.state_of_emergency import write_state_of_emergency
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.pieces import ACTIVE, NONE, STATUS_NAMES, Seat
 from pandemic_env.board.rules.state import (
@@ -26,7 +36,7 @@ from pandemic_env.board.rules.state import (
     PHASE_NAMES,
     State,
 )
-from pandemic_env.core.bits import members, set_of
+from pandemic_env.core.bits import bit, members, set_of
 
 
 def write_position(s: State) -> dict[str, Any]:
@@ -39,9 +49,13 @@ def write_position(s: State) -> dict[str, Any]:
         **_infection_cards(s),
         **({"virulent_strain": write_strain(s)} if s.variant.virulent_strain else {}),
         **({"bioterrorist": write_terrorist(s, s.terrorist)} if s.terrorist else {}),
-        **({"lab": write_lab(s.lab)} if s.lab else {}),
+        **({"lab": write_lab(s, s.lab)} if s.lab else {}),
         **({"cdc": _cdc(s, s.seats[-1])} if s.variant.solo else {}),
-        **(write_teams(s) if s.teams else {}),
+        **unless_empty(
+            teams=[write_team(s, team) for team in s.teams],
+            top_pile_bonus=[s.top_bonus_least, s.top_bonus_most] * s.variant.bonus_cards,
+        ),
+        **write_state_of_emergency(s),
     }
 
 
@@ -56,6 +70,7 @@ def player_discards(s: State) -> list[str]:
         *names_in(s.discarded_events, EVENTS.names),
         *bonus_names(s.discarded_bonus),
         *names_in(s.spent_mutation_events, MUTATION_EVENT_NAMES),
+        *names_in(s.emergency_deck.spent if s.emergency_deck else 0, EMERGENCIES.names),
     ]
 
 
@@ -76,13 +91,14 @@ def _player(s: State, seat: Seat) -> dict[str, Any]:
     samples = {COLOUR_NAMES[disease.colour]: disease.samples for disease in s.diseases}
     return {
         "role": None if seat.role == NONE else ROLES.names[seat.role],
-        "city": None if seat.city == OFF_BOARD else CITY_NAMES[seat.city],
+        "city": None if seat.city == OFF_BOARD else SPACE_NAMES[seat.city],
         "hand": known_hand(seat),
         **unless_empty(
             stored_event="".join(names_in(seat.stored, EVENTS.names)),
             samples=unless_empty(**samples) if seat.role == FIELD_OPERATIVE else {},
             reminders=names_in(seat.reminders, EVENTS.names),
-            shown=names_in(seat.shown, CITY_NAMES),
+            doses=seat.doses,
+            shown=names_in(seat.shown, MEMBER_NAMES),
             refused=names_in(seat.refused, REQUEST_NAMES),
             peeked=peeked,
         ),
@@ -116,10 +132,10 @@ def _turn(s: State) -> dict[str, Any]:
 def _board(s: State) -> dict[str, Any]:
     cubes = {
         name: {COLOUR_NAMES[d.colour]: d.cubes(city) for d in s.diseases if d.cubes(city)}
-        for city, name in enumerate(CITY_NAMES)
+        for city, name in enumerate(SPACE_NAMES)
     }
     return {
-        "stations": names_in(s.stations, CITY_NAMES),
+        "stations": names_in(s.stations, SPACE_NAMES),
         "cubes": unless_empty(**cubes),
         "diseases": {
             COLOUR_NAMES[d.colour]: STATUS_NAMES[d.status] for d in s.diseases if d.status != ACTIVE
@@ -150,7 +166,10 @@ def _player_cards(s: State) -> dict[str, Any]:
 
 
 def _infection_cards(s: State) -> dict[str, Any]:
-    names = INFECTION_CARD_NAMES
+    names = s.variant.infection_names
+    in_game = s.infection_unseen | s.infection_discard
+    if s.emergency_deck and s.emergency_deck.patient_zero != NOWHERE:
+        in_game |= bit(s.emergency_deck.patient_zero)
     deck = s.infection_deck[s.infection_bottom : s.infection_top]
     return {
         "infection_deck": [names[card] for card in reversed(deck)],
@@ -158,8 +177,6 @@ def _infection_cards(s: State) -> dict[str, Any]:
         "infection_discard": names_in(s.infection_discard, names),
         **unless_empty(
             infection_layers=write_layers(s, s.memory),
-            infection_removed=names_in(
-                ALL_CITIES & ~(s.infection_unseen | s.infection_discard), names
-            ),
+            infection_removed=names_in(ALL_CITIES & ~in_game, names),
         ),
     }

@@ -5,7 +5,8 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions
-from pandemic_env.board.data.world import CITIES, NOWHERE
+from pandemic_env.board.data.cards import ANY_CARD
+from pandemic_env.board.data.world import NOWHERE
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.kinds import KINDS, Prompt, register
 from pandemic_env.board.rules.pieces import NONE, Frame, Seat
@@ -13,9 +14,8 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit
 from pandemic_env.core.offers import Offers
 
-# A set of requests holds City cards, "a card of your choice", and each team's wish to move a pawn.
-ANY_CARD: Final = CITIES
-_MOVE_BY_TEAM: Final = CITIES + 1
+# A set of requests holds cards, ANY_CARD, and each team's wish to move a pawn.
+_MOVE_BY_TEAM: Final = ANY_CARD + 1
 
 
 def move_request(mover: Seat) -> i64:

@@ -2,8 +2,8 @@
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import events, roles, strains
-from pandemic_env.board.data.world import LINKS, PURPLE
+from pandemic_env.board.data import emergencies, events, roles, strains
+from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules.in_the_lab import awards
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.questions import has_won, protected_spaces
@@ -15,6 +15,7 @@ from pandemic_env.board.rules.state import (
     WON,
     State,
 )
+from pandemic_env.board.rules.state_of_emergency.lasting import end_emergencies
 from pandemic_env.core.bits import bit, has, lowest
 
 
@@ -25,11 +26,35 @@ def place_cubes(s: State, disease: Disease, space: i64, cubes: i64) -> None:
     protected = protected_spaces(s, disease)
     if has(protected, space):
         s.note("{space} is protected from {colour}", space=space, colour=disease.colour)
-    elif _overflows(s, disease, space, cubes):
+    elif _overflows(s, disease, space, cubes) and not _advance_team(s, space):
         _break_out(s, disease, space, protected)
 
 
+def _quarantine_holds(s: State, space: i64) -> bool:
+    """A marker takes one step for a whole effect, however often that reaches the space."""
+    if has(s.quarantined & ~s.shielded, space):
+        s.note("the quarantine holds in {space}", space=space)
+        s.shielded |= bit(space)
+        if not has(s.doubly_quarantined, space):
+            s.quarantined &= ~bit(space)
+        s.doubly_quarantined &= ~bit(space)
+    return has(s.shielded, space)
+
+
+def _advance_team(s: State, space: i64) -> bool:
+    """Spend it on the next outbreak, if it is in force."""
+    if not s.is_in_force(events.ADVANCE_TEAM):
+        return False
+    s.note("the Advance Team prevents an outbreak in {space}", space=space)
+    s.lapse(bit(events.ADVANCE_TEAM))
+    for seat in s.seats:
+        seat.reminders &= ~bit(events.ADVANCE_TEAM)
+    return True
+
+
 def _overflows(s: State, disease: Disease, space: i64, cubes: i64) -> bool:
+    if has(s.quarantined | s.shielded, space) and _quarantine_holds(s, space):
+        return False
     if s.lab is not None:
         s.lab.absent &= ~bit(disease.colour)
     present = disease.cubes(space)
@@ -42,9 +67,9 @@ def _overflows(s: State, disease: Disease, space: i64, cubes: i64) -> bool:
     return needed < cubes
 
 
-def run_out(s: State, disease: Disease) -> None:
+def run_out(s: State, disease: Disease, for_the_board: bool = True) -> None:
     s.note("the {colour} cubes run out", colour=disease.colour)
-    s.end(LOST_TO_PURPLE_CUBES if disease.colour == PURPLE else LOST_TO_CUBES)
+    s.end(LOST_TO_PURPLE_CUBES if disease.colour == PURPLE and for_the_board else LOST_TO_CUBES)
 
 
 def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> None:
@@ -53,9 +78,10 @@ def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> None:
     spared = protected | bit(origin)
     chain = [origin]
     contagious = s.afflicts(strains.HIGHLY_CONTAGIOUS, disease.colour)
+    contagious = contagious or s.suffers(emergencies.CONTAINMENT_FAILURE)
     for space in chain:
         _count_outbreak(s, disease, space)
-        reached = LINKS[space] & ~spared
+        reached = s.variant.map.links[space] & ~spared
         while reached and not s.ending:
             neighbour = lowest(reached)
             reached &= reached - 1
@@ -75,6 +101,9 @@ def _count_outbreak(s: State, disease: Disease, space: i64) -> None:
         s.note("{space} flares out", space=space)
         disease.set_cubes(space, 1)
     spaces: i64 = 2 if s.afflicts(strains.SLIPPERY_SLOPE, disease.colour) else 1
+    if s.emergencies & emergencies.NEXT_OUTBREAK:
+        spaces += 1 if s.suffers(emergencies.WIDESPREAD_PANIC) else 0
+        end_emergencies(s, emergencies.NEXT_OUTBREAK)
     s.outbreaks = min(s.outbreaks + spaces, FATAL_OUTBREAKS)
     if s.outbreaks == FATAL_OUTBREAKS:
         s.end(LOST_TO_OUTBREAKS)
@@ -103,11 +132,15 @@ def check_eradication(s: State, disease: Disease) -> None:
 
 
 def apply_medic(s: State, seat: Seat) -> None:
-    """Cured diseases can't stay in the Medic's city."""
+    """Cured diseases can't stay in the Medic's city. The Superbug goes only for a dose."""
     if seat.role != roles.MEDIC:
         return
     for disease in s.diseases:
         if disease.status != ACTIVE and has(disease.one, seat.city):
+            if disease.colour == PURPLE and s.vaccines is not None:
+                if seat.doses == 0:
+                    return
+                s.vaccines.take_back(seat, 1)
             s.note("the Medic clears {colour} from {space}", space=seat.city, colour=disease.colour)
             remove_cubes(s, disease, seat.city, 3)
 
@@ -127,6 +160,11 @@ def colours_in(s: State, space: i64) -> i64:
     for disease in s.diseases:
         colours |= (disease.one >> space & 1) << disease.colour
     return colours
+
+
+def removable(s: State, space: i64) -> i64:
+    """The colours in a space that can be treated or sampled: all but the Superbug."""
+    return colours_in(s, space) & ~(bit(PURPLE) if s.variant.superbug else 0)
 
 
 def treat_cubes(s: State, disease: Disease, space: i64, at_most: i64) -> None:

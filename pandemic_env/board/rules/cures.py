@@ -4,55 +4,51 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import actions, events, roles, teams
+from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.cards import FIRST_BONUS
 from pandemic_env.board.data.seats import EVERYONE
-from pandemic_env.board.data.world import STANDARD_COLOURS, cities_of
+from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import apply_medic, check_eradication
 from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.in_the_lab import awards, bench
 from pandemic_env.board.rules.kinds import Kind, Move, finish_action, register
+from pandemic_env.board.rules.payment import can_pay, has_infected_cards, suits
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, NONE, Disease, Frame, Seat
-from pandemic_env.board.rules.questions import (
-    at_station,
-    cards_to_cure,
-    cure_cities,
-    cure_value,
-    infected_cards_missing,
-    is_researched,
-)
+from pandemic_env.board.rules.questions import at_station, cards_to_cure, is_researched
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.state_of_emergency import superbug
 from pandemic_env.board.rules.windows import AFTER_CURE, interrupted
 from pandemic_env.core import tally
-from pandemic_env.core.bits import bit, count, members
+from pandemic_env.core.bits import bit, members
 from pandemic_env.core.offers import Offers
 
 SAMPLES_TO_CURE: Final = 3
-_WILD_CARD: Final = FIRST_BONUS + teams.RELATED_GENETIC_STRUCTURE
-
-
-def _wild_cards(seat: Seat) -> i64:
-    return tally.number(seat.bonus, teams.RELATED_GENETIC_STRUCTURE)
 
 
 def _has_samples(seat: Seat, disease: Disease) -> bool:
     return disease.samples >= SAMPLES_TO_CURE and seat.role == roles.FIELD_OPERATIVE
 
 
-def _can_pay(s: State, seat: Seat, colour: i64, needed: i64) -> bool:
-    enough = cure_value(seat, colour, seat.cards) + _wild_cards(seat) >= needed
-    return enough and infected_cards_missing(s, colour, seat.cards) == 0
+def _may_try(s: State, seat: Seat, disease: Disease) -> bool:
+    if disease.status != ACTIVE or not is_researched(s, disease.colour):
+        return False
+    return disease.colour != PURPLE or not s.variant.superbug or superbug.has_site(s, seat)
 
 
 def curable(s: State, seat: Seat) -> i64:
     """The colours that the seat has the means to cure."""
     colours: i64 = 0
     for disease in s.diseases:
-        if disease.status == ACTIVE and is_researched(s, disease.colour):
-            needed = cards_to_cure(s, seat, disease.colour, _has_samples(seat, disease))
-            if _can_pay(s, seat, disease.colour, needed):
-                colours |= bit(disease.colour)
+        colour = disease.colour
+        needed = cards_to_cure(s, seat, colour, _has_samples(seat, disease))
+        if (
+            seat.hand_size >= needed
+            and _may_try(s, seat, disease)
+            and can_pay(s, seat, colour, needed, 0, suits(colour, seat.cards, seat.bonus))
+            and has_infected_cards(s, colour, needed, 0, seat.cards)
+        ):
+            colours |= bit(colour)
     return colours
 
 
@@ -74,7 +70,7 @@ def discover_cure(s: State, disease: Disease) -> None:
 class DiscoverCure(Move):
     """Pick the colour, then samples if they are to be used, then the cards, laid down face up.
 
-    `number` is the samples picked, and `step` the Related Genetic Structure cards.
+    `number` is the Field Operative's samples picked. A Bonus card is discarded as it is picked.
     """
 
     def available(self, s: State, seat: Seat) -> bool:
@@ -85,25 +81,21 @@ class DiscoverCure(Move):
         if f.colour == NONE:
             out.add_set(actions.COLOUR, curable(s, seat))
             return
-        untouched = f.number == 0 and f.cards == 0 and f.step == 0
-        if untouched and _has_samples(seat, s.diseases[f.colour]):
+        untouched = f.number == 0 and f.cards == 0 and f.bonus == 0
+        by_samples = untouched and _has_samples(seat, s.diseases[f.colour])
+        if by_samples:
             out.add(actions.SAMPLES)
-        if _can_pay(s, seat, f.colour, self._needed(s, f)):
-            self._offer_cards(s, f, seat, out)
-
-    def _offer_cards(self, s: State, f: Frame, seat: Seat, out: Offers) -> None:
-        others = out.size()
-        halves = _half_pairs(f.colour, f.cards)
-        room = self._needed(s, f) - cure_value(seat, f.colour, f.cards) - count(halves)
-        cards = _next_cards(seat, f.colour, f.cards, halves, room > 0)
-        missing = infected_cards_missing(s, f.colour, f.cards)
-        if missing and room == missing:
-            cards &= s.diseases[f.colour].one
-        elif room and _wild_cards(seat):
-            out.add(actions.CARD + _WILD_CARD)
-            others += 1
-        out.add_set(actions.CARD, cards)
-        out.indifferent = others == 0 and self._is_valid(s, f, f.cards | cards)
+        cards, bonus = f.cards, f.bonus
+        for city in members(seat.cards & ~f.cards):
+            if self._can_finish(s, f, f.cards | bit(city), f.bonus):
+                out.add(actions.CARD + city)
+                cards |= bit(city)
+        for kind in members(tally.kinds(seat.bonus)):
+            one = tally.of(kind)
+            if suits(f.colour, 0, one) and self._can_finish(s, f, f.cards, f.bonus + one):
+                out.add(actions.CARD + FIRST_BONUS + kind)
+                bonus += tally.of(kind, tally.number(seat.bonus, kind))
+        out.indifferent = not by_samples and self._is_valid(s, f, cards, bonus)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         seat = s.seats[f.seat]
@@ -111,59 +103,45 @@ class DiscoverCure(Move):
             f.colour = action - actions.COLOUR
         elif action == actions.SAMPLES:
             f.number = SAMPLES_TO_CURE
-        elif action == actions.CARD + _WILD_CARD:
-            f.step += 1
-            discard(s, seat, _WILD_CARD)
+        elif action >= actions.CARD + FIRST_BONUS:
+            f.bonus += tally.of(action - actions.CARD - FIRST_BONUS)
+            discard(s, seat, action - actions.CARD)
         else:
             f.cards |= bit(action - actions.CARD)
             show(s, seat, action - actions.CARD)
-        if self._is_valid(s, f, f.cards):
+        if self._is_valid(s, f, f.cards, f.bonus):
             self._finish(s, f, seat, s.diseases[f.colour])
 
     def audience(self, s: State, f: Frame, action: i64) -> i64:
         # Forced picks come in a fixed order, so any other would show that a card was to spare.
         return s.seats[f.seat].audience if actions.CARD <= action < actions.EVENT else EVERYONE
 
-    def _needed(self, s: State, f: Frame) -> i64:
-        """What the City cards must be worth, after the samples and Bonus cards picked."""
-        return cards_to_cure(s, s.seats[f.seat], f.colour, f.number > 0) - f.step
-
-    def _is_valid(self, s: State, f: Frame, cards: i64) -> bool:
+    def _can_finish(self, s: State, f: Frame, cards: i64, bonus: i64) -> bool:
         seat = s.seats[f.seat]
-        return (
-            cure_value(seat, f.colour, cards) == self._needed(s, f)
-            and _half_pairs(f.colour, cards) == 0
-            and infected_cards_missing(s, f.colour, cards) == 0
+        needed = cards_to_cure(s, seat, f.colour, f.number > 0)
+        picked = suits(f.colour, cards, bonus)
+        within = suits(f.colour, seat.cards, seat.bonus + f.bonus)
+        return can_pay(s, seat, f.colour, needed, picked, within) and has_infected_cards(
+            s, f.colour, needed - tally.total(picked), cards, seat.cards
         )
+
+    def _is_valid(self, s: State, f: Frame, cards: i64, bonus: i64) -> bool:
+        seat = s.seats[f.seat]
+        needed = cards_to_cure(s, seat, f.colour, f.number > 0)
+        picked = suits(f.colour, cards, bonus)
+        paid = can_pay(s, seat, f.colour, needed, picked, picked)
+        return paid and has_infected_cards(s, f.colour, 0, cards, cards)
 
     def _finish(self, s: State, f: Frame, seat: Seat, disease: Disease) -> None:
         finish_action(s)
-        for card in [*members(f.cards), *[_WILD_CARD] * f.step]:
+        for card in [*members(f.cards), *[FIRST_BONUS + kind for kind in tally.listed(f.bonus)]]:
             s.note("{seat} turns in {card}", seat=seat.index, card=card, audience=~seat.audience)
         for city in members(f.cards):
             discard(s, seat, city)
         disease.return_samples(f.number)
+        if disease.colour == PURPLE and s.variant.superbug:
+            superbug.build_factory(s, seat)
         discover_cure(s, disease)
-
-
-def _half_pairs(cure: i64, cards: i64) -> i64:
-    """The other colours of which the Virologist has picked an odd number of cards."""
-    colours: i64 = 0
-    for colour in range(i64(STANDARD_COLOURS)):
-        colours |= (count(cards & cities_of(colour) & ~cure_cities(cure)) & 1) << colour
-    return colours
-
-
-def _next_cards(seat: Seat, cure: i64, picked: i64, halves: i64, has_room: bool) -> i64:
-    """Cards of the cure's colour, and for the Virologist those that start or finish a pair."""
-    left = seat.cards & ~picked
-    cards = left & cure_cities(cure) if has_room else 0
-    if seat.role == roles.VIROLOGIST:
-        for colour in range(i64(STANDARD_COLOURS)):
-            suit = left & cities_of(colour)
-            if halves >> colour & 1 or (has_room and count(suit) >= 2):
-                cards |= suit
-    return cards
 
 
 @final

@@ -2,7 +2,7 @@
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.cards import FIRST_BONUS, FIRST_EVENT
+from pandemic_env.board.data.cards import FIRST_BONUS, FIRST_EVENT, FIRST_SAMPLE, member_of
 from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.rules.kinds import HAND_LIMIT
 from pandemic_env.board.rules.pieces import Seat
@@ -31,6 +31,8 @@ def remove_card(seat: Seat, card: i64) -> None:
         seat.events &= ~bit(card - FIRST_EVENT)
     else:
         seat.bonus -= tally.of(card - FIRST_BONUS)
+        if card >= FIRST_SAMPLE:
+            seat.shown &= ~bit(member_of(card))
 
 
 def deal_card(s: State, seat: Seat, card: i64) -> None:
@@ -50,16 +52,16 @@ def discard(s: State, seat: Seat, card: i64) -> None:
         s.discarded_bonus += tally.of(card - FIRST_BONUS)
 
 
-def show(s: State, seat: Seat, city: i64) -> None:
-    """Let the seats that can't see this hand remember that it holds a City card."""
+def show(s: State, seat: Seat, card: i64) -> None:
+    """Let the seats that can't see this hand remember that it holds a City card or a Sample."""
     if seat.audience != EVERYONE:
-        seat.shown |= bit(city)
+        seat.shown |= bit(member_of(card))
 
 
-def receive(s: State, seat: Seat, city: i64) -> None:
-    """Take a City card in plain sight. The hand limit applies at once."""
-    add_card(seat, city)
-    show(s, seat, city)
+def receive(s: State, seat: Seat, card: i64) -> None:
+    """Take a card in plain sight. The hand limit applies at once."""
+    add_card(seat, card)
+    show(s, seat, card)
     enforce_hand_limit(s, seat)
 
 

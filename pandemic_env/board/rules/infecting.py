@@ -1,59 +1,144 @@
-"""The third step of a turn: Infect Cities."""
+"""The third step of a turn: Infect Cities. Also what any Infection card does to its city."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import events
-from pandemic_env.board.data.world import CITIES, PURPLE, colour_of
-from pandemic_env.board.rules import kinds
+from pandemic_env.board.data import emergencies, events
+from pandemic_env.board.data.world import CITIES, NOWHERE, PURPLE, STANDARD_COLOURS, colour_of
+from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.cubes import place_cubes
-from pandemic_env.board.rules.infection_deck import draw_top
+from pandemic_env.board.rules.infection_deck import draw_bottom, draw_top, has_city_cards
 from pandemic_env.board.rules.kinds import Kind, register
 from pandemic_env.board.rules.on_the_brink.mutation import resolve_mutation_card
-from pandemic_env.board.rules.pieces import NONE, Frame
+from pandemic_env.board.rules.pieces import ERADICATED, NONE, Frame
 from pandemic_env.board.rules.questions import cubes_infected, infection_cards
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.state_of_emergency.lasting import end_emergencies
+from pandemic_env.board.rules.state_of_emergency.patient_zero import infect_patient_zero
 from pandemic_env.board.rules.windows import BEFORE_INFECTIONS, BETWEEN_INFECTIONS, interrupted
 from pandemic_env.core.bits import bit, has
+
+_BLANK: Final = STANDARD_COLOURS
+_HINTERLANDS_DIE: Final = bytes([*range(STANDARD_COLOURS), _BLANK, _BLANK])
+
+_PATIENT_ZERO: Final = 0
+_DIE: Final = 1
+_CARDS: Final = 2
 
 
 @final
 class InfectCities(Kind):
-    """Cards are turned one by one, with a window before each."""
+    """Patient Zero, the Hinterlands die, and the cards one by one, with a window before each."""
 
     def run(self, s: State, f: Frame) -> bool:
-        if s.infections >= infection_cards(s):
-            s.pop()
-            s.infections = 0
-            s.strain_drawn = False
-        elif interrupted(s, BETWEEN_INFECTIONS if s.infections else BEFORE_INFECTIONS):
-            pass
-        elif s.infections == 0 and s.is_in_force(events.ONE_QUIET_NIGHT):
-            s.pop()
+        if s.infections == 0:
+            if not interrupted(s, BEFORE_INFECTIONS):
+                self._begin(s, f)
+        elif s.infections >= infection_cards(s):
+            self._finish(s, f)
+        elif not interrupted(s, BETWEEN_INFECTIONS):
+            _turn_card(s)
+        return False
+
+    def _begin(self, s: State, f: Frame) -> None:
+        if f.step == _PATIENT_ZERO and s.suffers(emergencies.PATIENT_ZERO):
+            f.step = _DIE
+            infect_patient_zero(s)
+        elif s.is_in_force(events.ONE_QUIET_NIGHT):
             s.in_force &= ~bit(events.ONE_QUIET_NIGHT)
             s.note("the night is quiet")
             s.changed()
+            self._finish(s, f)
+        elif f.step != _CARDS and s.variant.hinterlands:
+            f.step = _CARDS
+            _infect_hinterlands(s)
+        elif infection_cards(s) == 0:
+            self._finish(s, f)
         else:
-            s.infections += 1
-            self._infect(s)
-        return False
+            _turn_card(s)
 
-    def _infect(self, s: State) -> None:
-        card = draw_top(s)
-        if card >= CITIES:
-            resolve_mutation_card(s)
-        elif card != NONE:
-            s.note("the Infection card is {space}", space=card)
-            self._infect_city(s, card)
+    def _finish(self, s: State, f: Frame) -> None:
+        s.infections = 0
+        s.strain_drawn = False
+        s.in_force &= ~bit(events.INFECTION_RUMOR)
+        if s.suffers(emergencies.LOGISTICS_FAILURE):
+            s.note("the Infections step happens again")
+            end_emergencies(s, bit(emergencies.LOGISTICS_FAILURE))
+            f.step = _DIE
+        else:
+            s.pop()
 
-    def _infect_city(self, s: State, city: i64) -> None:
-        if s.variant.colours > PURPLE and has(s.diseases[PURPLE].one, city):
-            place_cubes(s, s.diseases[PURPLE], city, 1)
-        disease = s.diseases[colour_of(city)]
-        if disease.colour == s.strain:
+
+def _infect_hinterlands(s: State) -> None:
+    face = s.chance.roll(purposes.HINTERLANDS_DIE, _HINTERLANDS_DIE)
+    s.changed()
+    if face == _BLANK:
+        s.note("the Hinterlands die is blank")
+    else:
+        s.note("the Hinterlands die shows {colour}", colour=face)
+        _infect(s, CITIES + face)
+
+
+def _turn_card(s: State) -> None:
+    s.infections += 1
+    card = draw_top(s)
+    superbug = False
+    while card >= CITIES and s.variant.superbug:
+        s.note("the Infection card is a Superbug card")
+        superbug = True
+        card = draw_top(s) if has_city_cards(s) else NONE
+    if card >= CITIES:
+        resolve_mutation_card(s)
+    elif card != NONE:
+        s.note("the Infection card is {space}", space=card)
+        if colour_of(card) == s.strain:
             s.strain_drawn = True
-        place_cubes(s, disease, city, cubes_infected(s, disease, city))
+        if superbug and _turns_purple(s, card):
+            _infect_with_superbug(s, card)
+        else:
+            _infect(s, card)
+
+
+def _infect(s: State, space: i64) -> None:
+    if s.variant.colours > PURPLE:
+        spread_purple(s, space)
+    disease = s.diseases[colour_of(space)]
+    place_cubes(s, disease, space, cubes_infected(s, disease, space))
+
+
+def spread_purple(s: State, space: i64) -> None:
+    if has(s.diseases[PURPLE].one, space):
+        place_cubes(s, s.diseases[PURPLE], space, 1)
+
+
+def _turns_purple(s: State, city: i64) -> bool:
+    purple = s.diseases[PURPLE]
+    eradicated = ERADICATED in (purple.status, s.diseases[colour_of(city)].status)
+    return not eradicated and not has(purple.one, city)
+
+
+def _infect_with_superbug(s: State, city: i64) -> None:
+    """Purple takes the place of one cube, so Chronic Effect's second still comes."""
+    s.note("the Superbug emerges in {space}", space=city)
+    purple, disease = s.diseases[PURPLE], s.diseases[colour_of(city)]
+    if s.strain == PURPLE:
+        s.strain_drawn = True
+    place_cubes(s, purple, city, cubes_infected(s, purple, city))
+    if cubes_infected(s, disease, city) > 1:
+        place_cubes(s, disease, city, 1)
+
+
+def strike_from_bottom(s: State, template: str) -> i64:
+    """Put three cubes on the city of the bottom card, as an Epidemic does, and give that city."""
+    city = draw_bottom(s)
+    if city == NONE:
+        return NOWHERE
+    s.note(template, space=city)
+    if s.variant.superbug:
+        spread_purple(s, city)
+    place_cubes(s, s.diseases[colour_of(city)], city, 3)
+    return city
 
 
 register(kinds.INFECT_CITIES, InfectCities())

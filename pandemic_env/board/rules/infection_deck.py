@@ -5,21 +5,25 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from pandemic_env.board.data.cards import MUTATION_CARDS
+from pandemic_env.board.data.cards import PURPLE_CARDS
 from pandemic_env.board.data.seats import EVERYONE
-from pandemic_env.board.data.world import ALL_CITIES, CITIES
+from pandemic_env.board.data.world import ALL_CITIES, CITIES, PURPLE
 from pandemic_env.board.rules import purposes
-from pandemic_env.board.rules.pieces import NONE, Memory, Seat, Terrorist
+from pandemic_env.board.rules.pieces import ERADICATED, NONE, Memory, Seat, Terrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has
 
-_MUTATIONS_SWAPPED: Final = bytes.maketrans(
+_PURPLE_CARDS_SWAPPED: Final = bytes.maketrans(
     bytes([CITIES, CITIES + 1]), bytes([CITIES + 1, CITIES])
 )
 
 
 def deck_size(s: State) -> i64:
     return s.infection_top - s.infection_bottom
+
+
+def has_city_cards(s: State) -> bool:
+    return (s.infection_unseen | s.infection_discard) & ALL_CITIES != 0
 
 
 def draw_top(s: State) -> i64:
@@ -31,8 +35,8 @@ def draw_top(s: State) -> i64:
 
 
 def draw_bottom(s: State) -> i64:
-    """Turn up the lowest city card. A Mutation card under it is discarded with no effect."""
-    while (s.infection_unseen | s.infection_discard) & ALL_CITIES and _restock(s):
+    """Turn up the lowest city card. A purple card under it is discarded with no effect."""
+    while has_city_cards(s) and _restock(s):
         s.infection_bottom += 1
         card = _turn_up(s, _card_at(s, s.infection_bottom - 1))
         if card < CITIES:
@@ -79,23 +83,23 @@ def _without_held(s: State, memory: Memory, card: i64) -> Memory:
 
 
 def _card_at(s: State, place: i64) -> i64:
-    """Of two face-down Mutation cards, call the first to turn up the first, whichever it was.
+    """Of two face-down purple cards, call the first to turn up the first, whichever it was.
 
     They look alike, so its number must not show which layer it came from.
     """
     card: i64 = s.infection_deck[place]
-    if card < CITIES or s.infection_unseen & MUTATION_CARDS != MUTATION_CARDS:
+    if card < CITIES or s.infection_unseen & PURPLE_CARDS != PURPLE_CARDS:
         return card
     if card != CITIES:
-        s.infection_deck = s.infection_deck.translate(_MUTATIONS_SWAPPED)
-    s.memory = _with_other_mutation(s.memory, place)
+        s.infection_deck = s.infection_deck.translate(_PURPLE_CARDS_SWAPPED)
+    s.memory = _with_other_purple_card(s.memory, place)
     for seat in s.seats:
         if seat.memory is not None:
-            seat.memory = _with_other_mutation(seat.memory, place)
+            seat.memory = _with_other_purple_card(seat.memory, place)
     return CITIES
 
 
-def _with_other_mutation(memory: Memory, drawn_at: i64) -> Memory:
+def _with_other_purple_card(memory: Memory, drawn_at: i64) -> Memory:
     """The second card may now lie wherever the one that wasn't drawn could."""
     first, second = bit(CITIES), bit(CITIES + 1)
     drawn = memory.places[drawn_at]
@@ -106,7 +110,8 @@ def _with_other_mutation(memory: Memory, drawn_at: i64) -> Memory:
 
 def _turn_up(s: State, card: i64) -> i64:
     s.infection_unseen &= ~bit(card)
-    s.infection_discard |= bit(card)
+    if card < CITIES or not s.variant.superbug or s.diseases[PURPLE].status != ERADICATED:
+        s.infection_discard |= bit(card)  # else it is a Superbug card, and leaves the game
     s.changed()
     return card
 
@@ -122,7 +127,8 @@ def intensify(s: State) -> None:
     """Shuffle the discards onto the deck, as a layer whose cards everyone knows."""
     s.note("the Infection discards are shuffled onto the deck")
     layer = s.infection_discard
-    shuffled = s.chance.shuffle_set(purposes.INTENSIFY, layer)
+    purpose = purposes.SUPERBUG_INTENSIFY if s.variant.superbug else purposes.INTENSIFY
+    shuffled = s.chance.shuffle_set(purpose, layer)
     s.infection_deck = s.infection_deck[s.infection_bottom : s.infection_top] + bytes(shuffled)
     add_layer(s, layer)
     s.infection_discard = 0

@@ -33,6 +33,10 @@ class Journal:
         entry.words.append((text, audience))
         self.entries.append(entry)
 
+    def has_news(self) -> bool:
+        """Whether something has happened since the last move began."""
+        return len(self.entries) > 0 and self.entries[-1] is not self._move
+
     def answering(self, agent: str, continues: bool, chosen: bool) -> None:
         """Begin a move, unless this answer is a further pick of the one that the agent began."""
         if continues and agent == self._move.agent and (self._move.chosen or not chosen):

@@ -10,7 +10,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data.cards import FIRST_SAMPLE, SAMPLE_MEMBER, member_of
 from pandemic_env.board.data.seats import EVERYONE
+from pandemic_env.board.data.world import ALL_CITIES
 from pandemic_env.board.rules.pieces import Frame, Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, lowest
@@ -56,6 +58,11 @@ CONSENT: Final = _step("consent")
 DRAFT_GOAL: Final = _step("draft_goal")
 DRAFT_ROLES: Final = _step("draft_roles")
 PLACE_TEAM: Final = _step("place_team")
+EMERGENCY_EVENTS: Final = _step("emergency_events")
+AFTER_EPIDEMIC: Final = _step("after_epidemic")
+FREE_TREATMENT: Final = _step("free_treatment")
+MOVE_MARKER: Final = _step("move_marker")
+PRODUCE_DOSES: Final = _step("produce_doses")
 
 
 class Kind:
@@ -87,6 +94,10 @@ class Kind:
     def available(self, s: State, seat: Seat) -> bool:
         """Whether the seat can start this move and finish it."""
         return True
+
+    def number_word(self, s: State, number: i64) -> str:
+        """The word for an id of the number block, or nothing if it has none."""
+        return self.numbers[number] if number < len(self.numbers) else ""
 
     def lead(self, action: i64) -> str:
         """A word to put before the answer, where its name alone wouldn't read as a move."""
@@ -147,6 +158,17 @@ def offer_seats(s: State, chooser: i64, seats: i64, out: Offers) -> None:
     while seats:
         out.add(actions.SEAT + (lowest(seats) - chooser + players) % players)
         seats &= seats - 1
+
+
+def offer_cards(cards: i64, out: Offers) -> None:
+    """Offer a set of City cards and Isolated Disease Samples."""
+    out.add_set(actions.CARD, cards & ALL_CITIES)
+    out.add_set(actions.CARD + FIRST_SAMPLE, cards >> SAMPLE_MEMBER)
+
+
+def chosen_card(action: i64) -> i64:
+    """The set that holds just the card that an id of `offer_cards` names."""
+    return bit(member_of(action - actions.CARD))
 
 
 def chosen_seat(s: State, chooser: i64, action: i64) -> i64:

@@ -5,7 +5,7 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions
 
 # Importing a rule module registers its kinds of frame.
-from pandemic_env.board.rules import cures, drawing, infecting, sharing, stations, turn  # noqa: F401
+from pandemic_env.board.rules import bonus_cards, cures, drawing, infecting, sharing, stations, turn  # noqa: F401
 from pandemic_env.board.rules.base import events, roles  # noqa: F401
 from pandemic_env.board.rules.in_the_lab import events as lab_events  # noqa: F401
 from pandemic_env.board.rules.in_the_lab import roles as lab_roles  # noqa: F401
@@ -14,6 +14,9 @@ from pandemic_env.board.rules.kinds import KINDS
 from pandemic_env.board.rules.on_the_brink import events as brink_events  # noqa: F401
 from pandemic_env.board.rules.on_the_brink import roles as brink_roles  # noqa: F401
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.state_of_emergency import emergency_events  # noqa: F401
+from pandemic_env.board.rules.state_of_emergency import events as emergency_box_events  # noqa: F401
+from pandemic_env.board.rules.state_of_emergency import roles as emergency_box_roles  # noqa: F401
 from pandemic_env.board.rules.words import spell
 from pandemic_env.core.offers import Offers
 
@@ -30,6 +33,7 @@ def run_to_prompt(s: State, out: Offers) -> None:
     """Run until someone is asked, even with only one answer, or until the game ends."""
     while not s.ending:
         frame = s.stack[-1]
+        s.shielded = 0  # each piece of work is one effect, for a quarantine marker
         if KINDS[frame.kind].run(s, frame):
             break
     list_offers(s, out)
@@ -40,7 +44,8 @@ def answer(s: State, action: i64, chosen: bool) -> None:
     frame = s.stack[-1]
     kind = KINDS[frame.kind]
     if s.journal is not None:
-        s.journal.answering(s.variant.agents[frame.seat], kind.continues, chosen)
+        resumes = kind.may_pause and s.journal.has_news()
+        s.journal.answering(s.variant.agents[frame.seat], kind.continues and not resumes, chosen)
         s.journal.extend_move(spell(s, frame.seat, action), kind.audience(s, frame, action))
     if action != actions.PASS and action != actions.WAIT:
         s.changed()

@@ -5,7 +5,6 @@ from typing import final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
-from pandemic_env.board.data.world import ALL_CITIES, LINKS
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.consent import may_move, move_request
 from pandemic_env.board.rules.cubes import apply_containment_specialist, apply_medic
@@ -13,7 +12,7 @@ from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.kinds import Move, finish_action, register
 from pandemic_env.board.rules.on_the_brink.trail import look_around
 from pandemic_env.board.rules.pieces import Frame, Seat
-from pandemic_env.board.rules.questions import may_leave, stations_for
+from pandemic_env.board.rules.questions import bases_for, may_leave, planes_fly
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.offers import Offers
@@ -23,6 +22,9 @@ def move_pawn(s: State, pawn: Seat, space: i64) -> None:
     pawn.city = space
     if s.terrorist is not None:
         look_around(s, s.terrorist)
+    if pawn.role == roles.COLONEL and has(s.quarantined & ~s.doubly_quarantined, space):
+        s.note("the Colonel renews the quarantine in {space}", space=space)
+        s.doubly_quarantined |= bit(space)
     apply_medic(s, pawn)
     apply_containment_specialist(s, pawn)
 
@@ -36,19 +38,21 @@ def free_pawns(s: State, mover: Seat) -> i64:
     return seats
 
 
-def elsewhere(pawn: Seat) -> i64:
-    return ALL_CITIES & ~bit(pawn.city)
+def elsewhere(s: State, pawn: Seat) -> i64:
+    return s.variant.map.spaces & ~bit(pawn.city)
 
 
 def offer_movement(s: State, payer: Seat, pawn: Seat, out: Offers) -> None:
     """Offer the ordinary ways to move a pawn, with flights paid from the payer's hand."""
     if not may_leave(s, pawn):
         return
-    out.add_set(actions.DRIVE, LINKS[pawn.city])
-    out.add_set(actions.DIRECT, payer.cards & elsewhere(pawn))
-    stations = stations_for(s, payer)
-    if has(stations, pawn.city):
-        out.add_set(actions.SHUTTLE, stations & elsewhere(pawn))
+    out.add_set(actions.DRIVE, s.variant.map.links[pawn.city])
+    if not planes_fly(s):
+        return
+    out.add_set(actions.DIRECT, payer.cards & ~bit(pawn.city))
+    bases = bases_for(s, payer)
+    if has(bases, pawn.city):
+        out.add_set(actions.SHUTTLE, bases & ~bit(pawn.city))
     if has(payer.cards, pawn.city):
         out.add(actions.CHARTER)
 
@@ -94,7 +98,7 @@ def _direct_flight(s: State, payer: Seat, pawn: Seat, city: i64) -> None:
 @final
 class CharterFlight(Move):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.SPACE, elsewhere(s.seats[f.pawn]))
+        out.add_set(actions.SPACE, elsewhere(s, s.seats[f.pawn]))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         pawn = s.seats[f.pawn]

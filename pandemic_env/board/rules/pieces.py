@@ -5,7 +5,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from pandemic_env.board.data.world import ATLANTA, NOWHERE
+from pandemic_env.board.data.bonus import ISOLATED_SAMPLE
+from pandemic_env.board.data.cards import SAMPLE_MEMBER
+from pandemic_env.board.data.world import ALL_CITIES, ATLANTA, NOWHERE
+from pandemic_env.core import tally
 from pandemic_env.core.bits import count
 
 NOBODY: Final = -1
@@ -54,7 +57,8 @@ class Seat:
         self.cards: i64 = 0
         self.events: i64 = 0
         self.bonus: i64 = 0
-        self.shown: i64 = 0  # the City cards that everyone knows to be in this hand
+        self.shown: i64 = 0  # the City cards and Samples that everyone knows to be in this hand
+        self.doses: i64 = 0
         self.stored: i64 = 0  # the Event on the Contingency Planner's role card
         self.reminders: i64 = 0  # Events in force that lie here until this seat's next turn
         self.refused: i64 = 0  # the requests that this seat has turned down this turn
@@ -65,10 +69,12 @@ class Seat:
         self.role = other.role
         self.city = other.city
         self.hand_size = other.hand_size
-        self.cards = other.shown
+        self.cards = other.shown & ALL_CITIES
         self.events = 0
-        self.bonus = 0
+        samples = other.shown >> SAMPLE_MEMBER
+        self.bonus = tally.one_of_each(samples << ISOLATED_SAMPLE) if samples else 0
         self.shown = other.shown
+        self.doses = other.doses
         self.stored = other.stored
         self.reminders = other.reminders
         self.refused = other.refused
@@ -80,6 +86,12 @@ class Seat:
         self.events = other.events
         self.bonus = other.bonus
         self.memory = other.memory
+
+    def cards_and_samples(self) -> i64:
+        """The set of its City cards and Isolated Disease Samples."""
+        if self.bonus == 0:
+            return self.cards
+        return self.cards | tally.kinds(self.bonus) >> ISOLATED_SAMPLE << SAMPLE_MEMBER
 
 
 @final
@@ -177,6 +189,7 @@ class Frame:
         self.space: i64 = NOWHERE
         self.colour: i64 = NONE
         self.cards: i64 = 0
+        self.bonus: i64 = 0
         self.number: i64 = 0
         self.free = False  # whether it costs no action
         self.pending: i64 = NONE  # the answer that waits for a rival's consent
@@ -189,6 +202,7 @@ class Frame:
         self.space = other.space
         self.colour = other.colour
         self.cards = other.cards
+        self.bonus = other.bonus
         self.number = other.number
         self.free = other.free
         self.pending = other.pending

@@ -1,12 +1,14 @@
 """The values of replaceable components, in the form that the rules read."""
 
+from functools import lru_cache
 from typing import final
 
 from mypy_extensions import i64
 
 from pandemic_env.board.components import Components, Goal, SequenceCard
 from pandemic_env.board.data import teams
-from pandemic_env.board.data.world import COLOUR_NAMES, STANDARD_COLOURS
+from pandemic_env.board.data.bonus import BONUS_NAMES
+from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, STANDARD_COLOURS, Map
 from pandemic_env.core import tally
 from pandemic_env.core.bits import set_of
 
@@ -42,13 +44,27 @@ class GoalCard:
 
 @final
 class Printed:
-    def __init__(self, box: Components) -> None:
+    def __init__(self, box: Components, team_game: bool, superbug: bool) -> None:
         awards = {name: award.prestige for name, award in (box.awards or {}).items()}
-        bonus = box.bonus_cards or {}
         self.sequences = [Sequence(card) for card in box.sequence_cards or ()]
         self.goals = [GoalCard(goal, awards) for goal in box.goals or ()]
         self.bonus_cards: i64 = 0
-        self.bonus_prestige: list[int] = [0] * len(teams.BONUS_NAMES)
-        for name, card in bonus.items():
-            self.bonus_cards += tally.of(teams.BONUS_NAMES.index(name), card.copies)
-            self.bonus_prestige[teams.BONUS_NAMES.index(name)] = card.prestige
+        self.bonus_prestige: list[int] = [0] * len(BONUS_NAMES)
+        if team_game:
+            for name, valued in (box.bonus_cards or {}).items():
+                self.bonus_cards += tally.of(BONUS_NAMES.index(name), valued.copies)
+                self.bonus_prestige[BONUS_NAMES.index(name)] = valued.prestige
+        if superbug:
+            for name, card in (box.superbug_bonus_cards or {}).items():
+                self.bonus_cards += tally.of(BONUS_NAMES.index(name), card.copies)
+
+
+def map_with_hinterlands(box: Components) -> Map:
+    given = box.hinterlands or {}
+    cities = [given[colour].links for colour in COLOUR_NAMES[:STANDARD_COLOURS]]
+    return _map(tuple([set_of([CITY_NAMES.index(name) for name in links]) for links in cities]))
+
+
+@lru_cache(maxsize=16)
+def _map(hinterlands: tuple[int, ...]) -> Map:
+    return Map(list(hinterlands))

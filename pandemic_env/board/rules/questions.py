@@ -2,18 +2,20 @@
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import events, roles, strains
+from pandemic_env.board.data import emergencies, events, roles, strains
+from pandemic_env.board.data.cards import ANY_CITY_CARD, SAMPLE_MEMBER
 from pandemic_env.board.data.world import (
     ALL_CITIES,
-    LINKS,
+    CITIES,
     NOWHERE,
     OFF_BOARD,
     PURPLE,
     STANDARD_COLOURS,
     cities_of,
+    colour_of,
 )
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
-from pandemic_env.board.rules.state import ACTIONS, INFECTION_RATES, State
+from pandemic_env.board.rules.state import ACTIONS, INFECTION_RATES, STATIONS, State
 from pandemic_env.core.bits import bit, count, has
 
 
@@ -29,7 +31,12 @@ def partner_follows(s: State) -> bool:
 
 
 def hand_limit(s: State, seat: Seat) -> i64:
-    return 8 if seat.role == roles.ARCHIVIST else 7
+    limit: i64 = 6 if s.suffers(emergencies.LIMITED_OPTIONS) else 7
+    return limit + 1 if seat.role == roles.ARCHIVIST else limit
+
+
+def cards_per_turn(s: State) -> i64:
+    return 3 if s.suffers(emergencies.TIME_RUNS_OUT) else 2
 
 
 def infection_rate(s: State) -> i64:
@@ -40,14 +47,15 @@ def infection_rate(s: State) -> i64:
 
 def infection_cards(s: State) -> i64:
     """How many cards this Infect step draws, going by those drawn so far."""
+    cards = infection_rate(s) - (1 if s.is_in_force(events.INFECTION_RUMOR) else 0)
     rate_effect = s.strain_drawn and has(s.strain_cards, strains.RATE_EFFECT)
     if rate_effect and s.diseases[s.strain].status != ERADICATED:
-        return infection_rate(s) + 1
-    return infection_rate(s)
+        return cards + 1
+    return cards
 
 
 def cubes_infected(s: State, disease: Disease, city: i64) -> i64:
-    """The cubes that a card drawn in the Infect step brings."""
+    """The cubes that a card or the die brings in the Infect step."""
     chronic = s.afflicts(strains.CHRONIC_EFFECT, disease.colour)
     return 2 if chronic and not has(disease.one, city) else 1
 
@@ -57,7 +65,7 @@ def protected_spaces(s: State, disease: Disease) -> i64:
     spaces: i64 = 0
     for seat in s.seats:
         if seat.role == roles.QUARANTINE_SPECIALIST:
-            spaces |= bit(seat.city) | LINKS[seat.city]
+            spaces |= bit(seat.city) | s.variant.map.links[seat.city]
         elif seat.role == roles.MEDIC and disease.status != ACTIVE:
             spaces |= bit(seat.city)
     return spaces
@@ -75,7 +83,7 @@ def closed_spaces(s: State) -> i64:
     """The spaces that Government Interference lets no pawn leave."""
     if not has(s.strain_cards, strains.GOVERNMENT_INTERFERENCE):
         return 0
-    return s.diseases[s.strain].one & ~s.diseases[s.strain].treated
+    return s.diseases[s.strain].one & ~s.diseases[s.strain].treated & ~s.quarantined
 
 
 def released(s: State) -> bool:
@@ -89,11 +97,30 @@ def may_leave(s: State, pawn: Seat) -> bool:
     return pawn.city != OFF_BOARD and not has(closed_spaces(s), pawn.city)
 
 
+def planes_fly(s: State) -> bool:
+    """Whether the players have Direct, Charter and Shuttle Flights, and Airlift."""
+    return not s.suffers(emergencies.CDC_PLANES_GROUNDED)
+
+
 def stations_for(s: State, seat: Seat) -> i64:
     """The stations that a seat may use: the regular ones, and its own team's."""
     if s.variant.teams == 0 or s.teams[seat.index // 2].station == NOWHERE:
         return s.stations
     return s.stations | bit(s.teams[seat.index // 2].station)
+
+
+def bases_for(s: State, seat: Seat) -> i64:
+    """The stations and factories, which serve alike for Shuttle Flights and for roles' moves."""
+    return stations_for(s, seat) | s.factories()
+
+
+def stations_in_game(s: State) -> i64:
+    """A station that has become a factory has left the game."""
+    return STATIONS - count(s.factories())
+
+
+def quarantine_markers(s: State) -> i64:
+    return 6 if any(seat.role == roles.COLONEL for seat in s.seats) else 4
 
 
 def at_station(s: State, seat: Seat) -> bool:
@@ -106,10 +133,11 @@ def treat_cost(s: State, disease: Disease) -> i64:
     return 2 if resistant and disease.status == ACTIVE else 1
 
 
-def cubes_treated(s: State, seat: Seat, disease: Disease) -> i64:
+def cubes_treated(s: State, seat: Seat, disease: Disease, space: i64) -> i64:
     if seat.role == roles.MEDIC or disease.status != ACTIVE:
         return 3
-    return 2 if s.is_in_force(events.IMPROVED_SANITATION) else 1
+    cubes: i64 = 2 if seat.role == roles.VETERINARIAN and space >= CITIES else 1
+    return cubes + 1 if s.is_in_force(events.IMPROVED_SANITATION) else cubes
 
 
 def may_build(s: State, seat: Seat) -> bool:
@@ -124,7 +152,11 @@ def share_cost(s: State, giver: Seat, taker: Seat) -> i64:
 
 def shareable_cards(s: State, giver: Seat) -> i64:
     """The cards that Share Knowledge could take from this seat, if it holds them."""
-    return -1 if giver.role == roles.RESEARCHER else bit(giver.city)
+    colour = colour_of(giver.city)
+    sample = bit(SAMPLE_MEMBER + colour)
+    if giver.role == roles.RESEARCHER:
+        return ANY_CITY_CARD | sample
+    return (bit(giver.city) if giver.city < CITIES else cities_of(colour)) | sample
 
 
 def is_researched(s: State, colour: i64) -> bool:
@@ -153,20 +185,11 @@ def cure_cities(colour: i64) -> i64:
     return ALL_CITIES if colour == PURPLE else cities_of(colour)
 
 
-def cure_value(seat: Seat, colour: i64, cards: i64) -> i64:
-    """How many cards of a cure's colour these are worth."""
-    value = count(cards & cure_cities(colour))
-    if seat.role == roles.VIROLOGIST:
-        for other in range(i64(STANDARD_COLOURS)):
-            value += count(cards & cities_of(other) & ~cure_cities(colour)) // 2
-    return value
-
-
 def infected_cards_missing(s: State, colour: i64, cards: i64) -> i64:
     """How many more cards of cities with purple cubes a cure with these cards needs."""
     if colour != PURPLE:
         return 0
-    needed: i64 = 0 if s.variant.lab else 2 if s.variant.worldwide_panic else 1
+    needed: i64 = 0 if s.variant.lab else 2 if s.variant.major_purple else 1
     if s.afflicts(strains.COMPLEX_MOLECULAR_STRUCTURE, PURPLE):
         needed += 1
     return max(0, needed - count(cards & s.diseases[PURPLE].one))
@@ -183,6 +206,8 @@ def has_won(s: State, excused: i64 = 0) -> bool:
             eradicated |= bit(disease.colour)
     standard = bit(STANDARD_COLOURS) - 1
     no_purple = s.variant.colours == STANDARD_COLOURS or s.diseases[PURPLE].one == 0
+    if s.variant.superbug and not has(eradicated, PURPLE):
+        return False
     if cured & standard == standard and (no_purple or has(cured, PURPLE)):
         return True
     if s.variant.teams == 0:

@@ -76,6 +76,8 @@ def _research(lab: Lab) -> i64:
     total: i64 = 0
     for line in lab.lines:
         if line.colour != NONE:
-            done = count(line.city_cards()) + tally.total(line.cubes)
+            done = (
+                int(line.characterized != NONE) + int(line.tested != NONE) + tally.total(line.cubes)
+            )
             total += _RESEARCH * done // (2 + tally.total(line.cubes + line.open))
     return total

@@ -8,12 +8,22 @@ from pandemic_env.board.data.cards import (
     ALL_MUTATION_EVENTS,
     EPIDEMIC,
     FIRST_BONUS,
+    FIRST_EMERGENCY,
     FIRST_EVENT,
     FIRST_MUTATION_EVENT,
     FIRST_STRAIN_CARD,
-    MUTATION_CARDS,
+    PURPLE_CARDS,
 )
-from pandemic_env.board.data.world import ALL_CITIES, ATLANTA, POPULATIONS, PURPLE, colour_of
+from pandemic_env.board.data.emergencies import ALL_EMERGENCIES
+from pandemic_env.board.data.world import (
+    ALL_CITIES,
+    ATLANTA,
+    CITIES,
+    POPULATIONS,
+    PURPLE,
+    STANDARD_COLOURS,
+    colour_of,
+)
 from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.hands import deal_card
 from pandemic_env.board.rules.in_the_lab import bench, solo, team
@@ -32,6 +42,11 @@ def set_up(s: State) -> None:
     s.infection_marker = s.variant.first_marker_space
     _deal_roles(s)
     _infect_nine_cities(s)
+    if s.variant.hinterlands:
+        for colour in range(i64(STANDARD_COLOURS)):
+            s.diseases[colour].set_cubes(CITIES + colour, 1)
+    if s.variant.superbug:
+        _add_superbug_cards(s)
     if s.variant.solo:
         solo.discard_cities(s)
     cards = _deal_hands(s)
@@ -69,6 +84,15 @@ def _infect_nine_cities(s: State) -> None:
         s.diseases[colour_of(city)].set_cubes(city, 3 - drawn // 3)
         if s.variant.worldwide_panic and drawn % 3 == 0:
             s.diseases[PURPLE].set_cubes(city, 1 + drawn // 3)
+        elif s.variant.superbug and drawn % 3 == 0:
+            s.diseases[colour_of(city)].set_cubes(city, 2 - drawn // 3)
+            s.diseases[PURPLE].set_cubes(city, 1)
+
+
+def _add_superbug_cards(s: State) -> None:
+    s.infection_discard |= bit(CITIES)
+    s.infection_deck = s.infection_deck[: s.infection_top] + bytes([CITIES + 1])
+    add_layer(s, bit(CITIES + 1))
 
 
 def _deal_hands(s: State) -> bytearray:
@@ -88,7 +112,7 @@ def _deal_hands(s: State) -> bytearray:
 
 
 def _add_mutation(s: State, cards: bytearray) -> bytearray:
-    s.infection_discard |= MUTATION_CARDS
+    s.infection_discard |= PURPLE_CARDS
     s.mutation_events = ALL_MUTATION_EVENTS
     for event in members(ALL_MUTATION_EVENTS):
         cards.append(FIRST_MUTATION_EVENT + event)
@@ -104,8 +128,8 @@ def _epidemic_cards(s: State) -> list[int]:
 
 
 def _bonus_cards(s: State) -> list[int]:
-    """In the team game at least one for each pile, the top pile's first."""
-    if not s.variant.teams:
+    """None, or at least one for each pile, the top pile's first."""
+    if not s.variant.bonus_cards:
         return []
     piles = s.bonus_cards = s.variant.epidemics
     s.bonus_under = bytes(range(piles))
@@ -114,23 +138,31 @@ def _bonus_cards(s: State) -> list[int]:
     return [FIRST_BONUS + card for card in reversed(s.chance.shuffle(purposes.BONUS_CARDS, cards))]
 
 
+def _emergency_cards(s: State) -> list[int]:
+    """The same for the Emergency Events."""
+    if s.emergency_deck is None:
+        return []
+    s.emergency_deck.left = s.variant.epidemics
+    s.emergency_deck.under = bytes(range(s.variant.epidemics))
+    cards = s.chance.shuffle(purposes.EMERGENCY_EVENTS, members(ALL_EMERGENCIES))
+    return [FIRST_EMERGENCY + card for card in reversed(cards)]
+
+
 def _stack_player_deck(s: State, cards: bytearray) -> None:
     """Shuffle an Epidemic into each pile. Piles are made from the top, where the larger ones go."""
     piles = s.variant.epidemics
     left: i64 = len(cards)
-    epidemics = _epidemic_cards(s)
-    bonus = _bonus_cards(s)
+    extras = [kind for kind in (_epidemic_cards(s), _bonus_cards(s), _emergency_cards(s)) if kind]
     deck = bytearray()
     floors = bytearray(piles)
     for under in range(piles - 1, -1, -1):
         size = (left + under) // (under + 1)
         pile = cards[left - size : left]
-        pile.append(epidemics[piles - 1 - under])
-        if bonus:
-            pile.append(bonus[piles - 1 - under])
+        for kind in extras:
+            pile.append(kind[piles - 1 - under])
         deck = s.chance.shuffle(purposes.PLAYER_PILE, pile) + deck
         left -= size
-        floors[under] = left + under * (2 if bonus else 1)
+        floors[under] = left + under * len(extras)
     s.player_deck = bytes(deck)
     s.player_cards_left = len(deck)
     s.epidemics_left = piles

@@ -5,21 +5,26 @@ from typing import cast, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions
+from pandemic_env.board.data.bonus import ISOLATED_SAMPLE
+from pandemic_env.board.data.cards import ANY_CARD, SAMPLE_MEMBER, card_of
 from pandemic_env.board.data.world import ALL_CITIES
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.consent import ANY_CARD, may_give
+from pandemic_env.board.rules.consent import may_give
 from pandemic_env.board.rules.hands import receive, remove_card, show
 from pandemic_env.board.rules.kinds import (
     KINDS,
     Move,
     Prompt,
+    chosen_card,
     chosen_seat,
+    offer_cards,
     offer_seats,
     register,
 )
 from pandemic_env.board.rules.pieces import Frame, Seat
 from pandemic_env.board.rules.questions import share_cost, shareable_cards
 from pandemic_env.board.rules.state import State
+from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, lowest
 from pandemic_env.core.offers import Offers
 
@@ -33,19 +38,27 @@ def companions(s: State, seat: Seat) -> i64:
     return found & ~bit(seat.index)
 
 
-def hand_over(s: State, giver: Seat, taker: Seat, city: i64) -> None:
-    remove_card(giver, city)
-    receive(s, taker, city)
+def hand_over(s: State, giver: Seat, taker: Seat, cards: i64) -> None:
+    """Pass the one card of a set."""
+    remove_card(giver, card_of(lowest(cards)))
+    receive(s, taker, card_of(lowest(cards)))
 
 
 def possible_cards(s: State, asker: Seat, holder: Seat) -> i64:
-    """The City cards that a hidden hand may hold, for all that the asker knows."""
+    """The City cards and Samples that a hidden hand may hold, for all that the asker knows."""
     if holder.hand_size == count(holder.shown):
         return holder.shown
     accounted = s.cards_on_table()
+    bonus = s.variant.printed.bonus_cards - s.discarded_bonus
     for seat in s.seats:
-        accounted |= seat.cards if has(seat.audience, asker.index) else seat.shown
-    return holder.shown | (ALL_CITIES & ~accounted)
+        if has(seat.audience, asker.index):
+            accounted |= seat.cards
+            bonus -= seat.bonus
+        else:
+            accounted |= seat.shown
+            bonus -= tally.one_of_each(seat.shown >> SAMPLE_MEMBER << ISOLATED_SAMPLE)
+    samples = tally.kinds(bonus) >> ISOLATED_SAMPLE << SAMPLE_MEMBER
+    return holder.shown | (ALL_CITIES & ~accounted) | samples
 
 
 class Handover(Move):
@@ -67,7 +80,7 @@ class Give(Handover):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         giver = s.seats[f.seat]
         if not f.cards:
-            out.add_set(actions.CARD, self._all_gifts(s, giver))
+            offer_cards(self._all_gifts(s, giver), out)
             return
         for taker in s.seats:
             if self._gifts(s, giver, taker) & f.cards:
@@ -76,14 +89,14 @@ class Give(Handover):
     def answer(self, s: State, f: Frame, action: i64) -> None:
         giver = s.seats[f.seat]
         if not f.cards:
-            f.cards = bit(action - actions.CARD)
+            f.cards = chosen_card(action)
             show(s, giver, action - actions.CARD)
             return
         taker = s.seats[chosen_seat(s, f.seat, action)]
         if may_give(s, f, action, taker):
             s.pop()
             self.pay(s, giver, taker)
-            hand_over(s, giver, taker, lowest(f.cards))
+            hand_over(s, giver, taker, f.cards)
 
     def _all_gifts(self, s: State, giver: Seat) -> i64:
         cards: i64 = 0
@@ -95,7 +108,7 @@ class Give(Handover):
         if taker is giver:
             return 0
         refused = taker.refused if s.are_rivals(giver.index, taker.index) else 0
-        return giver.cards & self.allowed(s, giver, taker) & ~refused
+        return giver.cards_and_samples() & self.allowed(s, giver, taker) & ~refused
 
 
 class Take(Handover):
@@ -108,7 +121,7 @@ class Take(Handover):
         taker = s.seats[f.seat]
         if not f.cards:
             requests = self._all_requests(s, taker)
-            out.add_set(actions.CARD, requests & ALL_CITIES)
+            offer_cards(requests, out)
             if has(requests, ANY_CARD):
                 out.add(actions.ANY)
             return
@@ -118,13 +131,13 @@ class Take(Handover):
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if not f.cards:
-            f.cards = bit(ANY_CARD if action == actions.ANY else action - actions.CARD)
+            f.cards = bit(ANY_CARD) if action == actions.ANY else chosen_card(action)
             return
         s.pop()
         giver = s.seats[chosen_seat(s, f.seat, action)]
         if has(giver.audience, f.seat):
             self.pay(s, giver, s.seats[f.seat])
-            hand_over(s, giver, s.seats[f.seat], lowest(f.cards))
+            hand_over(s, giver, s.seats[f.seat], f.cards)
         else:
             request = s.push(kinds.REQUEST, giver.index)
             request.pawn = f.seat
@@ -142,9 +155,9 @@ class Take(Handover):
             return 0
         allowed = self.allowed(s, giver, taker)
         if has(giver.audience, taker.index):
-            return giver.cards & allowed
+            return giver.cards_and_samples() & allowed
         cards = possible_cards(s, taker, giver) & allowed
-        if cards and has(allowed, ANY_CARD):
+        if cards & ALL_CITIES and has(allowed, ANY_CARD):
             cards |= bit(ANY_CARD)
         return cards & ~giver.refused
 
@@ -158,10 +171,10 @@ class Request(Prompt):
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add(actions.REFUSE)
-        held = s.seats[f.seat].cards
+        holder = s.seats[f.seat]
         if has(f.cards, ANY_CARD):
-            out.add_set(actions.CARD, held)
-        elif held & f.cards:
+            out.add_set(actions.CARD, holder.cards)
+        elif holder.cards_and_samples() & f.cards:
             out.add(actions.ACCEPT)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
@@ -171,8 +184,8 @@ class Request(Prompt):
             giver.refused |= f.cards
             return
         cast(Take, KINDS[f.number]).pay(s, giver, s.seats[f.pawn])
-        city = lowest(f.cards) if action == actions.ACCEPT else action - actions.CARD
-        hand_over(s, giver, s.seats[f.pawn], city)
+        cards = f.cards if action == actions.ACCEPT else chosen_card(action)
+        hand_over(s, giver, s.seats[f.pawn], cards)
 
     def lead(self, action: i64) -> str:
         return "give" if action >= actions.CARD else ""

@@ -7,10 +7,19 @@ from mypy_extensions import i64, mypyc_attr
 from pandemic_env.board.data import roles
 from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
 from pandemic_env.board.data.seats import EVERYONE
-from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, OFF_BOARD
+from pandemic_env.board.data.world import COLOUR_NAMES, OFF_BOARD, SPACE_NAMES
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
 from pandemic_env.board.rules.journal import Journal
-from pandemic_env.board.rules.pieces import BLANK_MEMORY, NONE, Disease, Frame, Seat, Terrorist
+from pandemic_env.board.rules.pieces import (
+    BLANK_MEMORY,
+    NOBODY,
+    NONE,
+    Disease,
+    Frame,
+    Seat,
+    Terrorist,
+)
+from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.chance import Chance
@@ -75,6 +84,8 @@ class State:
         ]
         self.terrorist = Terrorist(variant.players) if variant.bioterrorist else None
         self.lab = Lab() if variant.lab else None
+        self.emergency_deck = EmergencyDeck() if variant.emergency_events else None
+        self.vaccines = Vaccines() if variant.superbug else None
         self.teams = [Team(team) for team in range(variant.teams)]
         if variant.solo:
             self.seats[-1].role, self.seats[-1].city = roles.CDC, OFF_BOARD
@@ -100,6 +111,11 @@ class State:
         self.mutation_events: i64 = 0  # still in the Player deck
         self.spent_mutation_events: i64 = 0
         self.credit: i64 = 0  # the team that earns what happens now
+        self.hospital_team: i64 = NOBODY  # a rival team whose Mobile Hospital is in force
+        self.quarantined: i64 = 0  # the spaces with a quarantine marker
+        self.doubly_quarantined: i64 = 0  # those where it shows 2
+        self.shielded: i64 = 0  # those whose marker has taken a step in the effect under way
+        self.emergencies: i64 = 0  # the Emergency Events in force
         self.retired_roles: i64 = 0  # those that the CDC has replaced
 
         self.bonus_cards: i64 = 0  # how many are in this game
@@ -113,6 +129,9 @@ class State:
         self.epidemics_left: i64 = 0
         self.pile_floors = b""  # for each pile left, the cards under it
         self.epidemics_under = b""  # for each pile left, the Epidemics under it
+        self.planned: i64 = 0  # how many top Player cards are left of those that were reordered
+        self.planners: i64 = 0  # who saw them
+        self.plan = b""  # those cards, bottom first
         self.event_pool: i64 = 0  # the Events that may be in this game
         self.discarded_cards: i64 = 0
         self.discarded_events: i64 = 0
@@ -140,8 +159,15 @@ class State:
             self.terrorist.load_public(other.terrorist)
         if self.lab is not None and other.lab is not None:
             self.lab.load_public(other.lab)
-        if self.variant.teams:
-            self._load_teams(other)
+        if self.variant.bonus_cards:
+            self._load_teams_and_bonus_cards(other)
+        if self.emergency_deck is not None and other.emergency_deck is not None:
+            self.emergency_deck.load_public(other.emergency_deck)
+            self.emergencies = other.emergencies
+        if self.variant.quarantines:
+            self._load_quarantines_and_vaccines(other)
+        if self.planned | other.planned:
+            self.planned, self.planners, self.plan = other.planned, other.planners, b""
         self.retired_roles = other.retired_roles
         self.stations = other.stations
         self.outbreaks = other.outbreaks
@@ -175,7 +201,7 @@ class State:
         self.infection_discard = other.infection_discard
         self.memory = other.memory
 
-    def _load_teams(self, other: "State") -> None:
+    def _load_teams_and_bonus_cards(self, other: "State") -> None:
         for team in self.teams:
             team.load_public(other.teams[team.index])
         self.discarded_bonus = other.discarded_bonus
@@ -184,6 +210,14 @@ class State:
         self.top_bonus_least = other.top_bonus_least
         self.top_bonus_most = other.top_bonus_most
         self.credit = other.credit
+        self.hospital_team = other.hospital_team
+
+    def _load_quarantines_and_vaccines(self, other: "State") -> None:
+        self.quarantined = other.quarantined
+        self.doubly_quarantined = other.doubly_quarantined
+        self.shielded = 0
+        if self.vaccines is not None and other.vaccines is not None:
+            self.vaccines.load_public(other.vaccines)
 
     def load(self, other: "State") -> None:
         """Become a copy of a game of the same variant. Search reuses states this way."""
@@ -198,6 +232,8 @@ class State:
             team.load_secrets(other.teams[team.index])
         self.load_stack(other, len(other.stack))
         self.player_deck = other.player_deck
+        if other.planned:
+            self.plan = other.plan
         self.infection_deck = other.infection_deck
         self.declined = other.declined
         self.waiting = other.waiting
@@ -254,6 +290,13 @@ class State:
     def is_in_force(self, event: i64) -> bool:
         return has(self.in_force, event)
 
+    def suffers(self, emergency: i64) -> bool:
+        """Whether an Emergency Event is in force."""
+        return has(self.emergencies, emergency)
+
+    def factories(self) -> i64:
+        return 0 if self.vaccines is None else self.vaccines.factories
+
     def afflicts(self, strain_card: i64, colour: i64) -> bool:
         """Whether a Virulent Strain card's continuing effect applies to this colour."""
         return colour == self.strain and has(self.strain_cards, strain_card)
@@ -285,7 +328,7 @@ class State:
     def _fill(self, template: str, seat: i64, space: i64, colour: i64, card: i64) -> str:
         return template.format(
             seat=self.variant.agents[seat],
-            space=CITY_NAMES[space],
+            space=SPACE_NAMES[space],
             colour=COLOUR_NAMES[colour],
             card=PLAYER_CARD_NAMES[card],
         )

@@ -9,14 +9,14 @@ from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.hands import discard
 from pandemic_env.board.rules.kinds import Move, finish_action, register
 from pandemic_env.board.rules.pieces import Frame, Seat
-from pandemic_env.board.rules.questions import may_build
-from pandemic_env.board.rules.state import STATIONS, State
+from pandemic_env.board.rules.questions import may_build, stations_in_game
+from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count
 from pandemic_env.core.offers import Offers
 
 
 def place_station(s: State, builder: Seat, space: i64) -> None:
-    if count(s.stations) < STATIONS:
+    if count(s.stations) < stations_in_game(s):
         s.stations |= bit(space)
         if s.lab is not None:
             s.push(kinds.BONUS_LAB_ACTION, builder.index)

@@ -5,6 +5,7 @@ from typing import Any, Final
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line, Team
 from pandemic_env.board.rules.pieces import Disease, Frame, Memory, Seat, Terrorist, memory_of
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.chance import Chance
 
@@ -27,7 +28,10 @@ def dump(part: Any, leave_out: str = "") -> Any:
         return (tuple(part.places), tuple(part.held))
     if isinstance(part, list):
         return tuple([dump(item) for item in part])
-    if isinstance(part, (State, Seat, Disease, Frame, Terrorist, Chance, Lab, Line, Team)):
+    if isinstance(
+        part,
+        (State, Seat, Disease, Frame, Terrorist, Chance, Lab, Line, Team, EmergencyDeck, Vaccines),
+    ):
         return tuple([dump(getattr(part, name)) for name in _fields(part) if name != leave_out])
     return part
 
@@ -42,7 +46,7 @@ def _fill(part: Any, values: Any) -> None:
         elif isinstance(blank, list):
             for item, item_values in zip(blank, value, strict=True):
                 _fill(item, item_values)
-        elif isinstance(blank, (Terrorist, Chance, Lab)):
+        elif isinstance(blank, (Terrorist, Chance, Lab, EmergencyDeck, Vaccines)):
             _fill(blank, value)
         else:
             setattr(part, name, value)

@@ -1,25 +1,44 @@
-"""Treat Disease."""
+"""Treat Disease, and Distribute Vaccines, which takes its place for the Superbug."""
 
 from mypy_extensions import i64
 
+from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.cubes import colours_in, treat_cubes
+from pandemic_env.board.rules.cubes import removable, treat_cubes
 from pandemic_env.board.rules.pieces import NONE, Disease, Seat
 from pandemic_env.board.rules.questions import cubes_treated, treat_cost
 from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import bit
+from pandemic_env.core.bits import bit, has
 
 
-def treatable(s: State, space: i64) -> i64:
-    """The colours in a space that the actions left can pay to treat."""
-    colours = colours_in(s, space)
-    if s.strain != NONE and treat_cost(s, s.diseases[s.strain]) > s.actions_left:
+def treatable(s: State, space: i64, actions: i64) -> i64:
+    """The colours in a space that so many actions can pay to treat."""
+    colours = removable(s, space)
+    if s.strain != NONE and treat_cost(s, s.diseases[s.strain]) > actions:
         return colours & ~bit(s.strain)
     return colours
 
 
+def may_vaccinate(s: State, seat: Seat, space: i64) -> bool:
+    return seat.doses > 0 and has(s.diseases[PURPLE].one, space)
+
+
+def treatable_or_vaccinable(s: State, seat: Seat, space: i64) -> i64:
+    """The colours that a role which can do both from afar may pick for a space."""
+    colours = treatable(s, space, s.actions_left)
+    return colours | bit(PURPLE) if may_vaccinate(s, seat, space) else colours
+
+
 def treat(s: State, seat: Seat, disease: Disease, space: i64) -> None:
     s.actions_left -= treat_cost(s, disease)
-    treat_cubes(s, disease, space, cubes_treated(s, seat, disease))
+    if disease.colour == PURPLE and s.vaccines is not None:
+        s.vaccines.take_back(seat, 1)
+        treat_cubes(s, disease, space, 3)
+    else:
+        treat_for_free(s, seat, disease, space)
+
+
+def treat_for_free(s: State, seat: Seat, disease: Disease, space: i64) -> None:
+    treat_cubes(s, disease, space, cubes_treated(s, seat, disease, space))
     if s.lab is not None:
         s.push(kinds.TAKE_SAMPLE, seat.index).colour = disease.colour

@@ -6,16 +6,17 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.rules import kinds, windows
-from pandemic_env.board.rules.drawing import AFTER_PARTNER, CARDS_PER_TURN
+from pandemic_env.board.rules.drawing import AFTER_WINDOW
 from pandemic_env.board.rules.in_the_lab.lab import LAB_VERBS
 from pandemic_env.board.rules.in_the_lab.solo import CDC_VERBS
 from pandemic_env.board.rules.infection_deck import peek
 from pandemic_env.board.rules.kinds import KINDS, ROLE_VERBS, Kind, Prompt, register
 from pandemic_env.board.rules.movement import is_movement, offer_movement, start_movement
 from pandemic_env.board.rules.on_the_brink import bioterrorist
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
 from pandemic_env.board.rules.questions import (
     actions_per_turn,
+    cards_per_turn,
     infection_rate,
     partner_follows,
     released,
@@ -29,6 +30,7 @@ from pandemic_env.board.rules.state import (
     SET_UP,
     State,
 )
+from pandemic_env.board.rules.state_of_emergency.superbug import VACCINE_VERBS
 from pandemic_env.board.rules.treating import treat, treatable
 from pandemic_env.board.rules.windows import interrupted, play_event, playable
 from pandemic_env.core.bits import bit, lowest
@@ -86,11 +88,11 @@ def _after_actions(s: State) -> None:
     elif s.variant.teams:
         s.phase = DRAW
         second = s.push(kinds.DRAW_CARDS, s.active)
-        second.step, second.number = AFTER_PARTNER, 1
-        s.push(kinds.DRAW_CARDS, s.active - 1).number = 1
+        second.step, second.number = AFTER_WINDOW, 1
+        s.push(kinds.DRAW_CARDS, s.active - 1).number = cards_per_turn(s) - 1
     else:
         s.phase = DRAW
-        s.push(kinds.DRAW_CARDS, s.active).number = CARDS_PER_TURN
+        s.push(kinds.DRAW_CARDS, s.active).number = cards_per_turn(s)
 
 
 def _next_seat(s: State) -> Seat:
@@ -108,6 +110,7 @@ def _last_moment(s: State) -> i64:
 def _end_turn(s: State) -> None:
     s.in_force &= ~events.FOR_THE_TURN
     s.ordered = 0
+    s.hospital_team = NOBODY
     for seat in s.seats:
         seat.refused = 0
     for disease in s.diseases:
@@ -130,6 +133,8 @@ class Turn(Kind):
             s.push(kinds.INFECT_CITIES, s.active)
         elif s.phase == INFECT:
             s.phase = END_OF_TURN
+            if s.factories():
+                s.push(kinds.PRODUCE_DOSES, s.active)
         elif s.phase == END_OF_TURN:
             if not interrupted(s, _last_moment(s)):
                 _end_turn(s)
@@ -142,6 +147,8 @@ def _verbs(s: State, seat: Seat) -> i64:
     """The verbs that the rules in play give this seat, whether or not it can use them now."""
     verbs: i64 = ROLE_VERBS[seat.role]
     verbs |= CDC_VERBS if seat.role == roles.CDC else _COMMON_VERBS
+    if s.variant.quarantines and seat.role != roles.CDC:
+        verbs |= bit(actions.QUARANTINE) | (VACCINE_VERBS if s.factories() else 0)
     if s.ordered:
         verbs |= bit(actions.DISPATCH)
     if s.terrorist is not None:
@@ -172,7 +179,7 @@ class Action(Prompt):
         if seat.role == roles.CDC:
             offer_movement(s, seat, s.seats[0], out)
         else:
-            out.add_set(actions.TREAT, treatable(s, seat.city))
+            out.add_set(actions.TREAT, treatable(s, seat.city, s.actions_left))
             if seat.role != roles.PILOT:
                 offer_movement(s, seat, seat, out)
         out.add_set(actions.EVENT, playable(s, seat, windows.OWN_ACTION))

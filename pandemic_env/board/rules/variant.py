@@ -7,22 +7,12 @@ from mypy_extensions import i64
 
 from pandemic_env.board.components import Components, components_in_use
 from pandemic_env.board.data import events, roles, strains
+from pandemic_env.board.data.cards import INFECTION_CARD_NAMES, SUPERBUG_INFECTION_NAMES
 from pandemic_env.board.data.seats import AGENTS, EVERYONE, REFEREE, SIDES
-from pandemic_env.board.data.world import COLOURS, STANDARD_COLOURS
+from pandemic_env.board.data.world import COLOURS, MAIN_BOARD, STANDARD_COLOURS
 from pandemic_env.board.options import CHALLENGES, Options
-from pandemic_env.board.rules.printed import Printed
+from pandemic_env.board.rules.printed import Printed, map_with_hinterlands
 from pandemic_env.core.bits import bit, count, set_of
-
-# The rules that an observation marks as on, in its order.
-SWITCH_NAMES: Final = [
-    "private_hands",
-    "key_windows",
-    "shaped_reward",
-    "solo",
-    "team",
-    "goal_draft",
-    *CHALLENGES,
-]
 
 _CUBES: Final = 24
 _PURPLE_CUBES: Final = 12
@@ -53,20 +43,29 @@ class Variant:
         self.mutation = "mutation" in options.challenges or self.worldwide_panic
         self.bioterrorist = options.has_bioterrorist
         self.lab = "lab" in options.challenges
-        self.colours: i64 = COLOURS if self.mutation or self.bioterrorist else STANDARD_COLOURS
-        purple = _CUBES if self.worldwide_panic else _PURPLE_CUBES
+        self.quarantines = "quarantines" in options.challenges
+        self.hinterlands = "hinterlands" in options.challenges
+        self.emergency_events = "emergency_events" in options.challenges
+        self.superbug = "superbug" in options.challenges
+        self.bonus_cards = self.superbug or self.teams > 0
+
+        has_purple = self.mutation or self.bioterrorist or self.superbug
+        self.colours: i64 = COLOURS if has_purple else STANDARD_COLOURS
+        # Whether purple starts on the board with a full supply, and so can be the Virulent Strain.
+        self.major_purple = self.worldwide_panic or self.superbug
+        purple = _CUBES if self.major_purple else _PURPLE_CUBES
+        self.infection_names = SUPERBUG_INFECTION_NAMES if self.superbug else INFECTION_CARD_NAMES
         self.cubes = bytes([_CUBES] * STANDARD_COLOURS + [purple])
-        needed = self.lab or self.teams > 0
-        self.printed = Printed(components_in_use(options.components) if needed else Components())
+        needed = self.lab or self.bonus_cards or self.hinterlands
+        box = components_in_use(options.components) if needed else Components()
+        self.printed = Printed(box, self.teams > 0, self.superbug)
+        self.map = map_with_hinterlands(box) if self.hinterlands else MAIN_BOARD
 
         # The solo player runs the CDC, so nothing is private between them.
         self.private_hands = options.hands == "private" and not self.solo
         self.key_windows = options.event_windows == "key"
         self.shaped = options.reward == "shaped"
-        switches = [self.private_hands, self.key_windows, self.shaped]
-        switches += [self.solo, self.teams > 0, self.goal_draft]
-        switches += [challenge in options.challenges for challenge in CHALLENGES]
-        self.switches = set_of([index for index, on in enumerate(switches) if on])
+        self.switches = set_of([i for i, on in enumerate(self.named_switches().values()) if on])
         self.audiences = _audiences(self.sides, self.private_hands)
         self.side_audiences = _audiences(self.sides, False)
 
@@ -81,6 +80,18 @@ class Variant:
         )
         if self.teams:
             self.strain_pool &= ~bit(strains.HIDDEN_POCKET)
+
+    def named_switches(self) -> dict[str, bool]:
+        """The rules that an observation marks as on, in its order."""
+        return {
+            "private_hands": self.private_hands,
+            "key_windows": self.key_windows,
+            "shaped_reward": self.shaped,
+            "solo": self.solo,
+            "team": self.teams > 0,
+            "goal_draft": self.goal_draft,
+            **{challenge: challenge in self.options.challenges for challenge in CHALLENGES},
+        }
 
     def __reduce__(self) -> tuple[object, ...]:
         return Variant, (self.options,)

@@ -40,6 +40,8 @@ AFTER_CURE: Final = _moment("after_cure")
 TURN_END: Final = _moment("turn_end")
 # The end of a turn when nothing comes before the next. Most Events lose nothing by waiting for it.
 BETWEEN_TURNS: Final = _moment("between_turns")
+AFTER_EPIDEMIC: Final = _moment("after_epidemic")
+BEFORE_PRODUCTION: Final = _moment("before_production")
 
 # An Epidemic is a drawn card that isn't yet resolved, so "any time" stops short of its inside.
 ANY_TIME: Final = (bit(MOMENT_SLOTS) - 1) & ~(BEFORE_INTENSIFY | AFTER_CURE | BETWEEN_TURNS)
@@ -74,7 +76,8 @@ def _allowed(s: State, moment: i64) -> i64:
 
 def holdings(seat: Seat) -> i64:
     """All that the seat could play in a window."""
-    return seat.events | seat.stored | _ROLE_POWERS[seat.role]
+    held = seat.events | seat.stored | _ROLE_POWERS[seat.role]
+    return held | bit(events.RETURN_DOSE) if seat.doses else held
 
 
 def _available(s: State, seat: Seat, candidates: i64) -> i64:

@@ -6,23 +6,22 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
-from pandemic_env.board.data.cards import INFECTION_CARD_NAMES, PLAYER_CARD_NAMES
-from pandemic_env.board.data.world import CITIES, CITY_NAMES, COLOUR_NAMES
+from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
+from pandemic_env.board.data.world import CITIES, CITY_NAMES, COLOUR_NAMES, SPACE_NAMES
 from pandemic_env.board.rules.kinds import KINDS
 from pandemic_env.board.rules.state import State
 from pandemic_env.errors import IllegalMoveError
 
 _BLOCK_WORDS: Final = [
     (actions.VERB, "", actions.VERB_NAMES),
-    (actions.DRIVE, "drive ", CITY_NAMES),
+    (actions.DRIVE, "drive ", SPACE_NAMES),
     (actions.DIRECT, "direct ", CITY_NAMES),
-    (actions.SHUTTLE, "shuttle ", CITY_NAMES),
+    (actions.SHUTTLE, "shuttle ", SPACE_NAMES),
     (actions.TREAT, "treat ", COLOUR_NAMES),
-    (actions.SPACE, "", CITY_NAMES),
+    (actions.SPACE, "", SPACE_NAMES),
     (actions.CARD, "", PLAYER_CARD_NAMES[: actions.EVENT - actions.CARD]),
     (actions.EVENT, "event ", events.EVENTS.names),
     (actions.POWER, "", events.POWER_NAMES),
-    (actions.MUTATION_CARD, "", INFECTION_CARD_NAMES[CITIES:]),
     (actions.COLOUR, "", COLOUR_NAMES),
     (actions.ROLE, "", roles.ROLES.names),
 ]
@@ -57,10 +56,12 @@ def spell(s: State, chooser: i64, action: i64) -> str:
     players = s.variant.players
     if actions.SEAT <= action < actions.SEAT + players:
         return s.variant.agents[(chooser + action - actions.SEAT) % players]
+    if action >= actions.PURPLE_CARD:
+        return s.variant.infection_names[CITIES + action - actions.PURPLE_CARD]
     name = ACTION_NAMES[action]
     if not s.stack or s.stack[-1].seat != chooser:
         return name
     kind = KINDS[s.stack[-1].kind]
-    if actions.NUMBER <= action < actions.NUMBER + len(kind.numbers):
-        return kind.numbers[action - actions.NUMBER]
+    if action >= actions.NUMBER:
+        return kind.number_word(s, action - actions.NUMBER)
     return name and f"{kind.lead(action)} {name}".strip()

@@ -5,8 +5,16 @@ from typing import Final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import events, roles
-from pandemic_env.board.data.cards import EPIDEMIC, is_epidemic
-from pandemic_env.board.data.world import NOWHERE, OFF_BOARD, SPACES, STANDARD_COLOURS, cities_of
+from pandemic_env.board.data.bonus import BONUS_SLOTS, ISOLATED_SAMPLE
+from pandemic_env.board.data.cards import ALL_SAMPLES, EPIDEMIC, SAMPLE_MEMBER, is_epidemic
+from pandemic_env.board.data.world import (
+    ALL_CITIES,
+    NOWHERE,
+    OFF_BOARD,
+    SPACES,
+    STANDARD_COLOURS,
+    cities_of,
+)
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.infection_deck import deck_size, may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NOBODY, NONE, Frame, Seat
@@ -14,7 +22,9 @@ from pandemic_env.board.rules.questions import infection_cards, infection_rate
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
 from pandemic_env.board.views.expansions import encode_expansions
+from pandemic_env.board.views.state_of_emergency import encode_state_of_emergency
 from pandemic_env.board.views.writer import Writer
+from pandemic_env.core import tally
 from pandemic_env.core.bits import count, has
 
 _BLANK: Final = bytes(t.SIZE)
@@ -31,6 +41,7 @@ def encode(known: State, viewer: i64, asked: bool, out: Writer) -> None:
     _infection_cards(known, viewer, out)
     out.put_set(t.RULES, known.variant.switches)
     encode_expansions(known, viewer, out)
+    encode_state_of_emergency(known, out)
     if asked:
         _prompt(known, viewer, known.stack[-1], out)
 
@@ -76,8 +87,11 @@ def _seat(s: State, seat: Seat, row: i64, out: Writer) -> None:
         held = seat.cards & cities_of(colour)
         if held:
             out.put(t.HAND_COLOURS + row * STANDARD_COLOURS + colour, count(held))
+    if seat.bonus | seat.doses:
+        out.put_tally(t.HELD_BONUS + row * BONUS_SLOTS, seat.bonus)
+        out.put(t.HELD_DOSES + row, seat.doses)
     if seat.shown | seat.events | seat.stored | seat.reminders:
-        out.put_set(t.SHOWN, seat.shown)
+        out.put_set(t.SHOWN, seat.shown & ALL_CITIES)
         out.put_set(t.HELD_EVENTS + row * events.SLOTS, seat.events, 1)
         out.put_set(t.HELD_EVENTS + row * events.SLOTS, seat.stored, 2)
         out.put_set(t.HELD_EVENTS + row * events.SLOTS, seat.reminders, 3)
@@ -147,7 +161,10 @@ def _prompt(s: State, viewer: i64, f: Frame, out: Writer) -> None:
         out.put(t.PICKED_SPACE + f.space)
     if f.colour != NONE:
         out.put(t.PICKED_COLOUR + f.colour)
-    out.put_set(t.PICKED_CARDS, f.cards)
+    out.put_set(t.PICKED_CARDS, f.cards & ~ALL_SAMPLES)
+    if f.bonus | f.cards & ALL_SAMPLES:
+        samples = tally.one_of_each(f.cards >> SAMPLE_MEMBER << ISOLATED_SAMPLE)
+        out.put_tally(t.PICKED_BONUS, f.bonus + samples)
 
 
 def encode_referee(s: State, out: Writer) -> None:

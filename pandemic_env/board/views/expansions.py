@@ -1,4 +1,4 @@
-"""The parts of an observation that only a challenge or a mode fills in."""
+"""The parts of an observation that On the Brink and In the Lab fill in."""
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -26,6 +26,8 @@ def encode_expansions(s: State, viewer: i64, out: Writer) -> None:
         _lab(s, s.lab, out)
     if s.variant.teams:
         _teams(s, viewer, out)
+    if s.discarded_bonus:
+        out.put_tally(t.SPENT_BONUS, s.discarded_bonus)
     if s.retired_roles:
         out.put_set(t.RETIRED_ROLES, s.retired_roles)
 
@@ -76,6 +78,7 @@ def _lab(s: State, lab: Lab, out: Writer) -> None:
     _sequence(s, lab.drawn, LINES, out)
     out.put_set(t.SEQUENCE_DECK, lab.face_down)
     out.put_set(t.NEVER_APPEARED, lab.absent)
+    out.put(t.SPARE_PURPLE, int(lab.spare_purple))
 
 
 def _line(s: State, line: Line, row: i64, out: Writer) -> None:
@@ -112,5 +115,3 @@ def _teams(s: State, viewer: i64, out: Writer) -> None:
     for seat in s.seats:
         row = (seat.index - viewer) % s.variant.players
         out.put(t.RIVALS + row, int(s.are_rivals(viewer, seat.index)))
-        out.put_tally(t.HELD_BONUS + row * teams.BONUS_SLOTS, seat.bonus)
-    out.put_tally(t.SPENT_BONUS, s.discarded_bonus)

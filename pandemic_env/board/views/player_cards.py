@@ -6,41 +6,56 @@ from pandemic_env.board.data import events
 from pandemic_env.board.data.cards import (
     EPIDEMIC,
     FIRST_BONUS,
+    FIRST_EMERGENCY,
     FIRST_EVENT,
     FIRST_MUTATION_EVENT,
     FIRST_STRAIN_CARD,
+    is_bonus,
+    is_epidemic,
 )
+from pandemic_env.board.data.emergencies import ALL_EMERGENCIES
 from pandemic_env.board.data.world import ALL_CITIES
 from pandemic_env.board.rules.hands import add_card
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
-from pandemic_env.core.bits import count, members
+from pandemic_env.core.bits import bit, count, members
 from pandemic_env.core.chance import Stream
 
 
 def deal_player_cards(s: State, random: Stream) -> None:
+    """The top cards that the viewer has seen stay in place, and the rest are dealt under them."""
     hidden: i64 = 0
     for seat in s.seats:
         hidden += _unknown_cards(seat)
     bonus = _unseen_bonus_cards(s, random)
-    room = hidden + s.player_cards_left - s.epidemics_left - count(s.mutation_events) - len(bonus)
-    cards = _unseen_cards(s, room, random)
+    epidemics = _unseen_epidemics(s, random)
+    emergencies = _unseen_emergencies(s, random)
+    mutations = bytes([FIRST_MUTATION_EVENT + event for event in members(s.mutation_events)])
+    mutations = bytes([card for card in mutations if card not in s.plan])
+    places = s.player_cards_left - len(s.plan) - len(epidemics) - len(emergencies)
+    cards = _unseen_cards(s, hidden + places - len(mutations) - len(bonus), random)
+    top_places = places - _ordinary_places_under(s)
     in_hands = bytearray()
-    for _ in range(len(bonus) - _bonus_in_deck(s, len(bonus), hidden, random)):
+    for _ in range(len(bonus) - _bonus_in_deck(s, len(bonus), hidden, top_places, random)):
         in_hands.append(bonus.pop())
     while len(in_hands) < hidden:
         in_hands.append(cards.pop())
-    random.shuffle(in_hands)
+    _fill_hands(s, in_hands, random)
+    if mutations:
+        # They were shuffled in after the hands were dealt, and are never held.
+        cards += mutations
+        random.shuffle(cards)
+    s.player_deck = _stack_piles(s, cards, epidemics, emergencies, bonus, random) + s.plan
+    s.plan = s.player_deck[s.player_cards_left - s.planned :]
+
+
+def _fill_hands(s: State, cards: bytearray, random: Stream) -> None:
+    random.shuffle(cards)
     for seat in s.seats:
         for _ in range(_unknown_cards(seat)):
             seat.hand_size -= 1
-            add_card(seat, in_hands.pop())
-    if s.mutation_events:
-        # They were shuffled in after the hands were dealt, and are never held.
-        cards += bytes([FIRST_MUTATION_EVENT + event for event in members(s.mutation_events)])
-        random.shuffle(cards)
-    s.player_deck = _stack_piles(s, cards, bonus, random)
+            add_card(seat, cards.pop())
 
 
 def _unknown_cards(seat: Seat) -> i64:
@@ -54,6 +69,11 @@ def _unseen_cards(s: State, room: i64, random: Stream) -> bytearray:
     for seat in s.seats:
         cities &= ~seat.cards
         pool &= ~(seat.events | seat.stored)
+    for card in s.plan:
+        if card < FIRST_EVENT:
+            cities &= ~bit(card)
+        elif card < FIRST_BONUS:
+            pool &= ~bit(card - FIRST_EVENT)
     unseen_events = members(pool)
     random.shuffle(unseen_events)
     cards = members(cities)
@@ -63,10 +83,14 @@ def _unseen_cards(s: State, room: i64, random: Stream) -> bytearray:
     return cards
 
 
+def _planned_bonus(s: State) -> i64:
+    return tally.from_list([card - FIRST_BONUS for card in s.plan if is_bonus(card)])
+
+
 def _unseen_bonus_cards(s: State, random: Stream) -> bytearray:
     if s.bonus_cards == 0:
         return bytearray()
-    seen = s.discarded_bonus
+    seen = s.discarded_bonus + _planned_bonus(s)
     for seat in s.seats:
         seen += seat.bonus
     cards = bytearray([FIRST_BONUS + c for c in tally.listed(s.variant.printed.bonus_cards - seen)])
@@ -74,46 +98,77 @@ def _unseen_bonus_cards(s: State, random: Stream) -> bytearray:
     return cards[: s.bonus_cards - tally.total(seen)]
 
 
-def _bonus_in_deck(s: State, unseen: i64, hidden: i64, random: Stream) -> i64:
+def _ordinary_places_under(s: State) -> i64:
+    """The places below the top pile that hold neither an Epidemic nor an Emergency Event."""
+    if s.player_cards_left == 0:
+        return 0
+    emergencies: i64 = 0 if s.emergency_deck is None else s.emergency_deck.under[-1]
+    return s.pile_floors[-1] - s.epidemics_under[-1] - emergencies
+
+
+def _bonus_in_deck(s: State, unseen: i64, hidden: i64, places: i64, random: Stream) -> i64:
     """The lower piles hold theirs. The top pile's may have gone to a hidden hand."""
     if unseen == 0 or s.player_cards_left == 0:
         return 0
     under: i64 = s.bonus_under[-1]
-    places = s.player_cards_left - s.pile_floors[-1] - s.epidemics_left + s.epidemics_under[-1]
-    least = max(s.top_bonus_least, unseen - under - hidden)
-    most = min(min(s.top_bonus_most, unseen - under), places)
+    planned = tally.total(_planned_bonus(s))
+    least = max(max(0, s.top_bonus_least - planned), unseen - under - hidden)
+    most = min(min(s.top_bonus_most - planned, unseen - under), places)
     return under + least + random.below(most - least + 1)
 
 
 def _unseen_epidemics(s: State, random: Stream) -> bytearray:
-    """Enough Epidemic cards for the deck, to be taken from the end."""
-    cards = bytearray([EPIDEMIC] * s.epidemics_left)
+    needed = s.epidemics_left - len([card for card in s.plan if is_epidemic(card)])
+    cards = bytearray([EPIDEMIC] * needed)
     if s.variant.virulent_strain:
         unseen = [FIRST_STRAIN_CARD + c for c in members(s.variant.strain_pool & ~s.strain_cards)]
-        strain_cards = bytearray([card for card in unseen if card not in s.unresolved])
+        strain_cards = bytearray([card for card in unseen if card not in s.unresolved + s.plan])
         random.shuffle(strain_cards)
         cards += strain_cards
-    return cards
+    return cards[len(cards) - needed :]
 
 
-def _stack_piles(s: State, cards: bytearray, bonus: bytearray, random: Stream) -> bytes:
-    """Put each Epidemic and Bonus card at a random place in its own pile, and the rest around."""
-    deck = bytearray(s.player_cards_left)
-    ceiling = s.player_cards_left
-    epidemic_cards = _unseen_epidemics(s, random)
-    epidemics = s.epidemics_left
+def _unseen_emergencies(s: State, random: Stream) -> bytearray:
+    deck = s.emergency_deck
+    if deck is None:
+        return bytearray()
+    unseen = members(ALL_EMERGENCIES & ~(s.emergencies | deck.drawn | deck.spent))
+    cards = bytearray([FIRST_EMERGENCY + c for c in unseen if FIRST_EMERGENCY + c not in s.plan])
+    planned = len(unseen) - len(cards)
+    random.shuffle(cards)
+    return cards[: deck.left - planned]
+
+
+def _stack_piles(
+    s: State,
+    cards: bytearray,
+    epidemics: bytearray,
+    emergencies: bytearray,
+    bonus: bytearray,
+    random: Stream,
+) -> bytes:
+    """Put each card that belongs to a pile at a random place in it, and `cards` around them."""
+    ceiling = s.player_cards_left - len(s.plan)
+    deck = bytearray(ceiling)
     dealt: i64 = 0
     for pile in range(i64(len(s.pile_floors)) - 1, -1, -1):
         floor: i64 = s.pile_floors[pile]
-        epidemics_under: i64 = s.epidemics_under[pile]
-        bonus_under: i64 = s.bonus_under[pile] if s.bonus_cards else 0
+        own_epidemics: i64 = len(epidemics) - s.epidemics_under[pile]
+        own_bonus: i64 = len(bonus) - s.bonus_under[pile] if s.bonus_cards else 0
+        own_emergencies: i64 = 0
+        if s.emergency_deck is not None:
+            own_emergencies = len(emergencies) - s.emergency_deck.under[pile]
         for place in range(floor, ceiling):
-            lot = random.below(ceiling - place) - (epidemics - epidemics_under)
-            if lot < 0:
-                deck[place] = epidemic_cards.pop()
-                epidemics -= 1
-            elif lot < len(bonus) - bonus_under:
+            lot = random.below(ceiling - place)
+            if lot < own_epidemics:
+                deck[place] = epidemics.pop()
+                own_epidemics -= 1
+            elif lot < own_epidemics + own_bonus:
                 deck[place] = bonus.pop()
+                own_bonus -= 1
+            elif lot < own_epidemics + own_bonus + own_emergencies:
+                deck[place] = emergencies.pop()
+                own_emergencies -= 1
             else:
                 deck[place] = cards[dealt]
                 dealt += 1

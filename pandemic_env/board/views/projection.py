@@ -24,6 +24,8 @@ def project(s: State, viewer: i64, known: State) -> None:
         known.terrorist.load_secrets(s.terrorist)
     if s.variant.teams:
         known.teams[viewer // 2].load_secrets(s.teams[viewer // 2])
+    if has(s.planners, viewer):
+        known.plan = s.plan
     known.declined = s.declined & in_sight
     known.waiting = s.waiting & in_sight
     known.load_stack(s, _frames_in_sight(s, viewer))

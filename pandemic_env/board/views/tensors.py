@@ -4,12 +4,15 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import events, lab, roles, strains, teams
+from pandemic_env.board.data import emergencies, events, lab, roles, strains, teams
+from pandemic_env.board.data.bonus import BONUS_CARDS, BONUS_SLOTS
 from pandemic_env.board.data.cards import PLAYER_CARDS
 from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.board.data.world import COLOURS, SPACES
 from pandemic_env.board.rules.kinds import KIND_SLOTS
 from pandemic_env.board.rules.state import FATAL_OUTBREAKS, LAST_MARKER_SPACE
+from pandemic_env.board.rules.state_of_emergency.events import PLANNED_CARDS
+from pandemic_env.board.rules.state_of_emergency.pieces import DOSES
 from pandemic_env.board.rules.windows import MOMENT_SLOTS
 
 VERSION: Final = 1
@@ -85,6 +88,13 @@ LAB_CARDS: Final = _space("lab_cards", 1, 2, "The research line that a City card
 TEAM_STATIONS: Final = _space(
     "team_stations", teams.MAX_TEAMS, 1, "Each team's, the viewer's first"
 )
+QUARANTINES: Final = _space("quarantines", 1, 2, "The number that a quarantine marker shows")
+FACTORIES: Final = _space("factories", 1, DOSES + 1, "1 for a factory, plus the doses there")
+PATIENT_ZERO: Final = _space("patient_zero", 1, 1, "The city of Patient Zero")
+EPIDEMIC_CITY: Final = _space("epidemic_city", 1, 1, "The city of the Epidemic that has just ended")
+PLANNED_CITIES: Final = _space(
+    "planned_cities", 1, PLANNED_CARDS, "A City card's known place in the Player deck (top is 1)"
+)
 
 PRESENT: Final = _seat("present", 1, 1, "Whether the seat is taken")
 ACTIVE: Final = _seat("active", 1, 1, "Whose turn it is")
@@ -97,7 +107,8 @@ HELD_EVENTS: Final = _seat(
 PICKED_SEAT: Final = _seat("picked_seat", 1, 1, "The seat picked so far, or the one that asks")
 ORDERED: Final = _seat("ordered", 1, 1, "Whether its pawn is under Special Orders")
 RIVALS: Final = _seat("rivals", 1, 1, "Whether it is in another team")
-HELD_BONUS: Final = _seat("bonus_cards", teams.BONUS_SLOTS, 10, "Its known Bonus cards, by kind")
+HELD_BONUS: Final = _seat("bonus_cards", BONUS_SLOTS, BONUS_CARDS, "Its known Bonus cards, by kind")
+HELD_DOSES: Final = _seat("doses", 1, DOSES, "Doses on its role card")
 
 PROMPT: Final = _global("prompt", KIND_SLOTS, 1, "What the viewer is asked; all 0 while it waits")
 MOMENT: Final = _global("moment", MOMENT_SLOTS, 1, "The moment of a window")
@@ -106,6 +117,7 @@ PICKED_NUMBER: Final = _global(
     "picked_number", 1, 255, "Picks made so far, where a move counts them"
 )
 PICKED_STEP: Final = _global("picked_step", 1, 15, "A second count, for moves that need one")
+PICKED_BONUS: Final = _global("picked_bonus", BONUS_SLOTS, BONUS_CARDS, "Bonus cards picked so far")
 PHASE: Final = _global("phase", 8, 1, "The step of the turn")
 ACTIONS_LEFT: Final = _global("actions_left", 1, MOST_ACTIONS, "Actions left in this turn")
 USED: Final = _global("used", 16, 1, "Once-a-turn powers spent in this turn")
@@ -154,7 +166,29 @@ RETIRED_ROLES: Final = _global("retired_roles", roles.SLOTS, 1, "Roles that the 
 DRAFT: Final = _global("draft", roles.SLOTS, 3, "The team's draft: 1 dealt, 2 and 3 picked in turn")
 GOALS: Final = _table("goals", teams.MAX_TEAMS, teams.GOALS, 2, "Known Goals: 1 dealt, 2 kept")
 AWARDS: Final = _table("awards", teams.MAX_TEAMS, teams.AWARDS, 1, "Each team's awards")
-SPENT_BONUS: Final = _global("spent_bonus_cards", teams.BONUS_SLOTS, 10, "Discarded Bonus cards")
+SPENT_BONUS: Final = _global("spent_bonus_cards", BONUS_SLOTS, BONUS_CARDS, "Discarded Bonus cards")
+MARKERS_LEFT: Final = _global("markers_left", 1, 6, "Quarantine markers in the supply")
+DOSE_SUPPLY: Final = _global("dose_supply", 1, DOSES, "Doses in the supply")
+SPARE_PURPLE: Final = _global("spare_purple", 1, 1, "Whether the Superbug's lab sample is unused")
+EMERGENCIES: Final = _global(
+    "emergencies",
+    emergencies.SLOTS,
+    3,
+    "Emergency Events: 1 in force, 2 discarded, 3 about to be played",
+)
+EMERGENCIES_LEFT: Final = _global(
+    "emergencies_left",
+    2,
+    emergencies.SLOTS,
+    "Emergency Events in the Player deck, and in its top pile",
+)
+PLANNED: Final = _global("planned", 1, PLANNED_CARDS, "Top Player cards that someone has reordered")
+PLAN: Final = _global(
+    "plan", PLANNED_CARDS, PLAYER_CARDS, "For those who saw them, 1 plus each one's number"
+)
+PLANNED_EPIDEMICS: Final = _global(
+    "planned_epidemics", PLANNED_CARDS, 1, "Which of those are Epidemics"
+)
 RULES: Final = _global("rules", 24, 1, "Which rules are on")
 SIZE: Final[i64] = _end()
 

@@ -307,7 +307,6 @@ class TestSequenceADisease:
         game = self.drawing(2, challenges=["bioterrorist"], bioterrorist={"city": "lima"})
         assert first(play(game, "line_1")) == {"sequence": "sequence_2"}
 
-    @pytest.mark.xfail(strict=True, reason="the choice of line is told before the card")
     def test_the_log_tells_the_card_before_where_it_went(self):
         log = "\n".join(play(self.drawing(2, line(1)), "line_1").log())
         assert log.index("sequence_2") < log.index("line_1")

@@ -270,7 +270,6 @@ def test_he_wins_when_purple_runs_out_in_the_growth_dish():
     assert play(game, "process centrifuge growth").result.winners == (TERRORIST,)
 
 
-@pytest.mark.xfail(strict=True, reason="he wins as if the cubes were needed on the board")
 def test_everyone_loses_by_the_growth_dish_with_no_purple_on_the_board():
     game = with_purple("bioterrorist", dishes={"centrifuge": {"purple": 7}})
     result = play(game, "process centrifuge growth").result

@@ -88,16 +88,11 @@ class TestAwards:
             {"red_eradication", "first_eradication"},
         )
 
-    @pytest.mark.parametrize(
-        ("event", "move"),
-        [("improved_sanitation", "treat red"), ("mobile_hospital", "drive atlanta")],
-    )
-    def test_an_action_that_a_rivals_event_only_helped_earns_the_award(self, event, move):
-        board = cubes_of("red", **{"miami" if move == "treat red" else "atlanta": 1})
-        game = race(
-            player(), player(), player(hand=[event]), cubes=board, diseases={"red": "cured"}
-        )
-        play(game, "drive miami", f"{RIVAL}: event {event}", move)
+    def test_an_action_that_a_rivals_event_only_helped_earns_the_award(self):
+        rival = player(hand=["improved_sanitation"])
+        board = cubes_of("red", miami=1)
+        game = race(player(), player(), rival, cubes=board, diseases={"red": "cured"})
+        play(game, "drive miami", f"{RIVAL}: event improved_sanitation", "treat red")
         assert ("red_eradication" in awards(game), awards(game, 1)) == (True, set())
 
     def test_the_virulent_strain_has_awards_of_its_own(self):
@@ -115,7 +110,6 @@ class TestAwards:
         game = race(CURER, theirs=FIRSTS, cubes={RED[0]: {"purple": 1}}, challenges=["mutation"])
         assert awards(play(game, "cure purple")) == {"purple_cure"}
 
-    @pytest.mark.xfail(strict=True, reason="the award goes to the team that drove")
     def test_an_eradication_by_mobile_hospital_goes_to_the_team_that_played_it(self):
         seats = player(), player(), player(hand=["mobile_hospital"])
         game = race(*seats, cubes=cubes_of("red", atlanta=1), diseases={"red": "cured"})

@@ -173,12 +173,10 @@ class TestEpidemiologist:
         play(game, "take atlanta player_1", "acquire paris player_1")
         assert (hand(game), actions_left(game)) == ({"atlanta", "paris"}, 3)
 
-    @pytest.mark.xfail(strict=True, reason="her power is offered before another's discard")
     def test_she_cannot_take_from_a_hand_that_is_over_its_limit(self):
         game = epidemiologist(["atlanta", *RED[:6]], theirs=BLUE[1:8])
         assert prompt(play(game, "give atlanta player_1")) == ("player_1", "hand_limit")
 
-    @pytest.mark.xfail(strict=True, reason="a team game offers her power before her own discard")
     def test_in_a_team_she_takes_nothing_while_over_her_own_limit(self):
         game = teams_at(player("epidemiologist", hand=RED[:7]), player(hand=["atlanta", "paris"]))
         assert prompt(play(game, "take atlanta team_0_player_1"))[1] == "hand_limit"
@@ -265,7 +263,6 @@ class TestFieldOperative:
         play(game, "return_sample purple", "pass", f"{TERRORIST}: infect_locally")
         assert (game.result, cubes(game, "purple")) == (None, {"cairo": 1})
 
-    @pytest.mark.xfail(strict=True, reason="he isn't asked between the infections and its draw")
     def test_he_may_return_samples_before_the_cdc_draws(self):
         keys = {"player_deck": ["lima", "cairo", "epidemic"], "infection_bottom": ["paris"]}
         game = cdcs_turn([], operative(blue=21), turn=0, infection_deck=["osaka", "essen"], **keys)

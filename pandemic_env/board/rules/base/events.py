@@ -17,6 +17,7 @@ from pandemic_env.board.rules.infection_deck import (
 from pandemic_env.board.rules.kinds import Event, chosen_seat, offer_seats
 from pandemic_env.board.rules.movement import elsewhere, free_pawns, move_pawn
 from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.questions import planes_fly
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.stations import place_station
 from pandemic_env.board.rules.windows import (
@@ -35,7 +36,7 @@ FORECAST_CARDS: Final = 6
 @final
 class Airlift(Event):
     def available(self, s: State, seat: Seat) -> bool:
-        return free_pawns(s, seat) != 0
+        return planes_fly(s) and free_pawns(s, seat) != 0
 
     def turned_down(self, s: State, f: Frame) -> None:
         """The card is played, so its holder picks another pawn, if any can leave."""
@@ -47,7 +48,7 @@ class Airlift(Event):
         if f.pawn == NOBODY:
             offer_seats(s, f.seat, free_pawns(s, s.seats[f.seat]), out)
         else:
-            out.add_set(actions.SPACE, elsewhere(s.seats[f.pawn]))
+            out.add_set(actions.SPACE, elsewhere(s, s.seats[f.pawn]))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.pawn == NOBODY:
@@ -55,6 +56,20 @@ class Airlift(Event):
         elif may_move(s, f, action, s.seats[f.pawn], action - actions.SPACE):
             s.pop()
             move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
+
+
+def offer_seen_cards(s: State, looker: Seat, first: i64, end: i64, out: Offers) -> None:
+    """Offer the Infection cards between two depths, which the seat has just peeked at."""
+    places = memory_of_seat(s, looker).places
+    for depth in range(first, min(end, deck_size(s))):
+        card = places[s.infection_top - 1 - depth]
+        out.add_set(actions.CARD, card & ALL_CITIES)
+        out.add_set(actions.PURPLE_CARD, card >> CITIES)
+
+
+def chosen_infection_card(action: i64) -> i64:
+    purple = action - actions.PURPLE_CARD
+    return CITIES + purple if purple >= 0 else action - actions.CARD
 
 
 @final
@@ -77,15 +92,10 @@ class Forecast(Event):
         return False
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        places = memory_of_seat(s, s.seats[f.seat]).places
-        for depth in range(f.number, min(FORECAST_CARDS, deck_size(s))):
-            card = places[s.infection_top - 1 - depth]
-            out.add_set(actions.CARD, card & ALL_CITIES)
-            out.add_set(actions.MUTATION_CARD, card >> CITIES)
+        offer_seen_cards(s, s.seats[f.seat], f.number, FORECAST_CARDS, out)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        mutation = action - actions.MUTATION_CARD
-        lift(s, CITIES + mutation if mutation >= 0 else action - actions.CARD, f.number)
+        lift(s, chosen_infection_card(action), f.number)
         f.number += 1
 
     def audience(self, s: State, f: Frame, action: i64) -> i64:
@@ -95,7 +105,7 @@ class Forecast(Event):
 @final
 class GovernmentGrant(Event):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.SPACE, ALL_CITIES & ~s.stations)
+        out.add_set(actions.SPACE, s.variant.map.spaces & ~s.stations)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         s.pop()

@@ -30,9 +30,9 @@ from pandemic_env.board.rules.movement import (
     start_movement,
 )
 from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
-from pandemic_env.board.rules.questions import at_station, may_leave, occupied
+from pandemic_env.board.rules.questions import bases_for, may_leave, occupied
 from pandemic_env.board.rules.state import OPERATIONS_FLIGHT, State
-from pandemic_env.core.bits import bit
+from pandemic_env.core.bits import bit, has
 from pandemic_env.core.offers import Offers
 
 
@@ -101,22 +101,22 @@ class Dispatcher(Move):
         return pawns if self._meetings(s, seat) else pawns & ~bit(seat.index)
 
     def _meetings(self, s: State, pawn: Seat) -> i64:
-        return occupied(s) & elsewhere(pawn)
+        return occupied(s) & elsewhere(s, pawn)
 
 
 @final
 class OperationsExpert(Move):
-    """Once a turn, go from a station to any city for any City card."""
+    """Once a turn, go from a station or a factory to any city for any City card."""
 
     def available(self, s: State, seat: Seat) -> bool:
-        if s.used & OPERATIONS_FLIGHT or not at_station(s, seat):
+        if s.used & OPERATIONS_FLIGHT or not has(bases_for(s, seat), seat.city):
             return False
         return seat.cards != 0 and may_leave(s, seat)
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         seat = s.seats[f.seat]
         if f.space == NOWHERE:
-            out.add_set(actions.SPACE, elsewhere(seat))
+            out.add_set(actions.SPACE, elsewhere(s, seat))
         else:
             out.add_set(actions.CARD, seat.cards)
 

@@ -5,6 +5,7 @@ from typing import cast
 from mypy_extensions import i64
 
 from pandemic_env.board.data.lab import SEQUENCE_CARDS, SEQUENCE_NAMES
+from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line
 from pandemic_env.board.rules.pieces import ERADICATED, NONE
@@ -20,6 +21,9 @@ def lab_of(s: State) -> Lab:
 def set_up(s: State, lab: Lab) -> None:
     lab.discards = bit(SEQUENCE_CARDS) - 1
     lab.lines[0].sequence = draw_sequence(s, lab)
+    if s.variant.superbug:
+        lab.spare_purple = True
+        s.diseases[PURPLE].supply -= 1
     for disease in s.diseases:
         if disease.one == 0:
             lab.absent |= bit(disease.colour)

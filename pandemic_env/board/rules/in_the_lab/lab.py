@@ -8,6 +8,7 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data.cards import SAMPLE_MEMBER, card_of
 from pandemic_env.board.data.lab import (
     CENTRIFUGE,
     DISHES,
@@ -19,11 +20,20 @@ from pandemic_env.board.data.lab import (
 from pandemic_env.board.data.world import ALL_CITIES, PURPLE, cities_of
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.cubes import remove_cubes, run_out
-from pandemic_env.board.rules.hands import remove_card, show
+from pandemic_env.board.rules.hands import discard, remove_card, show
 from pandemic_env.board.rules.in_the_lab import bench
 from pandemic_env.board.rules.in_the_lab.bench import lab_of
 from pandemic_env.board.rules.in_the_lab.pieces import Line
-from pandemic_env.board.rules.kinds import KINDS, Event, Move, Prompt, finish_action, register
+from pandemic_env.board.rules.kinds import (
+    KINDS,
+    Event,
+    Move,
+    Prompt,
+    chosen_card,
+    finish_action,
+    offer_cards,
+    register,
+)
 from pandemic_env.board.rules.pieces import ACTIVE, NONE, Frame, Seat
 from pandemic_env.board.rules.questions import at_station
 from pandemic_env.board.rules.state import ACTIONS, LAB_BONUS, State
@@ -35,6 +45,17 @@ LAB_VERBS: Final = (
     bit(actions.CHARACTERIZE) | bit(actions.PROCESS) | bit(actions.TEST) | bit(actions.SEQUENCE)
 )
 _LINE: Final = actions.NUMBER + DISHES
+
+
+def _suit(colour: i64) -> i64:
+    return cities_of(colour) | bit(SAMPLE_MEMBER + colour)
+
+
+def _play_card(s: State, f: Frame) -> None:
+    if f.cards & ALL_CITIES:
+        remove_card(s.seats[f.seat], lowest(f.cards))
+    else:
+        discard(s, s.seats[f.seat], card_of(lowest(f.cards)))
 
 
 class LabMove(Move):
@@ -80,16 +101,16 @@ class Characterize(LabMove):
     """Pick the line, the card, and the colour, which can be purple if the city has purple cubes."""
 
     def possible(self, s: State, seat: Seat) -> bool:
-        return any(self._cards(s, line, seat.cards) for line in lab_of(s).lines)
+        return any(self._cards(s, line, seat.cards_and_samples()) for line in lab_of(s).lines)
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        held = s.seats[f.seat].cards
+        held = s.seats[f.seat].cards_and_samples()
         if f.number == 0:
             for index, line in enumerate(lab_of(s).lines):
                 if self._cards(s, line, held):
                     out.add(_LINE + index)
         elif f.cards == 0:
-            out.add_set(actions.CARD, self._cards(s, self.line(s, f), held))
+            offer_cards(self._cards(s, self.line(s, f), held), out)
         else:
             for disease in s.diseases:
                 if self._cards_for(s, self.line(s, f), disease.colour) & f.cards:
@@ -99,11 +120,11 @@ class Characterize(LabMove):
         if f.number == 0:
             f.number = action - actions.NUMBER + 1
         elif f.cards == 0:
-            f.cards = bit(action - actions.CARD)
+            f.cards = chosen_card(action)
             show(s, s.seats[f.seat], action - actions.CARD)
         else:
             finish_action(s)
-            remove_card(s.seats[f.seat], lowest(f.cards))
+            _play_card(s, f)
             self._characterize(s, self.line(s, f), lowest(f.cards), action - actions.COLOUR)
 
     def _characterize(self, s: State, line: Line, card: i64, colour: i64) -> None:
@@ -126,26 +147,38 @@ class Characterize(LabMove):
             return 0
         if not has(s.variant.printed.sequences[line.sequence].vials, colour):
             return 0
-        return s.diseases[PURPLE].one if colour == PURPLE else cities_of(colour)
+        return s.diseases[PURPLE].one if colour == PURPLE else _suit(colour)
 
 
 @final
 class ProcessSample(LabMove):
-    """Pick the dish, where its cubes go, and for the centrifuge the colour that is kept."""
+    """Pick the dish, where its cubes go, and for the centrifuge the colour that is kept.
+
+    Before that, `purple` and a sample dish add the Superbug's spare cube.
+    """
 
     def possible(self, s: State, seat: Seat) -> bool:
-        return self._sources(s) != 0
+        return lab_of(s).spare_purple or self._sources(s) != 0
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        if f.number == 0:
+        if f.colour == PURPLE:
+            out.add_set(actions.NUMBER, SAMPLE_DISHES)
+        elif f.number == 0:
             out.add_set(actions.NUMBER, self._sources(s))
+            if lab_of(s).spare_purple:
+                out.add(actions.COLOUR + PURPLE)
         elif f.step == 0:
             out.add_set(actions.NUMBER, self._arrows(s, f.number - 1))
         else:
             out.add_set(actions.COLOUR, tally.kinds(lab_of(s).dishes[f.number - 1]))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        if f.number == 0:
+        if f.colour == PURPLE:
+            f.colour, lab_of(s).spare_purple = NONE, False
+            _move_to_dish(s, action - actions.NUMBER, tally.of(PURPLE), tally.of(PURPLE))
+        elif f.number == 0 and action < actions.NUMBER:
+            f.colour = PURPLE
+        elif f.number == 0:
             f.number = action - actions.NUMBER + 1
         elif action == actions.NUMBER + CENTRIFUGE:
             f.step = 1
@@ -194,7 +227,7 @@ def _grow(s: State, cubes: i64) -> None:
         disease.supply -= grown
         cubes += tally.of(disease.colour, grown)
         if grown < wanted:
-            run_out(s, disease)
+            run_out(s, disease, for_the_board=False)
     _move_to_dish(s, GROWTH, cubes, cubes)
 
 
@@ -233,16 +266,16 @@ class TestCure(LabMove):
     """Pick the line, the card, and a city to lose a cube of the cure's colour, if any has one."""
 
     def possible(self, s: State, seat: Seat) -> bool:
-        return any(self._cards(s, line) & seat.cards for line in lab_of(s).lines)
+        return any(self._cards(s, line) & seat.cards_and_samples() for line in lab_of(s).lines)
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        held = s.seats[f.seat].cards
+        held = s.seats[f.seat].cards_and_samples()
         if f.number == 0:
             for index, line in enumerate(lab_of(s).lines):
                 if self._cards(s, line) & held:
                     out.add(_LINE + index)
         elif f.cards == 0:
-            out.add_set(actions.CARD, self._cards(s, self.line(s, f)) & held)
+            offer_cards(self._cards(s, self.line(s, f)) & held, out)
         else:
             out.add_set(actions.SPACE, s.diseases[f.colour].one)
 
@@ -251,7 +284,7 @@ class TestCure(LabMove):
             f.number = action - actions.NUMBER + 1
             f.colour = self.line(s, f).colour
         elif f.cards == 0:
-            f.cards = bit(action - actions.CARD)
+            f.cards = chosen_card(action)
             show(s, s.seats[f.seat], action - actions.CARD)
             if s.diseases[f.colour].one == 0:
                 self._test(s, f)
@@ -261,15 +294,15 @@ class TestCure(LabMove):
 
     def _test(self, s: State, f: Frame) -> None:
         finish_action(s)
-        remove_card(s.seats[f.seat], lowest(f.cards))
+        _play_card(s, f)
         self.line(s, f).tested = lowest(f.cards)
 
     def _cards(self, s: State, line: Line) -> i64:
         if line.cubes == 0 or line.tested != NONE:
             return 0
         if line.colour != PURPLE:
-            return cities_of(line.colour)
-        return s.diseases[PURPLE].one if s.variant.worldwide_panic else ALL_CITIES
+            return _suit(line.colour)
+        return s.diseases[PURPLE].one if s.variant.major_purple else ALL_CITIES
 
 
 @final

@@ -5,8 +5,9 @@ from typing import final
 from mypy_extensions import i64, mypyc_attr
 
 from pandemic_env.board.data.lab import DISHES, LINES
-from pandemic_env.board.data.world import NOWHERE
+from pandemic_env.board.data.world import ALL_CITIES, NOWHERE, PURPLE
 from pandemic_env.board.rules.pieces import NONE
+from pandemic_env.core import tally
 
 
 @final
@@ -17,8 +18,8 @@ class Line:
     def __init__(self) -> None:
         self.sequence: i64 = NONE
         self.colour: i64 = NONE  # of the cure, once it is characterized
-        self.characterized: i64 = NONE  # the City card that did so
-        self.tested: i64 = NONE  # the City card on the test space
+        self.characterized: i64 = NONE  # the card that did so, as a member of a set of cards
+        self.tested: i64 = NONE  # the same for the card on the test space
         self.cubes: i64 = 0  # on the Sequence card
         self.open: i64 = 0  # its empty spots, once it is characterized
 
@@ -34,8 +35,9 @@ class Line:
         return self.tested != NONE and self.open == 0
 
     def city_cards(self) -> i64:
+        """An Isolated Disease Sample isn't among them: it was discarded when it was played."""
         cards: i64 = 0 if self.characterized == NONE else 1 << self.characterized
-        return cards if self.tested == NONE else cards | 1 << self.tested
+        return (cards if self.tested == NONE else cards | 1 << self.tested) & ALL_CITIES
 
 
 @final
@@ -50,6 +52,7 @@ class Lab:
         self.discards: i64 = 0
         self.drawn: i64 = NONE  # the card that waits for a place
         self.absent: i64 = 0  # the colours that have never been in a city
+        self.spare_purple = False  # whether the Superbug's one sample is beside the dishes
 
     def load_public(self, other: "Lab") -> None:
         self.dishes = other.dishes
@@ -60,10 +63,12 @@ class Lab:
         self.discards = other.discards
         self.drawn = other.drawn
         self.absent = other.absent
+        self.spare_purple = other.spare_purple
 
     def cubes(self) -> i64:
         """All that are in the lab."""
-        return self.loose + sum(self.dishes) + self.lines[0].cubes + self.lines[1].cubes
+        spare = tally.of(PURPLE, int(self.spare_purple))
+        return spare + self.loose + sum(self.dishes) + self.lines[0].cubes + self.lines[1].cubes
 
     def set_dish(self, dish: i64, cubes: i64) -> None:
         dishes = list(self.dishes)

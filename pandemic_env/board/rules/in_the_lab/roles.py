@@ -9,7 +9,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
-from pandemic_env.board.data.world import LINKS, NOWHERE, cities_of, colour_of, linked_to
+from pandemic_env.board.data.world import ALL_CITIES, NOWHERE, cities_of, colour_of
 from pandemic_env.board.rules import windows
 from pandemic_env.board.rules.consent import may_move
 from pandemic_env.board.rules.cubes import remove_cubes
@@ -27,7 +27,7 @@ from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
 from pandemic_env.board.rules.questions import may_leave
 from pandemic_env.board.rules.sharing import Give, companions
 from pandemic_env.board.rules.state import ACTIONS, ESCORT, LIAISE, State
-from pandemic_env.board.rules.treating import treat, treatable
+from pandemic_env.board.rules.treating import treat, treatable_or_vaccinable
 from pandemic_env.core.bits import bit, has, lowest, members
 from pandemic_env.core.offers import Offers
 
@@ -36,7 +36,7 @@ PILOT_RANGE: Final = 3
 
 @final
 class FieldDirectorTreat(Move):
-    """Treat Disease in a connected city."""
+    """Treat Disease, or Distribute Vaccines, in a connected city."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return self._spaces(s, seat) != 0
@@ -45,7 +45,7 @@ class FieldDirectorTreat(Move):
         if f.space == NOWHERE:
             out.add_set(actions.SPACE, self._spaces(s, s.seats[f.seat]))
         else:
-            out.add_set(actions.COLOUR, treatable(s, f.space))
+            out.add_set(actions.COLOUR, treatable_or_vaccinable(s, s.seats[f.seat], f.space))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.space == NOWHERE:
@@ -56,8 +56,8 @@ class FieldDirectorTreat(Move):
 
     def _spaces(self, s: State, seat: Seat) -> i64:
         spaces: i64 = 0
-        for space in members(LINKS[seat.city]):
-            if treatable(s, space):
+        for space in members(s.variant.map.links[seat.city]):
+            if treatable_or_vaccinable(s, seat, space):
                 spaces |= bit(space)
         return spaces
 
@@ -74,7 +74,7 @@ class FieldDirectorEscort(Event):
         if f.pawn == NOBODY:
             offer_seats(s, f.seat, self._pawns(s, s.seats[f.seat]), out)
         else:
-            out.add_set(actions.SPACE, LINKS[s.seats[f.pawn].city])
+            out.add_set(actions.SPACE, s.variant.map.links[s.seats[f.pawn].city])
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.pawn == NOBODY:
@@ -85,7 +85,7 @@ class FieldDirectorEscort(Event):
             move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
 
     def _pawns(self, s: State, director: Seat) -> i64:
-        near = bit(director.city) | LINKS[director.city]
+        near = bit(director.city) | s.variant.map.links[director.city]
         pawns: i64 = 0
         for pawn in s.seats:
             if pawn is not director and pawn.role != roles.PILOT and has(near, pawn.city):
@@ -101,8 +101,8 @@ class LocalLiaison(Give):
         return not s.used & LIAISE and super().available(s, seat)
 
     def allowed(self, s: State, giver: Seat, taker: Seat) -> i64:
-        region = cities_of(colour_of(giver.city))
-        return region if has(region, taker.city) else 0
+        colour = colour_of(giver.city)
+        return cities_of(colour) if has(s.variant.map.region(colour), taker.city) else 0
 
     def pay(self, s: State, giver: Seat, taker: Seat) -> None:
         s.actions_left -= 1
@@ -111,7 +111,7 @@ class LocalLiaison(Give):
 
 @final
 class Pilot(Move):
-    """Pick a city within range, and then a passenger or `done`."""
+    """Pick a city within range, and then a passenger or `done`. He crosses no Hinterland."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return may_leave(s, seat)
@@ -121,7 +121,7 @@ class Pilot(Move):
         if f.space == NOWHERE:
             reach = bit(pilot.city)
             for _ in range(PILOT_RANGE):
-                reach |= linked_to(reach)
+                reach |= s.variant.map.linked_to(reach & (ALL_CITIES | bit(pilot.city)))
             out.add_set(actions.SPACE, reach & ~bit(pilot.city))
         else:
             out.add(actions.DONE)

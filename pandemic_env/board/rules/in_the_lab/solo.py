@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.world import ALL_CITIES, STANDARD_COLOURS, cities_of, colour_of
 from pandemic_env.board.rules import kinds, purposes
+from pandemic_env.board.rules.drawing import AFTER_WINDOW
 from pandemic_env.board.rules.hands import add_card, remove_card
 from pandemic_env.board.rules.kinds import Move, finish_action, register
 from pandemic_env.board.rules.on_the_brink.events import change_role, unused_roles
@@ -86,7 +87,11 @@ class DrawCard(Move):
 
     def run(self, s: State, f: Frame) -> bool:
         finish_action(s)
-        s.push(kinds.DRAW_CARDS, f.seat).number = 1
+        draw = s.push(kinds.DRAW_CARDS, f.seat)
+        draw.number = 1
+        # Events could be played just before this action, but samples are not returned there.
+        if any(disease.samples for disease in s.diseases):
+            draw.step = AFTER_WINDOW
         return False
 
 

@@ -1,7 +1,7 @@
-"""The team game: its drafts, placing stations, and the Regional Response Team cards.
+"""The team game: its drafts, and placing stations.
 
-The shared turn is in `turn`, dealings with rivals in `consent` and `sharing`, Related Genetic
-Structure in `cures`, the ways to win in `questions`, and prestige in `awards`.
+The shared turn is in `turn`, dealings with rivals in `consent` and `sharing`, Bonus cards in
+`bonus_cards`, the ways to win in `questions`, and prestige in `awards`.
 """
 
 from typing import Final, final
@@ -9,32 +9,22 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, teams
-from pandemic_env.board.data.cards import FIRST_BONUS
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.board.data.world import (
     ALL_CITIES,
     NOWHERE,
     OFF_BOARD,
-    STANDARD_COLOURS,
-    cities_of,
-    linked_to,
 )
 from pandemic_env.board.rules import kinds, purposes
-from pandemic_env.board.rules.hands import discard
 from pandemic_env.board.rules.in_the_lab.pieces import Team
-from pandemic_env.board.rules.kinds import Move, Prompt, finish_action, register
-from pandemic_env.board.rules.movement import move_pawn
-from pandemic_env.board.rules.pieces import Frame, Seat
-from pandemic_env.board.rules.questions import may_leave
+from pandemic_env.board.rules.kinds import Prompt, register
+from pandemic_env.board.rules.pieces import Frame
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.treating import treat, treatable
-from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, lowest, members, set_of
 from pandemic_env.core.offers import Offers
 
 ROLES_DEALT: Final = 3
 STATIONS_APART: Final = 3
-_RESPONSE_CARD: Final = FIRST_BONUS + teams.REGIONAL_RESPONSE_TEAM
 
 
 def set_up(s: State) -> None:
@@ -127,7 +117,7 @@ def too_near(s: State) -> i64:
     """The cities that are too close to a team's station for another."""
     cities = set_of([team.station for team in s.teams if team.station != NOWHERE])
     for _ in range(STATIONS_APART - 1):
-        cities |= linked_to(cities)
+        cities |= s.variant.map.linked_to(cities)
     return cities
 
 
@@ -145,49 +135,6 @@ class PlaceTeam(Prompt):
         return "start" if actions.SPACE <= action < actions.CARD else ""
 
 
-@final
-class RegionalResponseTeam(Move):
-    """Pick the card and a city of its colour, and there a colour to treat, if there is one.
-
-    `number` is 1 more than the card's colour.
-    """
-
-    def available(self, s: State, seat: Seat) -> bool:
-        return self._colours(seat) != 0 and may_leave(s, seat)
-
-    def run(self, s: State, f: Frame) -> bool:
-        if f.space == NOWHERE or treatable(s, f.space):
-            return True
-        finish_action(s)
-        return False
-
-    def offer(self, s: State, f: Frame, out: Offers) -> None:
-        seat = s.seats[f.seat]
-        if f.number == 0:
-            out.add_set(actions.CARD + _RESPONSE_CARD, self._colours(seat))
-        elif f.space == NOWHERE:
-            out.add_set(actions.SPACE, cities_of(f.number - 1) & ~bit(seat.city))
-        else:
-            out.add_set(actions.COLOUR, treatable(s, f.space))
-
-    def answer(self, s: State, f: Frame, action: i64) -> None:
-        seat = s.seats[f.seat]
-        if f.number == 0:
-            f.number = action - actions.CARD - _RESPONSE_CARD + 1
-            discard(s, seat, action - actions.CARD)
-        elif f.space == NOWHERE:
-            f.space = action - actions.SPACE
-            move_pawn(s, seat, f.space)
-        else:
-            s.pop()
-            treat(s, seat, s.diseases[action - actions.COLOUR], f.space)
-
-    def _colours(self, seat: Seat) -> i64:
-        held = tally.kinds(seat.bonus) >> teams.REGIONAL_RESPONSE_TEAM
-        return held & (bit(STANDARD_COLOURS) - 1)
-
-
 register(kinds.DRAFT_GOAL, DraftGoal())
 register(kinds.DRAFT_ROLES, DraftRoles())
 register(kinds.PLACE_TEAM, PlaceTeam())
-register(actions.RESPOND, RegionalResponseTeam())

@@ -9,7 +9,7 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions
-from pandemic_env.board.data.world import ALL_CITIES, LINKS, PURPLE, cities_of, colour_of
+from pandemic_env.board.data.world import PURPLE, cities_of, colour_of
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import place_cubes
 from pandemic_env.board.rules.infection_deck import deck_size, discard_from_hand, draw_in_secret
@@ -110,11 +110,11 @@ class SecretMove(SecretPrompt):
 @final
 class Start(SecretPrompt):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.SPACE, ALL_CITIES)
+        out.add_set(actions.SPACE, s.variant.map.spaces)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         s.pop()
-        terrorist_of(s).suspects = ALL_CITIES
+        terrorist_of(s).suspects = s.variant.map.spaces
         _arrive(s, terrorist_of(s), action - actions.SPACE)
 
     def lead(self, action: i64) -> str:
@@ -131,7 +131,7 @@ class Action(SecretPrompt):
         if terrorist.actions + terrorist.drives == trail.MOVES_PER_TURN:
             return
         if not terrorist.captured:
-            out.add_set(actions.DRIVE, LINKS[terrorist.city])
+            out.add_set(actions.DRIVE, s.variant.map.links[terrorist.city])
         if terrorist.actions == ACTIONS_PER_TURN:
             return
         for verb in _VERBS:
@@ -168,7 +168,7 @@ class Action(SecretPrompt):
 @final
 class CharterFlight(SecretMove):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.SPACE, ALL_CITIES & ~bit(terrorist_of(s).city))
+        out.add_set(actions.SPACE, s.variant.map.spaces & ~bit(terrorist_of(s).city))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         terrorist = self.finish(s)
@@ -185,7 +185,7 @@ class DrawCard(SecretMove):
     def run(self, s: State, f: Frame) -> bool:
         terrorist = self.finish(s)
         _draw(s, terrorist)
-        trail.acted_in(s, terrorist, ALL_CITIES)
+        trail.acted_in(s, terrorist, s.variant.map.spaces)
         if terrorist.hand_size > HAND_LIMIT:
             s.push(kinds.BIOTERRORIST_HAND_LIMIT, f.seat)
         return False
@@ -238,7 +238,7 @@ class InfectRemotely(SecretMove):
         terrorist = self.finish(s)
         s.used |= INFECT_REMOTELY
         discard_from_hand(s, terrorist, action - actions.CARD)
-        trail.acted_in(s, terrorist, ALL_CITIES)
+        trail.acted_in(s, terrorist, s.variant.map.spaces)
         _infect(s, action - actions.CARD)
 
 

@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
-from pandemic_env.board.data.world import LINKS, NOWHERE, linked_to
+from pandemic_env.board.data.world import NOWHERE, Map
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import apply_medic, colours_in, remove_cubes, treat_cubes
 from pandemic_env.board.rules.hands import enforce_hand_limit, take_from_discards
@@ -67,6 +67,7 @@ class MobileHospital(Event):
     def run(self, s: State, f: Frame) -> bool:
         s.pop()
         s.in_force |= bit(events.MOBILE_HOSPITAL)
+        s.hospital_team = f.seat // 2 if s.are_rivals(f.seat, s.active) else NOBODY
         return False
 
 
@@ -89,13 +90,15 @@ class MobileHospitalVisit(Move):
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         s.pop()
+        if s.hospital_team != NOBODY:
+            s.credit = s.hospital_team
         treat_cubes(s, s.diseases[action - actions.COLOUR], f.space, 1)
 
 
 class PlayersChoice(Event):
     """Select a player, who then picks. One whose hand is open is picked for.
 
-    A rival may decline, which `step` marks.
+    One who picks for himself may decline, which `step` marks.
     """
 
     def players(self, s: State) -> i64:
@@ -118,9 +121,8 @@ class PlayersChoice(Event):
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.pawn == NOBODY:
             f.pawn = chosen_seat(s, f.seat, action)
-            f.step = 1 if s.are_rivals(f.seat, f.pawn) else 0
             if not has(s.seats[f.pawn].audience, f.seat):
-                f.seat = f.pawn
+                f.step, f.seat = 1, f.pawn
             return
         s.pop()
         if action != actions.DONE:
@@ -150,10 +152,12 @@ def unused_roles(s: State) -> i64:
 
 
 def change_role(s: State, seat: Seat, role: i64) -> None:
-    """What lay on the old role card goes: samples to the supply, an Event out of the game."""
+    """What lay on the old role card goes: an Event out of the game, and the rest to the supply."""
     if seat.role == roles.FIELD_OPERATIVE:
         for disease in s.diseases:
             disease.return_samples(disease.samples)
+    if s.vaccines is not None:
+        s.vaccines.take_back(seat, seat.doses)
     s.removed_events |= seat.stored
     seat.stored = 0
     if seat.index == s.active and s.phase == ACTIONS and roles.GENERALIST in (seat.role, role):
@@ -185,9 +189,11 @@ class RapidVaccineDeployment(Event):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         infected = s.diseases[f.colour].one
         for city in members(infected):
-            if _can_connect(f.cards | bit(city), infected, VACCINATED_CUBES - f.number - 1):
+            if _can_connect(
+                s.variant.map, f.cards | bit(city), infected, VACCINATED_CUBES - f.number - 1
+            ):
                 out.add(actions.SPACE + city)
-        if f.cards and _can_connect(f.cards, infected, 0):
+        if f.cards and _can_connect(s.variant.map, f.cards, infected, 0):
             out.add(actions.DONE)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
@@ -203,16 +209,16 @@ def _just_cured(s: State) -> Disease:
     return next(s.diseases[frame.colour] for frame in s.stack if frame.kind == kinds.AFTER_CURE)
 
 
-def _can_connect(picked: i64, infected: i64, picks_left: i64) -> bool:
+def _can_connect(board: Map, picked: i64, infected: i64, picks_left: i64) -> bool:
     """Whether further picks can leave each picked city, of several, touching another."""
-    alone = picked & ~linked_to(picked)
+    alone = picked & ~board.linked_to(picked)
     if alone == 0 or count(picked) == 1:
         return True
     if picks_left == 0:
         return False
     return any(
-        _can_connect(picked | bit(city), infected, picks_left - 1)
-        for city in members(LINKS[lowest(alone)] & infected)
+        _can_connect(board, picked | bit(city), infected, picks_left - 1)
+        for city in members(board.links[lowest(alone)] & infected)
     )
 
 

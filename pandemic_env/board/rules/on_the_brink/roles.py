@@ -10,8 +10,9 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data.cards import ANY_CITY_CARD
 from pandemic_env.board.rules import windows
-from pandemic_env.board.rules.cubes import colours_in, remove_cubes
+from pandemic_env.board.rules.cubes import removable, remove_cubes
 from pandemic_env.board.rules.hands import take_from_discards
 from pandemic_env.board.rules.kinds import Event, Move, finish_action, register_role_action
 from pandemic_env.board.rules.pieces import Frame, Seat
@@ -40,7 +41,8 @@ class Epidemiologist(Take):
 
     def __init__(self) -> None:
         super().__init__()
-        self.moments = (windows.ANY_TIME | windows.BETWEEN_TURNS) & ~windows.OWN_DISCARD
+        over_the_limit = windows.OWN_DISCARD | windows.BEFORE_DISCARD | windows.AFTER_EPIDEMIC
+        self.moments = (windows.ANY_TIME | windows.BETWEEN_TURNS) & ~over_the_limit
         self.key_moments = windows.FREE_ACTION
 
     def available(self, s: State, seat: Seat) -> bool:
@@ -48,7 +50,7 @@ class Epidemiologist(Take):
         return her_turn and not s.used & ACQUIRE and super().available(s, seat)
 
     def allowed(self, s: State, giver: Seat, taker: Seat) -> i64:
-        return -1 if giver.city == taker.city else 0
+        return ANY_CITY_CARD if giver.city == taker.city else 0
 
     def pay(self, s: State, giver: Seat, taker: Seat) -> None:
         s.used |= ACQUIRE
@@ -57,10 +59,10 @@ class Epidemiologist(Take):
 @final
 class FieldOperativeSample(Move):
     def available(self, s: State, seat: Seat) -> bool:
-        return not s.used & SAMPLE and colours_in(s, seat.city) != 0
+        return not s.used & SAMPLE and removable(s, seat.city) != 0
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.COLOUR, colours_in(s, s.seats[f.seat].city))
+        out.add_set(actions.COLOUR, removable(s, s.seats[f.seat].city))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         finish_action(s)

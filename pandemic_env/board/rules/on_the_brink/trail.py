@@ -9,7 +9,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.world import ALL_CITIES, NOWHERE, linked_to
+from pandemic_env.board.data.world import NOWHERE
 from pandemic_env.board.rules.pieces import Terrorist
 from pandemic_env.board.rules.questions import occupied
 from pandemic_env.board.rules.state import State
@@ -37,11 +37,11 @@ def _as_seen(s: State, terrorist: Terrorist, cities: i64) -> i64:
 
 def _follow(s: State, terrorist: Terrorist, trail: list[int]) -> None:
     """Keep what fits the board and the moves that he has left, and add the unseen drives."""
-    unwatched = ALL_CITIES & ~occupied(s)
+    unwatched = s.variant.map.spaces & ~occupied(s)
     followed: list[int] = []
     cities: i64 = 0
     for drives in range(MOVES_PER_TURN - terrorist.actions + 1):
-        cities |= linked_to(cities & unwatched) & unwatched
+        cities |= s.variant.map.linked_to(cities & unwatched) & unwatched
         cities |= _as_seen(s, terrorist, trail[drives])
         followed.append(cities)
     terrorist.trail = tuple(followed)
@@ -59,12 +59,12 @@ def acted_in(s: State, terrorist: Terrorist, cities: i64) -> None:
 
 def drove_in_sight(s: State, terrorist: Terrorist) -> None:
     """He was seen to drive into a pawn's city or out of one."""
-    _follow(s, terrorist, [0] + [linked_to(before) for before in terrorist.trail])
+    _follow(s, terrorist, [0] + [s.variant.map.linked_to(before) for before in terrorist.trail])
 
 
 def flew(s: State, terrorist: Terrorist, airport: i64) -> None:
     """He was sighted at an airport: he flew there from elsewhere, or from there to elsewhere."""
-    elsewhere = ALL_CITIES & ~bit(airport)
+    elsewhere = s.variant.map.spaces & ~bit(airport)
     trail: list[int] = []
     for before in terrorist.trail:
         direct = bit(airport) if before & elsewhere else 0

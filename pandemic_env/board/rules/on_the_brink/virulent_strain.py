@@ -31,7 +31,7 @@ def take_hold(s: State, card: i64) -> None:
 
 
 def _most_widespread(s: State) -> i64:
-    candidates = s.diseases if s.variant.worldwide_panic else s.diseases[:STANDARD_COLOURS]
+    candidates = s.diseases if s.variant.major_purple else s.diseases[:STANDARD_COLOURS]
     cubes = [disease.on_board() for disease in candidates]
     tied = set_of([colour for colour, number in enumerate(cubes) if number == max(cubes)])
     return lowest(tied) if count(tied) == 1 else s.chance.shuffle_set(purposes.STRAIN_TIE, tied)[-1]

@@ -1,0 +1,25 @@
+"""What the Emergency Event Patient Zero does in each turn."""
+
+from pandemic_env.board.data.world import NOWHERE, colour_of
+from pandemic_env.board.rules.cubes import place_cubes
+from pandemic_env.board.rules.pieces import CURED, ERADICATED
+from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.state_of_emergency.lasting import deck_of
+
+
+def infect_patient_zero(s: State) -> None:
+    """It works on an eradicated disease too, which a cube turns back into a cured one."""
+    city = deck_of(s).patient_zero
+    if city == NOWHERE:
+        return
+    s.note("Patient Zero infects {space}", space=city)
+    s.changed()
+    disease = s.diseases[colour_of(city)]
+    was_eradicated = disease.status == ERADICATED
+    if was_eradicated:
+        disease.status = CURED
+    place_cubes(s, disease, city, 1)
+    if was_eradicated and disease.one:
+        s.note("{colour} is no longer eradicated", colour=disease.colour)
+    elif was_eradicated:
+        disease.status = ERADICATED
