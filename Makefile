@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 
-.PHONY: train test test-slow lint bench build clean
+.PHONY: train test test-slow lint bench build compile clean
 .DEFAULT_GOAL := build
 
 train: build
@@ -24,14 +24,20 @@ lint: .venv/installed
 bench: build
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
+# With --jobs=2, the compiler works while pip installs.
+build: compile .venv/installed
+
 # Does nothing unless a compiled source has changed.
-build: .venv/installed
+compile: .venv/compiler
 	@$(BIN)/python setup.py --quiet build_ext --inplace
 
-.venv/installed: pyproject.toml constraints.txt setup.py
+.venv/compiler: constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(PIP) setuptools mypy
-	$(PIP) --no-build-isolation --editable ".[train,dev]"
+	touch $@
+
+.venv/installed: .venv/compiler pyproject.toml setup.py
+	PANDEMIC_COMPILE_LATER=1 $(PIP) --no-build-isolation --editable ".[train,dev]"
 	touch $@
 
 clean:

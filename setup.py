@@ -1,6 +1,7 @@
 """Finds the packages and compiles their hot modules with mypyc. The rest is in pyproject.toml."""
 
 import os
+import re
 import runpy
 import tempfile
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -40,6 +41,8 @@ class BuildWithMypyc(build_ext):
     """Runs mypyc only when compiling, since pip also runs this file just to read the metadata."""
 
     def run(self):
+        if self.editable_mode and os.environ.get("PANDEMIC_COMPILE_LATER"):
+            return  # The Makefile compiles by itself, and need not wait for the install.
         if self.inplace and not self.force and build.fault(FOLDERS) is None:
             return
         if not has_compiler():
@@ -105,9 +108,20 @@ def translate_to_c(packages):
             arguments, separate=groups, opt_level="2", debug_level="0", target_dir="build/c"
         )
     if os.name == "posix":
+        flags = [*C_FLAGS, "-include", str(mark_module_bodies(extensions))]
         for extension in extensions:
-            extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
+            extension.extra_compile_args = [*extension.extra_compile_args, *flags]
     return extensions
+
+
+def mark_module_bodies(extensions):
+    """A header that spares gcc from optimising a third of the code, which runs once on import."""
+    code = "".join(Path(file).read_text() for each in extensions for file in each.sources)
+    bodies = re.findall(r"^char \w+__top_level__\(void\)", code, re.MULTILINE)
+    marks = [f'{body} __attribute__((cold, optimize("O0")));' for body in bodies]
+    header = Path("build/c/module_bodies.h")
+    header.write_text("\n".join(["#ifndef __clang__", *marks, "#endif", ""]))
+    return header
 
 
 def packages_in(folder, name):
