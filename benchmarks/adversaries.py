@@ -15,7 +15,7 @@ from rich.progress import track
 from pandemic_agents import GameRow, paired_difference, summarise
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import evaluation_seeds, play_games
-from pandemic_agents.evaluation.report import ERR, rate_cell
+from pandemic_agents.evaluation.report import ERR, describe, rate_cell
 from pandemic_agents.evaluation.summary import NOBODY
 from pandemic_agents.training.record import read_record
 from pandemic_env import PandemicError
@@ -48,11 +48,7 @@ def main(
     ):
         match = Match.arrange(setup, agent(team, players), agent(adversary, bioterrorist))
         results[team, adversary] = list(play_games(match, seeds, workers))
-    options = setup.resolve()
-    print(
-        f"{games:,} games a row, seed {seed}, {options.players} players, {options.epidemics} "
-        f"Epidemics, `{options.event_windows}` windows. Intervals are 95%.\n"
-    )
+    print(f"{games:,} games a row, seed {seed}, {describe(setup.resolve())}. Intervals are 95%.\n")
     print_outcomes(results)
     print()
     print_differences(results)

@@ -1,5 +1,6 @@
 """Many games behind one array interface."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,11 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from pandemic_env.board.data import seats
 from pandemic_env.board.game import Game
 from pandemic_env.board.layout import layout
-from pandemic_env.board.options import Options, resolve
-from pandemic_env.board.rules.variant import variant_of
+from pandemic_env.board.mixing import VOCABULARY, resolve_mix
+from pandemic_env.board.options import Options
+from pandemic_env.board.positions.schema import parse
 from pandemic_env.board.table import Table
 from pandemic_env.board.views.view import View
 from pandemic_env.errors import IllegalMoveError, OptionError
+from pandemic_env.mixture import Mixture
 from pandemic_env.seeds import checked_seed, game_seed
 
 LARGEST_BATCH = 1_000_000
@@ -32,6 +35,7 @@ class Finished(NamedTuple):
 class Batch:
     """Each row is for whoever decides in that game now. Finished games restart in the same step.
 
+    With a `position`, every game starts there, and its seed shuffles what the position leaves open.
     `agents`, `sides` and `state()` are the referee's data: who is asked shows who holds an Event.
     """
 
@@ -45,20 +49,37 @@ class Batch:
         size: int = 256,
         seed: int | None = None,
         game: str = "board",
+        position: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> None:
         if not isinstance(size, int | np.integer) or not 1 <= size <= LARGEST_BATCH:
             raise OptionError(f"size is a whole number from 1 to {LARGEST_BATCH}, not {size!r}")
         self.layout = layout(game)
         self.size = int(size)
-        self.options = resolve(preset, **options)
+        self._position = None if position is None else parse(position)
+        self.mix = resolve_mix(preset, options, self._position)
+        self._preset, self._common = preset, VOCABULARY.without(options, ["mix"])
         self._deal(game_seed("training", checked_seed(seed), 0))
         self._started = False
 
     def _deal(self, first_seed: int) -> None:
-        self._table = Table(variant_of(self.options), self.size, first_seed)
+        self._table = Table(self.mix, self._position, self.size, first_seed)
+        self._first_seed = first_seed
         self.finished: list[Finished] = []
         self.substituted: list[int] = []  # the rows whose illegal action the last step replaced
+
+    @property
+    def options(self) -> Options | Mixture[Options]:
+        """What new games are dealt with. Each game has its own in `game(row).options`."""
+        return self.mix.options
+
+    def set_mix(self, mix: Any) -> None:
+        """Draw later games from this mix, beside the batch's other options. None means no mix."""
+        self.mix = resolve_mix(self._preset, self._common | {"mix": mix}, self._position)
+        if self._started:
+            self._table.set_mix(self.mix)
+        else:
+            self._deal(self._first_seed)
 
     def reset(self, seed: int | None = None, *, out: Arrays | None = None) -> Arrays:
         """Start every row afresh, with the seed's games or else the next ones in line."""
@@ -97,7 +118,7 @@ class Batch:
         illegal = self._table.illegal_rows(ids)
         for row in illegal:
             game = self._table.games[row]
-            if self.options.illegal_action == "raise":
+            if self.mix.illegal_action == "raise":
                 try:
                     game.apply(ids[row])
                 except IllegalMoveError as error:

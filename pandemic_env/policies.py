@@ -17,15 +17,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pandemic_env.errors import OptionError
-from pandemic_env.names import lookup
+from pandemic_env.names import lookup, normalise
 
 if TYPE_CHECKING:
-    from pandemic_env.board.options import Options
     from pandemic_env.board.views.view import View
+    from pandemic_env.mixture import Mixture, Seating
 
 Policy: TypeAlias = Callable[["View"], int]
 BatchPolicy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.int8]], NDArray[np.integer[Any]]]
 Policies: TypeAlias = Mapping[str, Policy]
+
+# Whoever plays "the players" plays the first team in a team game. No game has both.
+HOME_SIDES = ("players", "team_0")
 
 
 def start_policy(policy: Policy, agent: str, seed: int) -> Policy:
@@ -45,7 +48,7 @@ def start_batch_policy(policy: Policy, agent: str, seed: int) -> BatchPolicy | N
     return act
 
 
-def assign_policies(options: Options, policies: Policies) -> dict[str, Policy]:
+def assign_policies(options: Seating, policies: Policies) -> dict[str, Policy]:
     """The policy of each seat that `policies` names, by its own name or, failing that, its side."""
     if not isinstance(policies, Mapping):
         raise OptionError(f"policies must map seats or sides to policies, not be {policies!r}")
@@ -62,20 +65,41 @@ def assign_policies(options: Options, policies: Policies) -> dict[str, Policy]:
     return {agent: named[key] for agent, key in keys.items() if key in named}
 
 
-def find_side(options: Options, side: str) -> str:
-    """The name of a side that plays under these options."""
-    return options.sides[lookup(side, options.sides, "side", error=OptionError)]
+def names_of(side: str) -> tuple[str, ...]:
+    """The sides that whoever plays this one takes, whichever a game has."""
+    return HOME_SIDES if side == HOME_SIDES[0] else (side,)
 
 
-def frozen_seats(options: Options, side: str, policies: Policies | None) -> dict[str, Policy]:
+def find_side(options: Seating, side: str) -> str:
+    """The name of the side that this one stands for under these options."""
+    present = [name for name in names_of(normalise(str(side))) if name in options.sides]
+    return present[0] if present else options.sides[lookup(side, options.sides, "side")]
+
+
+def frozen_seats(mix: Mixture[Seating], side: str, policies: Policies | None) -> dict[str, Policy]:
     """The policy of each seat that a learner on `side` leaves to others: random, unless given."""
+    find_side(mix, side)
+    own = names_of(normalise(side))
     frozen: dict[str, Policy] = {
-        agent: RandomPolicy() for agent in options.agents if options.side_of(agent) != side
+        agent: RandomPolicy() for agent in mix.agents if mix.side_of(agent) not in own
     }
-    frozen.update(assign_policies(options, {} if policies is None else policies))
-    if len(frozen) == len(options.agents):
-        raise OptionError(f"policies fill every seat of the side {side}, and leave none to play")
+    frozen.update(assign_policies(mix, {} if policies is None else policies))
+    check_learner_is_seated(mix, side, frozen)
     return frozen
+
+
+def check_learner_is_seated(mix: Mixture[Seating], side: str, frozen: Policies) -> None:
+    """Skipping the games that have no seat for the learner would silently change the mix."""
+
+    def check(options: Seating) -> None:
+        if not set(names_of(normalise(side))) & set(options.sides):
+            raise OptionError(f"the learner's side, {side}, is not in this game")
+        if all(agent in frozen for agent in options.agents):
+            raise OptionError(
+                f"policies fill every seat of the side {side}, and leave none to play"
+            )
+
+    mix.check_each(check)
 
 
 def random_actions(masks: NDArray[np.int8], generator: np.random.Generator) -> NDArray[np.intp]:

@@ -31,6 +31,11 @@ def game_seed(purpose: Literal["training", "evaluation"], seed: int, index: int)
     return _FIRST[purpose] + _digest(f"{purpose} {checked_seed(seed)}") % (_RANGE // 2) + index
 
 
+def mix_point(game_seed: int) -> float:
+    """Where in [0, 1) a game falls among a mixture's weights. The deal uses another generator."""
+    return (_digest(f"mix {game_seed}") >> 11) / (1 << 53)
+
+
 def policy_seed(game_seed: int, agent: str) -> int:
     """A seed for one seat's policy, too short to tell which deal it came from."""
     return _digest(f"policy {game_seed} {agent}") % (1 << 32)

@@ -1,7 +1,7 @@
 """Baselines, training and evaluation for pandemic-env. Importing this package needs no torch."""
 
 from pandemic_agents.evaluation.play import GameRow, evaluate
-from pandemic_agents.evaluation.summary import paired_difference, summarise
+from pandemic_agents.evaluation.summary import paired_difference, summarise, summarise_entries
 from pandemic_agents.registry import load
 
-__all__ = ["GameRow", "evaluate", "load", "paired_difference", "summarise"]
+__all__ = ["GameRow", "evaluate", "load", "paired_difference", "summarise", "summarise_entries"]

@@ -41,6 +41,7 @@ class BatchVecEnv(VecEnv):
 
     def __init__(self, games: SideBatch) -> None:
         self.games = games
+        self.batch = games.batch
         self.render_mode = None
         size = games.batch.size
         self._masks: Masks | None = None
@@ -109,6 +110,6 @@ class BatchVecEnv(VecEnv):
             "terminal_observation": self.games.final_observation(record),
             "TimeLimit.truncated": False,
             "episode": {"r": float(self._returns[record.row]), "l": int(self._lengths[record.row])},
-            "is_success": self.games.side in result.sides,
+            "is_success": any(side in result.sides for side in self.games.sides),
             "result": result.as_dict(),
         }

@@ -10,8 +10,9 @@ from mypy_extensions import i16, i64, mypyc_attr
 from numpy.typing import NDArray
 
 from pandemic_env.board.data.seats import REFEREE, SIDES
+from pandemic_env.board.mixing import resolve_mix
 from pandemic_env.board.moves import play_words, why_not
-from pandemic_env.board.options import Options, resolve, resolve_for_pawns
+from pandemic_env.board.options import Options
 from pandemic_env.board.positions.reader import lay_out
 from pandemic_env.board.positions.schema import Position, parse
 from pandemic_env.board.positions.writer import write_position
@@ -101,16 +102,14 @@ class Game:
     @staticmethod
     def new(preset: Any = None, *, seed: Any = None, chance: Any = None, **options: Any) -> "Game":
         """Set up a game. `chance` scripts outcomes, such as `{"intensify": [["paris"]]}`."""
-        return Game.start(resolve(preset, **options), seed, None, chance)
+        return _drawn_game(preset, options, seed, None, chance)
 
     @staticmethod
     def from_position(
         position: Any, preset: Any = None, *, seed: Any = 0, chance: Any = None, **options: Any
     ) -> "Game":
         """Start at a position's action prompt. The position sets the number of players."""
-        parsed = parse(position)
-        resolved = resolve_for_pawns(len(parsed.players), preset, options)
-        return Game.start(resolved, seed, parsed, chance)
+        return _drawn_game(preset, options, seed, parse(position), chance)
 
     @staticmethod
     def start(
@@ -318,6 +317,13 @@ class Game:
     def __reduce__(self) -> tuple[object, ...]:
         progress = (self._first_progress, self._last_progress)
         return _unpickle, (self.origin, dump(self.true_state), list(self._history), *progress)
+
+
+def _drawn_game(
+    preset: Any, options: dict[str, Any], seed: Any, position: Position | None, chance: Any
+) -> Game:
+    mix, number = resolve_mix(preset, options, position), checked_seed(seed)
+    return Game.start(mix.draw(number).options, number, position, chance)
 
 
 def _unpickle(

@@ -6,31 +6,59 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data.actions import ACTIONS
 from pandemic_env.board.game import Game, Origin, begin_game
+from pandemic_env.board.options import Options
+from pandemic_env.board.positions.schema import Position
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.variant import Variant
+from pandemic_env.board.rules.variant import Variant, variant_of
 from pandemic_env.board.views import tensors
 from pandemic_env.board.views.encoder import encode, encode_referee
 from pandemic_env.board.views.projection import project
 from pandemic_env.board.views.writer import Writer
+from pandemic_env.errors import PositionError
+from pandemic_env.mixture import Mixture
 
 _CHUNK: Final = 8192
+_MOST_DEALS: Final = 1000
 
 
 @final
 class Table:
-    def __init__(self, variant: Variant, size: int, first_seed: int) -> None:
-        self.variant = variant
+    def __init__(
+        self, mix: Mixture[Options], position: Position | None, size: int, first_seed: int
+    ) -> None:
+        self.mix = mix
+        self.position = position
         self.next_seed = first_seed
-        self.games = [self._deal() for _ in range(size)]
-        self._known = State(variant)
+        self._variants = _variants_of(mix)
+        self._scratch: dict[Variant, State] = {}
         self._out = Writer()
+        self.games = [self._deal() for _ in range(size)]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickle, (self.variant, self.next_seed, self.games)
+        return _unpickle, (self.mix, self.position, self.next_seed, self.games)
+
+    def set_mix(self, mix: Mixture[Options]) -> None:
+        self.mix, self._variants = mix, _variants_of(mix)
 
     def _deal(self) -> Game:
-        self.next_seed += 1
-        return begin_game(Origin(self.variant, self.next_seed - 1))
+        """The next game with a decision in it: one from a position may be lost before any."""
+        for _ in range(_MOST_DEALS):
+            seed = self.next_seed
+            self.next_seed += 1
+            variant = self._variants[self.mix.index(seed) if len(self._variants) > 1 else 0]
+            game = begin_game(Origin(variant, seed, self.position))
+            if not game.true_state.ending:
+                return game
+        raise PositionError(f"{_MOST_DEALS} games from this position ended before any decision")
+
+    def _scratch_for(self, variant: Variant) -> State:
+        """A state to project views into. Each variant keeps its own, while it may be in play."""
+        known = self._scratch.get(variant)
+        if known is None:
+            if len(self._scratch) > len(self.games) + len(self._variants):
+                self._scratch.clear()
+            known = self._scratch[variant] = State(variant)
+        return known
 
     def illegal_rows(self, actions: list[int]) -> list[int]:
         rows: list[int] = []
@@ -63,13 +91,14 @@ class Table:
         """They are passed on a few at a time, while they are still in the nearest cache."""
         out = bytearray(len(self.games) * tensors.SIZE)
         filled: i64 = 0
+        known = self._scratch_for(self._variants[0])
         for game in self.games:
             s = game.true_state
-            if s.variant is not self._known.variant:
-                self._known = State(s.variant)
+            if s.variant is not known.variant:
+                known = self._scratch_for(s.variant)
             seat = game.decider()
-            project(s, seat, self._known)
-            encode(self._known, seat, True, self._out)
+            project(s, seat, known)
+            encode(known, seat, True, self._out)
             size = self._out.size()
             if size >= _CHUNK or filled + size == len(out):
                 out[filled : filled + size] = self._out.take()
@@ -96,7 +125,13 @@ class Table:
         return [game.origin.variant.sides[game.decider()] for game in self.games]
 
 
-def _unpickle(variant: Variant, next_seed: int, games: list[Game]) -> Table:
-    table = Table(variant, 0, next_seed)
+def _variants_of(mix: Mixture[Options]) -> list[Variant]:
+    return [variant_of(entry.options) for entry in mix.entries]
+
+
+def _unpickle(
+    mix: Mixture[Options], position: Position | None, next_seed: int, games: list[Game]
+) -> Table:
+    table = Table(mix, position, 0, next_seed)
     table.games = games
     return table

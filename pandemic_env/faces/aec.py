@@ -27,8 +27,8 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
             "is_parallelizable": False,
         }
         self._referee = referee.Referee(preset, options)
-        self.options = self._referee.options
-        self.render_mode = referee.render_mode_of(self.options)
+        self.options = self._referee.mix.options
+        self.render_mode = referee.render_mode_of(self._referee.mix)
         self.possible_agents = list(self.options.agents)
         self.agents = []
         self._sides = {agent: self.options.side_of(agent) for agent in self.possible_agents}

@@ -2,7 +2,7 @@
 
 import operator
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,16 @@ from numpy.typing import NDArray
 
 from pandemic_env.board.game import Game
 from pandemic_env.board.layout import layout
-from pandemic_env.board.options import OPTION_NAMES, Options, resolve, resolve_for_pawns
+from pandemic_env.board.mixing import VOCABULARY, resolve_mix
+from pandemic_env.board.options import Options
 from pandemic_env.board.positions.schema import Position, parse
 from pandemic_env.errors import IllegalMoveError, OptionError
+from pandemic_env.mixture import Mixture
 from pandemic_env.names import normalise
 from pandemic_env.seeds import checked_seed, game_seed
 
 RENDER_MODES = ("ansi", "human")
-RESET_OPTIONS = frozenset({"position", "preset", *OPTION_NAMES})
+RESET_OPTIONS = frozenset({"position", "preset", *VOCABULARY.names})
 
 
 def observation_space() -> "spaces.Space[NDArray[Any]]":
@@ -34,8 +36,8 @@ def action_space() -> "spaces.Discrete[Any]":
     return spaces.Discrete(layout().actions)
 
 
-def render_mode_of(options: Options) -> str | None:
-    mode = options.render_mode
+def render_mode_of(mix: Mixture[Options]) -> str | None:
+    mode: str | None = mix.render_mode
     if mode is not None and mode not in RENDER_MODES:
         raise OptionError(f"render_mode {mode!r} is not available: use {' or '.join(RENDER_MODES)}")
     return mode
@@ -66,10 +68,10 @@ def _whole_number(action: Any) -> int:
 
 
 class Referee:
-    """Deals games under one set of options, and takes actions for whoever decides."""
+    """Deals games from one mixture of options, and takes actions for whoever decides."""
 
     def __init__(self, preset: str | None, options: Mapping[str, Any]) -> None:
-        self.options = resolve(preset, **options)
+        self.mix = resolve_mix(preset, options)
         self._given = {"preset": preset} | {normalise(key): options[key] for key in options}
         self._game: Game | None = None
         self._first_seed = checked_seed(None)
@@ -81,19 +83,30 @@ class Referee:
             raise ResetNeeded("call reset() before using the environment")
         return self._game
 
-    def deal(self, seed: int | None, reset_options: Mapping[str, Any]) -> Game:
-        """Start the game with this seed, or the next of the series that the last seed began."""
+    def deal(
+        self,
+        seed: int | None,
+        reset_options: Mapping[str, Any],
+        check: Callable[[Mixture[Options]], None] | None = None,
+    ) -> Game:
+        """Start the game with this seed, or the next of the series that the last seed began.
+
+        `check` may refuse what the reset options lead to, before anything changes.
+        """
         changes = dict(reset_options)
         position = changes.pop("position", None)
         position = None if position is None else parse(position)
-        options = self._changed_options(changes, position) if reset_options else self.options
+        mix = self._changed_mix(changes, position) if reset_options else self.mix
+        if reset_options and check is not None:
+            check(mix)
         if seed is None:
-            seed = game_seed("training", self._first_seed, self._unseeded_deals)
-            self._game = Game.start(options, seed, position)
-            self._unseeded_deals += 1
+            number = game_seed("training", self._first_seed, self._unseeded_deals)
+            series = self._first_seed, self._unseeded_deals + 1
         else:
-            self._game = Game.start(options, seed, position)
-            self._first_seed, self._unseeded_deals = seed, 0
+            number = checked_seed(seed)
+            series = number, 0
+        self._game = Game.start(mix.draw(number).options, number, position)
+        self._first_seed, self._unseeded_deals = series
         return self._game
 
     def act(self, action: Any) -> dict[str, Any]:
@@ -107,17 +120,15 @@ class Referee:
         game.apply(action)
         return {}
 
-    def _changed_options(self, changes: dict[str, Any], position: Position | None) -> Options:
-        if "render_mode" in changes:
+    def _changed_mix(self, changes: dict[str, Any], position: Position | None) -> Mixture[Options]:
+        given = VOCABULARY.without(self._given, [] if position is None else ["players"])
+        given = VOCABULARY.changed(given, changes)
+        mix = resolve_mix(given.pop("preset"), given, position)
+        if "render_mode" in changes or mix.render_mode not in (None, self.mix.render_mode):
             raise OptionError("render_mode is fixed when the environment is made")
-        if position is None:
-            options = resolve(**self._given | changes)
-        else:
-            given = {key: self._given[key] for key in self._given if key != "players"} | changes
-            options = resolve_for_pawns(len(position.players), given.pop("preset"), given)
-        if new := [agent for agent in options.agents if agent not in self.options.agents]:
+        if new := [agent for agent in mix.agents if agent not in self.mix.agents]:
             raise OptionError(
                 f"reset() cannot add {', '.join(new)} to an environment made for "
-                f"{', '.join(self.options.agents)}: make one with these options instead"
+                f"{', '.join(self.mix.agents)}: make one with these options instead"
             )
-        return options
+        return mix

@@ -9,12 +9,14 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from pandemic_env.errors import IllegalMoveError, OptionError
+from pandemic_env.names import normalise
 from pandemic_env.policies import (
     BatchPolicy,
     Policies,
     Policy,
     find_side,
     frozen_seats,
+    names_of,
     start_batch_policy,
     start_policy,
 )
@@ -45,18 +47,26 @@ class SideBatch:
         self, batch: Batch, side: str = "players", policies: Policies | None = None, seed: int = 0
     ) -> None:
         self.batch = batch
-        self.side = find_side(batch.options, side)
+        self.side = find_side(batch.mix, side)
+        self.sides = names_of(normalise(side))  # The learner's in any game, one in each.
         self.finished: list[Finished] = []
         self.substituted: list[int] = []
-        self._column = batch.SIDES.index(self.side)
-        self._frozen = FrozenSeats(batch, frozen_seats(batch.options, self.side, policies), seed)
+        self._frozen = FrozenSeats(batch, frozen_seats(batch.mix, side, policies), seed)
+        self._mix, self._policies = batch.mix, dict(policies or {})
+        self._own_columns = np.isin(batch.SIDES, self.sides).astype(np.float32)
         self._deciders = batch.agents
         self._started = False
         # Earned in a new game before the learner's first decision, and paid with that decision.
         self._owed: Rewards = np.zeros(batch.size, np.float32)
 
+    @property
+    def seats(self) -> list[str]:
+        """The seats that the learner may be asked to play."""
+        return [agent for agent in self._mix.agents if agent not in self._frozen.policies]
+
     def reset(self, seed: int | None = None) -> tuple[Observations, Masks]:
         """Deal new games. A seed replaces both the batch's and the policies'."""
+        self._follow_mix()
         observations, masks = self.batch.reset(seed=seed)
         self._frozen.reset(seed)
         self._owed[:] = 0
@@ -67,12 +77,13 @@ class SideBatch:
     def step(self, actions: Actions) -> tuple[Observations, Masks, Rewards, Dones]:
         if not self._started:
             raise ResetNeeded("call reset() before step()")
+        self._follow_mix()
         deciders = self.batch.agents
         observations, masks, all_rewards, dones = self.batch.step(actions)
         self._deciders = deciders
         self.finished = list(self.batch.finished)
         self.substituted = self.batch.substituted
-        rewards = all_rewards[:, self._column] + self._owed
+        rewards = all_rewards @ self._own_columns + self._owed
         if self._frozen.policies:
             self._owed[:] = 0
             self._frozen.forget(self.finished)
@@ -87,6 +98,14 @@ class SideBatch:
         """The end of one of the games in `finished`, as the learner's last seat sees it."""
         return record.game.observe(self.final_agent(record))["observation"]
 
+    def _follow_mix(self) -> None:
+        """Fill the seats that `batch.set_mix` has added, before any of its games is dealt."""
+        if (mix := self.batch.mix) is not self._mix:
+            places = (*mix.agents, *mix.sides)
+            given = {key: each for key, each in self._policies.items() if normalise(key) in places}
+            self._frozen.add(frozen_seats(mix, self.sides[0], given))
+            self._mix = mix
+
     def _play_others(
         self, observations: Observations, masks: Masks, rewards: Rewards, dones: Dones
     ) -> tuple[Observations, Masks]:
@@ -94,7 +113,7 @@ class SideBatch:
         unseen = np.zeros(self.batch.size, np.intp)
         while (actions := self._frozen.decide(observations, masks)) is not None:
             observations, masks, all_rewards, ended = self.batch.step(actions)
-            earned = all_rewards[:, self._column]
+            earned = all_rewards @ self._own_columns
             rewards[~dones] += earned[~dones]
             self._owed[dones] += earned[dones]
             self._owed[ended] = 0
@@ -128,7 +147,7 @@ class FrozenSeats:
 
     def __init__(self, batch: Batch, policies: Policies, seed: int) -> None:
         self.batch = batch
-        self.policies = policies
+        self.policies = dict(policies)
         self._seed = seed
         self._starts = 0
         self._batched: dict[str, BatchPolicy | None] = {}
@@ -138,10 +157,15 @@ class FrozenSeats:
         if seed is not None:
             self._seed, self._starts = seed, 0
         self._playing.clear()
-        self._batched = {
-            agent: start_batch_policy(policy, agent, self._next_seed(agent))
-            for agent, policy in self.policies.items()
-        }
+        self._batched.clear()
+        self.add(self.policies)
+
+    def add(self, policies: Policies) -> None:
+        """Start the seats that are not yet playing."""
+        for agent, policy in policies.items():
+            if agent not in self._batched:
+                self.policies[agent] = policy
+                self._batched[agent] = start_batch_policy(policy, agent, self._next_seed(agent))
 
     def forget(self, finished: list[Finished]) -> None:
         for record in finished:

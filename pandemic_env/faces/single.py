@@ -1,5 +1,6 @@
 """The Gymnasium environment: one controller plays one side."""
 
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -10,7 +11,14 @@ from numpy.typing import NDArray
 from pandemic_env.board.game import Game
 from pandemic_env.faces import referee
 from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES, never_asked
-from pandemic_env.policies import Policies, Policy, find_side, frozen_seats, start_policy
+from pandemic_env.policies import (
+    Policies,
+    Policy,
+    check_learner_is_seated,
+    find_side,
+    frozen_seats,
+    start_policy,
+)
 from pandemic_env.seeds import policy_seed
 
 Observation = NDArray[np.uint8]
@@ -34,13 +42,15 @@ class SideEnv(gymnasium.Env[Observation, int]):
         **options: Any,
     ) -> None:
         self._referee = referee.Referee(preset, options)
-        self.options = self._referee.options
-        self.render_mode = referee.render_mode_of(self.options)
-        self.side = find_side(self.options, side)
+        mix = self._referee.mix
+        self.options = mix.options
+        self.render_mode = referee.render_mode_of(mix)
+        self.side = find_side(mix, side)
         self.observation_space = referee.observation_space()
         self.action_space = referee.action_space()
-        self._policies = frozen_seats(self.options, self.side, policies)
+        self._policies = frozen_seats(mix, self.side, policies)
         self._playing: dict[str, Policy] = {}
+        self._side_in_play = self.side
         self._agent = ""
         self._owed = 0.0
 
@@ -66,7 +76,7 @@ class SideEnv(gymnasium.Env[Observation, int]):
         if game.result is not None:
             raise ResetNeeded("the game is over: call reset() before step()")
         info = self._referee.act(action)
-        self._owed += game.rewards[self.side]
+        self._owed += game.rewards[self._side_in_play]
         self._play_others()
         reward, self._owed = self._owed, 0.0
         observation, info = self._report(info)
@@ -85,7 +95,9 @@ class SideEnv(gymnasium.Env[Observation, int]):
         return referee.show(self.game.text(self._agent), self.render_mode)
 
     def _deal(self, seed: int | None, options: dict[str, Any]) -> None:
-        game = self._referee.deal(seed, options)
+        check = partial(check_learner_is_seated, side=self.side, frozen=self._policies)
+        game = self._referee.deal(seed, options, check)
+        self._side_in_play = find_side(game.options, self.side)
         self._playing = {
             agent: start_policy(policy, agent, policy_seed(game.seed, agent))
             for agent, policy in self._policies.items()
@@ -98,7 +110,7 @@ class SideEnv(gymnasium.Env[Observation, int]):
         game = self.game
         while (agent := game.agent) in self._playing:
             game.apply(self._playing[agent](game.view(agent)))
-            self._owed += game.rewards.get(self.side, 0.0)
+            self._owed += game.rewards[self._side_in_play]
         self._agent = agent or self._agent
 
     def _report(self, info: dict[str, Any]) -> tuple[Observation, dict[str, Any]]:

@@ -37,7 +37,7 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         seed = checked_seed(None)
         self.batch = Batch(preset, size=num_envs, seed=seed, **options)
         self._games = SideBatch(self.batch, side, policies, seed)
-        self.render_mode = referee.render_mode_of(self.batch.options)
+        self.render_mode = referee.render_mode_of(self.batch.mix)
         self.num_envs = num_envs
         self.single_observation_space = referee.observation_space()
         self.single_action_space = referee.action_space()
@@ -54,7 +54,7 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         if known := referee.known_reset_options(options):
             raise OptionError(
                 f"the vector environment's reset() cannot change {', '.join(known)}: give options "
-                "when making it, and use pandemic/Board-v0 to start from a position"
+                "and a position when making it, and a new mix to batch.set_mix()"
             )
         observations, masks = self._games.reset(seed)
         super().reset(seed=None if seed is None else int(seed))

@@ -24,7 +24,7 @@ def test_a_shipped_config_is_found_by_name(name):
 
 def test_the_default_is_the_two_player_introductory_game():
     config = load_config()
-    options = config.setup.resolve()
+    options = config.setup.resolve().options
     assert (options.players, options.epidemics, config.evaluation.games) == (2, 4, 1000)
 
 
@@ -54,12 +54,12 @@ def test_keys_left_out_have_their_defaults(config_from):
 
 
 def test_naming_a_preset_inherits_no_option(config_from):
-    assert config_from("preset: standard").setup.resolve().players == 4
+    assert config_from("preset: standard").setup.resolve().options.players == 4
 
 
 def test_settings_reach_sections_and_options():
     config = load_config(settings=["ppo.minutes=null", "options.hands=private", "players=3"])
-    options = config.setup.resolve()
+    options = config.setup.resolve().options
     assert (config.ppo.minutes, options.hands, options.players) == (None, "private", 3)
 
 

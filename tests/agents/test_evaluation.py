@@ -180,7 +180,8 @@ def test_the_json_holds_the_values_of_a_components_file(command):
 
 def test_the_command_reports_failed_games_as_plain_text(command):
     flags = ["--agent", "agent_examples:CrashOnMove", "--games", 1, "--json", "result.json"]
-    _, _, errors = command("evaluate", *flags)
+    code, _, errors = command("evaluate", *flags)
+    assert code == 1
     (failure,) = json.loads(Path("result.json").read_text())["failures"]
     assert f"seed {failure['seed']}, move {failure['move']}" in errors
     assert "out of [bold]ideas" in errors

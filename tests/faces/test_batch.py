@@ -7,7 +7,7 @@ import pytest
 from playing import LAST_OUTBREAK, ONE_CURE_LEFT, action_for, illegal, legal, started
 
 import pandemic_env
-from pandemic_env import Batch, Game, IllegalMoveError, OptionError
+from pandemic_env import Batch, Game, IllegalMoveError, OptionError, PositionError
 from pandemic_env.policies import random_actions
 from pandemic_env.seeds import game_seed
 
@@ -186,3 +186,22 @@ def test_a_copy_continues_identically(duplicate):
     batch = Batch(size=2, seed=0)
     record(batch, 10)
     assert record(duplicate(batch), 120) == record(batch, 120)
+
+
+def test_with_a_position_every_game_starts_there():
+    batch = Batch(size=2, seed=0, position=LAST_OUTBREAK)
+    batch.reset()
+    dealt = set()
+    for _, (*_, dones) in play(batch, 20):
+        for row in np.flatnonzero(dones).tolist():
+            dealt.add(seed := batch.game(row).seed)
+            assert (
+                batch.game(row).position()
+                == Game.from_position(LAST_OUTBREAK, seed=seed).position()
+            )
+    assert len(dealt) > 2
+
+
+def test_a_position_that_is_lost_before_any_decision_is_refused():
+    with pytest.raises(PositionError, match="before any decision"):
+        Batch(size=1, position=LAST_OUTBREAK | {"actions_left": 0})

@@ -5,19 +5,19 @@ import pytest
 from playing import Recorder
 
 from pandemic_env import Batch, IllegalMoveError, OptionError
+from pandemic_env.board.mixing import resolve_mix
 from pandemic_env.faces.side_batch import SideBatch
 from pandemic_env.policies import RandomPolicy, random_actions
 
-SIDE_OF = {"player_0": "players", "bioterrorist_0": "bioterrorist"}
-P, B = SIDE_OF
+P, B = "player_0", "bioterrorist_0"
 
 
 class ScriptedBatch:
     """Two sides, with each row's decisions listed as (agent, reward of each side, game ends)."""
 
-    AGENTS = tuple(SIDE_OF)
-    SIDES = tuple(SIDE_OF.values())
-    options = SimpleNamespace(agents=AGENTS, sides=SIDES, side_of=SIDE_OF.get)
+    AGENTS = (P, "player_1", B)
+    SIDES = ("players", "bioterrorist")
+    mix = resolve_mix("bioterrorist", {"players": 3})
 
     def __init__(self, *scripts):
         self.scripts = scripts

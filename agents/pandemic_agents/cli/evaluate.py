@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from joblib import cpu_count
-from typer import Option
+from typer import Exit, Option
 
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Match, Setup
@@ -14,10 +14,10 @@ from pandemic_agents.registry import run_folder
 from pandemic_agents.settings import parse_assignment, split_assignment
 from pandemic_agents.training.record import read_record
 from pandemic_agents.workers import MAX_WORKERS
-from pandemic_env.board.options import OPTION_NAMES
-from pandemic_env.errors import OptionError
+from pandemic_env.board.mixing import VOCABULARY
 from pandemic_env.files import write_json
 from pandemic_env.names import lookup
+from pandemic_env.policies import names_of
 
 
 def evaluate(
@@ -46,7 +46,7 @@ def evaluate(
     ] = None,
     json: Annotated[Path | None, Option(help="Also write the result to this file.")] = None,
 ) -> None:
-    """Play seeded games and report who won them."""
+    """Play seeded games and report who won them. The exit status is 1 if any game failed."""
     seats = dict(split_assignment(text, "--seat") for text in seat or [])
     names = [agent, *([opponent] if opponent else []), *seats.values()]
     setup = Setup(preset) if preset else _training_setup(names)
@@ -58,6 +58,8 @@ def evaluate(
     report.show()
     if json is not None:
         write_json(json, report.as_dict())
+    if report.summary.failed:
+        raise Exit(1)
 
 
 def _training_setup(names: list[str]) -> Setup:
@@ -67,18 +69,21 @@ def _training_setup(names: list[str]) -> Setup:
 
 
 def _with_settings(setup: Setup, settings: list[str]) -> Setup:
-    options = dict(setup.options)
-    for key, value in map(parse_assignment, settings):
-        options[OPTION_NAMES[lookup(key, OPTION_NAMES, "option", error=OptionError)]] = value
-    return replace(setup, options=options)
+    names = VOCABULARY.names
+    changes = {
+        names[lookup(key, names, "option")]: value for key, value in map(parse_assignment, settings)
+    }
+    return replace(setup, options=VOCABULARY.changed(setup.options, changes))
 
 
 def _warn_of_wrong_sides(match: Match) -> None:
-    options = match.setup.resolve()
+    mix = match.setup.resolve()
     for place, agent in match.agents.items():
-        side = place if place in options.sides else options.side_of(place)
-        if (folder := run_folder(agent)) and (own := read_record(folder).config.side) != side:
-            ERR.print(f"Warning: {folder} plays {side} here, but was trained as {own}.")
+        side = place if place in mix.sides else mix.side_of(place)
+        if folder := run_folder(agent):
+            config = read_record(folder).config
+            if side not in set(names_of(config.side)) & set(config.setup.resolve().sides):
+                ERR.print(f"Warning: {folder} plays {side} here, but was trained as {config.side}.")
 
 
 def _make_room_for(path: Path) -> None:

@@ -50,8 +50,11 @@ def train(
     OUT.print(f"{'Resuming' if resume else 'Training'} {chosen.side} in {folder}")
     try:
         run.train()
-        run.evaluate().show()
+        report = run.evaluate()
     except KeyboardInterrupt:
         ERR.print(f"Stopped. To continue, train with --resume --out {folder}")
         raise Exit(INTERRUPTED) from None
+    report.show()
     OUT.print(f"The network, curve.png and evaluation.json are in {folder}")
+    if report.summary.failed:
+        raise Exit(1)

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Final
+from typing import Any
 
 from pandemic_agents.registry import Agent, as_policy
 from pandemic_env.board.game import Game
-from pandemic_env.board.options import Options, resolve
+from pandemic_env.board.mixing import resolve_mix
+from pandemic_env.board.options import Options
+from pandemic_env.board.positions.schema import parse
 from pandemic_env.errors import OptionError
+from pandemic_env.mixture import Mixture
 from pandemic_env.names import lookup
-from pandemic_env.policies import Policy, assign_policies
-
-HOME_SIDES: Final = ("players", "team_0")
+from pandemic_env.policies import HOME_SIDES, Policy, assign_policies
 
 
 @dataclass(frozen=True)
@@ -22,15 +23,12 @@ class Setup:
     options: Mapping[str, Any] = field(default_factory=dict)
     position: Mapping[str, Any] | None = None
 
-    def resolve(self) -> Options:
-        if self.position is None:
-            return resolve(self.preset, **self.options)
-        return self.new_game(0).options
-
-    def new_game(self, seed: int) -> Game:
-        if self.position is None:
-            return Game.new(self.preset, seed=seed, **self.options)
-        return Game.from_position(self.position, preset=self.preset, seed=seed, **self.options)
+    def resolve(self) -> Mixture[Options]:
+        position = None if self.position is None else parse(self.position)
+        mix = resolve_mix(self.preset, self.options, position)
+        if position is not None:
+            Game.start(mix.draw(0).options, 0, position)  # Finds its faults before a worker does.
+        return mix
 
 
 @dataclass(frozen=True)
@@ -49,12 +47,12 @@ class Match:
         seats: Mapping[str, Agent] | None = None,
     ) -> "Match":
         """Seat `agent` on the players' side and `opponent` on the others, then apply `seats`."""
-        options = setup.resolve()
-        if opponent is not None and len(options.sides) == 1:
+        mix = setup.resolve()
+        if opponent is not None and len(mix.sides) == 1:
             raise OptionError("an opponent needs a rival side, as in the preset `bioterrorist`")
         rival = "random" if opponent is None else opponent
-        agents = {side: agent if side in HOME_SIDES else rival for side in options.sides}
-        places = (*options.agents, *options.sides)
+        agents = {side: agent if side in HOME_SIDES else rival for side in mix.sides}
+        places = (*mix.agents, *mix.sides)
         for name, sitter in (seats or {}).items():
             agents[places[lookup(name, places, "seat or side", error=OptionError)]] = sitter
         return cls(setup, agents)

@@ -4,7 +4,7 @@ import operator
 import traceback
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Final
 
@@ -14,6 +14,7 @@ from pandemic_agents.evaluation.match import Match, Setup
 from pandemic_agents.registry import Agent
 from pandemic_agents.workers import spread
 from pandemic_env.board.game import Game
+from pandemic_env.board.options import Options
 from pandemic_env.errors import OptionError
 from pandemic_env.policies import Policy, start_policy
 from pandemic_env.seeds import game_seed, policy_seed
@@ -34,7 +35,10 @@ class Failure:
 
 @dataclass(frozen=True)
 class GameRow:
-    """One game of an evaluation. `Game.new(..., seed=row.seed)` deals it again."""
+    """One game of an evaluation. `Game.new(..., seed=row.seed)` deals it again.
+
+    `options` are the game's own. With a `mix`, `entry` names the entry that they came from.
+    """
 
     seed: int
     reason: str
@@ -45,6 +49,8 @@ class GameRow:
     cures: int = 0
     outbreaks: int = 0
     failure: Failure | None = None
+    options: Options | None = field(default=None, repr=False)
+    entry: str = ""
 
 
 def evaluate(
@@ -84,15 +90,22 @@ def play_games(match: Match, seeds: Sequence[int], workers: int = 1) -> Iterator
 
 
 def _play_job(match: Match, batched: bool, seeds: Sequence[int]) -> list[GameRow]:
-    policies = match.policies()
-    tables = [_Table(match.setup.new_game(seed), seed, policies) for seed in seeds]
+    policies, mix, position = match.policies(), match.setup.resolve(), match.setup.position
+    entries = [mix.draw(seed) for seed in seeds]
+    tables = [
+        _Table(Game.start(entry.options, seed, position), seed, policies)
+        for entry, seed in zip(entries, seeds, strict=True)
+    ]
     if batched:
         _play_side_by_side(tables)
     else:
         for table in tables:
             while table.playing:
                 table.ask()
-    return [table.row() for table in tables]
+    return [
+        replace(table.row(), options=entry.options, entry=entry.name)
+        for table, entry in zip(tables, entries, strict=True)
+    ]
 
 
 def _takes_batches(policy: Policy) -> bool:

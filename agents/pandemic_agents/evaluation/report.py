@@ -1,6 +1,6 @@
 """An evaluation as a progress bar, a table and JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Final
 
@@ -10,7 +10,15 @@ from rich.table import Table
 
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import GameRow, evaluation_seeds, play_games
-from pandemic_agents.evaluation.summary import NOBODY, Summary, summarise, wilson_interval
+from pandemic_agents.evaluation.summary import (
+    NOBODY,
+    Summary,
+    summarise,
+    summarise_entries,
+    wilson_interval,
+)
+from pandemic_env.board.options import Options
+from pandemic_env.mixture import Mixture
 
 FORMAT: Final = "pandemic-env evaluation"
 VERSION: Final = 1
@@ -44,20 +52,26 @@ class Report:
             "position": self.match.setup.position,
             "seed": self.seed,
             **asdict(self.summary),
+            "entries": {name: asdict(summary) for name, summary in self.entries().items()},
             "failures": self.failures(),
         }
+
+    def entries(self) -> dict[str, Summary]:
+        """The figures of each entry of a mix that was drawn, in the mix's order."""
+        drawn = summarise_entries(self.rows, self.summary.side)
+        names = [entry.name for entry in self.match.setup.resolve().entries]
+        return {name: drawn[name] for name in names if name in drawn}
 
     def failures(self) -> list[dict[str, Any]]:
         return [{"seed": row.seed, **asdict(row.failure)} for row in self.rows if row.failure]
 
     def show(self) -> None:
-        options = self.match.setup.resolve()
         OUT.print(", ".join(f"{place}: {agent}" for place, agent in self.match.agents.items()))
-        OUT.print(
-            f"{self.summary.games:,} games, seed {self.seed}, {options.players} players, "
-            f"{options.epidemics} Epidemics, `{options.event_windows}` windows"
-        )
+        setup = describe(self.match.setup.resolve())
+        OUT.print(f"{self.summary.games:,} games, seed {self.seed}, {setup}")
         OUT.print(_table(self.summary))
+        if entries := self.entries():
+            OUT.print(_entry_table(entries))
         if self.summary.mean_cures is not None:
             OUT.print(
                 f"A game averaged {self.summary.mean_cures:.2f} cures, "
@@ -68,9 +82,26 @@ class Report:
             ERR.print("Failed: game seed {seed}, move {move}, {agent}: {error}".format(**failure))
 
 
+def describe(mix: Mixture[Options]) -> str:
+    """What every result states of its games."""
+    windows = " and ".join(sorted({f"`{entry.options.event_windows}`" for entry in mix.entries}))
+    if mix.is_mixed:
+        return f"a mix of {len(mix.entries)}, {windows} windows"
+    options = mix.entries[0].options
+    return f"{options.players} players, {options.epidemics} Epidemics, {windows} windows"
+
+
 def rate_cell(count: int, games: int) -> str:
     low, high = wilson_interval(count, games)
     return f"{count / games:.1%} ({low:.1%} to {high:.1%})"
+
+
+def _entry_table(entries: Mapping[str, Summary]) -> Table:
+    table = Table("Entry", "Games", "Wins (95% interval)", "Cures")
+    for name, summary in entries.items():
+        cures = "" if summary.mean_cures is None else f"{summary.mean_cures:.2f}"
+        table.add_row(name, f"{summary.games:,}", rate_cell(summary.wins, summary.games), cures)
+    return table
 
 
 def _table(summary: Summary) -> Table:

@@ -1,6 +1,6 @@
 """Rates and intervals from the rows of an evaluation."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -10,6 +10,7 @@ import numpy as np
 
 from pandemic_agents.evaluation.play import GameRow
 from pandemic_env.errors import OptionError
+from pandemic_env.policies import names_of
 
 NOBODY: Final = "nobody"
 
@@ -45,9 +46,12 @@ class Difference:
 
 
 def summarise(rows: Sequence[GameRow], side: str = "players") -> Summary:
-    """The figures of an evaluation, with wins and returns counted for `side`."""
+    """The figures of an evaluation, with wins and returns counted for `side`.
+
+    In a team game, `players` stands for team 0.
+    """
     finished = [row for row in rows if row.failure is None]
-    wins = sum(side in row.winning_sides for row in finished)
+    wins = sum(_wins(finished, side))
     return Summary(
         side=side,
         games=len(rows),
@@ -57,11 +61,20 @@ def summarise(rows: Sequence[GameRow], side: str = "players") -> Summary:
         interval=wilson_interval(wins, len(rows)),
         outcomes=_outcomes(rows, side),
         reasons=dict(Counter(row.reason for row in finished).most_common()),
-        mean_return=_mean([row.returns[side] for row in finished if side in row.returns]),
+        mean_return=_mean([paid for row in finished for paid in _returns(row, side)]),
         mean_cures=_mean([row.cures for row in finished]),
         mean_outbreaks=_mean([row.outbreaks for row in finished]),
         mean_turns=_mean([row.turns for row in finished]),
     )
+
+
+def summarise_entries(rows: Sequence[GameRow], side: str = "players") -> dict[str, Summary]:
+    """The figures of each entry of a mix that was drawn, by its name."""
+    by_entry: dict[str, list[GameRow]] = defaultdict(list)
+    for row in rows:
+        if row.entry:
+            by_entry[row.entry].append(row)
+    return {name: summarise(by_entry[name], side) for name in sorted(by_entry)}
 
 
 def wilson_interval(count: int, games: int) -> tuple[float, float]:
@@ -88,14 +101,18 @@ def paired_difference(
 
 def _outcomes(rows: Sequence[GameRow], side: str) -> dict[str, int]:
     """Games by who won them. Every side is listed, so that a table keeps its shape."""
-    sides = [*(each for row in rows for each in row.returns), side]
-    outcomes = Counter(dict.fromkeys([*sides, NOBODY], 0))
+    sides = dict.fromkeys(each for row in rows for each in row.returns)
+    outcomes = Counter(dict.fromkeys([*(sides or [side]), NOBODY], 0))
     outcomes.update("+".join(row.winning_sides) or NOBODY for row in rows if not row.failure)
     return dict(outcomes)
 
 
 def _wins(rows: Sequence[GameRow], side: str) -> list[int]:
-    return [int(side in row.winning_sides) for row in rows]
+    return [int(any(name in row.winning_sides for name in names_of(side))) for row in rows]
+
+
+def _returns(row: GameRow, side: str) -> list[float]:
+    return [row.returns[name] for name in names_of(side) if name in row.returns]
 
 
 def _mean(values: Sequence[float]) -> float | None:

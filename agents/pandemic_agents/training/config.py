@@ -13,7 +13,8 @@ from pandemic_agents.evaluation.match import Setup
 from pandemic_agents.registry import is_import_path
 from pandemic_agents.settings import normalise_keys, parse_assignment
 from pandemic_agents.workers import MAX_WORKERS
-from pandemic_env.board.options import OPTION_NAMES, SIDES
+from pandemic_env.board.mixing import VOCABULARY
+from pandemic_env.board.options import SIDES
 from pandemic_env.errors import explain
 from pandemic_env.files import parse_yaml
 from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of
@@ -107,8 +108,10 @@ def load_config(source: str | Path = "default", settings: Sequence[str] = ()) ->
 def make_config(given: object, settings: Sequence[str] = (), origin: str = "config") -> Config:
     """Fill in what `given` leaves out from the default config, apply `settings` and validate."""
     data = _over_defaults(_tidy(given, origin))
+    changes: dict[str, Any] = {name: {} for name in SECTIONS}
     for setting in settings:
-        _assign(data, *parse_assignment(setting))
+        _assign(changes, *parse_assignment(setting))
+    _apply(data, changes)
     try:
         return Config.model_validate(data)
     except ValidationError as error:
@@ -161,9 +164,17 @@ def _over_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
     return data
 
 
+def _apply(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
+    """A changed option or preset also replaces that of each entry of the config's mix."""
+    replaced = [*changes["options"], *changes.keys() & {"preset"}]
+    data["options"] = VOCABULARY.without(data["options"], replaced)
+    for key, value in changes.items():
+        data[key] = data[key] | value if key in SECTIONS else value
+
+
 def _assign(data: dict[str, Any], key: str, value: Any) -> None:
     name, *rest = map(normalise, key.split(".", 1))
-    if not rest and name in OPTION_NAMES:
+    if not rest and name in VOCABULARY.names:
         name, rest = "options", [name]
     if rest:
         section = SECTIONS[lookup(name, SECTIONS, "config section", error=ConfigError)]

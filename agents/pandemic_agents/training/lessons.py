@@ -88,9 +88,7 @@ def lambda_returns(
 
 
 def _seat_teacher(job: Assignment, games: SideBatch) -> FrozenSeats:
-    options = games.batch.options
-    seats = [agent for agent in options.agents if options.side_of(agent) == games.side]
     policy = load(job.config.imitation.teacher)
-    teacher = FrozenSeats(games.batch, dict.fromkeys(seats, policy), job.seed)
+    teacher = FrozenSeats(games.batch, dict.fromkeys(games.seats, policy), job.seed)
     teacher.reset(None)
     return teacher

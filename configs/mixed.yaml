@@ -1,0 +1,34 @@
+# Trains one network across variants: each game draws one entry of the mix by its weight.
+# default.yaml explains the other keys.
+preset: introductory
+options:
+  players: 2
+  reward: shaped
+  mix: # An entry's own preset and options come before those above. A weight is 1 unless given.
+    - {weight: 3}
+    - {players: 3}
+    - {players: 4}
+    - {preset: standard}
+    - {expansions: [on_the_brink, in_the_lab], name: more roles and Events}
+    - {preset: virulent_strain}
+    - {preset: mutation}
+    - {preset: worldwide_panic}
+    - {preset: lab}
+    - {preset: bioterrorist, players: 3}
+    - {preset: solo, players: 1}
+    - {preset: team, players: 4}
+
+side: players # And team 0 in the team game.
+opponent: heuristic
+
+imitation:
+  samples: 12_000_000
+  minutes: 22
+  validations: 6
+
+ppo:
+  samples: 6_000_000
+  minutes: 6
+
+evaluation:
+  games: 4000 # About 200 for each entry.
