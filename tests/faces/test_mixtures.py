@@ -14,7 +14,7 @@ import pandemic_env
 from pandemic_env import Batch, Game, OptionError, PositionError, layout
 from pandemic_env.board.mixing import resolve_mix
 from pandemic_env.board.options import PRESETS, resolve
-from pandemic_env.board.rules.variant import SWITCH_NAMES
+from pandemic_env.board.rules.variant import variant_of
 from pandemic_env.faces.side_batch import SideBatch
 from pandemic_env.policies import random_actions
 
@@ -178,13 +178,14 @@ def test_a_mixed_environment_passes_pettingzoos_test():
 def test_the_observation_says_which_rules_are_on():
     own = [{"hands": "private"}, {"event_windows": "key"}, {"reward": "shaped"}]
     batch = Batch(size=300, seed=0, mix=[*PRESETS, *own])
+    names = list(variant_of(resolve()).named_switches())
     rules = layout().split(batch.reset()[0])["rules"]
     for game, switches in zip(games_of(batch), rules, strict=True):
         options = game.options
         chosen = [f"{options.hands}_hands", f"{options.event_windows}_windows"]
         on = {*options.rules_on, *chosen, f"{options.reward}_reward"}
         expected = on - {"coop", "open_hands", "all_windows", "outcome_reward"}
-        assert {SWITCH_NAMES[index] for index in np.flatnonzero(switches)} == expected
+        assert {names[index] for index in np.flatnonzero(switches)} == expected
     assert len({game.options for game in games_of(batch)}) == len(batch.mix.entries)
 
 
