@@ -11,7 +11,7 @@ from pandemic_agents.heuristic.search import VICTORY, Side
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.seats import BIOTERRORIST
-from pandemic_env.board.data.world import ALL_CITIES, CITIES, LINKS, NOWHERE, PURPLE
+from pandemic_env.board.data.world import NOWHERE, PURPLE, SPACES
 from pandemic_env.board.rules import kinds, machine
 from pandemic_env.board.rules.on_the_brink.bioterrorist import ACTIONS_PER_TURN, terrorist_of
 from pandemic_env.board.rules.on_the_brink.trail import MOVES_PER_TURN, acted_in
@@ -19,7 +19,7 @@ from pandemic_env.board.rules.pieces import Disease, Terrorist
 from pandemic_env.board.rules.scoring import side_won
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
-from pandemic_env.core.bits import count, has, lowest
+from pandemic_env.core.bits import count, has, lowest, members
 from pandemic_env.core.offers import Offers
 
 _USEFUL_CARDS: Final = 3
@@ -32,18 +32,18 @@ class Bioterrorist(Side):
     def __init__(self, weights: Weights, variant: Variant) -> None:
         super().__init__(variant)
         self.w = weights
-        self.routes = Routes()
+        self.routes = Routes(variant.map)
         self.odds = Odds(weights)
-        self.safety = vec[float]([0.0] * CITIES)  # how long cubes would last in each city
+        self.safety = vec[float]([0.0] * SPACES)  # how long cubes would last in each city
         self.within_reach: i64 = 0  # of the pawn that moves next
 
     def prepare(self, s: State, viewer: i64) -> None:
-        self.routes.update(s.stations)
+        self.routes.update(s, s.stations)
         self.odds.update(s, viewer)
         opening = s.stack[-1].kind == kinds.BIOTERRORIST_START
         hunter = s.seats[s.active if opening else (s.active + 1) % s.variant.players]
         self.within_reach = 0
-        for city in range(i64(CITIES)):
+        for city in members(s.variant.map.spaces):
             steps = self.routes.steps(hunter.city, city)
             self.within_reach |= (1 if steps <= _REACH else 0) << city
             for seat in s.seats:
@@ -72,7 +72,7 @@ class Bioterrorist(Side):
         if action == actions.DRAW:
             terrorist_of(s).actions += 1
             terrorist_of(s).hand_size += 1
-            acted_in(s, terrorist_of(s), ALL_CITIES)
+            acted_in(s, terrorist_of(s), s.variant.map.spaces)
         else:
             machine.answer(s, action, True)
 
@@ -80,7 +80,7 @@ class Bioterrorist(Side):
         if s.ending:
             return VICTORY if side_won(s, BIOTERRORIST) else -VICTORY
         terrorist, purple = terrorist_of(s), s.diseases[PURPLE]
-        self.routes.update(s.stations)
+        self.routes.update(s, s.stations)
         total = self.w.panic * float(s.outbreaks) + self.w.sabotage * self.routes.remoteness
         total += self.w.shortage * self.w.by_supply[purple.supply] + self._cubes(purple)
         total += self._hand(terrorist, purple)
@@ -100,7 +100,7 @@ class Bioterrorist(Side):
     def _worth(self, city: i64, cubes: i64) -> float:
         """A purple cube breeds when its city's card is drawn, and spreads by the city's links."""
         growth = 1.0 + self.w.breeding * (self.odds.now[city] + self.odds.later[city])
-        spread = 1.0 + self.w.link * float(count(LINKS[city]) * cubes) / 3
+        spread = 1.0 + self.w.link * float(count(self.variant.map.links[city]) * cubes) / 3
         return self.w.infection[cubes] * growth * spread * self.safety[city]
 
     def _cubes(self, purple: Disease) -> float:

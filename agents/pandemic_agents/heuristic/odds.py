@@ -6,16 +6,16 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data import events
-from pandemic_env.board.data.world import ALL_CITIES, CITIES
+from pandemic_env.board.data import emergencies, events
+from pandemic_env.board.data.world import ALL_CITIES, CITIES, NOWHERE, SPACES
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.drawing import CARDS_PER_TURN
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
-from pandemic_env.board.rules.questions import infection_rate
+from pandemic_env.board.rules.questions import cards_per_turn, infection_rate
 from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.core.bits import count, lowest
 
 _TURNS_AHEAD: Final = 5
+_DIE_FACES: Final = 6
 
 
 def calm_chance(s: State, cards: i64) -> float:
@@ -52,20 +52,31 @@ def _intensify_is_due(s: State) -> bool:
 class Odds:
     def __init__(self, weights: Weights) -> None:
         self.w = weights
-        self.now = vec[float]([0.0] * CITIES)  # before any pawn acts again
-        self.later = vec[float]([0.0] * CITIES)  # after that, and counting for less with time
-        self.struck = vec[float]([0.0] * CITIES)  # by the next Epidemic, if that comes soon
+        self.now = vec[float]([0.0] * SPACES)  # before any pawn acts again
+        self.later = vec[float]([0.0] * SPACES)  # after that, and counting for less with time
+        self.struck = vec[float]([0.0] * SPACES)  # by the next Epidemic, if that comes soon
 
     def update(self, s: State, viewer: i64) -> None:
-        for city in range(i64(CITIES)):
+        for city in range(i64(SPACES)):
             self.now[city] = self.later[city] = self.struck[city] = 0.0
         places = memory_of_viewer(s, viewer).places
         self._coming_turns(s, places)
+        self._without_cards(s)
         if s.infection_top > s.infection_bottom:
             bottom = places[s.infection_bottom] & s.infection_unseen
-            _add(self.struck, bottom, 1.0 - calm_chance(s, 4 * CARDS_PER_TURN))
+            _add(self.struck, bottom, 1.0 - calm_chance(s, 4 * cards_per_turn(s)))
             seen = (s.infection_unseen | s.infection_discard) & ~bottom
             _add(self.later, seen, self.w.recurring * float(count(seen) * s.epidemics_left) / 2)
+
+    def _without_cards(self, s: State) -> None:
+        """The Hinterlands die and Patient Zero infect in every turn."""
+        turns = self.w.soon * (self.w.by_turn[0] + self.w.by_turn[1] + self.w.by_turn[2])
+        for space in range(i64(CITIES), SPACES if s.variant.hinterlands else 0):
+            self.now[space] = 0.0 if s.infections else 1.0 / _DIE_FACES
+            self.later[space] = self.w.die * turns / _DIE_FACES
+        if s.emergency_deck is not None and s.emergency_deck.patient_zero != NOWHERE:
+            self.now[s.emergency_deck.patient_zero] = 0.0 if s.infections else 1.0
+            self.later[s.emergency_deck.patient_zero] = turns
 
     def _coming_turns(self, s: State, places: vec[i64]) -> None:
         """Cards come off the deck until an Epidemic, and from the discards after it."""
@@ -74,7 +85,7 @@ class Odds:
         recycled = s.infection_discard
         untouched = 0.0 if _intensify_is_due(s) else 1.0
         for turn in range(i64(_TURNS_AHEAD)):
-            drawn = CARDS_PER_TURN * (turn + 1 if s.phase == ACTIONS else turn)
+            drawn = cards_per_turn(s) * (turn + 1 if s.phase == ACTIONS else turn)
             if drawn > s.player_cards_left:
                 break
             calm = untouched * calm_chance(s, drawn)
@@ -90,4 +101,5 @@ class Odds:
     def _cards_this_turn(self, s: State) -> i64:
         if s.is_in_force(events.ONE_QUIET_NIGHT) and s.infections == 0:
             return 0
-        return max(0, infection_rate(s) - s.infections)
+        steps: i64 = 2 if s.suffers(emergencies.LOGISTICS_FAILURE) else 1
+        return max(0, steps * infection_rate(s) - s.infections)

@@ -12,11 +12,11 @@ from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.cards import FIRST_EVENT
 from pandemic_env.board.data.world import (
     CITIES,
-    LINKS,
+    PURPLE,
     STANDARD_COLOURS,
+    Map,
     cities_of,
     colour_of,
-    linked_to,
 )
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, chosen_seat
@@ -26,17 +26,19 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has, lowest, members, set_of
 from pandemic_env.core.offers import Offers
 
-_HUBS: Final[i64] = set_of([city for city in range(CITIES) if count(LINKS[city]) >= 5])
+_HUB_LINKS: Final = 5
 _FLIGHTS: Final[i64] = set_of([actions.CHARTER, actions.OPERATIONS_FLIGHT])
 _IDLE_VERBS: Final[i64] = set_of([actions.WAIT, actions.REFUSE, actions.ANY])
 
 _BY_COLOUR: Final = (actions.CHARACTERIZE, actions.TEST, actions.SUPPRESS, actions.EXCHANGE)
+_PRECIOUS: Final = 3  # a card that the Superbug's cure needs counts as this many more of its colour
 _LEFT_TO_PARTNER: Final = 2  # the most actions that a team's first player can pass on
 
 _AIRLIFT: Final = EVENT_KIND + events.AIRLIFT
 _GOVERNMENT_GRANT: Final = EVENT_KIND + events.GOVERNMENT_GRANT
 _VACCINE: Final = EVENT_KIND + events.RAPID_VACCINE_DEPLOYMENT
 _RE_EXAMINED_RESEARCH: Final = EVENT_KIND + events.RE_EXAMINED_RESEARCH
+_LOCAL_INITIATIVE: Final = EVENT_KIND + events.LOCAL_INITIATIVE
 _REMOTE_TREATMENT: Final = EVENT_KIND + events.REMOTE_TREATMENT
 
 
@@ -58,6 +60,8 @@ def cheapest_card(s: State, seat: Seat, offers: Offers) -> i64:
         rest &= rest - 1
         colour = colour_of(city)
         use = count(seat.cards & cities_of(colour)) if s.diseases[colour].status == ACTIVE else 0
+        if s.variant.superbug and s.diseases[PURPLE].status == ACTIVE:
+            use += _PRECIOUS if has(s.diseases[PURPLE].one, city) else 0
         if use < least and offers.allows(actions.CARD + city):
             cheapest, least = city, use
     return cheapest
@@ -73,7 +77,7 @@ def _one_of_each_colour(offers: Offers, cards: i64) -> i64:
 
 def _cards(s: State, f: Frame, offers: Offers) -> i64:
     """The City cards to try further down a line. All are tried once that pick has come."""
-    if f.kind in (actions.CURE, actions.OPERATIONS_FLIGHT, kinds.HAND_LIMIT):
+    if f.kind in (actions.CURE, actions.OPERATIONS_FLIGHT, actions.CORDON, kinds.HAND_LIMIT):
         card = cheapest_card(s, s.seats[f.seat], offers)
         return 0 if card == NONE else bit(card)
     if f.kind in _BY_COLOUR:
@@ -110,15 +114,18 @@ def _is_rival(s: State, f: Frame, action: i64) -> bool:
 
 @final
 class Picks:
-    def __init__(self, routes: Routes, threats: Threats) -> None:
+    def __init__(self, routes: Routes, threats: Threats, board: Map) -> None:
+        self.board = board
+        self.hubs = set_of([c for c in range(CITIES) if count(board.links[c]) >= _HUB_LINKS])
         self.routes = routes
         self.threats = threats
+        self.hot_spots: i64 = 0  # the cities that most need treating
         self.destinations: i64 = 0  # where a pawn has something to do
         self.airports: i64 = 0  # and the cities next to those
 
-    def prepare(self, destinations: i64) -> None:
-        self.destinations = destinations
-        self.airports = destinations | linked_to(destinations)
+    def prepare(self, destinations: i64, hot_spots: i64) -> None:
+        self.destinations, self.hot_spots = destinations | hot_spots, hot_spots
+        self.airports = self.destinations | self.board.linked_to(self.destinations)
 
     def worth_trying(self, s: State, offers: Offers, first: bool, nearer: i64) -> vec[i64]:
         f = s.stack[-1]
@@ -141,7 +148,7 @@ class Picks:
                 # A rival's consent is not to be counted on, but asking for a card costs nothing.
                 keep = f.kind == actions.TAKE or not _is_rival(s, f, action)
             else:
-                keep = True
+                keep = first or f.kind != actions.COLLECT or not offers.allows(action + 1)
             if keep:
                 kept = append(kept, action)
         return kept
@@ -158,7 +165,7 @@ class Picks:
         pawn = s.seats[f.seat if f.pawn == NOBODY else f.pawn]
         useful = self.airports if pawn.index == f.seat else self.destinations
         start = s.seats[0].city if pawn.role == roles.CDC else pawn.city
-        self.routes.update(stations_for(s, s.seats[f.seat]))
+        self.routes.update(s, stations_for(s, s.seats[f.seat]))
         return has(useful, city) and self.routes.steps(start, city) > 1
 
     def _spaces(self, s: State, f: Frame, offers: Offers, first: bool) -> i64:
@@ -166,8 +173,13 @@ class Picks:
             return self.destinations
         if f.kind == actions.RESPOND and not first:
             return self.destinations | self._worst_offered(s, f, offers)
+        if f.kind in (actions.CORDON, _LOCAL_INITIATIVE) and not first:
+            return self.hot_spots
+        if f.kind == actions.DISPENSE and not first:
+            purple = s.diseases[PURPLE].one if s.variant.superbug else 0
+            return self._worst_offered(s, f, offers) | purple & -purple
         if f.kind == _GOVERNMENT_GRANT:
-            return occupied(s) | (_HUBS & ~linked_to(s.stations))
+            return occupied(s) | (self.hubs & ~self.board.linked_to(s.stations))
         if f.kind in (_VACCINE, _REMOTE_TREATMENT, actions.TEST, actions.SUPPRESS) and not first:
             return self._worst_offered(s, f, offers)
         return -1

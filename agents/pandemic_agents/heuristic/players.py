@@ -11,18 +11,19 @@ from pandemic_agents.heuristic.purple import Purple
 from pandemic_agents.heuristic.research import Research
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.search import VICTORY, Side
+from pandemic_agents.heuristic.superbug import Superbug
 from pandemic_agents.heuristic.team import standing
 from pandemic_agents.heuristic.threats import Threats
-from pandemic_agents.heuristic.turns import cards_per_turn, partner_follows
+from pandemic_agents.heuristic.turns import cards_drawn_by, partner_follows
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions, events
-from pandemic_env.board.data.world import ALL_CITIES, LINKS, NOWHERE, PURPLE, colour_of
+from pandemic_env.board.data.world import ALL_CITIES, NOWHERE, PURPLE, colour_of
 from pandemic_env.board.rules import kinds, machine
 from pandemic_env.board.rules.kinds import EVENT_KIND
 from pandemic_env.board.rules.movement import is_movement
 from pandemic_env.board.rules.pieces import ERADICATED, Seat
-from pandemic_env.board.rules.questions import hand_limit, infection_rate
-from pandemic_env.board.rules.state import WON, State
+from pandemic_env.board.rules.questions import hand_limit, infection_rate, planes_fly
+from pandemic_env.board.rules.state import ACTIONS, WON, State
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import bit, has, lowest
 from pandemic_env.core.offers import Offers
@@ -30,8 +31,11 @@ from pandemic_env.core.offers import Offers
 _FULL_DECK: Final = 50.0
 _LAST_CARDS: Final = 12.0  # an Event in hand loses its worth over these
 _FORECAST_SHARE: Final = 0.8  # of the good that a quiet night would do
+_RUMOR_CARDS: Final = 2.0  # the worst card of a step does about this many cards' harm
 _PARTNER_ACTIONS: Final = 2  # the least that a team's second player gets
 _FORECAST: Final = EVENT_KIND + events.FORECAST
+_INFECTION_RUMOR: Final = EVENT_KIND + events.INFECTION_RUMOR
+_RESOURCE_PLANNING: Final = EVENT_KIND + events.RESOURCE_PLANNING
 
 
 @final
@@ -39,11 +43,13 @@ class Players(Side):
     def __init__(self, weights: Weights, variant: Variant) -> None:
         super().__init__(variant)
         self.w = weights
-        self.routes = Routes()
-        self.threats = Threats(weights, self.routes, variant.colours)
+        self.routes = Routes(variant.map)
+        self.threats = Threats(weights, self.routes, variant)
         self.research = Research(weights, self.routes, variant.players)
-        self.purple = Purple(weights, self.routes)
-        self.picks = Picks(self.routes, self.threats)
+        mutant = variant.colours > PURPLE and not variant.superbug
+        self.purple = Purple(weights, self.routes) if mutant else None
+        self.superbug = Superbug(weights, self.routes) if variant.superbug else None
+        self.picks = Picks(self.routes, self.threats, variant.map)
         self.laboratory = Laboratory(weights, self.routes) if variant.lab else None
         self.start = State(variant)
         self.viewer: i64 = 0
@@ -60,17 +66,24 @@ class Players(Side):
             self.team_station = bit(s.teams[viewer // 2].station)
         self.time_left = float(s.player_cards_left) / _FULL_DECK
         self.patience = min(1.0, float(s.player_cards_left) / _LAST_CARDS)
-        self.routes.update(s.stations | self.team_station)
+        self.routes.update(s, s.stations | self.team_station)
         self.threats.prepare(s, viewer, self.rivals, self.time_left)
         self.research.prepare(s, self.rivals)
-        destinations = self.research.destinations(s) | self.threats.worst_cities(s)
-        if s.variant.colours > PURPLE:
+        self.picks.prepare(self._destinations(s), self.threats.worst_cities(s))
+
+    def _destinations(self, s: State) -> i64:
+        """Prepare each part of the score, and gather the places that it would send a pawn to."""
+        destinations = self.research.destinations(s)
+        if self.superbug is not None:
+            self.superbug.prepare(s, self.rivals, self.patience)
+            destinations |= self.superbug.destinations(s)
+        if self.purple is not None:
             self.purple.prepare(s, self.time_left, self.patience)
             destinations |= self.purple.destinations(s)
         if self.laboratory is not None:
             self.laboratory.prepare(s, self.research)
             destinations |= s.stations
-        self.picks.prepare(destinations)
+        return destinations
 
     def play(self, s: State, action: i64) -> None:
         """A view has no decks, so a line draws cards that it can't look at."""
@@ -95,25 +108,31 @@ class Players(Side):
             return 0
         if before.active != after.active or before.active >= before.variant.pawns:
             return 0
+        if before.doubly_quarantined != after.doubly_quarantined:
+            return 0
         for colour in range(before.variant.colours):
             if before.diseases[colour].supply != after.diseases[colour].supply:
                 return 0
         start = before.seats[before.active].city
-        shuttles = before.stations if has(before.stations, start) else 0
-        return nearer | bit(start) | LINKS[start] | shuttles
+        bases = before.stations | before.factories() if planes_fly(before) else 0
+        shuttles = bases if has(bases, start) else 0
+        return nearer | bit(start) | before.variant.map.links[start] | shuttles
 
     def value(self, s: State) -> float:
         if s.ending:
             return VICTORY if s.ending == WON else -VICTORY
-        self.routes.update(s.stations | self.team_station)
+        self.routes.update(s, s.stations | self.team_station)
         total = self.threats.value(s) + self.research.value(s) + self._events_played(s)
         total -= self.w.network * self.routes.remoteness * self.time_left
         for seat in s.seats:
             total += self._hand(s, seat) + self.w.roles[seat.role] * self.time_left
         promise = max(self.threats.promise, self.research.promise)
-        if s.variant.colours > PURPLE:
+        if self.purple is not None:
             total += self.purple.value(s)
             promise = max(promise, self.purple.promise(s))
+        if self.superbug is not None:
+            total += self.superbug.value(s)
+            promise = max(promise, self.superbug.promise)
         if self.laboratory is not None:
             total += self.laboratory.value(s)
             promise = max(promise, self.laboratory.promise)
@@ -132,7 +151,7 @@ class Players(Side):
         return float(drawn) * (self.w.cdc_draw if wanted else -self.w.cdc_draw)
 
     def _hand(self, s: State, seat: Seat) -> float:
-        crowding = max(0, seat.hand_size + cards_per_turn(s, seat) - hand_limit(s, seat))
+        crowding = max(0, seat.hand_size + cards_drawn_by(s, seat) - hand_limit(s, seat))
         total = self.w.card * float(seat.hand_size) - self.w.crowding * float(crowding)
         held = seat.events | seat.stored
         while held:
@@ -146,6 +165,10 @@ class Players(Side):
         total = self.w.respite * put_off * self.threats.next_infections(s) if put_off else 0.0
         if s.in_force and has(s.in_force & ~self.start.in_force, events.INFECTION_ZONE_BAN):
             total += self.w.zone_ban * self.threats.next_chain_reactions(s)
+        if s.in_force and has(s.in_force & ~self.start.in_force, events.ADVANCE_TEAM):
+            total += self.w.respite * self.threats.next_outbreak(s)
+        if s.stack[-1].kind == _RESOURCE_PLANNING and s.phase == ACTIONS:
+            total += self.w.planning
         removed = self.start.infection_discard & ~s.infection_discard & ALL_CITIES
         return total + self._removal(s, lowest(removed)) if removed else total
 
@@ -157,6 +180,8 @@ class Players(Side):
         if begun and has(begun, events.COMMERCIAL_TRAVEL_BAN):
             turns = float(s.variant.players + 1) / 2
             return turns * (1.0 - 1.0 / float(infection_rate(self.start)))
+        if s.stack[-1].kind == _INFECTION_RUMOR:
+            return _RUMOR_CARDS / float(infection_rate(s) + 1)
         return _FORECAST_SHARE if s.stack[-1].kind == _FORECAST else 0.0
 
     def _removal(self, s: State, city: i64) -> float:

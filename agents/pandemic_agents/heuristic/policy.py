@@ -7,12 +7,14 @@ from mypy_extensions import i64
 
 from pandemic_agents.heuristic.bioterrorist import Bioterrorist
 from pandemic_agents.heuristic.laboratory import most_advanced_line
+from pandemic_agents.heuristic.orders import next_emergency, next_planned_card
 from pandemic_agents.heuristic.picks import cheapest_card, is_timely
 from pandemic_agents.heuristic.players import Players
 from pandemic_agents.heuristic.search import Search
 from pandemic_agents.heuristic.team import SET_UP_PROMPTS, set_up_choice
 from pandemic_agents.heuristic.weights import Weights, emphasised, with_defaults
 from pandemic_env.board.data import actions, events
+from pandemic_env.board.data.cards import SAMPLE_MEMBER
 from pandemic_env.board.data.lab import DISHES
 from pandemic_env.board.data.seats import BIOTERRORIST
 from pandemic_env.board.data.world import NOWHERE, cities_of, colour_of
@@ -58,15 +60,21 @@ class Searches:
         if f.kind == kinds.MUTATION_EVENTS:
             # The Mutation Intensifies is listed last, and does least before the others add cubes.
             return offers.at(offers.size() - 1)
+        if f.kind == kinds.EMERGENCY_EVENTS:
+            return next_emergency(offers)
+        if f.kind == EVENT_KIND + events.RESOURCE_PLANNING:
+            return next_planned_card(s, f, offers)
         if f.kind == EVENT_KIND + events.FORECAST:
-            return self._mildest_card(s, viewer, offers)
+            # The worst cards go deepest, which leaves time to treat their cities.
+            return min(self._harms(s, viewer, offers))[1]
+        if f.kind == EVENT_KIND + events.INFECTION_RUMOR:
+            return max(self._harms(s, viewer, offers))[1]
         search = self.his_search if s.variant.sides[viewer] == BIOTERRORIST else self.search
         return search.best_answer(s, viewer, offers)
 
-    def _mildest_card(self, s: State, viewer: i64, offers: Offers) -> i64:
-        """Forecast: the worst cards go deepest, which leaves time to treat their cities."""
+    def _harms(self, s: State, viewer: i64, offers: Offers) -> list[tuple[float, int]]:
         self.players.prepare(s, viewer)
-        return min([(self._harm(s, action), action) for action in offers.ids()])[1]
+        return [(self._harm(s, action), action) for action in offers.ids()]
 
     def _harm(self, s: State, action: i64) -> float:
         if action >= actions.PURPLE_CARD:
@@ -118,7 +126,8 @@ def _reply(s: State, f: Frame, offers: Offers) -> i64:
     if not offers.allows(actions.ACCEPT):
         card = cheapest_card(s, holder, offers)
         return actions.REFUSE if card == NONE else actions.CARD + card
-    colour = colour_of(lowest(f.cards))
+    member = lowest(f.cards)
+    colour = member - SAMPLE_MEMBER if member >= SAMPLE_MEMBER else colour_of(member)
     missing = cards_to_cure(s, holder, colour) - count(holder.cards & cities_of(colour))
     collecting = s.diseases[colour].status == ACTIVE and missing <= 2
     return actions.REFUSE if collecting else actions.ACCEPT

@@ -6,24 +6,32 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from pandemic_agents.heuristic.routes import Routes
-from pandemic_agents.heuristic.turns import cards_per_turn, turns_to_act, turns_until
+from pandemic_agents.heuristic.turns import cards_drawn_by, turns_to_act, turns_until
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import events, roles
+from pandemic_env.board.data.bonus import ISOLATED_SAMPLE
 from pandemic_env.board.data.seats import MAX_SEATS
-from pandemic_env.board.data.world import ALL_CITIES, STANDARD_COLOURS, cities_of
+from pandemic_env.board.data.world import ALL_CITIES, STANDARD_COLOURS, cities_of, colour_of
 from pandemic_env.board.rules.cures import SAMPLES_TO_CURE, curable
+from pandemic_env.board.rules.payment import suits
 from pandemic_env.board.rules.pieces import ACTIVE, Disease, Seat
 from pandemic_env.board.rules.questions import cards_to_cure, is_researched
 from pandemic_env.board.rules.state import State
+from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, lowest, members
 
 _NEVER: Final = 8  # more cards than any cure takes
 _ROW: Final = _NEVER + 2
 _HOPELESS: Final = 200.0
+_SPLICED_CARDS: Final = 2
 
 
 def _hidden_cards(seat: Seat) -> i64:
     return seat.hand_size - count(seat.cards) - count(seat.events)
+
+
+def _samples_held(seat: Seat, colour: i64) -> i64:
+    return tally.number(seat.bonus, ISOLATED_SAMPLE + colour) if seat.bonus else 0
 
 
 def _cards_for_lab(s: State, colour: i64) -> i64:
@@ -94,7 +102,7 @@ class Project:
         least_needed: i64 = _ROW
         for index in range(self.players):
             seat = s.seats[index]
-            held = count(seat.cards & self.cities)
+            held = count(seat.cards & self.cities) + _samples_held(seat, self.colour)
             with_samples = samples >= SAMPLES_TO_CURE and seat.role == roles.FIELD_OPERATIVE
             needed = cards_to_cure(s, seat, self.colour, with_samples) + breakthrough
             changed = changed or self.hands[index] != held * _ROW + needed
@@ -178,7 +186,7 @@ class Research:
             project.unseen = min(face_down, count(unseen & project.cities))
         for index in range(s.variant.players):
             turns = max(0, turns_to_act(s, index) - 1)
-            draws = self.w.horizon * float(cards_per_turn(s, s.seats[index]) * turns)
+            draws = self.w.horizon * float(cards_drawn_by(s, s.seats[index]) * turns)
             share = (draws + float(_hidden_cards(s.seats[index]))) / float(max(1, face_down))
             for project in self.projects:
                 project.expect(index, min(0.95, share))
@@ -197,7 +205,26 @@ class Research:
                 total += self._samples(s, disease)
             if project.fewest <= 1 and is_researched(s, project.colour):
                 total += self._approach(s, project)
+        for seat in s.seats:
+            if seat.role == roles.GENE_SPLICER:
+                total += self._splicing(s, seat)
         return total
+
+    def _splicing(self, s: State, seat: Seat) -> float:
+        """The Gene Splicer's best mixed hand, and her way to a station of its colour."""
+        held = suits(0, seat.cards, seat.bonus)
+        best = 0.0
+        for colour in range(i64(STANDARD_COLOURS)):
+            if s.diseases[colour].status == ACTIVE and is_researched(s, colour):
+                own = 0 if s.variant.lab else min(_SPLICED_CARDS, tally.number(held, colour))
+                cards = own + count(tally.kinds(held) & ~bit(colour))
+                missing = max(0, cards_to_cure(s, seat, colour) - cards)
+                stations = self.routes.stations & s.variant.map.region(colour)
+                steps = self.routes.to_nearest(seat.city, stations)
+                best = max(best, self.w.by_missing[missing] * (1.0 + self.w.to_station[steps]))
+                if missing == 0 and seat.index == s.active and steps < s.actions_left:
+                    self.promise = max(self.promise, self.w.cure + self.w.full_set)
+        return self.w.splicing * best
 
     def _samples(self, s: State, disease: Disease) -> float:
         """They count for more beside the cards that they would make a cure with."""
@@ -217,7 +244,7 @@ class Research:
                 full = project.fewest == 0 or _has_stand_in(s, seat, project.colour)
                 ready = ready or full
                 steps = 0 if seat.role == roles.CDC else self.routes.to_station[seat.city]
-                if seat.role == roles.OPERATIONS_EXPERT:
+                if seat.role in (roles.OPERATIONS_EXPERT, roles.FIRST_RESPONDER):
                     steps = min(steps, 1)
                 best = max(best, self.w.to_station[steps])
                 if full and index == s.active and steps < s.actions_left:
@@ -300,4 +327,4 @@ def _venues(s: State, giver: Seat, taker: Seat, cities: i64) -> i64:
         return bit(taker.city) | cities & bit(giver.city)
     if giver.role == roles.RESEARCHER or taker.role == roles.EPIDEMIOLOGIST:
         return bit(giver.city) | bit(taker.city)
-    return giver.cards & cities
+    return cities if _samples_held(giver, colour_of(lowest(cities))) else giver.cards & cities

@@ -5,40 +5,66 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from pandemic_env.board.data.world import CITIES, OFF_BOARD, distance
-from pandemic_env.core.bits import lowest
+from pandemic_env.board.data.world import CITIES, OFF_BOARD, SPACES, Map
+from pandemic_env.board.rules.questions import planes_fly
+from pandemic_env.board.rules.state import State
+from pandemic_env.core.bits import has, lowest
 
-_NO_STATION: Final = 10
+_FAR: Final = 10
 # The CDC, which has no pawn, is far from everywhere.
 _STARTS: Final = OFF_BOARD + 1
-_DRIVES: Final = vec[i64](
-    [distance(a, b) if a < CITIES else _NO_STATION for a in range(_STARTS) for b in range(CITIES)]
-)
+
+
+def _drive(board: Map, start: i64, end: i64) -> i64:
+    on_board = has(board.spaces, start) and has(board.spaces, end)
+    return board.distance(start, end) if on_board else _FAR
 
 
 @final
 class Routes:
-    def __init__(self) -> None:
-        self.stations: i64 = -1
-        self.to_station = vec[i64]([_NO_STATION] * _STARTS)
-        self.remoteness = 0.0  # the mean drive from a city to a station
+    """A base is a station or a factory. Both serve Shuttle Flights, but cures need a station."""
 
-    def update(self, stations: i64) -> None:
-        if stations == self.stations:
+    def __init__(self, board: Map) -> None:
+        self.drives = vec[i64]([_drive(board, a, b) for a in range(_STARTS) for b in range(SPACES)])
+        self.stations: i64 = -1
+        self.factories: i64 = 0
+        self.shuttle: i64 = 1  # its actions, which are too many while planes are grounded
+        self.to_base = vec[i64]([_FAR] * _STARTS)
+        self.to_station = vec[i64]([_FAR] * _STARTS)
+        self.remoteness = 0.0  # the mean drive from a city to a base
+
+    def update(self, s: State, stations: i64) -> None:
+        factories = s.factories()
+        shuttle: i64 = 1 if planes_fly(s) else _FAR
+        if stations == self.stations and factories == self.factories and shuttle == self.shuttle:
             return
-        self.stations = stations
-        nearest = self.to_station
-        for city in range(i64(CITIES)):
-            nearest[city] = _NO_STATION
-        while stations:
-            row = lowest(stations) * CITIES
-            stations &= stations - 1
-            for city in range(i64(CITIES)):
-                nearest[city] = min(nearest[city], _DRIVES[row + city])
+        self.stations, self.factories, self.shuttle = stations, factories, shuttle
+        for space in range(i64(SPACES)):
+            self.to_station[space] = self.to_base[space] = _FAR
+        self._shorten(self.to_station, stations)
+        self._shorten(self.to_base, stations | factories)
+        for space in range(i64(SPACES) if stations and factories else 0):
+            self.to_station[space] = min(self.to_station[space], self.to_base[space] + shuttle)
         total: i64 = 0
-        for steps in nearest:
-            total += steps
+        for city in range(i64(CITIES)):
+            total += self.to_base[city]
         self.remoteness = float(total) / CITIES
 
+    def _shorten(self, nearest: vec[i64], ends: i64) -> None:
+        drives = self.drives
+        while ends:
+            row = lowest(ends) * SPACES
+            ends &= ends - 1
+            for space in range(i64(SPACES)):
+                nearest[space] = min(nearest[space], drives[row + space])
+
     def steps(self, start: i64, end: i64) -> i64:
-        return min(_DRIVES[start * CITIES + end], self.to_station[start] + 1 + self.to_station[end])
+        by_air = self.to_base[start] + self.shuttle + self.to_base[end]
+        return min(self.drives[start * SPACES + end], by_air)
+
+    def to_nearest(self, start: i64, ends: i64) -> i64:
+        fewest: i64 = _FAR
+        while ends:
+            fewest = min(fewest, self.steps(start, lowest(ends)))
+            ends &= ends - 1
+        return fewest

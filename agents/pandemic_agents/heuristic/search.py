@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from pandemic_agents.heuristic.turns import partner_follows
 from pandemic_env.board.data import actions
-from pandemic_env.board.data.world import ALL_CITIES
+from pandemic_env.board.data.world import ALL_CITIES, ALL_HINTERLANDS
 from pandemic_env.board.rules import kinds, machine
 from pandemic_env.board.rules.kinds import KINDS
 from pandemic_env.board.rules.pieces import Frame
@@ -20,6 +20,7 @@ _NO_ACTION: Final = -1
 _MOST_MOVES: Final = 12
 _ROAMING_LINES: Final = 2
 _EVENT_WIDTH: Final = 2
+_EVERYWHERE: Final = ALL_CITIES | ALL_HINTERLANDS
 # Sums taken in another order differ in their last digits. That must not break a tie.
 _TIE: Final = 1e-7
 
@@ -97,7 +98,9 @@ class Beam:
 
 def _ends_move(s: State, f: Frame) -> bool:
     """A view has no decks, so a move also ends where a card would be drawn or shown."""
-    if f.kind in (kinds.ACTION, kinds.BIOTERRORIST_ACTION, kinds.MUTATION_EVENTS):
+    if f.kind in (kinds.ACTION, kinds.BIOTERRORIST_ACTION):
+        return True
+    if f.kind in (kinds.MUTATION_EVENTS, kinds.EMERGENCY_EVENTS, kinds.PRODUCE_DOSES):
         return True
     kind = KINDS[f.kind]
     if kind.may_pause:
@@ -172,7 +175,7 @@ class Search:
                 line = self.beam.lines[index]
                 # Only the best lines try out where their last action could take the pawn.
                 stays = line.state.actions_left == 1 and index >= _ROAMING_LINES
-                self._branch(line.state, line.opening, 0, ALL_CITIES if stays else line.nearer)
+                self._branch(line.state, line.opening, 0, _EVERYWHERE if stays else line.nearer)
 
     def _branch(self, s: State, opening: i64, depth: i64, nearer: i64) -> None:
         machine.list_offers(s, self.offers)

@@ -7,13 +7,7 @@ from mypy_extensions import i64
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions, teams
 from pandemic_env.board.data.bonus import RELATED_GENETIC_STRUCTURE
-from pandemic_env.board.data.world import (
-    ATLANTA,
-    CITIES,
-    LINKS,
-    STANDARD_COLOURS,
-    distance,
-)
+from pandemic_env.board.data.world import ATLANTA, CITIES, STANDARD_COLOURS
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.in_the_lab.awards import prestige
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, NONE
@@ -55,10 +49,11 @@ def _typical_prestige(s: State, goal: i64) -> float:
 
 def _site(w: Weights, s: State, site: i64) -> float:
     """A station should be near the cubes, and shorten the ways that Atlanta leaves long."""
-    total = w.link * float(count(LINKS[site]))
+    board = s.variant.map
+    total = w.link * float(count(board.links[site]))
     for city in range(i64(CITIES)):
-        steps = distance(site, city)
-        total -= w.network * float(min(steps, distance(ATLANTA, city))) / CITIES
+        steps = board.distance(site, city)
+        total -= w.network * float(min(steps, board.distance(ATLANTA, city))) / CITIES
         for disease in s.diseases:
             total += w.cubes[disease.cubes(city)] * w.to_threat[steps]
     return total

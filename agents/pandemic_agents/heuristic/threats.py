@@ -8,20 +8,19 @@ from mypy_extensions import i64
 
 from pandemic_agents.heuristic.odds import Odds
 from pandemic_agents.heuristic.routes import Routes
+from pandemic_agents.heuristic.turns import turns_left
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data import roles, strains
+from pandemic_env.board.data import emergencies, roles, strains
 from pandemic_env.board.data.world import (
-    CITIES,
-    LINKS,
     PURPLE,
+    SPACES,
     STANDARD_COLOURS,
-    cities_of,
     colour_of,
 )
-from pandemic_env.board.rules.drawing import CARDS_PER_TURN
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.questions import protected_spaces
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import bit, count, lowest, members
 
 _WORST_CITIES: Final = 4
@@ -30,7 +29,7 @@ _WORST_CITIES: Final = 4
 def _cures_per_turn(s: State) -> float:
     """The pace that the team has to keep. Cubes matter less when it is high."""
     wanted = len([d for d in s.diseases[:STANDARD_COLOURS] if d.status == ACTIVE])
-    return wanted / (float(s.player_cards_left // CARDS_PER_TURN) + 1.0)
+    return wanted / (float(turns_left(s)) + 1.0)
 
 
 @final
@@ -41,24 +40,34 @@ class Outlook:
         self.one: i64 = -1
         self.two: i64 = 0
         self.three: i64 = 0
+        self.marked: i64 = 0
+        self.doubly_marked: i64 = 0
         self.cost = 0.0
-        self.avoidable = vec[float]([0.0] * CITIES)  # in each city with two cubes or more
-        self.urgency = vec[float]([0.0] * CITIES)  # what treating such a city once would save
+        self.avoidable = vec[float]([0.0] * SPACES)  # in each city with two cubes or more
+        self.urgency = vec[float]([0.0] * SPACES)  # what treating such a city once would save
 
-    def fits(self, disease: Disease) -> bool:
-        return self.one == disease.one and self.two == disease.two and self.three == disease.three
+    def fits(self, s: State, disease: Disease) -> bool:
+        if self.one != disease.one or self.two != disease.two or self.three != disease.three:
+            return False
+        changed = self.marked ^ s.quarantined | self.doubly_marked ^ s.doubly_quarantined
+        return changed & self.one == 0
 
 
 @final
 class Threats:
-    def __init__(self, weights: Weights, routes: Routes, colours: i64) -> None:
+    def __init__(self, weights: Weights, routes: Routes, variant: Variant) -> None:
         self.w = weights
         self.routes = routes
         self.odds = Odds(weights)
-        self.outlooks = [Outlook() for _ in range(colours)]
+        self.outlooks = [Outlook() for _ in range(variant.colours)]
+        self.links = variant.map.links
+        self.regions = vec[i64]([variant.map.region(c) for c in range(STANDARD_COLOURS)] + [0])
+        self.superbug = variant.superbug
+        self.marked: i64 = 0  # the quarantines of the position last valued
+        self.doubly_marked: i64 = 0
         self.others: i64 = -1
-        self.stations: i64 = 0
-        self.others_cover = vec[float]([0.0] * CITIES)
+        self.bases: i64 = 0
+        self.others_cover = vec[float]([0.0] * SPACES)
         self.covered: i64 = 0  # the cities for which `others_cover` holds
         self.rivals: i64 = 0  # whose pawns are not to be counted on
         self.alarm = 1.0
@@ -68,30 +77,50 @@ class Threats:
     def prepare(self, s: State, viewer: i64, rivals: i64, time_left: float) -> None:
         self.odds.update(s, viewer)
         self.rivals, self.covered = rivals, 0
+        self.marked, self.doubly_marked = s.quarantined, s.doubly_quarantined
         self.time_left = time_left
         exponent = self.w.per_outbreak * float(s.outbreaks - 2) + self.w.early * (time_left - 0.5)
         self.alarm = math.exp(exponent) / (1.0 + self.w.haste * _cures_per_turn(s))
+        if s.emergencies & emergencies.NEXT_OUTBREAK:
+            self.alarm *= self.w.worse_outbreak
         for outlook in self.outlooks:
             outlook.one = -1
 
     def value(self, s: State) -> float:
         self.promise = 0.0
         self._watch_others(s)
-        total = 0.0
+        self.marked, self.doubly_marked = s.quarantined, s.doubly_quarantined
+        total = self._cubes_kept_out(s) if s.quarantined else 0.0
         for disease in s.diseases:
             if disease.status == ERADICATED:
                 total += self.w.eradication * self.time_left
                 continue
             outlook = self.outlooks[disease.colour]
-            if not outlook.fits(disease):
+            if not outlook.fits(s, disease):
                 self._survey(disease, outlook)
             cost = outlook.cost - self._cover(s, disease, outlook) - self._shield(s, disease)
             total -= cost * self.alarm * self._virulence(s, disease)
             total -= self.w.shortage * self.w.by_supply[disease.supply]
         return total
 
+    def _cubes_kept_out(self, s: State) -> float:
+        """What a marker saves in any city. The cost of cubes leaves that out."""
+        draws = 0.0
+        rest = s.quarantined
+        while rest:
+            city = lowest(rest)
+            rest &= rest - 1
+            if s.diseases[colour_of(city)].status != ERADICATED:
+                draws += (self.odds.now[city] + self.odds.later[city]) * (1.0 - self._leak(city))
+        return draws * self.w.kept_out * self.alarm
+
+    def _leak(self, city: i64) -> float:
+        """The share of a city's threat that its quarantine marker leaves."""
+        return self.w.by_marker[(self.marked >> city & 1) + (self.doubly_marked >> city & 1)]
+
     def _virulence(self, s: State, disease: Disease) -> float:
-        factor = 1.0 if disease.status == ACTIVE else self.w.cured_cubes
+        easy = disease.status != ACTIVE and not (self.superbug and disease.colour == PURPLE)
+        factor = self.w.cured_cubes if easy else 1.0
         if disease.colour == s.strain:
             if s.afflicts(strains.HIGHLY_CONTAGIOUS, disease.colour):
                 factor *= self.w.highly_contagious
@@ -115,6 +144,7 @@ class Threats:
 
     def _survey(self, disease: Disease, outlook: Outlook) -> None:
         outlook.one, outlook.two, outlook.three = disease.one, disease.two, disease.three
+        outlook.marked, outlook.doubly_marked = self.marked, self.doubly_marked
         outlook.cost = 0.0
         rest = disease.one
         while rest:
@@ -137,7 +167,8 @@ class Threats:
         cost = w.cubes[cubes] + draws * (w.harm[cubes] - w.harm[0])
         if cubes == 3:
             cost *= self._spread(disease, city)
-        return cost + self._draws(disease, city, self.odds.struck[city]) * w.harm[3]
+        cost += self._draws(disease, city, self.odds.struck[city]) * w.harm[3]
+        return cost * self._leak(city) if self.marked else cost
 
     def saving(self, disease: Disease, city: i64) -> float:
         """What one cube less in a city would save."""
@@ -152,12 +183,14 @@ class Threats:
 
     def _spread(self, disease: Disease, city: i64) -> float:
         """How much worse than the least an outbreak here would be."""
-        links = LINKS[city]
-        chain = self.w.chain * float(count(links & disease.three))
-        near_chain = self.w.near_chain * float(count(links & disease.two))
+        links = self.links[city]
+        chain = self.w.chain * float(count(links & disease.three & ~self.marked))
+        near_chain = self.w.near_chain * float(count(links & disease.two & ~self.marked))
         return 1.0 + self.w.link * float(count(links)) + chain + near_chain
 
     def _exposure(self, disease: Disease, city: i64, draws: float) -> float:
+        if self.marked >> city & 1:
+            return 0.0
         cubes = disease.cubes(city)
         harm = self._draws(disease, city, draws) * self.w.harm[cubes]
         return harm * self._spread(disease, city) if cubes == 3 else harm
@@ -172,23 +205,33 @@ class Threats:
 
     def next_infections(self, s: State) -> float:
         total = 0.0
-        for city in range(i64(CITIES)):
+        for city in range(i64(SPACES)):
             if self.odds.now[city] > 0:
                 total += self.odds.now[city] * self.harm(s, city)
         return total
+
+    def next_outbreak(self, s: State) -> float:
+        """What stopping the first outbreak of the coming round would save."""
+        chance, total = 0.0, 0.0
+        for disease in s.diseases:
+            for city in members(disease.three):
+                draws = self.odds.now[city] + self.w.shield * self.odds.later[city]
+                chance += draws
+                total += draws * self.harm(s, city)
+        return total / max(1.0, chance)
 
     def next_chain_reactions(self, s: State) -> float:
         """The part of `next_infections` in which an outbreak would set off another."""
         total = 0.0
         for disease in s.diseases:
             for city in members(disease.three):
-                if LINKS[city] & disease.three:
+                if self.links[city] & disease.three:
                     total += self.odds.now[city] * self.harm(s, city)
         return total
 
     def _shield(self, s: State, disease: Disease) -> float:
         saved = 0.0
-        rest = protected_spaces(s, disease) & (cities_of(disease.colour) | disease.one)
+        rest = protected_spaces(s, disease) & (self.regions[disease.colour] | disease.one)
         while rest:
             city = lowest(rest)
             rest &= rest - 1
@@ -234,5 +277,6 @@ class Threats:
             seat = s.seats[index]
             if index != s.active:
                 others = others << 11 | seat.city << 5 | seat.role
-        if others != self.others or s.stations != self.stations:
-            self.others, self.stations, self.covered = others, s.stations, 0
+        bases = s.stations | s.factories()
+        if others != self.others or bases != self.bases:
+            self.others, self.bases, self.covered = others, bases, 0

@@ -3,8 +3,8 @@
 from mypy_extensions import i64
 
 from pandemic_env.board.data import roles
-from pandemic_env.board.rules.drawing import CARDS_PER_TURN
 from pandemic_env.board.rules.pieces import Seat
+from pandemic_env.board.rules.questions import cards_per_turn
 from pandemic_env.board.rules.state import ACTIONS, State
 
 
@@ -17,16 +17,20 @@ def partner_follows(s: State) -> bool:
     return s.variant.teams > 0 and s.active % 2 == 0
 
 
-def cards_per_turn(s: State, seat: Seat) -> i64:
+def turns_left(s: State) -> i64:
+    return s.player_cards_left // cards_per_turn(s)
+
+
+def cards_drawn_by(s: State, seat: Seat) -> i64:
     if seat.role == roles.CDC:
         return 0
-    return 1 if s.variant.teams else CARDS_PER_TURN
+    return 1 if s.variant.teams else cards_per_turn(s)
 
 
 def turns_to_act(s: State, index: i64) -> i64:
     """The turns in which a seat will still act, with this one."""
     acting = s.phase == ACTIONS and s.active < s.variant.pawns
-    turns = s.player_cards_left // CARDS_PER_TURN + (0 if acting else 1)
+    turns = turns_left(s) + (0 if acting else 1)
     if s.variant.solo:
         return turns + (1 if acting and index == 0 else 0)
     if s.variant.teams:

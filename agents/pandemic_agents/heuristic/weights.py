@@ -70,6 +70,7 @@ class Weights:
         self.to_meeting = _fading(w["meeting_fade"], w["meeting_far"])
         self.late_meeting = 1 / (1 + w["late_meeting"])  # when someone will have to wait
         self.card = w["card"]
+        self.splicing = w["splicing"]  # the Gene Splicer's mixed set
         self.sample = w["sample"]
         self.crowding = w["crowding"]  # a card that the next draw will push out
 
@@ -97,6 +98,10 @@ class Weights:
         self.to_threat = _fading(w["threat_fade"], w["threat_far"])
         self.healer = w["healer"]
         self.shield = w["shield"]
+        self.by_marker = vec[float]([1.0, 1 / (1 + w["one_marker"]), 1 / (1 + w["two_markers"])])
+        self.kept_out = w["kept_out"]  # each draw that a marker stops, whatever the cubes there
+        self.die = w["die"]  # the later rolls for the Hinterlands
+        self.worse_outbreak = w["worse_outbreak"]  # under Containment Failure or Widespread Panic
 
         # The map, roles and Events.
         self.network = w["network"]  # a step less from the average city to a station
@@ -106,6 +111,7 @@ class Weights:
         self.respite = w["respite"]  # the share of the next Infections that putting them off saves
         self.removal = w["removal"]
         self.zone_ban = w["zone_ban"]  # the share of an outbreak's harm that is its chain reaction
+        self.planning = w["planning"]  # putting the next Player cards in order
         self.cdc_draw = w["cdc_draw"]
 
         # The lab. `lab_action` is the worth of each action that the next six estimate.
@@ -139,6 +145,31 @@ class Weights:
         self.capture = w["capture"]
         self.captured_card = w["captured_card"]
         self.pursuit = _share(w["pursuit"])
+
+        # The Superbug before its cure.
+        self.superbug_cure = w["superbug_cure"]
+        self.superbug_haste = w["superbug_haste"]  # by its cities for each turn left
+        self.by_other_cures = _fading(w["other_cures_fade"])
+        self.infected_card = w["infected_card"]  # that of a city with purple, in any hand
+        self.infected_pair = w["infected_pair"]  # all those that the cure needs, in one hand
+        self.by_infected = _fading(w["infected_fade"])
+        self.infected_meeting = _share(w["infected_meeting"])
+        self.full_hand = w["full_hand"]  # the rest of the cure's cards
+        self.by_filler = _fading(w["filler_fade"])
+        self.at_site = w["at_site"]
+        self.no_station = w["no_station"]
+        self.response_card = w["response_card"]
+
+        # The Superbug after it.
+        self.superbug_eradication = w["superbug_eradication"]  # for each Epidemic that it misses
+        self.vaccination = w["vaccination"]  # each city cleared
+        self.round_trip = w["round_trip"]  # each step of the roads that join the rest
+        self.dose = w["dose"]
+        self.spare_dose = w["spare_dose"]
+        self.dose_shortage = w["dose_shortage"]  # one that the factories won't have made in time
+        self.dose_errand = w["dose_errand"]  # a pawn far from its next job
+        self.to_errand = _fading(w["errand_fade"])
+        self.empty_handed = w["empty_handed"]
 
         # The Bio-Terrorist's own.
         self.infection = vec[float]([0.0, w["one_purple"], w["two_purple"], w["three_purple"]])

@@ -1,0 +1,220 @@
+"""The Superbug's score: the way to its cure, and then the work that eradicating it still takes."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from pandemic_agents.heuristic.routes import Routes
+from pandemic_agents.heuristic.turns import turns_left
+from pandemic_agents.heuristic.weights import Weights
+from pandemic_env.board.data import roles
+from pandemic_env.board.data.bonus import ISOLATED_SAMPLE, REGIONAL_RESPONSE_TEAM
+from pandemic_env.board.data.world import PURPLE, SPACES, STANDARD_COLOURS, cities_of
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Seat
+from pandemic_env.board.rules.questions import (
+    cards_to_cure,
+    infected_cards_missing,
+    is_researched,
+)
+from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.state_of_emergency.superbug import vaccines_of
+from pandemic_env.core import tally
+from pandemic_env.core.bits import bit, count, has, lowest
+
+_A_SET: Final = 3  # this many cards of an uncured colour are kept for its cure
+_FAR: Final = 12
+_SPARE_DOSES: Final = 2  # for the cities that purple has yet to reach
+
+
+def _spare_cards(s: State, seat: Seat) -> i64:
+    """How many cards the seat could put towards the cure without breaking up a set."""
+    spare: i64 = 0
+    for colour in range(i64(STANDARD_COLOURS)):
+        cards = seat.cards & cities_of(colour)
+        held = count(cards) + tally.number(seat.bonus, ISOLATED_SAMPLE + colour)
+        kept = s.diseases[colour].status == ACTIVE and held >= _A_SET
+        spare += count(cards & s.diseases[PURPLE].one) if kept else held
+    return spare
+
+
+@final
+class Superbug:
+    def __init__(self, weights: Weights, routes: Routes) -> None:
+        self.w = weights
+        self.routes = routes
+        self.uncured_cities: i64 = 0  # those with purple, if the search starts before the cure
+        self.cure = 0.0
+        self.urgency = 1.0
+        self.patience = 1.0
+        self.rivals: i64 = 0
+        self.approach = vec[i64]([0] * SPACES)
+        self.promise = 0.0
+
+    def prepare(self, s: State, rivals: i64, patience: float) -> None:
+        purple = s.diseases[PURPLE]
+        self.uncured_cities = purple.one if purple.status == ACTIVE else 0
+        self.rivals, self.patience = rivals, patience
+        pace = float(count(purple.one)) / float(turns_left(s) + 2)
+        uncured = len([d for d in s.diseases[:STANDARD_COLOURS] if d.status == ACTIVE])
+        self.urgency = (1.0 + self.w.superbug_haste * pace) * self.w.by_other_cures[uncured]
+        self.cure = self.w.superbug_cure * self.urgency
+
+    def destinations(self, s: State) -> i64:
+        purple, seat = s.diseases[PURPLE], s.seats[s.active]
+        if purple.status != ACTIVE:
+            return purple.one if seat.doses else s.factories() if purple.one else 0
+        places = s.stations if infected_cards_missing(s, PURPLE, seat.cards) == 0 else 0
+        for holder in s.seats:
+            places |= holder.cards & purple.one
+        return places
+
+    def value(self, s: State) -> float:
+        self.promise = 0.0
+        purple = s.diseases[PURPLE]
+        total = self._response_cards(s) - self.w.no_station * self._lack_of_stations(s)
+        if purple.status == ACTIVE:
+            return total + self._best_hand(s)
+        total += self.cure
+        if purple.status == ERADICATED:
+            total += self.w.superbug_eradication * float(1 + s.epidemics_left)
+        if self.uncured_cities:
+            # The work is there with or without the cure, so it must not count against it.
+            return total + self.w.vaccination * float(count(self.uncured_cities & ~purple.one))
+        return total - self.urgency * self._work(s, purple.one) if purple.one else total
+
+    def _response_cards(self, s: State) -> float:
+        cards: i64 = 0
+        for seat in s.seats:
+            cards += count(tally.kinds(seat.bonus) >> REGIONAL_RESPONSE_TEAM & 0b1111)
+        return self.w.response_card * float(cards) * self.patience
+
+    def _lack_of_stations(self, s: State) -> float:
+        """The cure takes a station with it, and the other cures need one too."""
+        for colour in range(i64(STANDARD_COLOURS)):
+            if s.diseases[colour].status == ACTIVE:
+                return 0.0 if self.routes.stations else 1.0
+        return 0.0
+
+    def _best_hand(self, s: State) -> float:
+        """The hand nearest to the cure counts in full, and the others for their purple cities."""
+        best, held = 0.0, 0
+        for seat in s.seats:
+            if not has(self.rivals, seat.index):
+                best = max(best, self._readiness(s, seat))
+                held += count(seat.cards & s.diseases[PURPLE].one)
+        return best + self.w.infected_card * float(held)
+
+    def _readiness(self, s: State, seat: Seat) -> float:
+        missing = infected_cards_missing(s, PURPLE, seat.cards)
+        worth = self.w.infected_pair * self.urgency
+        if missing:
+            gain = worth * (self.w.by_infected[missing - 1] - self.w.by_infected[missing])
+            return worth * self.w.by_infected[missing] + self._meeting(s, seat, gain)
+        if not is_researched(s, PURPLE):
+            return worth
+        short = max(0, cards_to_cure(s, seat, PURPLE) - _spare_cards(s, seat))
+        pawn = s.seats[0] if seat.role == roles.CDC else seat
+        steps = self.routes.to_nearest(pawn.city, s.stations)
+        if seat.index == s.active and steps < s.actions_left and short <= 1:
+            self.promise = max(self.promise, self.cure - worth)
+        ready = self.w.full_hand + self.w.at_site * self.w.to_station[steps]
+        return worth + ready * self.urgency * self.w.by_filler[short]
+
+    def _meeting(self, s: State, taker: Seat, gain: float) -> float:
+        """The prospect of getting a purple city's card from another hand."""
+        best = 0.0
+        for giver in s.seats:
+            cards = giver.cards & s.diseases[PURPLE].one
+            if giver is taker or has(self.rivals, giver.index):
+                continue
+            if cards and (giver.role == roles.RESEARCHER or taker.role == roles.EPIDEMIOLOGIST):
+                cards = (bit(giver.city) | bit(taker.city)) & s.variant.map.spaces
+            while cards:
+                best = max(best, self._ease(s, giver, taker, lowest(cards), gain))
+                cards &= cards - 1
+        return gain * best * self.w.infected_meeting
+
+    def _ease(self, s: State, giver: Seat, taker: Seat, city: i64, gain: float) -> float:
+        """It goes best if the pawn that has just moved waits in the city."""
+        mover, other = (giver, taker) if giver.index == s.active else (taker, giver)
+        late, early = self.routes.steps(mover.city, city), self.routes.steps(other.city, city)
+        if early == 0 and mover.index == s.active and late < s.actions_left:
+            self.promise = max(self.promise, gain)
+        ease = self.w.to_meeting[early] * self.w.to_meeting[late]
+        return ease * self.w.late_meeting if late else ease
+
+    def _work(self, s: State, cities: i64) -> float:
+        """Each city, the shortest roads that join them to the pawns, and the doses to fetch."""
+        wanted = count(cities)
+        carried: i64 = 0
+        for seat in s.seats:
+            carried += seat.doses
+        vaccines = vaccines_of(s)
+        stocked: i64 = 0
+        rest = vaccines.factories
+        while rest:
+            stocked += vaccines.doses[lowest(rest)] + 2
+            rest &= rest - 1
+        work = self.w.vaccination * float(wanted) + self.w.round_trip * float(
+            self._roads(s, cities)
+        )
+        work += self.w.dose * float(max(0, wanted - carried))
+        work += self.w.spare_dose * float(max(0, wanted + _SPARE_DOSES - carried))
+        work += self.w.dose_shortage * float(max(0, wanted - carried - stocked))
+        return work + self.w.dose_errand * self._errands(s, cities, wanted > carried)
+
+    def _errands(self, s: State, cities: i64, short: bool) -> float:
+        """Each pawn's way to its next job: a city with purple, or a factory for more doses."""
+        total = 0.0
+        for index in range(s.variant.pawns):
+            seat = s.seats[index]
+            if seat.doses:
+                steps = self.routes.to_nearest(seat.city, cities)
+                gain = self.w.vaccination
+            elif short:
+                steps = self.routes.to_nearest(seat.city, s.factories())
+                gain = self.w.dose * float(count(cities))
+                total += self.w.empty_handed
+            else:
+                continue
+            total += 1.0 - self.w.to_errand[steps]
+            if index == s.active and steps < s.actions_left:
+                self.promise = max(self.promise, gain * self.urgency)
+        return total
+
+    def _roads(self, s: State, cities: i64) -> i64:
+        """A spanning tree, grown from the pawns with doses and from the factories."""
+        approach = self.approach
+        rest = cities
+        while rest:
+            approach[lowest(rest)] = self._first_leg(s, lowest(rest))
+            rest &= rest - 1
+        total: i64 = 0
+        while cities:
+            joined = self._nearest(cities)
+            total += approach[joined]
+            cities &= ~bit(joined)
+            rest = cities
+            while rest:
+                city = lowest(rest)
+                rest &= rest - 1
+                approach[city] = min(approach[city], self.routes.steps(joined, city))
+        return total
+
+    def _nearest(self, cities: i64) -> i64:
+        nearest = lowest(cities)
+        while cities:
+            if self.approach[lowest(cities)] < self.approach[nearest]:
+                nearest = lowest(cities)
+            cities &= cities - 1
+        return nearest
+
+    def _first_leg(self, s: State, city: i64) -> i64:
+        fewest: i64 = _FAR
+        for seat in s.seats:
+            if seat.doses and seat.role == roles.PHARMACIST and has(seat.cards, city):
+                return 0
+            if seat.doses:
+                fewest = min(fewest, self.routes.steps(seat.city, city))
+        return min(fewest, 4 + self.routes.to_nearest(city, s.factories()))
