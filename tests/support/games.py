@@ -77,6 +77,23 @@ def cdcs_turn(hand=(), solo=None, **keys):
     return game_at(solo or player(), mode="solo", cdc=cdc, **{"turn": 1} | keys)
 
 
+def epidemic_in(city, *drawn_with):
+    """Position keys for an Epidemic in this turn's draw, with no infections after it."""
+    deck = ["epidemic", *(drawn_with or ["osaka"])]
+    return {"player_deck": deck, "infection_bottom": [city]} | QUIET_NIGHT
+
+
+def blue_strain(*effects):
+    """Keys for a game whose Virulent Strain is blue, with these cards in force."""
+    virulent = {"colour": "blue", "effects": list(effects)}
+    return {"challenges": ["virulent_strain"], "virulent_strain": virulent}
+
+
+def rolling(*faces):
+    """Keys for a Hinterlands game whose die shows these faces in turn."""
+    return {"challenges": ["hinterlands"], "chance": {"hinterlands_die": [[f] for f in faces]}}
+
+
 def last_player_cards(deck, held=()):
     """Position keys for a Player deck of just these cards."""
     return {"player_deck": list(deck), "player_discard": cities_except(*deck, *held)}
@@ -187,6 +204,10 @@ def lab(game):
 
 def cdc_hand(game):
     return set(game.position()["cdc"]["hand"])
+
+
+def markers(game):
+    return game.position()["quarantines"]
 
 
 def awards(game, team=0):
