@@ -9,11 +9,15 @@ options:
     - {players: 3}
     - {players: 4}
     - {preset: standard}
-    - {expansions: [on_the_brink, in_the_lab], name: more roles and Events}
+    - {expansions: [on_the_brink, in_the_lab, state_of_emergency], name: all roles and Events}
     - {preset: virulent_strain}
     - {preset: mutation}
     - {preset: worldwide_panic}
     - {preset: lab}
+    - {preset: quarantines}
+    - {preset: hinterlands}
+    - {preset: emergency_events}
+    - {preset: superbug}
     - {preset: bioterrorist, players: 3}
     - {preset: solo, players: 1}
     - {preset: team, players: 4}
@@ -31,4 +35,4 @@ ppo:
   minutes: 6
 
 evaluation:
-  games: 4000 # About 200 for each entry.
+  games: 3600 # About 200 for each entry.

@@ -9,6 +9,7 @@ from pandemic_agents import GameRow, evaluate, summarise, summarise_entries
 from pandemic_agents.training.config import load_config
 from pandemic_agents.vec_env import make_vec_env
 from pandemic_env import Batch, Game
+from pandemic_env.board.options import CHALLENGES, MODES
 
 MIX = [{"players": 2, "weight": 2}, "bioterrorist", "team"]
 
@@ -97,6 +98,11 @@ def test_a_setting_replaces_the_entries_own_values_but_not_those_of_a_new_mix():
 
     assert players("mix=[lab, {players: 3}]", "players=4") == {3, 4}
     assert players("preset=heroic", "players=5") == {5}
+
+
+def test_the_mixed_config_has_every_challenge_and_mode():
+    entries = load_config("mixed").setup.resolve().entries
+    assert {rules for entry in entries for rules in entry.options.rules_on} == {*CHALLENGES, *MODES}
 
 
 def test_a_mixed_run_trains_and_its_folder_is_evaluated_on_its_mix(command, tiny_flags):

@@ -6,14 +6,37 @@ from typing import Final, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from pandemic_agents.networks.features import CITIES_PER_COLOUR, Features, Glance, distances
+from pandemic_agents.networks.features import CITIES_PER_COLOUR, Features, Glance
+from pandemic_agents.networks.roads import Roads
 from pandemic_agents.training.config import NetworkConfig
+from pandemic_env.board.data import actions as ids
+from pandemic_env.board.data.bonus import ISOLATED_SAMPLE, REGIONAL_RESPONSE_TEAM
+from pandemic_env.board.data.cards import FIRST_BONUS
 from pandemic_env.board.data.seats import MAX_SEATS
-from pandemic_env.board.data.world import CITIES, COLOURS, STANDARD_COLOURS
+from pandemic_env.board.data.world import (
+    CITIES,
+    COLOURS,
+    PURPLE,
+    SPACES,
+    STANDARD_COLOURS,
+    colour_of,
+)
 from pandemic_env.board.layout import layout
 
-CITY_BLOCKS: Final = ("drive", "direct", "shuttle", "space", "card")
+# How many ids at the start of each block name a space. The Hinterlands have no cards.
+PLACE_BLOCKS: Final = {
+    "drive": SPACES,
+    "shuttle": SPACES,
+    "space": SPACES,
+    "direct": CITIES,
+    "card": CITIES,
+}
 COLOUR_BLOCKS: Final = ("treat", "colour")
+# The first ids of the Bonus cards that come in each colour.
+COLOURED_CARDS: Final = [
+    ids.CARD + FIRST_BONUS + c for c in (REGIONAL_RESPONSE_TEAM, ISOLATED_SAMPLE)
+]
+PURPLE_IDS: Final = (ids.FACTORY, ids.COLLECT, ids.DISTRIBUTE, *layout().blocks["purple_card"])
 OF_THE_CITY: Final = -1
 # Finite, so that an illegal action's share of the entropy is 0 and not NaN.
 NEVER: Final = -1e9
@@ -86,13 +109,16 @@ class _Reader(nn.Module):
         colours = (self.colour(seen.colours) + self.table_to_colour(table)[:, None]).relu()
         cities = self._cities(seen, table, colours)
         pulls = self.goals(cities, seen)
+        if (spaces := cities.shape[1]) > CITIES:
+            present = seen.hinterlands | (torch.arange(spaces, device=table.device) < CITIES)
+            cities, pulls = cities * present[..., None], pulls * present[..., None]
         games = torch.arange(len(table), device=table.device)[:, None]
-        first_pawns = (games * CITIES + seen.pawns[:, :2]).flatten()
+        first_pawns = (games * spaces + seen.pawns[:, :2]).flatten()
         summary = [
             table,
             colours.sum(dim=1) / 2,
             cities.sum(dim=1) / 16,
-            pulls.mean(dim=1),
+            pulls.sum(dim=1) / CITIES,
             cities.flatten(0, 1).index_select(0, first_pawns).view(len(table), -1),
             pulls.flatten(0, 1).index_select(0, first_pawns).view(len(table), -1),
         ]
@@ -102,7 +128,10 @@ class _Reader(nn.Module):
     def _cities(self, seen: Features, table: Tensor, colours: Tensor) -> Tensor:
         setting = self.colour_to_city(colours[:, :STANDARD_COLOURS])
         setting = setting + self.table_to_city(table)[:, None]
-        own: Tensor = self.city(seen.cities.flatten(1).T)
+        own: Tensor = self.city(seen.cities.flatten(1).T).unflatten(0, (len(table), -1))
+        if own.shape[1] > CITIES:
+            by_city = setting.repeat_interleave(CITIES_PER_COLOUR, dim=1)
+            return torch.relu_(own + torch.cat([by_city, setting], dim=1))
         by_colour = own.view(len(table), STANDARD_COLOURS, CITIES_PER_COLOUR, -1)
         return torch.relu_(by_colour + setting[:, :, None]).flatten(1, 2)
 
@@ -115,20 +144,19 @@ class _Goals(nn.Module):
     """
 
     fall_off: Tensor
-    roads: Tensor
 
     def __init__(self, width: int) -> None:
         super().__init__()
         self.worth = nn.Linear(width, len(FALL_OFF), bias=False)
         self.register_buffer("fall_off", torch.tensor(FALL_OFF)[:, None, None], persistent=False)
-        self.register_buffer("roads", torch.exp(-self.fall_off * distances()), persistent=False)
+        self.roads = Roads(lambda distances: torch.exp(-self.fall_off * distances))
 
     def forward(self, cities: Tensor, seen: Features) -> Tensor:
-        worth = (self.worth.weight @ cities.flatten(0, 1).T).view(len(FALL_OFF), -1, CITIES)
-        by_road = (3 * worth).clamp(-30, 30).exp() @ self.roads
-        from_stations = (by_road * seen.stations).sum(dim=2, keepdim=True)
-        to_board = torch.exp(-self.fall_off * (seen.to_station + 1))
-        pulls = torch.addcmul(by_road, from_stations, to_board).log()
+        worth = (self.worth.weight @ cities.flatten(0, 1).T).view(-1, *cities.shape[:2])
+        by_road = self.roads((3 * worth).clamp(-30, 30).exp(), seen.hinterlands)
+        from_bases = (by_road * seen.bases).sum(dim=2, keepdim=True)
+        to_board = torch.exp(-self.fall_off * (seen.to_base + 1))
+        pulls = torch.addcmul(by_road, from_bases, to_board).log()
         return (pulls / 2).permute(1, 2, 0).contiguous()
 
 
@@ -138,12 +166,15 @@ class _Actor(nn.Module):
     kinds: Tensor
     places: Tensor
     colours: Tensor
+    space_colours: Tensor
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         meanings = torch.tensor([_meaning(action) for action in range(layout().actions)])
         for name, column in zip(("kinds", "places", "colours"), meanings.T, strict=True):
             self.register_buffer(name, column.contiguous(), persistent=False)
+        space_colours = torch.tensor([colour_of(space) for space in range(SPACES)])
+        self.register_buffer("space_colours", space_colours, persistent=False)
         width = config.action
         self.named = nn.Linear(2 * config.city + len(FALL_OFF), width)
         self.kind = nn.Embedding(layout().actions, 2 * width)
@@ -161,24 +192,28 @@ class _Actor(nn.Module):
 
     def _named(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
         place, colour = self.places[actions], self.colours[actions]
-        city = torch.where(place < CITIES, place, position.pawns[games, (place - CITIES).relu()])
-        colour = torch.where(colour == OF_THE_CITY, city // CITIES_PER_COLOUR, colour)
+        city = torch.where(place < SPACES, place, position.pawns[games, (place - SPACES).relu()])
+        colour = torch.where(colour == OF_THE_CITY, self.space_colours[city], colour)
+        row = games * position.cities.shape[1] + city
         parts = [
-            position.cities.flatten(0, 1).index_select(0, games * CITIES + city),
-            position.pulls.flatten(0, 1).index_select(0, games * CITIES + city),
+            position.cities.flatten(0, 1).index_select(0, row),
+            position.pulls.flatten(0, 1).index_select(0, row),
             position.colours.flatten(0, 1).index_select(0, games * COLOURS + colour),
         ]
         return torch.cat(parts, dim=1)
 
 
 def _meaning(action: int) -> tuple[int, int, int]:
-    """An id's kind, place and colour. Place CITIES + n is wherever seat n's pawn stands."""
+    """An id's kind, place and colour. Place SPACES + n is wherever seat n's pawn stands."""
     name, block = next(item for item in layout().blocks.items() if action in item[1])
     index = action - block.start
-    if name in CITY_BLOCKS and index < CITIES:
+    if index < PLACE_BLOCKS.get(name, 0):
         return block.start, index, OF_THE_CITY
     if name in COLOUR_BLOCKS and index < COLOURS:
-        return block.start, CITIES, index
+        return block.start, SPACES, index
     if name == "seat" and index < MAX_SEATS:
-        return action, CITIES + index, OF_THE_CITY
-    return action, CITIES, OF_THE_CITY
+        return action, SPACES + index, OF_THE_CITY
+    for first in COLOURED_CARDS:
+        if 0 <= action - first < STANDARD_COLOURS:
+            return first, SPACES, action - first
+    return action, SPACES, PURPLE if action in PURPLE_IDS else OF_THE_CITY

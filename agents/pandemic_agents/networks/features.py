@@ -7,46 +7,69 @@ from typing import Final, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from pandemic_env.board.data import roles, world
+from pandemic_agents.networks.roads import Roads
+from pandemic_env.board.data import roles
 from pandemic_env.board.data.seats import MAX_SEATS
-from pandemic_env.board.data.world import CITIES, COLOURS, PURPLE, SPACES, STANDARD_COLOURS
+from pandemic_env.board.data.world import (
+    CITIES,
+    COLOURS,
+    PURPLE,
+    SPACES,
+    STANDARD_COLOURS,
+    colour_of,
+)
 from pandemic_env.board.layout import layout
+from pandemic_env.board.options import resolve
+from pandemic_env.board.rules.variant import variant_of
 
 # The tensors that features stand in for. Any other goes to the network as it is.
-READ: Final = ("cubes", "pawns", "hands", "infection_first", "infection_last", "hand_colours")
+READ: Final = (
+    "cubes",
+    "pawns",
+    "hands",
+    "infection_first",
+    "infection_last",
+    "hand_colours",
+    "factories",
+)
 CITIES_PER_COLOUR: Final = CITIES // STANDARD_COLOURS
 # A sum of exp(-STEEP * distance) over up to e**STEEP cities still tells the least distance.
 STEEP: Final = 4.0
 FAR: Final = 10
 
 SPECS: Final = {tensor.name: tensor for tensor in layout().tensors}
+_RULES: Final = list(variant_of(resolve()).named_switches())
+_HINTERLANDS: Final = SPECS["rules"].offset + _RULES.index("hinterlands")
 
 
 class Parts(dict[str, Tensor]):
-    """The observations' tensors by name, cut out when first read, and without the Hinterlands."""
+    """The observations' tensors by name, cut out when first read.
+
+    The four Hinterlands are cut off unless one of the games has them, which changes no result.
+    """
 
     def __init__(self, numbers: Tensor) -> None:
         self._numbers = numbers
+        self.hinterlands = numbers[:, _HINTERLANDS, None] > 0
+        self.spaces = SPACES if self.hinterlands.any() else CITIES
 
     def __missing__(self, name: str) -> Tensor:
         spec = SPECS[name]
         part = self._numbers.narrow(1, spec.offset, spec.size).view(-1, *spec.shape)
-        self[name] = part[..., :CITIES] if spec.scope == "space" else part
+        self[name] = part[..., : self.spaces] if spec.scope == "space" else part
         return self[name]
 
 
 class Features(NamedTuple):
+    """A city here is any space. There are 52 if one of the games has Hinterlands, or else 48."""
+
     cities: Tensor  # [feature, game, city], which one matrix product reads without a copy
     colours: Tensor  # [game, colour, feature]
     table: Tensor  # [game, feature]
     pawns: Tensor  # [game, seat]: the city of each pawn
-    stations: Tensor  # [game, city]
-    to_station: Tensor  # [game, city]: links to the nearest station
-
-
-def distances() -> Tensor:
-    cities = range(CITIES)
-    return torch.tensor([[world.distance(a, b) for b in cities] for a in cities]).float()
+    bases: Tensor  # [game, city]: stations and factories, between which pawns shuttle
+    to_base: Tensor  # [game, city]: links to the nearest of those
+    hinterlands: Tensor  # [game, 1]: whether the game has them
 
 
 class _Columns(nn.Module):
@@ -70,22 +93,23 @@ class _Columns(nn.Module):
 class Glance(nn.Module):
     """Seats after the viewer's are pooled as "the others", so any number of players fits."""
 
-    links: Tensor
-    nearness: Tensor
     steps: Tensor
-    city_ids: Tensor
+    space_ids: Tensor
+    space_colours: Tensor
 
     def __init__(self) -> None:
         super().__init__()
+        colours = torch.tensor([colour_of(space) for space in range(SPACES)])
         constants = {
-            "links": (distances() == 1).float(),
-            "nearness": torch.exp(-STEEP * distances()),
             "steps": torch.arange(4.0),
-            "city_ids": torch.arange(CITIES).float(),
+            "space_ids": torch.arange(SPACES).float(),
+            "space_colours": nn.functional.one_hot(colours).T.float(),
         }
         for name, constant in constants.items():
             self.register_buffer(name, constant, persistent=False)
-        self.unread_planes = _Columns("space", lambda part: part.view(-1, SPACES)[:, :CITIES], 0)
+        self.links = Roads(lambda distances: (distances == 1).float())
+        self.nearness = Roads(lambda distances: torch.exp(-STEEP * distances))
+        self.unread_planes = _Columns("space", lambda part: part.view(-1, SPACES), 0)
         self.seats = _Columns("seat", lambda part: part.view(MAX_SEATS, -1), 1)
         self.globals = _Columns("global", lambda part: part, 0)
 
@@ -93,68 +117,73 @@ class Glance(nn.Module):
         numbers = observations.float()
         parts = Parts(numbers)
         parts["pawns"] = _viewer_first(parts)
-        pawns = (parts["pawns"] @ self.city_ids).long()
-        to_station = self._distance_from(parts["stations"])
+        pawns = (parts["pawns"] @ self.space_ids[: parts.spaces]).long()
+        bases = (parts["stations"] + parts["factories"]).sign()
+        to_base = self._distance_from(parts, bases)
         missing = _cards_missing(parts)
         planes = [
             *self._disease_planes(parts),
-            *self._travel_planes(parts, to_station),
-            *_card_planes(parts, missing),
-            *self.unread_planes(numbers).unbind(dim=1),
+            *self._travel_planes(parts, to_base),
+            *_card_planes(parts, missing, self.space_colours[:, : parts.spaces]),
+            *_vaccine_planes(parts),
+            *self.unread_planes(numbers)[..., : parts.spaces].unbind(dim=1),
         ]
         return Features(
             cities=torch.stack(planes),
             colours=self._colours(parts, missing),
             table=self._table(parts, numbers),
             pawns=pawns,
-            stations=parts["stations"],
-            to_station=to_station,
+            bases=bases,
+            to_base=to_base,
+            hinterlands=parts.hinterlands,
         )
 
-    def _distance_from(self, sources: Tensor) -> Tensor:
+    def _distance_from(self, parts: Parts, sources: Tensor) -> Tensor:
         """Links from the nearest source. One of weight exp(-STEEP * n) starts n moves late."""
-        reached = (sources @ self.nearness).clamp_(min=math.exp(-STEEP * FAR))
-        return reached.log_().div_(-STEEP).sub_(0.01).ceil_()
+        reached: Tensor = self.nearness(sources, parts.hinterlands)
+        return reached.clamp_(min=math.exp(-STEEP * FAR)).log_().div_(-STEEP).sub_(0.01).ceil_()
 
     def _disease_planes(self, parts: Parts) -> list[Tensor]:
         cubes = parts["cubes"]
         most = cubes.amax(dim=1)
-        full = (most - 2).relu()
+        full = (most - 2 - parts["quarantines"]).relu()  # A marker stops the next cube.
         latest = parts["infection_last"]
         soon = (4 / (parts["infection_first"] + latest + 2)) * latest.sign()
+        own = torch.stack([full, most / 4, torch.full_like(most, 0.5)])
+        full_nearby, cubes_nearby, links = self.links(own, parts.hinterlands)
         return [
             cubes.sum(dim=1) / 2,
             cubes[:, PURPLE],
             most.sign(),
             full,
-            full @ self.links,
-            most @ self.links / 4,
+            full_nearby,
+            cubes_nearby,
             soon,
             full * parts["infection_risk"] / 128,
             most * parts["infection_discard"] / 2,
-            (self.links.sum(dim=0) / 2 - 2).expand_as(most),
+            links - 2,
         ]
 
-    def _travel_planes(self, parts: Parts, to_station: Tensor) -> list[Tensor]:
+    def _travel_planes(self, parts: Parts, to_base: Tensor) -> list[Tensor]:
         own, others = parts["pawns"][:, 0], parts["pawns"][:, 1:].sum(dim=1)
         picked = (parts["pawns"] * parts["picked_seat"][..., None]).sum(dim=1)
-        from_own = self._with_shuttles(own, to_station)
-        from_others = self._with_shuttles(others, to_station)
+        from_own = self._with_shuttles(parts, own, to_base)
+        from_others = self._with_shuttles(parts, others, to_base)
         return [
             own,
             others,
             picked,
-            to_station.clamp(max=5) / 2 - 1,
+            to_base.clamp(max=5) / 2 - 1,
             from_own.clamp(max=6) / 2 - 1.5,
             from_others.clamp(max=6) / 2 - 1.5,
             (parts["actions_left"] - from_own).clamp(-1, 1),
             (4 - from_others).clamp(-1, 1),
         ]
 
-    def _with_shuttles(self, pawns: Tensor, to_station: Tensor) -> Tensor:
-        by_road = self._distance_from(pawns)
-        boarding = (to_station + FAR * (1 - pawns.sign())).amin(dim=1, keepdim=True)
-        return torch.minimum(by_road, boarding + 1 + to_station)
+    def _with_shuttles(self, parts: Parts, pawns: Tensor, to_base: Tensor) -> Tensor:
+        by_road = self._distance_from(parts, pawns)
+        boarding = (to_base + FAR * (1 - pawns.sign())).amin(dim=1, keepdim=True)
+        return torch.minimum(by_road, boarding + 1 + to_base)
 
     def _colours(self, parts: Parts, missing: Tensor) -> Tensor:
         own, others = missing[:, 0], missing[:, 1:].amin(dim=1)
@@ -184,6 +213,7 @@ class Glance(nn.Module):
             parts["hand_sizes"][:, :1] > self.steps + 3,
             parts["hand_sizes"][:, 1:].amax(dim=1, keepdim=True) > self.steps + 3,
             parts["cured"].sum(dim=1, keepdim=True) > self.steps,
+            parts["doses"][:, :1] > self.steps,
             (2 * parts["pile_epidemics"] / parts["pile_cards"].clamp(min=1)).clamp(max=1),
             seats[:, 0],
             seats[:, 1:].sum(dim=1),
@@ -207,11 +237,11 @@ def _cards_missing(parts: Parts) -> Tensor:
     return torch.where(parts["cured"][:, None] > 0, 5.0, lacking)
 
 
-def _card_planes(parts: Parts, missing: Tensor) -> list[Tensor]:
+def _card_planes(parts: Parts, missing: Tensor, space_colours: Tensor) -> list[Tensor]:
     own, others = parts["hands"][:, 0], parts["hands"][:, 1:].sum(dim=1)
     own_missing, others_missing = missing[:, 0], missing[:, 1:].amin(dim=1)
     own_progress, others_progress = (
-        (1 - count[:, :STANDARD_COLOURS] / 5).repeat_interleave(CITIES_PER_COLOUR, dim=1)
+        (1 - count[:, :STANDARD_COLOURS] / 5) @ space_colours
         for count in (own_missing, others_missing)
     )
     can_cure = own_missing[:, :STANDARD_COLOURS].amin(dim=1, keepdim=True) <= 0
@@ -226,8 +256,16 @@ def _card_planes(parts: Parts, missing: Tensor) -> list[Tensor]:
     ]
 
 
+def _vaccine_planes(parts: Parts) -> list[Tensor]:
+    """Where doses are made, and where the viewer could use those it carries."""
+    return [
+        (parts["factories"] / 2).sqrt(),
+        parts["cubes"][:, PURPLE].sign() * parts["doses"][:, :1].sign(),
+    ]
+
+
 def _by_colour(plane: Tensor) -> Tensor:
-    return plane.view(-1, STANDARD_COLOURS, CITIES_PER_COLOUR).sum(dim=2)
+    return plane[:, :CITIES].view(-1, STANDARD_COLOURS, CITIES_PER_COLOUR).sum(dim=2)
 
 
 def _pad_purple(counts: Tensor, value: float = 0.0) -> Tensor:

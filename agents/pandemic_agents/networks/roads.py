@@ -1,0 +1,42 @@
+"""The map as matrices. Each game has its own: the main board, with or without the Hinterlands."""
+
+from collections.abc import Callable
+from typing import Final
+
+import torch
+from torch import Tensor, nn
+
+from pandemic_env.board.data.world import CITIES, MAIN_BOARD, SPACES, Map
+from pandemic_env.board.options import resolve
+from pandemic_env.board.rules.variant import variant_of
+
+# An observation doesn't hold the Hinterlands' links, so these are the built-in ones.
+WITH_HINTERLANDS: Final = variant_of(resolve("hinterlands")).map
+# What reaches a space that a game lacks. It has a logarithm, which 0 has not.
+NOTHING: Final = 1e-30
+
+
+class Roads(nn.Module):
+    """Spreads values over the spaces, by weights that depend on the distance between them."""
+
+    main: Tensor
+    wider: Tensor
+
+    def __init__(self, weigh: Callable[[Tensor], Tensor]) -> None:
+        super().__init__()
+        self.register_buffer("main", weigh(_distances(MAIN_BOARD, CITIES)), persistent=False)
+        self.register_buffer("wider", weigh(_distances(WITH_HINTERLANDS, SPACES)), persistent=False)
+
+    def forward(self, values: Tensor, hinterlands: Tensor) -> Tensor:
+        """`values` ends in [game, space], and `hinterlands` is [game, 1]."""
+        if values.shape[-1] == CITIES:
+            return values @ self.main
+        on_main = nn.functional.pad(
+            values[..., :CITIES] @ self.main, (0, SPACES - CITIES), value=NOTHING
+        )
+        return torch.where(hinterlands, values @ self.wider, on_main)
+
+
+def _distances(board: Map, spaces: int) -> Tensor:
+    rows = [[board.distance(a, b) for b in range(spaces)] for a in range(spaces)]
+    return torch.tensor(rows).float()
