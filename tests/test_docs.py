@@ -2,6 +2,9 @@
 
 import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -83,3 +86,27 @@ def test_examples_run_and_print_something(page, capsys):
     for example in examples:
         exec(example, {})
         assert capsys.readouterr().out
+
+
+def test_the_cards_of_the_guide_work_when_added_as_written(tmp_path):
+    for folder in ("pandemic_env", "tests/support"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.so"))
+    guide = (ROOT / "docs" / "adding-a-card.md").read_text(encoding="utf-8")
+    for name, after, lines in re.findall(
+        r"```python\n# (\S+?)(?:, after (.*?))?\n(.*?)```", guide, re.S
+    ):
+        path = tmp_path / name
+        if after:
+            before = path.read_text(encoding="utf-8")
+            end = before.index("\n", before.index(after)) + 1
+            lines = before[:end] + lines + before[end:]
+        path.write_text(lines, encoding="utf-8")
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "tests/test_new_cards.py"],
+        cwd=tmp_path,
+        env=os.environ | {"PANDEMIC_INTERPRETED": "1"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert "2 passed" in run.stdout, run.stdout

@@ -1,24 +1,29 @@
 """Runs the frames on the stack from one decision to the next."""
 
+from importlib import import_module
+from importlib.resources import files
+
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions
 
 # Importing a rule module registers its kinds of frame.
 from pandemic_env.board.rules import bonus_cards, cures, drawing, infecting, sharing, stations, turn  # noqa: F401
-from pandemic_env.board.rules.base import events, roles  # noqa: F401
-from pandemic_env.board.rules.in_the_lab import events as lab_events  # noqa: F401
-from pandemic_env.board.rules.in_the_lab import roles as lab_roles  # noqa: F401
-from pandemic_env.board.rules.in_the_lab import team  # noqa: F401
 from pandemic_env.board.rules.kinds import KINDS
-from pandemic_env.board.rules.on_the_brink import events as brink_events  # noqa: F401
-from pandemic_env.board.rules.on_the_brink import roles as brink_roles  # noqa: F401
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency import emergency_events  # noqa: F401
-from pandemic_env.board.rules.state_of_emergency import events as emergency_box_events  # noqa: F401
-from pandemic_env.board.rules.state_of_emergency import roles as emergency_box_roles  # noqa: F401
 from pandemic_env.board.rules.words import spell
 from pandemic_env.core.offers import Offers
+
+
+def _import_boxes(rules: str) -> None:
+    """Every module in a box's folder, so that a new card's file needs no mention elsewhere."""
+    for box in files(rules).iterdir():
+        for path in box.iterdir() if box.is_dir() else ():
+            if path.name.endswith(".py") and path.name[0].isalpha():
+                import_module(f"{rules}.{box.name}.{path.name.removesuffix('.py')}")
+
+
+_import_boxes("pandemic_env.board.rules")
 
 
 def list_offers(s: State, out: Offers) -> None:
