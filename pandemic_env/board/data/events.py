@@ -9,6 +9,7 @@ from pandemic_env.board.data.boxes import (
     STATE_OF_EMERGENCY,
     Catalogue,
 )
+from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.core.bits import bit
 
 SLOTS: Final = 28
@@ -68,3 +69,11 @@ POWER_NAMES: Final = [
     "return_dose",
 ]
 INTERRUPT_NAMES: Final = [*EVENTS.names, *[""] * (SLOTS - len(EVENTS.names)), *POWER_NAMES]
+
+# Several seats can hold doses, so each has a mark of its own for having passed over their return.
+KEPT_DOSES: Final = SLOTS + 8
+DECLINED_NAMES: Final = [
+    *INTERRUPT_NAMES,
+    *[""] * (KEPT_DOSES - len(INTERRUPT_NAMES)),
+    *[f"return_dose_of_seat_{seat}" for seat in range(MAX_SEATS)],
+]

@@ -9,7 +9,7 @@ from pandemic_env.board.data.cards import (
     is_epidemic,
 )
 from pandemic_env.board.data.emergencies import EMERGENCIES
-from pandemic_env.board.data.events import EVENTS, INTERRUPT_NAMES
+from pandemic_env.board.data.events import DECLINED_NAMES, EVENTS
 from pandemic_env.board.data.roles import CONTINGENCY_PLANNER, FIELD_OPERATIVE, ROLES
 from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.strains import STRAIN_CARDS
@@ -99,6 +99,8 @@ def _refuse_keys_of_other_games(s: State, position: Position) -> None:
         name = f"{rules} {'mode' if rules in MODES else 'challenge'}"
         require(rules in on or not needed, f"it has keys or cards of the {name}, which is off")
     roles = [player.role for player in position.players if player.role]
+    cards += [player.stored_event for player in position.players if player.stored_event]
+    cards += [*position.player_removed, *position.event_pool, *position.effects]
     s.variant.options.check_cards([*roles, *cards], PositionError)
 
 
@@ -227,8 +229,8 @@ def _turn(s: State, position: Position) -> None:
     if s.terrorist is not None:
         on_the_brink.read_terrorist(s, s.terrorist, position)
     s.used = named_set(position.used, ONCE_A_TURN_NAMES)
-    s.declined = named_set(position.declined, INTERRUPT_NAMES)
-    s.waiting = named_set(position.waiting, INTERRUPT_NAMES)
+    s.declined = named_set(position.declined, DECLINED_NAMES)
+    s.waiting = named_set(position.waiting, DECLINED_NAMES)
 
 
 def _effects(s: State, position: Position) -> None:
@@ -275,6 +277,7 @@ def _secrets(s: State, seat: Seat, player: Player) -> None:
         secret = player.peeked or player.infection_layers is not None
         require(not secret, f"{agent} has a memory of its own, but here all seats share theirs")
         return
+    seat.pile_draws = player.pile_draws
     seat.shown = named_set(player.shown, MEMBER_NAMES)
     size = s.infection_top
     require(max(player.peeked, default=0) <= size, f"{agent} has peeked below the Infection deck")

@@ -16,7 +16,7 @@ from pandemic_env.board.data.cards import (
     SUPERBUG_INFECTION_NAMES,
 )
 from pandemic_env.board.data.emergencies import EMERGENCIES
-from pandemic_env.board.data.events import INTERRUPT_NAMES
+from pandemic_env.board.data.events import DECLINED_NAMES
 from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, SPACE_NAMES
 from pandemic_env.board.options import Event, Role
@@ -65,7 +65,7 @@ InfectionCard = Annotated[
         [*INFECTION_CARD_NAMES, *SUPERBUG_INFECTION_NAMES, "mutation", "superbug"], "Infection card"
     ),
 ]
-Interrupt = Annotated[str, one_of(INTERRUPT_NAMES, "Event")]
+Interrupt = Annotated[str, one_of(DECLINED_NAMES, "Event")]
 Cubes = Annotated[dict[str, Annotated[Count, Field(le=3)]], keyed_by(COLOUR_NAMES, "colour")]
 Colour = Annotated[str, one_of(COLOUR_NAMES, "colour")]
 Heap = Annotated[dict[str, Annotated[Count, Field(le=24)]], keyed_by(COLOUR_NAMES, "colour")]
@@ -99,6 +99,7 @@ class Player(Model):
     doses: Doses = 0
     shown: list[CityOrSample] = []
     refused: list[Annotated[str, one_of(REQUEST_NAMES, "City card")]] = []
+    pile_draws: Annotated[Count, Field(le=len(PLAYER_CARD_NAMES))] = 0
     peeked: list[Size] = []
     infection_layers: list[Layer] | None = None
 

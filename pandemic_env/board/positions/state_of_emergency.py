@@ -43,6 +43,7 @@ def read_vaccines(s: State, vaccines: Vaccines, position: schema.Position) -> No
     require(vaccines.supply >= 0, f"it has more than the {DOSES} doses")
     if s.diseases[PURPLE].status == ACTIVE:
         require(not factories and vaccines.supply == DOSES, "factories and doses need purple cured")
+    require(not s.diseases[PURPLE].samples, "the Field Operative can't sample the Superbug")
     left = stations_in_game(s)
     require(count(s.stations) <= left, f"its factories leave only {left} stations in the game")
 

@@ -10,7 +10,7 @@ from pandemic_env.board.data.cards import (
     PLAYER_CARD_NAMES,
 )
 from pandemic_env.board.data.emergencies import EMERGENCIES
-from pandemic_env.board.data.events import EVENTS, FACE_UP, INTERRUPT_NAMES
+from pandemic_env.board.data.events import DECLINED_NAMES, EVENTS, FACE_UP
 from pandemic_env.board.data.roles import FIELD_OPERATIVE, ROLES
 from pandemic_env.board.data.world import (
     ALL_CITIES,
@@ -100,6 +100,7 @@ def _player(s: State, seat: Seat) -> dict[str, Any]:
             doses=seat.doses,
             shown=names_in(seat.shown, MEMBER_NAMES),
             refused=names_in(seat.refused, REQUEST_NAMES),
+            pile_draws=seat.pile_draws,
             peeked=peeked,
         ),
         **({"infection_layers": layers} if peeked or layers != write_layers(s, s.memory) else {}),
@@ -123,8 +124,8 @@ def _turn(s: State) -> dict[str, Any]:
             used=names_in(s.used, ONCE_A_TURN_NAMES),
             effects=names_in(s.in_force, EVENTS.names),
             special_orders=list(members(s.ordered)),
-            declined=names_in(s.declined, INTERRUPT_NAMES),
-            waiting=names_in(s.waiting, INTERRUPT_NAMES),
+            declined=names_in(s.declined, DECLINED_NAMES),
+            waiting=names_in(s.waiting, DECLINED_NAMES),
         ),
     }
 

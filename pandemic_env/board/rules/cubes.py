@@ -19,15 +19,19 @@ from pandemic_env.board.rules.state_of_emergency.lasting import end_emergencies
 from pandemic_env.core.bits import bit, has, lowest
 
 
-def place_cubes(s: State, disease: Disease, space: i64, cubes: i64) -> None:
-    """Infect a space. If it can't hold all the cubes it fills up and breaks out, once."""
-    if disease.status == ERADICATED or s.ending:
-        return
+def place_cubes(s: State, disease: Disease, space: i64, cubes: i64, spared: i64 = 0) -> i64:
+    """Infect a space. If it can't hold all the cubes it fills up and breaks out, once.
+
+    `spared` is the spaces that have broken out for this card. Give them with any that now do.
+    """
+    if disease.status == ERADICATED or s.ending or has(spared, space):
+        return spared
     protected = protected_spaces(s, disease)
     if has(protected, space):
         s.note("{space} is protected from {colour}", space=space, colour=disease.colour)
     elif _overflows(s, disease, space, cubes) and not _advance_team(s, space):
-        _break_out(s, disease, space, protected)
+        return _break_out(s, disease, space, protected | spared) & ~protected
+    return spared
 
 
 def _quarantine_holds(s: State, space: i64) -> bool:
@@ -72,7 +76,7 @@ def run_out(s: State, disease: Disease, for_the_board: bool = True) -> None:
     s.end(LOST_TO_PURPLE_CUBES if disease.colour == PURPLE and for_the_board else LOST_TO_CUBES)
 
 
-def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> None:
+def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> i64:
     """Run a chain reaction breadth first. A space that is in the chain takes no more from it."""
     s.something_happened()
     spared = protected | bit(origin)
@@ -92,7 +96,8 @@ def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> None:
                 spared |= bit(neighbour)
                 chain.append(neighbour)
         if s.ending:
-            return
+            break
+    return spared
 
 
 def _count_outbreak(s: State, disease: Disease, space: i64) -> None:

@@ -50,12 +50,14 @@ def can_pay(s: State, seat: Seat, cure: i64, needed: i64, picked: i64, within: i
 
 
 def _can_splice(s: State, seat: Seat, cure: i64, needed: i64, picked: i64, within: i64) -> bool:
-    """Two cards of the cure's colour and one of each other. A cheaper cure takes any part."""
+    """Two cards of the cure's colour and one of each other. Breakthrough saves any of them."""
     if colour_of(seat.city) != cure:
         return False
     own: i64 = 0 if s.variant.lab else _SPLICED_CARDS
     if s.afflicts(strains.COMPLEX_MOLECULAR_STRUCTURE, cure):
         own += 1
+    if s.variant.teams == 3:
+        own -= 1
     most: i64 = 0
     for colour in range(i64(STANDARD_COLOURS)):
         limit = own if colour == cure else 1

@@ -59,6 +59,7 @@ class Seat:
         self.bonus: i64 = 0
         self.shown: i64 = 0  # the City cards and Samples that everyone knows to be in this hand
         self.doses: i64 = 0
+        self.pile_draws: i64 = 0  # cards drawn unseen from the top pile, where Bonus cards may be
         self.stored: i64 = 0  # the Event on the Contingency Planner's role card
         self.reminders: i64 = 0  # Events in force that lie here until this seat's next turn
         self.refused: i64 = 0  # the requests that this seat has turned down this turn
@@ -75,6 +76,7 @@ class Seat:
         self.bonus = tally.one_of_each(samples << ISOLATED_SAMPLE) if samples else 0
         self.shown = other.shown
         self.doses = other.doses
+        self.pile_draws = other.pile_draws
         self.stored = other.stored
         self.reminders = other.reminders
         self.refused = other.refused

@@ -8,6 +8,7 @@ from pandemic_env.board.data.cards import (
     FIRST_MUTATION_EVENT,
     is_epidemic,
 )
+from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.rules.hands import deal_card
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import has_won
@@ -23,20 +24,25 @@ def draw_cards(s: State, seat: Seat, cards: i64) -> None:
         return
     s.changed()
     for _ in range(cards):
-        _turn_up(s, seat, _take_top(s))
+        _turn_up(s, seat, _take_top(s, seat))
 
 
-def _take_top(s: State) -> i64:
+def _take_top(s: State, drawer: Seat) -> i64:
     s.player_cards_left -= 1
+    card: i64 = s.player_deck[s.player_cards_left]
+    if s.variant.bonus_cards and card < FIRST_EPIDEMIC and drawer.audience != EVERYONE:
+        drawer.pile_draws += 1
     s.top_bonus_least = max(0, s.top_bonus_least - 1)
     if s.player_cards_left == s.pile_floors[-1]:
         s.top_bonus_least = s.top_bonus_most = 0
         _join_next_pile(s)
+        for seat in s.seats:
+            seat.pile_draws = 0
     if s.planned:
         s.planned -= 1
         s.plan = s.plan[:-1]
         s.planners = s.planners if s.planned else 0
-    return s.player_deck[s.player_cards_left]
+    return card
 
 
 def _turn_up(s: State, seat: Seat, card: i64) -> None:

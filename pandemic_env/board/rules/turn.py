@@ -5,6 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.drawing import AFTER_WINDOW
 from pandemic_env.board.rules.in_the_lab.lab import LAB_VERBS
@@ -13,7 +14,7 @@ from pandemic_env.board.rules.infection_deck import peek
 from pandemic_env.board.rules.kinds import KINDS, ROLE_VERBS, Kind, Prompt, register
 from pandemic_env.board.rules.movement import is_movement, offer_movement, start_movement
 from pandemic_env.board.rules.on_the_brink import bioterrorist
-from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, NOBODY, Frame, Seat
 from pandemic_env.board.rules.questions import (
     actions_per_turn,
     cards_per_turn,
@@ -148,7 +149,9 @@ def _verbs(s: State, seat: Seat) -> i64:
     verbs: i64 = ROLE_VERBS[seat.role]
     verbs |= CDC_VERBS if seat.role == roles.CDC else _COMMON_VERBS
     if s.variant.quarantines and seat.role != roles.CDC:
-        verbs |= bit(actions.QUARANTINE) | (VACCINE_VERBS if s.factories() else 0)
+        verbs |= bit(actions.QUARANTINE)
+        if s.variant.superbug and s.diseases[PURPLE].status != ACTIVE:
+            verbs |= VACCINE_VERBS
     if s.ordered:
         verbs |= bit(actions.DISPATCH)
     if s.terrorist is not None:
@@ -196,7 +199,7 @@ class Action(Prompt):
             _hand_over(s)
         elif action == actions.PASS:
             s.actions_left = 0
-            s.declined |= playable(s, seat, windows.OWN_ACTION)
+            s.declined |= windows.marks(seat, playable(s, seat, windows.OWN_ACTION))
         elif is_movement(action):
             start_movement(s, seat, s.seats[0] if seat.role == roles.CDC else seat, action)
         elif action >= actions.EVENT:

@@ -80,6 +80,13 @@ def holdings(seat: Seat) -> i64:
     return held | bit(events.RETURN_DOSE) if seat.doses else held
 
 
+def marks(seat: Seat, passed_over: i64) -> i64:
+    """What `declined` and `waiting` hold once the seat has passed over these Events and powers."""
+    if has(passed_over, events.RETURN_DOSE):
+        return passed_over & ~bit(events.RETURN_DOSE) | bit(events.KEPT_DOSES + seat.index)
+    return passed_over
+
+
 def _available(s: State, seat: Seat, candidates: i64) -> i64:
     rest = candidates
     while rest:
@@ -108,6 +115,8 @@ def interrupted(s: State, moment: i64, skip: i64 = NOBODY) -> bool:
     for _ in range(s.variant.players):
         seat = s.seats[index]
         candidates = holdings(seat) & wanted
+        if seat.doses and has(s.declined | s.waiting, events.KEPT_DOSES + index):
+            candidates &= ~bit(events.RETURN_DOSE)
         if candidates and index != skip and _available(s, seat, candidates):
             s.push(kinds.WINDOW, index).number = lowest(moment)
             return True
@@ -157,9 +166,9 @@ class Window(Prompt):
         seat = s.seats[f.seat]
         s.pop()
         if action == actions.PASS:
-            s.declined |= playable(s, seat, bit(f.number))
+            s.declined |= marks(seat, playable(s, seat, bit(f.number)))
         elif action == actions.WAIT:
-            s.waiting |= playable(s, seat, bit(f.number))
+            s.waiting |= marks(seat, playable(s, seat, bit(f.number)))
         else:
             play_event(s, seat, action - actions.EVENT)
 

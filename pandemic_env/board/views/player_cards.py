@@ -114,7 +114,9 @@ def _bonus_in_deck(s: State, unseen: i64, hidden: i64, places: i64, random: Stre
     planned = tally.total(_planned_bonus(s))
     least = max(max(0, s.top_bonus_least - planned), unseen - under - hidden)
     most = min(min(s.top_bonus_most - planned, unseen - under), places)
-    return under + least + random.below(most - least + 1)
+    gone = sum([min(seat.pile_draws, _unknown_cards(seat)) for seat in s.seats])
+    staying = [random.below(places + gone) < places for _ in range(most - least)]
+    return under + least + staying.count(True)
 
 
 def _unseen_epidemics(s: State, random: Stream) -> bytearray:

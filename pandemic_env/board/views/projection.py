@@ -5,7 +5,7 @@ from mypy_extensions import i64
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.infection_deck import add_layer
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.windows import holdings
+from pandemic_env.board.rules.windows import holdings, marks
 from pandemic_env.core.bits import has
 
 
@@ -19,7 +19,7 @@ def project(s: State, viewer: i64, known: State) -> None:
     for seat in s.seats:
         if has(seat.audience, viewer):
             known.seats[seat.index].load_secrets(seat)
-            in_sight |= holdings(seat)
+            in_sight |= marks(seat, holdings(seat))
     if s.terrorist is not None and known.terrorist is not None and viewer == s.terrorist.index:
         known.terrorist.load_secrets(s.terrorist)
     if s.variant.teams:

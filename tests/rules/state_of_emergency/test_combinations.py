@@ -122,7 +122,6 @@ class TestPools:
         with pytest.raises(PositionError, match=cause):
             game_at(player(name) if is_role else player(hand=[name]))
 
-    @pytest.mark.xfail(strict=True, reason="a stored Event isn't checked against the rules in play")
     def test_a_stored_event_is_refused_without_its_challenge(self):
         with pytest.raises(PositionError, match="used only with quarantines"):
             game_at(player("contingency_planner", stored_event="local_initiative"))

@@ -148,16 +148,10 @@ class TestEmergencyConference:
     def test_it_is_not_offered_when_nobody_could_move(self):
         assert choices(self.holding(player()), "event") == set()
 
-    def test_a_rival_is_asked_and_the_others_may_come_if_he_refuses(self):
-        game = play(self.holding(mode="team"), f"event emergency_conference {FIRST} {RIVAL}")
-        assert city_of(play(game.copy(), f"{RIVAL}: accept"), 2) == "atlanta"
-        play(game, f"{RIVAL}: refuse", f"{FIRST}: {SECOND} done")
-        assert pawns(game) == ("atlanta", "atlanta", "santiago", "santiago")
-
-    @pytest.mark.xfail(strict=True, reason="only those whom the holder invites may come")
     def test_a_rival_may_come_uninvited(self):
         game = apply_words(self.holding(mode="team"), "event emergency_conference", FIRST, "done")
-        assert game.agent == RIVAL
+        play(game, f"{RIVAL}: {RIVAL} done")
+        assert pawns(game)[2:] == ("atlanta", "santiago")
 
 
 class TestEmergencyResponse:

@@ -61,7 +61,6 @@ class TestInfectionRumor:
         )
         assert pile(game, "infection_discard") == {"essen"}
 
-    @pytest.mark.xfail(strict=True, reason="the order is forgotten as if it could have changed")
     def test_a_seat_that_knew_the_order_still_does(self):
         other = player(peeked=[1, 2, 3])
         game = self.before_infections(other, cards=["airlift"], infection_marker=3, hands="private")

@@ -182,7 +182,6 @@ class TestDiseaseZonesExpand:
         game = zones_expand(cubes_of("blue", lima=3))
         assert (cubes(game, "blue"), outbreaks(game)) == (around_lima(1), 1)
 
-    @pytest.mark.xfail(strict=True, reason="each city starts a chain of its own")
     @pytest.mark.parametrize(("lima", "santiago"), [(3, 3), (3, 2)])
     def test_a_city_breaks_out_at_most_once_for_the_card(self, lima, santiago):
         game = zones_expand(cubes_of("blue", lima=lima, santiago=santiago))

@@ -252,7 +252,6 @@ class TestGeneSplicer:
         game = game_at(player("gene_splicer", hand=SPLICE), effects=["sequencing_breakthrough"])
         assert payments(game) == {frozenset(cards) for cards in combinations(SPLICE, 4)}
 
-    @pytest.mark.xfail(strict=True, reason="she may drop a card of any colour")
     def test_with_three_teams_she_spends_one_fewer_of_the_cures_colour(self):
         game = teams_at(player("gene_splicer", hand=SPLICE), players=6)
         assert payments(game) == having(SPLICE, (1, 1, 1, 1))

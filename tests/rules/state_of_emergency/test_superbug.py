@@ -317,7 +317,6 @@ class TestPositions:
         with pytest.raises(PositionError, match="need purple cured"):
             superbug_at(player(doses=1))
 
-    @pytest.mark.xfail(strict=True, reason="the position is accepted, and cures with them")
     def test_the_field_operative_cannot_start_with_superbug_samples(self):
         with pytest.raises(PositionError, match="Superbug"):
             superbug_at(player("field_operative", samples={"purple": 3}))

@@ -151,7 +151,6 @@ class TestLab:
         game = play(in_lab(factories={"cairo": 0}, **keys), "factory")
         assert (prompt(game), None in lab(game)["lines"]) == (("player_0", "action"), False)
 
-    @pytest.mark.xfail(strict=True, reason="a station that became a factory is not counted")
     def test_a_second_station_opens_the_second_line_though_the_first_became_a_factory(self):
         game = in_lab(lines=[line(1)], factories={"cairo": 0}, stations=["atlanta"])
         assert "line_2" in choices(apply_words(game, "sequence"))

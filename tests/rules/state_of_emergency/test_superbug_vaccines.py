@@ -96,7 +96,6 @@ class TestFactories:
     def test_none_is_built_before_the_cure(self):
         assert_refused(superbug_at(cubes=INFECTED), "factory")
 
-    @pytest.mark.xfail(strict=True, reason="the vaccine actions wait for a factory, not the cure")
     def test_a_position_with_the_cure_and_no_factory_has_the_vaccine_actions(self):
         game = cured({}, player(doses=1), cubes=cubes_of("purple", atlanta=1, lima=1))
         assert choices(game) >= {"factory", "distribute"}

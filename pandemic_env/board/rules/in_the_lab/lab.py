@@ -320,7 +320,8 @@ class SequenceDisease(LabMove):
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         lines = bench.open_lines(lab_of(s))
-        out.add_set(_LINE, 0b11 if count(lines) < count(s.stations) else lines)
+        built = count(s.stations) + count(s.factories())
+        out.add_set(_LINE, 0b11 if count(lines) < built else lines)
         out.add(actions.DONE)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:

@@ -81,8 +81,9 @@ def _act_at_once(s: State, drawer: Seat, card: i64) -> None:
 def _disease_zones_expand(s: State) -> None:
     """It goes by the cubes that were there when the card was played."""
     for disease in s.diseases[:STANDARD_COLOURS]:
+        broken_out: i64 = 0
         for space in members(disease.one & ~s.variant.map.region(disease.colour)):
-            place_cubes(s, disease, space, 1)
+            broken_out = place_cubes(s, disease, space, 1, broken_out)
 
 
 def _limited_options(s: State, drawer: Seat) -> None:

@@ -12,11 +12,11 @@ from pandemic_env.board.rules.consent import may_give, may_move, move_request
 from pandemic_env.board.rules.hands import show
 from pandemic_env.board.rules.infection_deck import deck_size, draw_top, forget_order, lift, peek
 from pandemic_env.board.rules.kinds import Event, chosen_card, chosen_seat, offer_seats
-from pandemic_env.board.rules.movement import free_pawns, move_pawn
+from pandemic_env.board.rules.movement import move_pawn
 from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
 from pandemic_env.board.rules.player_deck import lift_player_card, look_at_top
-from pandemic_env.board.rules.questions import infection_rate
-from pandemic_env.board.rules.sharing import companions, hand_over
+from pandemic_env.board.rules.questions import infection_rate, may_leave
+from pandemic_env.board.rules.sharing import hand_over
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.quarantines import place_marker, unmarked
 from pandemic_env.board.rules.state_of_emergency.response import epidemic_of, respond, responders
@@ -29,7 +29,7 @@ from pandemic_env.board.rules.windows import (
     FaceUp,
     register_event,
 )
-from pandemic_env.core.bits import bit, has
+from pandemic_env.core.bits import bit, has, set_of
 from pandemic_env.core.offers import Offers
 
 PLANNED_CARDS: Final = 4
@@ -37,46 +37,46 @@ PLANNED_CARDS: Final = 4
 
 @final
 class EmergencyConference(Event):
-    """Pick the host, and then each pawn that joins him, or `done`."""
+    """Pick the host, and then each pawn that joins him, or `done`.
+
+    Each rival team then picks among its own pawns. `number` counts the teams that have finished.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
-        return self._hosts(s, seat) != 0
+        return self._hosts(s) != 0
 
     def run(self, s: State, f: Frame) -> bool:
-        if f.pawn == NOBODY or self._guests(s, s.seats[f.seat], s.seats[f.pawn]):
+        if f.pawn == NOBODY or self._own_guests(s, f):
             return True
-        s.pop()
+        self.answer(s, f, actions.DONE)
         return False
-
-    def turned_down(self, s: State, f: Frame) -> None:
-        """The others may still come."""
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         if f.pawn == NOBODY:
-            offer_seats(s, f.seat, self._hosts(s, s.seats[f.seat]), out)
+            offer_seats(s, f.seat, self._hosts(s), out)
         else:
             out.add(actions.DONE)
-            offer_seats(s, f.seat, self._guests(s, s.seats[f.seat], s.seats[f.pawn]), out)
+            offer_seats(s, f.seat, self._own_guests(s, f), out)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        if action == actions.DONE:
+        if action == actions.DONE and f.number + 1 < s.variant.teams:
+            f.number += 1
+            f.seat = ((f.seat | 1) + 1) % s.variant.players
+        elif action == actions.DONE:
             s.pop()
         elif f.pawn == NOBODY:
             f.pawn = chosen_seat(s, f.seat, action)
         else:
-            guest, venue = s.seats[chosen_seat(s, f.seat, action)], s.seats[f.pawn].city
-            if may_move(s, f, action, guest, venue):
-                move_pawn(s, guest, venue)
+            move_pawn(s, s.seats[chosen_seat(s, f.seat, action)], s.seats[f.pawn].city)
 
-    def _guests(self, s: State, seat: Seat, host: Seat) -> i64:
-        return free_pawns(s, seat) & ~(companions(s, host) | bit(host.index))
+    def _guests(self, s: State, host: Seat) -> i64:
+        return set_of([p.index for p in s.seats if p.city != host.city and may_leave(s, p)])
 
-    def _hosts(self, s: State, seat: Seat) -> i64:
-        hosts: i64 = 0
-        for host in s.seats[: s.variant.pawns]:
-            if self._guests(s, seat, host):
-                hosts |= bit(host.index)
-        return hosts
+    def _own_guests(self, s: State, f: Frame) -> i64:
+        return self._guests(s, s.seats[f.pawn]) & s.variant.side_audiences[f.seat]
+
+    def _hosts(self, s: State) -> i64:
+        return set_of([host.index for host in s.seats[: s.variant.pawns] if self._guests(s, host)])
 
 
 @final
@@ -129,9 +129,11 @@ class InfectionRumor(Event):
         s.pop()
         s.in_force |= bit(events.INFECTION_RUMOR)
         lift(s, chosen_infection_card(action), 0)
-        # The others see the card, but not where it lay.
+        # The others see the card, but not where it lay, unless they had seen all of these too.
+        knowing = [seat for seat in s.seats if seat.index == f.seat or _saw_all(s, seat)]
         forget_order(s, infection_rate(s))
-        peek(s, s.seats[f.seat], infection_rate(s))
+        for seat in knowing:
+            peek(s, seat, infection_rate(s))
         card = draw_top(s)
         if card < CITIES:
             s.note("the rumor was about {space}", space=card)
@@ -140,6 +142,11 @@ class InfectionRumor(Event):
 
     def audience(self, s: State, f: Frame, action: i64) -> i64:
         return s.seats[f.seat].audience
+
+
+def _saw_all(s: State, seat: Seat) -> bool:
+    places = bit(s.infection_top) - bit(s.infection_top - min(infection_rate(s), deck_size(s)))
+    return seat.peeked & places == places
 
 
 @final
