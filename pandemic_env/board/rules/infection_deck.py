@@ -6,9 +6,11 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from pandemic_env.board.data.cards import PURPLE_CARDS
+from pandemic_env.board.data.events import FORECAST
 from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, PURPLE
 from pandemic_env.board.rules import purposes
+from pandemic_env.board.rules.kinds import EVENT_KIND
 from pandemic_env.board.rules.pieces import ERADICATED, NONE, Memory, Seat, Terrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has
@@ -181,6 +183,8 @@ def may_be_in_deck(s: State) -> i64:
 
 def peek(s: State, looker: Seat, cards: i64) -> None:
     """Show the top cards, in order, to all who see the looker's hand."""
+    if s.infection_unseen & PURPLE_CARDS == PURPLE_CARDS and not _half_reordered(s, cards):
+        _number_from_the_top(s)
     first = max(s.infection_bottom, s.infection_top - cards)
     for seat in s.seats:
         if has(looker.audience, seat.index) and looker.audience != EVERYONE:
@@ -188,6 +192,28 @@ def peek(s: State, looker: Seat, cards: i64) -> None:
             seat.peeked |= _places_from(s, first)
     if looker.audience == EVERYONE:
         s.memory = with_sight(s, s.memory, _places_from(s, first))
+
+
+def _half_reordered(s: State, cards: i64) -> bool:
+    """Whether a Forecast is between two picks, where the cards must keep the names first shown."""
+    f = s.stack[-1]
+    return f.kind == EVENT_KIND + FORECAST and 0 < f.number < min(cards, deck_size(s))
+
+
+def _number_from_the_top(s: State) -> None:
+    """Call the upper purple card the first, so that its number shows nothing of its past.
+
+    Only a shuffle or a reordering puts the second above it, and both leave every memory with
+    either card at either place. If a position has told them apart, they keep their names.
+    """
+    first: i64 = s.infection_deck.rindex(CITIES, 0, s.infection_top)
+    second: i64 = s.infection_deck.rindex(CITIES + 1, 0, s.infection_top)
+    either: i64 = s.memory.places[first] & s.memory.places[second]
+    for seat in s.seats:
+        if seat.memory is not None:
+            either &= seat.memory.places[first] & seat.memory.places[second]
+    if second > first and either & PURPLE_CARDS == PURPLE_CARDS:
+        s.infection_deck = s.infection_deck.translate(_PURPLE_CARDS_SWAPPED)
 
 
 def _places_from(s: State, first: i64) -> i64:
