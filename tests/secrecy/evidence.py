@@ -3,6 +3,8 @@
 from pandemic_env.board.data.bonus import BONUS_NAMES
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.strains import STRAIN_CARDS
+from pandemic_env.board.rules import purposes
+from support.board import EMERGENCY_EVENTS, ISOLATED_SAMPLES
 
 HIM = "bioterrorist_0"
 INFECTION_RATES = [2, 2, 2, 3, 3, 4, 4]
@@ -12,8 +14,10 @@ _ON_THE_TABLE = (
     *("turn", "actions_left", "effects", "special_orders", "stations", "cubes", "diseases"),
     *("outbreaks", "infection_marker", "virulent_strain"),
     *("player_discard", "player_removed", "infection_discard", "infection_removed"),
+    *("quarantines", "emergency_events", "superbug", "player_plan"),
 )
-_FACE_UP = ("city", "stored_event", "samples", "reminders")
+_PEEKING = ("event forecast", "event infection_rumor", "event resource_planning")
+_FACE_UP = ("city", "stored_event", "samples", "reminders", "doses")
 
 
 def confidants(options, agent):
@@ -42,6 +46,17 @@ def _roles_face_up(position):
     return [] if drafting else [player["role"] for player in position["players"]]
 
 
+def planned_cards(position):
+    """The top Player cards that Resource Planning showed, and that are still there."""
+    return position["player_deck"][: position.get("player_plan", {}).get("cards", 0)]
+
+
+def plan_seen(moment, watchers):
+    plan = moment.position.get("player_plan")
+    shown = plan and moment.game.options.agents[plan["seat"]] in watchers
+    return planned_cards(moment.position) if shown else []
+
+
 def evidence(moment, watchers):
     """All that lies in the watchers' sight at this moment."""
     game, position = moment.game, moment.position
@@ -60,7 +75,7 @@ def evidence(moment, watchers):
         seen[side] = team if own else [team["station"], team["awards"]]
     if lab := position.get("lab"):
         seen["lab"] = lab | {"sequence_deck": len(lab["sequence_deck"])}
-    return seen | {"turns": game.turns}
+    return seen | {"turns": game.turns, "plan": plan_seen(moment, watchers)}
 
 
 def player_cards_seen(story, watchers):
@@ -69,13 +84,15 @@ def player_cards_seen(story, watchers):
     for moment in story.moments:
         position = moment.position
         seen.update(position["player_discard"], position.get("player_removed", []))
+        seen.update(plan_seen(moment, watchers))
         for agent, player in seats_of(story.options, position).items():
             seen.update(player["hand"] if agent in watchers else [])
             seen.update(player.get("reminders", []), filter(None, [player.get("stored_event")]))
     # A watcher's request names a card, but shows nothing of where it is.
     for pick in story.picks:
         names_a_card = pick.word.split()[0] not in ("drive", "shuttle", "start")
-        if names_a_card and pick.agent not in (*watchers, HIM) and pick.move[0] != "event forecast":
+        in_secret = pick.move[0] in _PEEKING and pick.word != pick.move[0]
+        if names_a_card and pick.agent not in (*watchers, HIM) and not in_secret:
             seen.add(pick.word.split()[-1])
     return seen
 
@@ -103,6 +120,8 @@ def infection_cards_glimpsed(story, watchers):
             seen.update(position["bioterrorist"]["hand"])
         if moment.prompt == "forecast" and moment.agent in watchers:
             seen.update(position["infection_deck"][:FORECAST_CARDS])
+        if moment.prompt == "infection_rumor" and moment.agent in watchers:
+            seen.update(position["infection_deck"][: _infection_rate(position)])
         if moment.game.turns > turn:
             turn = moment.game.turns
             if _troubleshooter_starting(story.options, position) in watchers:
@@ -122,6 +141,11 @@ def _infection_rate(position):
     return 1 if banned else INFECTION_RATES[position["infection_marker"]]
 
 
+def _next_rolls(game):
+    chance = game.true_state.copy().chance
+    return [chance.roll(purposes.HINTERLANDS_DIE, bytes(range(5))) for _ in range(2)]
+
+
 def secrets(moment, watchers):
     """The things that twins are meant to differ in, by name."""
     game, position = moment.game, moment.position
@@ -136,6 +160,12 @@ def secrets(moment, watchers):
         "Epidemics' places": [card == "epidemic" for card in position["player_deck"]],
         "Events in the game": set(cards) & set(EVENTS.names),
         "Virulent Strain cards": set(cards) & set(STRAIN_CARDS.names),
+        "Emergency Events in the game": set(cards) & set(EMERGENCY_EVENTS),
+        "Emergency Events' places": [card in EMERGENCY_EVENTS for card in position["player_deck"]],
+        "Bonus cards in the game": sorted(card for card in cards if card in BONUS_NAMES),
+        "Samples held": [[card for card in hand if card in ISOLATED_SAMPLES] for hand in hidden],
+        "planned cards": planned_cards(position),
+        "next rolls": "hinterlands" in game.options.challenges and _next_rolls(game),
         "hands": hidden,
         "who holds an Event": [not set(hand).isdisjoint(EVENTS.names) for hand in hidden],
         "Bonus cards held": [[card for card in hand if card in BONUS_NAMES] for hand in hidden],

@@ -23,6 +23,7 @@ class Report:
     prompts: Counter = field(default_factory=Counter)  # those compared, by kind
     differences: Counter = field(default_factory=Counter)  # how often each secret differed
     endings: Counter = field(default_factory=Counter)
+    plays: Counter = field(default_factory=Counter)  # the picks of the hidden hands
 
 
 @dataclass
@@ -32,6 +33,9 @@ class Scenario:
     secrets: list  # those that its twins are meant to differ in
     late: bool = False
     stop_within: int | None = None  # of the watchers' prompts
+    stop_at: tuple = ()  # the kinds of prompt to stop at, if the watchers meet one
+    seeds: range = range(16)
+    plays: tuple = ()  # what a hidden hand must be seen to play
 
     def twins(self, seed):
         """A story, its twin and the seats that can't tell them apart.
@@ -42,6 +46,7 @@ class Scenario:
         watchers = confidants(options, self.watcher)
         story = tell((late_start if self.late else dealt_start)(options, random), random)
         own = [index for index, moment in enumerate(story.moments) if moment.agent in watchers]
+        own = [index for index in own if story.moments[index].prompt in self.stop_at] or own
         if seed % 2 and own:
             story = story.until(random.choice(own[: self.stop_within]))
         return story, twin_of(story, watchers, random), watchers
@@ -80,6 +85,7 @@ def compare(story, twin, watchers, report, name):
         report.differences.update(key for key in hidden if hidden[key] != also_hidden[key])
     hidden, also_hidden = _secret_moves(story, watchers), _secret_moves(twin, watchers)
     report.differences.update(key for key in hidden if hidden[key] != also_hidden[key])
+    report.plays.update(pick.word for pick in story.picks if pick.agent not in watchers)
     if story.game.result is not None:
         report.endings[story.game.result.reason] += 1
 
@@ -92,6 +98,9 @@ def _secret_moves(story, watchers):
         "who was asked": [moment.agent for moment in hidden if moment.prompt == "window"],
         "requests that could be met": sum(moment.prompt == "request" for moment in hidden),
         "Forecasts": [moment.choice for moment in hidden if moment.prompt == "forecast"],
+        "gifts": [moment.choices for moment in hidden if moment.prompt == "sample_delivery"],
+        "prescriptions": [moment.choices for moment in hidden if moment.prompt == "prescribe"],
+        "who could respond": [m.agent for m in hidden if "event emergency_response" in m.choices],
         "his start": [moment.choice for moment in hidden if moment.prompt == "bioterrorist_start"],
         "his drives": his.count("drive"),
         "Direct or Charter": [verb for verb in his if verb in ("direct", "charter")],

@@ -5,21 +5,29 @@ from typing import NamedTuple
 from unittest import mock
 
 from pandemic_env.board.data import actions
-from pandemic_env.board.data.cards import FIRST_EVENT, FIRST_STRAIN_CARD
+from pandemic_env.board.data.cards import (
+    ALL_SAMPLES,
+    FIRST_EMERGENCY,
+    FIRST_EVENT,
+    FIRST_STRAIN_CARD,
+)
 from pandemic_env.board.data.seats import EVERYONE, FIRST_TEAM
-from pandemic_env.board.data.world import cities_of
+from pandemic_env.board.data.world import ALL_CITIES, CITIES, cities_of, colour_of
 from pandemic_env.board.game import Game
-from pandemic_env.board.rules import drawing, infection_deck, scoring, sharing, turn
+from pandemic_env.board.rules import drawing, infection_deck, purposes, scoring, sharing, turn
 from pandemic_env.board.rules.base.events import Forecast
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
 from pandemic_env.board.rules.in_the_lab.team import Draft, DraftRoles
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.pieces import Seat, Terrorist
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.state_of_emergency import emergency_events
+from pandemic_env.board.rules.state_of_emergency import events as box_events
+from pandemic_env.board.rules.state_of_emergency import roles as box_roles
 from pandemic_env.board.rules.windows import Window
 from pandemic_env.board.views import view as view_module
 from pandemic_env.faces.aec import PandemicEnv
-from secrecy.scenarios import SCENARIOS, SEEDS
+from secrecy.scenarios import SCENARIOS
 
 
 class Plant(NamedTuple):
@@ -36,9 +44,10 @@ class Plant(NamedTuple):
             return self.leaky(honest, *args)
 
         # Odd seeds give the shorter games, but only even ones reach the final info.
-        seeds = sorted(SEEDS, key=lambda seed: seed % 2 == (self.channel == "info"))
+        scenario = SCENARIOS[self.scenario]
+        seeds = sorted(scenario.seeds, key=lambda seed: seed % 2 == (self.channel == "info"))
         with mock.patch.object(self.owner, self.attribute, planted):
-            report = SCENARIOS[self.scenario].compare(seeds, lambda r: self.channel in r.leaks)
+            report = scenario.compare(seeds, lambda r: self.channel in r.leaks)
         return report.leaks
 
 
@@ -225,6 +234,65 @@ def a_drafted_role_is_turned_up_at_once(honest, kind, s, f, action):
 def the_projection_copies_the_sequence_deck(honest, lab, other):
     honest(lab, other)
     lab.deck = other.deck
+
+
+_HINTERLANDS = "emergencies in the Hinterlands, with private hands"
+_SUPERBUG = "the Superbug with private hands, late in the game"
+
+
+@plant(_HINTERLANDS, "key", State, "load_public")
+def the_view_holds_the_last_emergency_event(honest, s, other):
+    honest(s, other)
+    s.player_deck = bytes([card for card in other.player_deck if card >= FIRST_EMERGENCY][:1])
+
+
+@plant(_HINTERLANDS, "key", view_module, "project")
+def the_view_holds_the_next_roll_of_the_die(honest, s, viewer, known):
+    honest(s, viewer, known)
+    known.chance.low = s.copy().chance.roll(purposes.HINTERLANDS_DIE, bytes(range(5)))
+
+
+@plant("as he sees their plans", "observation", box_events, "look_at_top")
+def everyone_sees_the_planned_cards(honest, s, looker, cards):
+    honest(s, looker, cards)
+    s.planners |= 1 << s.terrorist.index
+
+
+@plant("as he sees their plans", "log", box_events.ResourcePlanning, "audience")
+def the_log_gives_the_order_of_a_hidden_plan(*_):
+    return EVERYONE
+
+
+@plant(_HINTERLANDS, "observation", box_events, "peek")
+def a_rumor_shows_one_card_too_many(honest, s, looker, cards):
+    honest(s, looker, cards + 1)
+
+
+@plant(_SUPERBUG, "observation", box_events, "show")
+def a_sample_delivery_shows_the_givers_whole_hand(honest, s, seat, card):
+    seat.shown |= seat.cards
+
+
+@plant(_SUPERBUG, "observation", box_roles, "show")
+def the_pharmacist_shows_her_whole_hand(honest, s, seat, card):
+    seat.shown |= seat.cards_and_samples()
+
+
+@plant(_SUPERBUG, "mask", sharing, "possible_cards")
+def a_sample_can_be_asked_for_only_if_it_is_there(honest, s, asker, holder):
+    return honest(s, asker, holder) & (holder.cards_and_samples() | ~ALL_SAMPLES)
+
+
+@plant(_SUPERBUG, "observation", emergency_events, "enforce_hand_limit")
+def limited_options_lays_the_hands_on_the_table(honest, s, seat):
+    seat.shown |= seat.cards
+    honest(s, seat)
+
+
+@plant("hunting him in the Hinterlands", "observation", Terrorist, "load_public")
+def only_the_hinterland_of_his_region_is_suspected(honest, terrorist, other):
+    honest(terrorist, other)
+    terrorist.suspects &= ALL_CITIES | 1 << CITIES + colour_of(max(0, other.city))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,24 @@ from support.board import CITIES, COLOUR_OF, NEIGHBOURS
 ACTIONS_PER_TURN = 2
 MOVES_PER_TURN = 3
 
+_HINTERLANDS = {
+    "blue": ["chicago", "montreal", "essen", "st_petersburg"],
+    "yellow": ["bogota", "buenos_aires", "kinshasa", "johannesburg"],
+    "black": ["algiers", "cairo", "riyadh", "tehran", "delhi"],
+    "red": ["bangkok", "beijing", "ho_chi_minh_city", "jakarta", "shanghai"],
+}
+_COLOUR_OF = COLOUR_OF | {f"hinterland_{colour}": colour for colour in _HINTERLANDS}
+
+
+def map_of(options):
+    """Each space, with those that it is linked to."""
+    links = {city: [*NEIGHBOURS[city]] for city in CITIES}
+    for colour, cities in _HINTERLANDS.items() if "hinterlands" in options.challenges else ():
+        links[f"hinterland_{colour}"] = cities
+        for city in cities:
+            links[city].append(f"hinterland_{colour}")
+    return links
+
 
 class Place(NamedTuple):
     city: str | None  # None while he is captured
@@ -19,7 +37,7 @@ class Place(NamedTuple):
     drives: int = 0
 
 
-def _actions(city, pawns, card):
+def _actions(links, city, pawns, card):
     """Each action other than a drive: its words, where it leaves him, and what the table shows."""
     yield ("draw",), city, "he draws"
     if city is None:
@@ -28,26 +46,26 @@ def _actions(city, pawns, card):
     if card not in (None, city):
         yield (f"direct {card}",), card, "an airport sighting"
     if card == city:
-        for other in CITIES:
+        for other in links:
             if other != city:
                 yield ("charter", other), other, "an airport sighting"
     if city not in pawns:
         yield ("infect_locally",), city, f"a cube in {city}, and no card"
         yield ("infect_remotely", card), city, "a cube in the card's city"
-        if card and COLOUR_OF[card] == COLOUR_OF[city]:
+        if card and _COLOUR_OF[card] == _COLOUR_OF[city]:
             yield ("sabotage", card), city, f"the station in {city} goes"
 
 
-def moves(place, pawns, card=None):
+def moves(links, place, pawns, card=None):
     """Each move, with its next place and what is noticed of it. He is taken to hold `card`."""
     city, actions, drives = place
     if actions + drives == MOVES_PER_TURN:
         return
-    for other in NEIGHBOURS.get(city, []):
+    for other in links.get(city, []):
         noticed = ("his pawn moves", other in pawns and other) if {city, other} & pawns else None
         yield (f"drive {other}",), Place(other, actions, drives + 1), noticed
     if actions < ACTIONS_PER_TURN:
-        for words, other, deed in _actions(city, pawns, card):
+        for words, other, deed in _actions(links, city, pawns, card):
             yield words, Place(other, actions + 1, drives), (deed, other in pawns and other)
 
 
@@ -60,7 +78,8 @@ def _with_sequel(route, move):
 class Manhunt:
     """`routes` has one route, a tuple of (turn, move), for each place where he could be."""
 
-    def __init__(self, random):
+    def __init__(self, links, random):
+        self._links = links
         self._random = random
         self._true = None
         self._pawns = frozenset()
@@ -103,14 +122,15 @@ class Manhunt:
         """Take in what the players notice of a whole move of his."""
         verb, *rest = " ".join(move).split()
         if verb == "start":
-            self.suspect(CITIES)
+            self.suspect(self._links)
         elif verb in ("discard", "close"):
             self._keep((place, _with_sequel(route, move)) for place, route in self.routes.items())
         elif verb != "pass":
             self._follow(move, self._true.city if verb == "charter" else next(iter(rest), None))
 
     def _follow(self, move, card):
-        real = {words: outcome for words, *outcome in moves(self._true, self._pawns, card)}
+        possible = moves(self._links, self._true, self._pawns, card)
+        real = {words: outcome for words, *outcome in possible}
         self._true, noticed = real[move]
         if noticed:
             self._keep(self._steps(card, noticed))
@@ -120,7 +140,7 @@ class Manhunt:
         return [
             (after, (*route, (self._turn, words)))
             for place, route in self.routes.items()
-            for words, after, shown in moves(place, self._pawns, card)
+            for words, after, shown in moves(self._links, place, self._pawns, card)
             if shown == noticed
         ]
 
@@ -137,7 +157,7 @@ class Manhunt:
 
 def manhunt(story, random):
     """Yield each moment of a story with the hunt as it stands then."""
-    hunt = Manhunt(random)
+    hunt = Manhunt(map_of(story.options), random)
     if story.start.position:
         hunt.suspect(story.start.position["bioterrorist"]["suspects"])
     finished = {}

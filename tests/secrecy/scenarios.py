@@ -3,8 +3,6 @@
 from secrecy.evidence import HIM
 from secrecy.lockstep import Scenario
 
-SEEDS = range(16)
-
 DECKS = ["next Player card", "next Infection card", "bottom Infection card"]
 HANDS = ["hands", "who holds an Event", "who was asked", "steps"]
 ROUTE = ["his city", "his hand", "his drives", "Direct or Charter", "steps"]
@@ -16,6 +14,10 @@ _PRIVATE = {"hands": "private", "reward": "shaped"}
 _BRINK = {"expansions": ["on_the_brink"]}
 _HUNT = {"challenges": ["bioterrorist"], "epidemics": 4, "reward": "shaped"}
 _PEEKS = {"events": ["forecast", "airlift", "resilient_population", "new_assignment"]}
+_PLANS = {
+    "events": ["resource_planning", "infection_rumor", "sample_delivery", "emergency_response"]
+}
+_EMERGENCIES = ["Emergency Events in the game", "Emergency Events' places"]
 
 SCENARIOS = {
     "open hands": Scenario(
@@ -77,5 +79,51 @@ SCENARIOS = {
         {"mode": "solo", "players": 1, "epidemics": 4, "challenges": ["lab"], "reward": "shaped"},
         "player_0",
         [*DECKS, "next Sequence card"],
+    ),
+    "emergencies in the Hinterlands, with private hands": Scenario(
+        {"players": 2, "roles": ["veterinarian", "first_responder"], "epidemics": 4}
+        | {"challenges": ["emergency_events", "hinterlands"], **_PRIVATE, **_PLANS},
+        "player_0",
+        [*DECKS, *HANDS, *_EMERGENCIES, "next rolls", "planned cards", "gifts"],
+        stop_at=("infection_rumor", "resource_planning"),
+        plays=("first_response", "event emergency_response", "event resource_planning"),
+        seeds=range(8),
+    ),
+    "the Superbug with private hands, late in the game": Scenario(
+        {"players": 3, "roles": ["researcher", "pharmacist", "gene_splicer"]}
+        | {"challenges": ["superbug", "emergency_events"], **_PRIVATE, **_PLANS},
+        "player_0",
+        [*DECKS, *HANDS, *_EMERGENCIES, "Samples held", "prescriptions", "gifts"],
+        late=True,
+        stop_at=("take", "infection_rumor"),
+        plays=("cure", "prescribe", "event infection_rumor", "event sample_delivery"),
+        seeds=range(8),
+    ),
+    "rival teams against the Superbug": Scenario(
+        {"challenges": ["superbug", "emergency_events"], **_TEAMS, **_PLANS},
+        "team_1_player_0",
+        [
+            *DECKS,
+            *HANDS,
+            *_EMERGENCIES,
+            "Bonus cards in the game",
+            "Samples held",
+            "planned cards",
+        ],
+        plays=("event resource_planning", "event sample_delivery", "event emergency_response"),
+        seeds=range(8),
+    ),
+    "hunting him in the Hinterlands": Scenario(
+        {"players": 3, **_HUNT, "challenges": ["bioterrorist", "hinterlands"], **_PLANS},
+        "player_0",
+        [*DECKS, *ROUTE, "next rolls"],
+        seeds=range(4),
+    ),
+    "as he sees their plans": Scenario(
+        {"players": 3, **_HUNT, "challenges": ["bioterrorist", "emergency_events"], **_PLANS},
+        HIM,
+        [*DECKS, *HANDS, *_EMERGENCIES, "planned cards", "gifts", "who could respond"],
+        plays=("event resource_planning", "event infection_rumor", "event emergency_response"),
+        seeds=range(8),
     ),
 }

@@ -5,12 +5,15 @@ from functools import cached_property
 
 from pandemic_env import Game
 from secrecy.evidence import HIM
-from support.board import CITIES
+from support.board import BONUS_CARDS, CITIES, COLOUR_OF, EMERGENCY_EVENTS, ISOLATED_SAMPLES
 from support.playouts import late_position
 
 # By a choice's first word; one not listed weighs 6. Hands fill up, and he mostly lies low.
 _WEIGHTS = {"cure": 60, "treat": 12, "drive": 2, "direct": 0.3, "pass": 4, "wait": 2, "event": 1}
-_WEIGHTS |= {"capture": 20, "take": 15, "sequence": 15}
+_WEIGHTS |= {"capture": 20, "take": 15, "sequence": 15, "quarantine": 2}
+# These Events have few moments, or hold the secrets, so they are played more readily.
+_WEIGHTS |= {"event infection_rumor": 20, "event emergency_response": 10}
+_WEIGHTS |= {"event resource_planning": 3}
 _HIS_WEIGHTS = {"drive": 3, "draw": 6, "pass": 1.5, "direct": 1, "charter": 20}
 _HIS_WEIGHTS |= {"infect_locally": 0.7, "infect_remotely": 1.5, "sabotage": 20}
 
@@ -117,7 +120,8 @@ def lively_choice(moment, random):
         held = {card for player in moment.position["players"] for card in player["hand"]}
         words = [word for word in words if word in held] or words
     weights = _HIS_WEIGHTS if moment.agent == HIM else _WEIGHTS
-    return random.choices(words, [weights.get(word.split()[0], 6) for word in words])[0]
+    odds = [weights.get(word) or weights.get(word.split()[0], 6) for word in words]
+    return random.choices(words, odds)[0]
 
 
 def tell(start, random, choose=lively_choice, turns=None):
@@ -146,5 +150,25 @@ def late_start(options, random):
         unseen = [city for city in CITIES if city not in position["infection_discard"]]
         city, *hand = random.sample(unseen, 5)
         position["bioterrorist"] = {"city": city, "hand": [city, *hand]}
+    if "superbug" in options.challenges:
+        _add_superbug(position, random)
+    if "emergency_events" in options.challenges:
+        for card in ("limited_options", *random.sample(EMERGENCY_EVENTS[5:], 2)):
+            position["player_deck"].insert(random.randrange(len(position["player_deck"])), card)
     seed = random.randrange(1 << 32)
     return Start(options, seed, Game.start(options, seed, position).position())
+
+
+def _add_superbug(position, random):
+    """The pawns meet, and each hand gets a Bonus card: the last, a Sample to be shared there."""
+    city = position["players"][0]["city"]
+    cards = random.sample([*ISOLATED_SAMPLES, *BONUS_CARDS[1:]], 8)
+    cards.sort(key=lambda card: card == f"isolated_disease_sample_{COLOUR_OF[city]}")
+    for seat in reversed(position["players"]):
+        seat["city"] = city
+        if len(seat["hand"]) < 7:
+            seat["hand"].append(cards.pop())
+    position["player_deck"].insert(random.randrange(8), cards[0])
+    position["infection_deck"] = ["superbug"]
+    position["infection_discard"].append("superbug")
+    position["cubes"].setdefault(random.choice(CITIES), {})["purple"] = 1

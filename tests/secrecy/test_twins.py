@@ -6,7 +6,7 @@ import gymnasium
 import pytest
 
 from secrecy.lockstep import Report, compare, dealing
-from secrecy.scenarios import SCENARIOS, SEEDS
+from secrecy.scenarios import SCENARIOS
 from support.games import game_at, play, player
 
 each_scenario = pytest.mark.parametrize("name", SCENARIOS)
@@ -14,23 +14,24 @@ each_scenario = pytest.mark.parametrize("name", SCENARIOS)
 
 @cache
 def report_of(name):
-    return SCENARIOS[name].compare(SEEDS)
+    return SCENARIOS[name].compare(SCENARIOS[name].seeds)
 
 
 @each_scenario
 def test_twins_give_the_watched_seats_the_same(name):
-    report = report_of(name)
+    scenario, report = SCENARIOS[name], report_of(name)
     assert report.leaks == {}
     # Agreement proves little unless the twins were long, ended, and really differed.
-    assert report.prompts.total() >= 10 * len(SEEDS)
-    assert report.endings.total() >= len(SEEDS) // 2
-    assert [secret for secret in SCENARIOS[name].secrets if not report.differences[secret]] == []
+    assert report.prompts.total() >= 10 * len(scenario.seeds)
+    assert report.endings.total() >= len(scenario.seeds) // 2
+    assert [secret for secret in scenario.secrets if not report.differences[secret]] == []
+    assert [word for word in scenario.plays if not report.plays[word]] == []
 
 
 @pytest.mark.slow
 @each_scenario
 def test_many_more_twins_give_the_watched_seats_the_same(name):
-    assert SCENARIOS[name].compare(range(len(SEEDS), 64)).leaks == {}
+    assert SCENARIOS[name].compare(range(len(SCENARIOS[name].seeds), 64)).leaks == {}
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ import pytest
 
 from pandemic_env.board.options import resolve
 from secrecy.evidence import HIM, pawn_cities
-from secrecy.routes import Place, manhunt
+from secrecy.routes import Place, manhunt, map_of
 from secrecy.stories import dealt_start, late_start, lively_choice, tell
-from support.board import BLACK, NEIGHBOURS
+from support.board import BLACK, CITIES, HINTERLANDS
 from support.games import by_city, game_at, last_infection_cards, play, player, seen
 
 
@@ -19,23 +19,41 @@ def close_chase(moment, random):
     """Both sides keep near each other, so that he is often spotted and captured."""
     him, pawns = moment.position["bioterrorist"], pawn_cities(moment.position)
     quarry = pawns if moment.agent == HIM else {him["city"]} - {None}
-    near = {*quarry, *chain.from_iterable(NEIGHBOURS[city] for city in quarry)}
+    links = map_of(moment.game.options)
+    near = {*quarry, *chain.from_iterable(links[city] for city in quarry)}
     closing = [word for word in moment.choices if word.split()[-1] in near]
     if closing and moment.prompt != "cure" and random.random() < 0.4:
         return random.choice(closing)
     return lively_choice(moment, random)
 
 
+def wild_chase(moment, random):
+    """He makes for the Hinterlands, and infects them."""
+    wild = [word for word in moment.choices if word.split()[-1] in (*HINTERLANDS, "charter")]
+    if moment.position["bioterrorist"]["city"] in HINTERLANDS:
+        wild = [word for word in moment.choices if word.startswith(("infect_locally", "direct"))]
+    if wild and random.random() < 0.6:
+        return random.choice(wild)
+    return close_chase(moment, random)
+
+
 @cache
 def hunts():
     """Each moment of some short games, with the places where he could be then."""
     games = []
-    for seed in range(30):
-        random = Random(seed)
-        start = (dealt_start, late_start)[seed % 2](resolve("bioterrorist", players=3), random)
-        story = tell(start, random, close_chase if seed % 3 else lively_choice, turns=6)
+    for seed in range(36):
+        random, wild = Random(seed), seed >= 30
+        challenges = ["bioterrorist", *["hinterlands"] * wild]
+        options = resolve("bioterrorist", players=3, challenges=challenges)
+        chase = wild_chase if wild else close_chase if seed % 3 else lively_choice
+        start = (dealt_start, late_start)[seed % 2](options, random)
+        story = tell(start, random, chase, turns=6)
         games.append([(moment, set(hunt.routes)) for moment, hunt in manhunt(story, random)])
     return games
+
+
+def spaces(plane):
+    return {space for space, value in zip([*CITIES, *HINTERLANDS], plane, strict=True) if value}
 
 
 def cities(places):
@@ -45,8 +63,8 @@ def cities(places):
 def test_the_cities_where_he_could_be_equal_a_brute_force_enumeration():
     for moment, places in chain.from_iterable(hunts()):
         for agent in moment.game.agents:
-            suspects = by_city(seen(moment.game, agent)["suspects"])
-            assert set(suspects) == cities(places), moment.game.log()
+            suspects = spaces(seen(moment.game, agent)["suspects"])
+            assert suspects == cities(places), moment.game.log()
 
 
 def test_the_enumerated_games_hold_every_kind_of_evidence():
@@ -58,6 +76,17 @@ def test_the_enumerated_games_hold_every_kind_of_evidence():
     anywhere = product(["drive", "direct", "charter", "draw", "pass"], ["spotted", "unseen"])
     unseen = product(["infect_locally", "infect_remotely", "sabotage", "escape"], ["unseen"])
     assert [kind for kind in (*anywhere, *unseen, ("capture", "spotted")) if not verbs[kind]] == []
+
+
+def test_the_enumerated_games_take_him_into_the_hinterlands_and_out():
+    deeds = set()
+    for (before, _), (after, _) in chain.from_iterable(map(pairwise, hunts())):
+        ends = [m.position["bioterrorist"]["city"] in HINTERLANDS for m in (before, after)]
+        if before.agent == HIM:
+            charters = before.prompt == "bioterrorist_charter"
+            deeds.add(("charter" if charters else before.choice.split()[0], *ends))
+    wanted = {("drive", False, True), ("drive", True, False), ("charter", False, True)}
+    assert deeds >= wanted | {("direct", True, False), ("infect_locally", True, True)}
 
 
 def test_a_waiting_player_notices_neither_a_hidden_drive_nor_a_move_half_made():
@@ -92,7 +121,7 @@ def test_sampled_worlds_reach_every_city_where_he_could_be():
     for moment, places in Random(0).sample(moments, 40):
         view, unreached = moment.game.view("player_0"), cities(places)
         for seed in range(20 * len(unreached)):
-            unreached -= set(by_city(seen(view.sample_world(seed), HIM)["bioterrorist_city"]))
+            unreached -= spaces(seen(view.sample_world(seed), HIM)["bioterrorist_city"])
             if not unreached:
                 break
         assert not unreached

@@ -5,9 +5,10 @@ route, and the answers in windows. The public moves are then played as before.
 """
 
 from collections import deque
+from itertools import pairwise
 
 from secrecy.deals import other_start
-from secrecy.evidence import HIM, drafts_seen, evidence
+from secrecy.evidence import HIM, drafts_seen, evidence, planned_cards
 from secrecy.routes import manhunt
 from secrecy.stories import Moment, Story
 
@@ -36,6 +37,17 @@ def _other_route(story, random):
     return random.choice(elsewhere or list(hunt.routes.values()))
 
 
+def _hidden_plans(story, watchers):
+    """For each Resource Planning out of the watchers' sight, the old places in the new order."""
+    for opening, pick in pairwise(story.picks):
+        if opening.word == pick.move[0] == "event resource_planning" and pick.agent not in watchers:
+            cards, places = planned_cards(story.moments[pick.moment].position), []
+            for card in pick.move[1:]:
+                places.append(cards.index(card))
+                cards[places[-1]] = None
+            yield places
+
+
 class Understudy:
     """Plays every seat of the twin: public picks as in the original, secret ones afresh."""
 
@@ -45,13 +57,17 @@ class Understudy:
         self._random = random
         self._route = deque((turn, word) for turn, move in route for word in move)
         self._picks = deque(pick for pick in story.picks if not self._is_secret(pick))
+        self._plans = deque(_hidden_plans(story, watchers))
+        self._plan = deque()  # the picks left of the one under way
 
     def _is_secret(self, pick):
         if pick.agent in self._watchers:
             return pick.forced
         prompt = self._original(pick).prompt
         declines = prompt in ("window", "request") and pick.word in ("pass", "wait", "refuse")
-        return pick.agent == HIM or declines or (prompt == "forecast" and pick.forced)
+        declines |= pick.word == "done" and (pick.forced or prompt == "sample_delivery")
+        plans = prompt == "resource_planning"
+        return pick.agent == HIM or declines or plans or (prompt == "forecast" and pick.forced)
 
     def retell(self, start):
         twin, game = Story(start), start.deal()
@@ -65,6 +81,8 @@ class Understudy:
             game.apply(moment.choices[moment.choice])
 
     def _choose(self, moment):
+        if moment.prompt != "resource_planning":
+            self._plan.clear()
         if moment.agent in self._watchers:
             return self._repeat_own(moment)
         if moment.agent == HIM:
@@ -74,8 +92,12 @@ class Understudy:
             return "pass" if plays_later else self._random.choice(["pass", "wait"])
         if moment.prompt == "request" and not self._is_due(moment):
             return "refuse"
-        if moment.prompt == "forecast":
+        if moment.prompt == "sample_delivery" and "done" in moment.choices:
+            return self._deliver(moment)
+        if moment.prompt in ("forecast", "infection_rumor"):
             return self._same_place(moment)
+        if moment.prompt == "resource_planning":
+            return self._same_plan(moment)
         if moment.prompt in ("draft_goal", "draft_roles"):
             return self._draft(moment)
         return self._repeat_public(moment)
@@ -130,6 +152,20 @@ class Understudy:
         seen = {f"draft {name}" for name in drafts_seen(self._story, self._watchers)}
         word = self._picks.popleft().word
         return word if word in seen else self._random.choice(list(moment.choices))
+
+    def _deliver(self, moment):
+        """The giver declines, unless the next public pick is the card that he hands over."""
+        pick = self._picks[0] if self._picks else None
+        original = pick and self._original(pick)
+        gives = pick and not pick.forced and "done" in original.choices
+        alike = gives and evidence(original, self._watchers) == evidence(moment, self._watchers)
+        return self._repeat_public(moment) if alike else "done"
+
+    def _same_plan(self, moment):
+        if not self._plan:
+            cards = planned_cards(moment.position)
+            self._plan.extend(cards[place] for place in self._plans.popleft())
+        return self._plan.popleft()
 
     def _same_place(self, moment):
         """The card that lies where the original's pick lay."""
