@@ -1,4 +1,4 @@
-"""The board game Pandemic as a reinforcement-learning environment."""
+"""Pandemic, on the board and with dice, as a reinforcement-learning environment."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -14,26 +14,27 @@ COMPILED = choose_engine()
 _HOMES = {
     "Batch": "batch",
     "FileFormatError": "errors",
-    "Game": "board.game",
+    "Game": "engine.game",
     "IllegalMoveError": "errors",
     "OptionError": "errors",
     "PandemicError": "errors",
     "PositionError": "errors",
-    "Replay": "board.replay",
-    "Result": "board.result",
-    "View": "board.views.view",
+    "Replay": "engine.replay",
+    "Result": "engine.result",
+    "View": "engine.view",
+    "dice_env": "faces.aec",
     "env": "faces.aec",
-    "layout": "board.layout",
+    "layout": "engine.layout",
     "parallel_env": "faces.parallel",
 }
 
 if TYPE_CHECKING:
     from pandemic_env.batch import Batch
-    from pandemic_env.board.game import Game
-    from pandemic_env.board.layout import layout
-    from pandemic_env.board.replay import Replay
-    from pandemic_env.board.result import Result
-    from pandemic_env.board.views.view import View
+    from pandemic_env.engine.game import Game
+    from pandemic_env.engine.layout import layout
+    from pandemic_env.engine.replay import Replay
+    from pandemic_env.engine.result import Result
+    from pandemic_env.engine.view import View
     from pandemic_env.errors import (
         FileFormatError,
         IllegalMoveError,
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
         PandemicError,
         PositionError,
     )
-    from pandemic_env.faces.aec import env
+    from pandemic_env.faces.aec import dice_env, env
     from pandemic_env.faces.parallel import parallel_env
 else:
 
@@ -67,20 +68,31 @@ __all__ = [
     "Replay",
     "Result",
     "View",
+    "dice_env",
     "env",
     "layout",
     "parallel_env",
 ]
 
-pettingzoo.register("aec", "pandemic/board-v0", entry_point="pandemic_env.faces.aec:env")
-pettingzoo.register(
-    "parallel", "pandemic/board-v0", entry_point="pandemic_env.faces.parallel:parallel_env"
-)
-# Gymnasium's own wrappers would hide `action_masks()`; the environment makes their checks itself.
-gymnasium.register(
-    "pandemic/Board-v0",
-    entry_point="pandemic_env.faces.single:SideEnv",
-    vector_entry_point="pandemic_env.faces.vector:SideVectorEnv",
-    order_enforce=False,
-    disable_env_checker=True,
-)
+for _game in ("board", "dice"):
+    pettingzoo.register(
+        "aec",
+        f"pandemic/{_game}-v0",
+        entry_point="pandemic_env.faces.aec:env",
+        kwargs={"game": _game},
+    )
+    pettingzoo.register(
+        "parallel",
+        f"pandemic/{_game}-v0",
+        entry_point="pandemic_env.faces.parallel:parallel_env",
+        kwargs={"game": _game},
+    )
+    # Gymnasium's own wrappers would hide `action_masks()`; the environment makes their checks.
+    gymnasium.register(
+        f"pandemic/{_game.capitalize()}-v0",
+        entry_point="pandemic_env.faces.single:SideEnv",
+        vector_entry_point="pandemic_env.faces.vector:SideVectorEnv",
+        order_enforce=False,
+        disable_env_checker=True,
+        kwargs={"game": _game},
+    )

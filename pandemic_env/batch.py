@@ -6,16 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pandemic_env.board.data import seats
-from pandemic_env.board.game import Game
-from pandemic_env.board.layout import layout
-from pandemic_env.board.mixing import VOCABULARY, resolve_mix
-from pandemic_env.board.options import Options
-from pandemic_env.board.positions.schema import parse
-from pandemic_env.board.table import Table
-from pandemic_env.board.views.view import View
+from pandemic_env.core import seats
+from pandemic_env.engine.game import Game
+from pandemic_env.engine.layout import layout
+from pandemic_env.engine.rulebook import rulebook_named
+from pandemic_env.engine.table import Table
+from pandemic_env.engine.view import View
 from pandemic_env.errors import IllegalMoveError, OptionError
 from pandemic_env.mixture import Mixture
+from pandemic_env.options import BaseOptions
 from pandemic_env.seeds import checked_seed, game_seed
 
 LARGEST_BATCH = 1_000_000
@@ -28,7 +27,7 @@ class Finished(NamedTuple):
 
     row: int
     seed: int
-    options: Options
+    options: BaseOptions
     game: Game
 
 
@@ -55,27 +54,30 @@ class Batch:
         if not isinstance(size, int | np.integer) or not 1 <= size <= LARGEST_BATCH:
             raise OptionError(f"size is a whole number from 1 to {LARGEST_BATCH}, not {size!r}")
         self.layout = layout(game)
+        self._rules = rulebook_named(game)
         self.size = int(size)
-        self._position = None if position is None else parse(position)
-        self.mix = resolve_mix(preset, options, self._position)
-        self._preset, self._common = preset, VOCABULARY.without(options, ["mix"])
+        self._position = None if position is None else self._rules.parse(position)
+        self.mix = self._rules.resolve_mix(preset, options, self._position)
+        self._preset, self._common = preset, self._rules.vocabulary.without(options, ["mix"])
         self._deal(game_seed("training", checked_seed(seed), 0))
         self._started = False
 
     def _deal(self, first_seed: int) -> None:
-        self._table = Table(self.mix, self._position, self.size, first_seed)
+        self._table = Table(self._rules, self.mix, self._position, self.size, first_seed)
         self._first_seed = first_seed
         self.finished: list[Finished] = []
         self.substituted: list[int] = []  # the rows whose illegal action the last step replaced
 
     @property
-    def options(self) -> Options | Mixture[Options]:
+    def options(self) -> BaseOptions | Mixture[BaseOptions]:
         """What new games are dealt with. Each game has its own in `game(row).options`."""
         return self.mix.options
 
     def set_mix(self, mix: Any) -> None:
         """Draw later games from this mix, beside the batch's other options. None means no mix."""
-        self.mix = resolve_mix(self._preset, self._common | {"mix": mix}, self._position)
+        self.mix = self._rules.resolve_mix(
+            self._preset, self._common | {"mix": mix}, self._position
+        )
         if self._started:
             self._table.set_mix(self.mix)
         else:
@@ -170,6 +172,10 @@ class Batch:
         self.game(row)
         if not isinstance(game, Game) or game.result is not None:
             raise OptionError("a row takes a Game that isn't over")
+        if game.rules is not self._rules:
+            raise OptionError(
+                f"this batch plays the {self._rules.name} game, not {game.rules.name}"
+            )
         self._table.games[row] = game.copy()
         self._started = True
 

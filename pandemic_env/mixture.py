@@ -116,11 +116,10 @@ class Mixture(Generic[Resolved]):
         """Plain options that resolve to the same again."""
         if not self.is_mixed:
             return self.entries[0].options.as_dict()
-        return {
-            "mix": [
-                {"name": e.name, "weight": e.weight} | e.options.as_dict() for e in self.entries
-            ]
-        }
+        listed = [{"name": e.name, "weight": e.weight} | e.options.as_dict() for e in self.entries]
+        # A game that isn't the default is named once, beside the list.
+        games = [entry.pop("game") for entry in listed if "game" in entry]
+        return ({"game": games[0]} if games else {}) | {"mix": listed}
 
 
 @dataclass(frozen=True)
@@ -182,7 +181,8 @@ class Vocabulary:
 
     def _items(self, mix: Any) -> Sequence[Any]:
         if isinstance(mix, Mixture):
-            return mix.as_dict().get("mix") or [mix.as_dict()]
+            plain = {key: value for key, value in mix.as_dict().items() if key != "game"}
+            return plain.get("mix") or [plain]
         if isinstance(mix, list | tuple):
             return mix
         if isinstance(mix, str) or (isinstance(mix, Mapping) and self._is_one_entry(mix)):

@@ -20,7 +20,7 @@ from pandemic_env.errors import OptionError
 from pandemic_env.names import lookup, normalise
 
 if TYPE_CHECKING:
-    from pandemic_env.board.views.view import View
+    from pandemic_env.engine.view import View
     from pandemic_env.mixture import Mixture, Seating
 
 Policy: TypeAlias = Callable[["View"], int]

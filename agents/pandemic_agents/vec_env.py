@@ -43,18 +43,21 @@ class BatchVecEnv(VecEnv):
         self.games = games
         self.batch = games.batch
         self.render_mode = None
-        size = games.batch.size
+        size, layout = games.batch.size, games.batch.layout
         self._masks: Masks | None = None
         self._actions = np.zeros(size, np.int64)
         self._returns = np.zeros(size)
         self._lengths = np.zeros(size, np.int64)
-        super().__init__(size, referee.observation_space(), referee.action_space())
+        super().__init__(size, referee.observation_space(layout), referee.action_space(layout))
 
     def reset(self) -> Observations:
         seed, options = self._seeds[0], self._options
         self._reset_seeds()
         self._reset_options()
-        if known := {name for given in options for name in referee.known_reset_options(given)}:
+        game = self.batch.layout.game
+        if known := {
+            name for given in options for name in referee.known_reset_options(game, given)
+        }:
             raise OptionError(f"reset() cannot change {', '.join(sorted(known))} in a VecEnv")
         observations, self._masks = self.games.reset(seed)
         self._returns[:] = self._lengths[:] = 0

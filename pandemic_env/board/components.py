@@ -1,20 +1,16 @@
 """The printed values that an owner of the box can replace, and reading a file of them."""
 
-import os
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from pandemic_env.board.data import bonus, lab, teams
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, STANDARD_COLOURS, colour_of
-from pandemic_env.errors import OptionError, explain
-from pandemic_env.files import parse_yaml, read_yaml
-from pandemic_env.names import NUMBER, Model, keyed_by, one_of
+from pandemic_env.components import Box, Component, built_in
+from pandemic_env.errors import OptionError
+from pandemic_env.names import NUMBER, keyed_by, one_of
 
-VERSION = 1
 MOST_SPOTS = 12
 HINTERLAND_LINKS = 18
 TEAM_BONUS_NAMES = bonus.BONUS_NAMES[: bonus.ISOLATED_SAMPLE]
@@ -24,10 +20,6 @@ STANDARD_COLOUR_NAMES = COLOUR_NAMES[:STANDARD_COLOURS]
 VALUED_AWARDS = [a for a in teams.AWARD_NAMES if a.split("_")[0] not in STANDARD_COLOUR_NAMES]
 
 Prestige = Annotated[int, NUMBER, Field(ge=0, le=99)]
-
-
-class Component(Model):
-    source: Annotated[str, one_of(["printed", "inferred", "stand_in"], "source")] = "printed"
 
 
 class Goal(Component):
@@ -68,10 +60,9 @@ class SequenceCard(Component):
         return self
 
 
-class Components(Model):
+class Components(Box):
     """A file's sections. Each replaces the built-in one, but awards are replaced one by one."""
 
-    version: Annotated[int, NUMBER] = VERSION
     goals: list[Goal] | None = None
     awards: Annotated[dict[str, Award], keyed_by(VALUED_AWARDS, "award")] | None = None
     bonus_cards: Annotated[dict[str, TeamBonusCard], keyed_by(TEAM_BONUS_NAMES, "card")] | None = (
@@ -84,17 +75,6 @@ class Components(Model):
     hinterlands: (
         Annotated[dict[str, Hinterland], keyed_by(STANDARD_COLOUR_NAMES, "colour")] | None
     ) = None
-
-    def __hash__(self) -> int:
-        return hash(tuple(section is None for section in vars(self).values()))
-
-    @model_validator(mode="before")
-    @classmethod
-    def _readable(cls, data: Any) -> Any:
-        version = data.get("version") if isinstance(data, dict) else None
-        if isinstance(version, int) and version != VERSION:
-            raise OptionError(f"version: this release reads {VERSION}, not {version}")
-        return data
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
@@ -138,30 +118,11 @@ def _check_links(hinterlands: Mapping[str, Hinterland]) -> None:
         raise OptionError(f"hinterlands: the box has {HINTERLAND_LINKS} links, not {links}")
 
 
-def read_components(source: Any) -> Any:
-    """Turn a path into its file's content, so that options and results hold the values."""
-    if not isinstance(source, str | os.PathLike):
-        return source
-    data = read_yaml(source)
-    if not isinstance(data, dict):
-        raise OptionError(f"{source} must hold sections such as `goals:`")
-    try:
-        return Components.model_validate(data)
-    except ValidationError as error:
-        raise OptionError(f"{source}: {explain(error)}") from None
-
-
-@cache
-def _built_in() -> Components:
-    text = files("pandemic_env.board.data").joinpath("components.yaml").read_bytes()
-    return Components.model_validate(parse_yaml(text, "components.yaml"))
-
-
 def components_in_use(own: Components | None) -> Components:
     """Every section, from the owner's file where it has one."""
-    built_in = _built_in()
+    box = built_in(Components, "pandemic_env.board.data")
     if own is None:
-        return built_in
+        return box
     sections = {name: section for name, section in vars(own).items() if section is not None}
-    sections["awards"] = (built_in.awards or {}) | (own.awards or {})
-    return built_in.model_copy(update=sections)
+    sections["awards"] = (box.awards or {}) | (own.awards or {})
+    return box.model_copy(update=sections)

@@ -1,19 +1,19 @@
 """The options of a board game, its presets, and what they resolve to."""
 
-from collections import Counter
 from collections.abc import Iterable
 from itertools import combinations
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, TypeAdapter, ValidationError, model_validator
 
-from pandemic_env.board.components import Components, read_components
-from pandemic_env.board.data import seats
+from pandemic_env.board.components import Components
 from pandemic_env.board.data.boxes import IN_THE_LAB, ON_THE_BRINK, STATE_OF_EMERGENCY
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.roles import ROLES
+from pandemic_env.core import seats
 from pandemic_env.errors import OptionError, PandemicError, explain
-from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of, with_known_keys
+from pandemic_env.names import NUMBER, lookup, normalise, one_of, with_known_keys
+from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, BaseOptions
 
 AGENTS = seats.AGENTS
 SIDES = seats.SIDES
@@ -64,7 +64,6 @@ ONLY_WITH = {
     "veterinarian": "hinterlands",
 }
 _ROLES_DEALT_PER_TEAM = 3
-DEFAULT_PRESET = "standard"
 PRESETS: dict[str, dict[str, Any]] = {
     "introductory": {"epidemics": 4},
     "standard": {"epidemics": 5},
@@ -76,26 +75,15 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:
-    for name, times in Counter(names).items():
-        if times > 1:
-            raise OptionError(f"{name!r} is listed twice")
-    return names
-
-
 def _with_brought(challenges: tuple[str, ...]) -> set[str]:
     return {*challenges, *["quarantines"] * ("superbug" in challenges)}
 
-
-_LIST = BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
-_ONCE = AfterValidator(_each_once)
-_SORTED = AfterValidator(lambda names: tuple(sorted(names)))
 
 Role = Annotated[str, one_of(ROLES.pool(EXPANSIONS), "role")]
 Event = Annotated[str, one_of(EVENTS.names, "Event")]
 Expansion = Annotated[str, one_of(EXPANSIONS, "expansion")]
 Challenge = Annotated[str, one_of(list(CHALLENGES), "challenge")]
-Challenges = Annotated[tuple[Challenge, ...], _LIST, _ONCE, AfterValidator(_with_brought), _SORTED]
+Challenges = Annotated[tuple[Challenge, ...], LIST, ONCE, AfterValidator(_with_brought), SORTED]
 
 
 def legal_combinations() -> list[tuple[str, tuple[str, ...]]]:
@@ -114,23 +102,19 @@ def legal_combinations() -> list[tuple[str, tuple[str, ...]]]:
     ]
 
 
-class Options(Model):
-    """A full set of options, as `resolve` makes it."""
+class Options(BaseOptions):
+    game = "board"
 
     players: Annotated[int, NUMBER] = 4
     epidemics: Annotated[int, NUMBER] = 5
-    expansions: Annotated[tuple[Expansion, ...], _LIST, _ONCE, _SORTED] = ()
+    expansions: Annotated[tuple[Expansion, ...], LIST, ONCE, SORTED] = ()
     challenges: Challenges = ()
     mode: Annotated[str, one_of(list(MODES), "mode")] = "coop"
-    roles: Annotated[tuple[Role, ...], _LIST, _ONCE] | None = None
-    events: Annotated[tuple[Event, ...], _LIST, _ONCE, _SORTED] | None = None
+    roles: Annotated[tuple[Role, ...], LIST, ONCE] | None = None
+    events: Annotated[tuple[Event, ...], LIST, ONCE, SORTED] | None = None
     goal_draft: bool = False
-    components: Annotated[Components | None, BeforeValidator(read_components)] = None
+    components: Annotated[Components | None, BeforeValidator(Components.read)] = None
     hands: Annotated[str, one_of(["open", "private"], "value")] = "open"
-    event_windows: Annotated[str, one_of(["all", "key"], "value")] = "all"
-    reward: Annotated[str, one_of(["outcome", "shaped"], "value")] = "outcome"
-    illegal_action: Annotated[str, one_of(["raise", "substitute"], "value")] = "raise"
-    render_mode: Annotated[str, one_of(["human", "ansi", "rgb_array"], "value")] | None = None
 
     @model_validator(mode="after")
     def _playable(self) -> Self:
@@ -210,18 +194,11 @@ class Options(Model):
             return ("player_0", "cdc_0")
         return AGENTS[: self.pawns] + ("bioterrorist_0",) * self.has_bioterrorist
 
-    @property
-    def sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.side_of(agent) for agent in self.agents))
-
     def side_of(self, agent: str) -> str:
         name = self.agents[lookup(agent, self.agents, "agent")]
         if self.mode == "team":
             return name.partition("_player")[0]
         return "bioterrorist" if name == "bioterrorist_0" else "players"
-
-    def as_dict(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
 
 
 OPTION_NAMES = tuple(Options.model_fields)

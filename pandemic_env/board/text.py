@@ -11,7 +11,6 @@ from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.teams import AWARD_NAMES, GOAL_NAMES
 from pandemic_env.board.data.world import CITIES, COLOUR_NAMES, NOWHERE, OFF_BOARD, SPACE_NAMES
 from pandemic_env.board.positions.in_the_lab import cube_counts, write_lab, write_team
-from pandemic_env.board.positions.names import names_in
 from pandemic_env.board.positions.state_of_emergency import factories, markers
 from pandemic_env.board.positions.writer import known_hand, player_discards
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
@@ -22,6 +21,7 @@ from pandemic_env.board.rules.questions import infection_rate
 from pandemic_env.board.rules.state import ENDING_NAMES, FATAL_OUTBREAKS, PHASE_NAMES, State
 from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.bits import members
+from pandemic_env.positions import names_in
 
 
 def _listed(names: list[str]) -> str:

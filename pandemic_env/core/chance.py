@@ -4,13 +4,14 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from pandemic_env.core import tally
 from pandemic_env.core.bits import has
 from pandemic_env.errors import OptionError
 
 _LOW_32: Final = 0xFFFFFFFF
 _GOLDEN: Final = 0x9E3779B9
 MAX_PURPOSES: Final = 24
-_UNUSED: Final = bytes(MAX_PURPOSES)
+_UNUSED: Final = bytes(2 * MAX_PURPOSES)  # two bytes count each purpose's uses
 
 # For each purpose, its outcomes in turn. An outcome names the items from the top down.
 Script = dict[str, list[list[str]]]
@@ -107,19 +108,44 @@ class Chance:
 
     def roll(self, purpose: Purpose, faces: bytes) -> i64:
         """Roll a die whose faces are these items."""
-        items = bytearray(faces)
-        self._stream(purpose).shuffle(items)
-        return self._settle(purpose, items, 1)[-1]
+        face: i64 = faces[self._stream(purpose).below(len(faces))]
+        if self.script is None and self.record is None:
+            self._count_use(purpose)
+            return face
+        return self._settle_one(purpose, face, bytearray(faces))
+
+    def draw(self, purpose: Purpose, heap: i64) -> i64:
+        """Pick one of the things in a tally, each as likely as any other."""
+        item = tally.nth(heap, self._stream(purpose).below(tally.total(heap)))
+        if self.script is None and self.record is None:
+            self._count_use(purpose)
+            return item
+        return self._settle_one(purpose, item, bytearray(tally.listed(heap)))
+
+    def _uses(self, purpose: Purpose) -> i64:
+        return self.uses[2 * purpose.index] + 256 * self.uses[2 * purpose.index + 1]
 
     def _stream(self, purpose: Purpose) -> Stream:
-        return Stream(self.low, self.high, purpose.index * 256 + self.uses[purpose.index] + 256)
+        use = self._uses(purpose)
+        return Stream(
+            self.low, self.high, (purpose.index + 1) * 256 + (use & 255) + (use >> 8 << 16)
+        )
+
+    def _count_use(self, purpose: Purpose) -> i64:
+        use = self._uses(purpose)
+        uses = bytearray(self.uses)
+        uses[2 * purpose.index] = (use + 1) & 255
+        uses[2 * purpose.index + 1] = (use + 1) >> 8 & 255
+        self.uses = bytes(uses)
+        return use
+
+    def _settle_one(self, purpose: Purpose, seeded: i64, possible: bytearray) -> i64:
+        possible.append(seeded)
+        return self._settle(purpose, possible, 1)[-1]
 
     def _settle(self, purpose: Purpose, items: bytearray, seen: i64 = 0) -> bytearray:
         """Follow the script, and record the top `seen` items, or all."""
-        uses = bytearray(self.uses)
-        use = uses[purpose.index]
-        uses[purpose.index] = (use + 1) & 255
-        self.uses = bytes(uses)
+        use = self._count_use(purpose)
         if self.script is not None and use < len(self.script.get(purpose.name, [])):
             items = _scripted(purpose, items, self.script[purpose.name][use])
         if self.record is not None:

@@ -46,6 +46,10 @@ class Offers:
         if carried:
             self._words[word + 1] = self._words[word + 1] | carried
 
+    def add_rotated(self, first: i64, bits: i64, start: i64, size: i64) -> None:
+        """The same for members of a ring, each counted from `start`."""
+        self.add_set(first, (bits >> start | bits << (size - start)) & (bit(size) - 1))
+
     def allows(self, action: i64) -> bool:
         return 0 <= action < _WIDTH * _WORDS and has(self._words[action // _WIDTH], action % _WIDTH)
 

@@ -62,3 +62,13 @@ def one_of_each(present: i64) -> i64:
         tally += of(lowest(present))
         present &= present - 1
     return tally
+
+
+def nth(tally: i64, index: i64) -> i64:
+    """The kind of the thing at this index of `listed`."""
+    kind: i64 = 0
+    while index >= tally & _MOST:
+        index -= tally & _MOST
+        tally >>= _WIDTH
+        kind += 1
+    return kind

@@ -8,7 +8,8 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from pandemic_env.board.game import Game
+from pandemic_env.engine.game import Game
+from pandemic_env.engine.layout import Layout
 from pandemic_env.faces import referee
 
 Observation = dict[str, Any]
@@ -21,20 +22,23 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
     """
 
     def __init__(self, preset: str | None = None, **options: Any) -> None:
+        self._referee = referee.Referee(preset, options)
         self.metadata = {
-            "name": "pandemic_board_v0",
+            "name": f"pandemic_{self._referee.rules.name}_v0",
             "render_modes": list(referee.RENDER_MODES),
             "is_parallelizable": False,
         }
-        self._referee = referee.Referee(preset, options)
+        layout = self._referee.layout
         self.options = self._referee.mix.options
         self.render_mode = referee.render_mode_of(self._referee.mix)
         self.possible_agents = list(self.options.agents)
         self.agents = []
         self._sides = {agent: self.options.side_of(agent) for agent in self.possible_agents}
-        self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
-        self.action_spaces = {agent: referee.action_space() for agent in self.possible_agents}
-        self.state_space = referee.state_space()
+        self.observation_spaces = {
+            agent: _observation_space(layout) for agent in self.possible_agents
+        }
+        self.action_spaces = {agent: referee.action_space(layout) for agent in self.possible_agents}
+        self.state_space = referee.state_space(layout)
 
     @property
     def game(self) -> Game:
@@ -47,7 +51,9 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        game = self._referee.deal(seed, referee.known_reset_options(options))
+        game = self._referee.deal(
+            seed, referee.known_reset_options(self._referee.rules.name, options)
+        )
         self.agents = list(game.agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -122,11 +128,16 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
             self.render()
 
 
-def _observation_space() -> spaces.Dict:
-    mask = spaces.Box(0, 1, (int(referee.action_space().n),), np.int8)
-    return spaces.Dict({"observation": referee.observation_space(), "action_mask": mask})
+def _observation_space(layout: Layout) -> spaces.Dict:
+    mask = spaces.Box(0, 1, (layout.actions,), np.int8)
+    return spaces.Dict({"observation": referee.observation_space(layout), "action_mask": mask})
 
 
 def env(preset: str | None = None, **options: Any) -> PandemicEnv:
     """The board game as a PettingZoo AEC environment: an optional preset, then options."""
     return PandemicEnv(preset, **options)
+
+
+def dice_env(preset: str | None = None, **options: Any) -> PandemicEnv:
+    """The same for the dice game, many of whose components are stand-ins: see docs/dice.md."""
+    return PandemicEnv(preset, **options | {"game": "dice"})

@@ -39,5 +39,5 @@ def _copied(infos: Infos) -> Infos:
 
 
 def parallel_env(preset: str | None = None, **options: Any) -> PandemicParallelEnv:
-    """The board game as a PettingZoo parallel environment: an optional preset, then options."""
+    """Either game as a PettingZoo parallel environment: an optional preset, then options."""
     return PandemicParallelEnv(env(preset, **options))

@@ -10,33 +10,31 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from pandemic_env.board.game import Game
-from pandemic_env.board.layout import layout
-from pandemic_env.board.mixing import VOCABULARY, resolve_mix
-from pandemic_env.board.options import Options
-from pandemic_env.board.positions.schema import Position, parse
+from pandemic_env.engine.game import Game
+from pandemic_env.engine.layout import Layout, layout
+from pandemic_env.engine.rulebook import choose_game, rulebook_named
 from pandemic_env.errors import IllegalMoveError, OptionError
 from pandemic_env.mixture import Mixture
-from pandemic_env.names import normalise
+from pandemic_env.names import Model, normalise
+from pandemic_env.options import BaseOptions
 from pandemic_env.seeds import checked_seed, game_seed
 
 RENDER_MODES = ("ansi", "human")
-RESET_OPTIONS = frozenset({"position", "preset", *VOCABULARY.names})
 
 
-def observation_space() -> "spaces.Space[NDArray[Any]]":
-    return spaces.Box(0, layout().high, dtype=np.uint8)
+def observation_space(layout: Layout) -> "spaces.Space[NDArray[Any]]":
+    return spaces.Box(0, layout.high, dtype=np.uint8)
 
 
-def state_space() -> spaces.Box:
-    return spaces.Box(0, layout().state_high, dtype=np.uint8)
+def state_space(layout: Layout) -> spaces.Box:
+    return spaces.Box(0, layout.state_high, dtype=np.uint8)
 
 
-def action_space() -> "spaces.Discrete[Any]":
-    return spaces.Discrete(layout().actions)
+def action_space(layout: Layout) -> "spaces.Discrete[Any]":
+    return spaces.Discrete(layout.actions)
 
 
-def render_mode_of(mix: Mixture[Options]) -> str | None:
+def render_mode_of(mix: Mixture[BaseOptions]) -> str | None:
     mode: str | None = mix.render_mode
     if mode is not None and mode not in RENDER_MODES:
         raise OptionError(f"render_mode {mode!r} is not available: use {' or '.join(RENDER_MODES)}")
@@ -52,12 +50,13 @@ def show(text: str, render_mode: str | None) -> str | None:
     return text if render_mode == "ansi" else None
 
 
-def known_reset_options(options: Mapping[str, Any] | None) -> dict[str, Any]:
+def known_reset_options(game: str, options: Mapping[str, Any] | None) -> dict[str, Any]:
     """Both libraries' checks pass options of their own, so an unknown one is only a warning."""
+    known = {"position", "preset", "game", *rulebook_named(game).vocabulary.names}
     named = {normalise(str(key)): value for key, value in (options or {}).items()}
-    for name in sorted(named.keys() - RESET_OPTIONS):
+    for name in sorted(named.keys() - known):
         warnings.warn(f"reset() ignores the unknown option {name!r}", stacklevel=4)
-    return {name: value for name, value in named.items() if name in RESET_OPTIONS}
+    return {name: value for name, value in named.items() if name in known}
 
 
 def _whole_number(action: Any) -> int:
@@ -71,7 +70,9 @@ class Referee:
     """Deals games from one mixture of options, and takes actions for whoever decides."""
 
     def __init__(self, preset: str | None, options: Mapping[str, Any]) -> None:
-        self.mix = resolve_mix(preset, options)
+        self.rules, options = choose_game(options)
+        self.layout = layout(self.rules.name)
+        self.mix = self.rules.resolve_mix(preset, options)
         self._given = {"preset": preset} | {normalise(key): options[key] for key in options}
         self._game: Game | None = None
         self._first_seed = checked_seed(None)
@@ -87,15 +88,17 @@ class Referee:
         self,
         seed: int | None,
         reset_options: Mapping[str, Any],
-        check: Callable[[Mixture[Options]], None] | None = None,
+        check: Callable[[Mixture[BaseOptions]], None] | None = None,
     ) -> Game:
         """Start the game with this seed, or the next of the series that the last seed began.
 
         `check` may refuse what the reset options lead to, before anything changes.
         """
         changes = dict(reset_options)
+        if rulebook_named(changes.pop("game", self.rules.name)) is not self.rules:
+            raise OptionError("game is fixed when the environment is made")
         position = changes.pop("position", None)
-        position = None if position is None else parse(position)
+        position = None if position is None else self.rules.parse(position)
         mix = self._changed_mix(changes, position) if reset_options else self.mix
         if reset_options and check is not None:
             check(mix)
@@ -120,10 +123,10 @@ class Referee:
         game.apply(action)
         return {}
 
-    def _changed_mix(self, changes: dict[str, Any], position: Position | None) -> Mixture[Options]:
-        given = VOCABULARY.without(self._given, [] if position is None else ["players"])
-        given = VOCABULARY.changed(given, changes)
-        mix = resolve_mix(given.pop("preset"), given, position)
+    def _changed_mix(self, changes: dict[str, Any], position: Model | None) -> Mixture[BaseOptions]:
+        given = self.rules.vocabulary.without(self._given, [] if position is None else ["players"])
+        given = self.rules.vocabulary.changed(given, changes)
+        mix = self.rules.resolve_mix(given.pop("preset"), given, position)
         if "render_mode" in changes or mix.render_mode not in (None, self.mix.render_mode):
             raise OptionError("render_mode is fixed when the environment is made")
         if new := [agent for agent in mix.agents if agent not in self.mix.agents]:

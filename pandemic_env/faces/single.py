@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from pandemic_env.board.game import Game
+from pandemic_env.engine.game import Game
 from pandemic_env.faces import referee
 from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES, never_asked
 from pandemic_env.policies import (
@@ -46,8 +46,8 @@ class SideEnv(gymnasium.Env[Observation, int]):
         self.options = mix.options
         self.render_mode = referee.render_mode_of(mix)
         self.side = find_side(mix, side)
-        self.observation_space = referee.observation_space()
-        self.action_space = referee.action_space()
+        self.observation_space = referee.observation_space(self._referee.layout)
+        self.action_space = referee.action_space(self._referee.layout)
         self._policies = frozen_seats(mix, self.side, policies)
         self._playing: dict[str, Policy] = {}
         self._side_in_play = self.side
@@ -63,7 +63,7 @@ class SideEnv(gymnasium.Env[Observation, int]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Deal a game. One that ends before the controller's first decision is dealt again."""
-        known = referee.known_reset_options(options)
+        known = referee.known_reset_options(self._referee.rules.name, options)
         for attempt in range(MOST_UNSEEN_GAMES):
             self._deal(None if attempt else seed, known)
             if self.game.result is None:

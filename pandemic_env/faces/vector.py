@@ -19,7 +19,7 @@ Infos = dict[str, Any]
 
 
 class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
-    """Many `pandemic/Board-v0` games in one process. A game restarts in the step that ends it."""
+    """Many games of one side in one process. A game restarts in the step that ends it."""
 
     def __init__(
         self,
@@ -39,8 +39,8 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         self._games = SideBatch(self.batch, side, policies, seed)
         self.render_mode = referee.render_mode_of(self.batch.mix)
         self.num_envs = num_envs
-        self.single_observation_space = referee.observation_space()
-        self.single_action_space = referee.action_space()
+        self.single_observation_space = referee.observation_space(self.batch.layout)
+        self.single_action_space = referee.action_space(self.batch.layout)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._agent_names = np.array(Batch.AGENTS, dtype=object)
@@ -51,7 +51,7 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
     ) -> tuple[Observations, Infos]:
         if options and "reset_mask" in options:
             raise OptionError("reset_mask is not available: each game restarts as it ends")
-        if known := referee.known_reset_options(options):
+        if known := referee.known_reset_options(self.batch.layout.game, options):
             raise OptionError(
                 f"the vector environment's reset() cannot change {', '.join(known)}: give options "
                 "and a position when making it, and a new mix to batch.set_mix()"

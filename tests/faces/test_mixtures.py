@@ -12,8 +12,8 @@ from scipy.stats import chi2_contingency, chisquare
 
 import pandemic_env
 from pandemic_env import Batch, Game, OptionError, PositionError, layout
-from pandemic_env.board.mixing import resolve_mix
 from pandemic_env.board.options import PRESETS, resolve
+from pandemic_env.board.rulebook import RULEBOOK
 from pandemic_env.board.rules.variant import variant_of
 from pandemic_env.faces.side_batch import SideBatch
 from pandemic_env.policies import random_actions
@@ -23,7 +23,9 @@ TWO_TO_ONE = [{"preset": "lab", "players": 2, "weight": 2}, {"preset": "heroic"}
 
 
 def entries(mix, preset=None, **common):
-    return [(e.options, e.weight) for e in resolve_mix(preset, common | {"mix": mix}).entries]
+    return [
+        (e.options, e.weight) for e in RULEBOOK.resolve_mix(preset, common | {"mix": mix}).entries
+    ]
 
 
 def games_of(batch):

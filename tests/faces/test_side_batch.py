@@ -5,7 +5,7 @@ import pytest
 from playing import Recorder
 
 from pandemic_env import Batch, IllegalMoveError, OptionError
-from pandemic_env.board.mixing import resolve_mix
+from pandemic_env.board.rulebook import RULEBOOK
 from pandemic_env.faces.side_batch import SideBatch
 from pandemic_env.policies import RandomPolicy, random_actions
 
@@ -17,7 +17,7 @@ class ScriptedBatch:
 
     AGENTS = (P, "player_1", B)
     SIDES = ("players", "bioterrorist")
-    mix = resolve_mix("bioterrorist", {"players": 3})
+    mix = RULEBOOK.resolve_mix("bioterrorist", {"players": 3})
 
     def __init__(self, *scripts):
         self.scripts = scripts

@@ -8,7 +8,7 @@ from unittest import mock
 
 import pandemic_env
 from pandemic_env.board.options import resolve
-from pandemic_env.board.rules.storage import dump
+from pandemic_env.board.rules.storage import STORAGE
 from secrecy.evidence import HIM, confidants, evidence, secrets
 from secrecy.stories import dealt_start, late_start, tell
 from secrecy.twins import DriftError, twin_of
@@ -146,7 +146,7 @@ def _from_view(view):
     return {
         "view": (view.agent, view.prompt, arrays, words),
         "key": view.key(),
-        "known": (dump(view.known), view.known.journal, view.known.chance.record),
+        "known": (STORAGE.dump(view.known), view.known.journal, view.known.chance.record),
     }
 
 
@@ -158,8 +158,8 @@ def _slow_to_make(game, agent):
     world = view.sample_world(0)
     return {
         "log": game.log(agent),
-        "world": (dump(world.true_state), world.seed, world.log()),
-        "pickle": dump(pickle.loads(pickle.dumps(view)).known),
+        "world": (STORAGE.dump(world.true_state), world.seed, world.log()),
+        "pickle": STORAGE.dump(pickle.loads(pickle.dumps(view)).known),
     }
 
 

@@ -4,6 +4,7 @@ import json
 from typing import NamedTuple
 from unittest import mock
 
+from pandemic_env.board import rulebook
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.cards import (
     ALL_SAMPLES,
@@ -11,9 +12,7 @@ from pandemic_env.board.data.cards import (
     FIRST_EVENT,
     FIRST_STRAIN_CARD,
 )
-from pandemic_env.board.data.seats import EVERYONE, FIRST_TEAM
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, cities_of, colour_of
-from pandemic_env.board.game import Game
 from pandemic_env.board.rules import drawing, infection_deck, purposes, scoring, sharing, turn
 from pandemic_env.board.rules.base.events import Forecast
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
@@ -25,7 +24,8 @@ from pandemic_env.board.rules.state_of_emergency import emergency_events
 from pandemic_env.board.rules.state_of_emergency import events as box_events
 from pandemic_env.board.rules.state_of_emergency import roles as box_roles
 from pandemic_env.board.rules.windows import Window
-from pandemic_env.board.views import view as view_module
+from pandemic_env.core.seats import EVERYONE, FIRST_TEAM
+from pandemic_env.engine.game import Game
 from pandemic_env.faces.aec import PandemicEnv
 from secrecy.scenarios import SCENARIOS
 
@@ -117,7 +117,7 @@ def the_log_says_who_passed_in_a_window(*_):
     return EVERYONE
 
 
-@plant("private hands", "key", view_module, "project")
+@plant("private hands", "key", rulebook, "project")
 def the_view_remembers_the_events_that_others_declined(honest, s, viewer, known):
     honest(s, viewer, known)
     known.declined, known.waiting = s.declined, s.waiting
@@ -246,7 +246,7 @@ def the_view_holds_the_last_emergency_event(honest, s, other):
     s.player_deck = bytes([card for card in other.player_deck if card >= FIRST_EMERGENCY][:1])
 
 
-@plant(_HINTERLANDS, "key", view_module, "project")
+@plant(_HINTERLANDS, "key", rulebook, "project")
 def the_view_holds_the_next_roll_of_the_die(honest, s, viewer, known):
     honest(s, viewer, known)
     known.chance.low = s.copy().chance.roll(purposes.HINTERLANDS_DIE, bytes(range(5)))

@@ -14,7 +14,7 @@ from pandemic_agents.registry import run_folder
 from pandemic_agents.settings import parse_assignment, split_assignment
 from pandemic_agents.training.record import read_record
 from pandemic_agents.workers import MAX_WORKERS
-from pandemic_env.board.mixing import VOCABULARY
+from pandemic_env.board.rulebook import RULEBOOK
 from pandemic_env.files import write_json
 from pandemic_env.names import lookup
 from pandemic_env.policies import names_of
@@ -69,11 +69,11 @@ def _training_setup(names: list[str]) -> Setup:
 
 
 def _with_settings(setup: Setup, settings: list[str]) -> Setup:
-    names = VOCABULARY.names
+    names = RULEBOOK.vocabulary.names
     changes = {
         names[lookup(key, names, "option")]: value for key, value in map(parse_assignment, settings)
     }
-    return replace(setup, options=VOCABULARY.changed(setup.options, changes))
+    return replace(setup, options=RULEBOOK.vocabulary.changed(setup.options, changes))
 
 
 def _warn_of_wrong_sides(match: Match) -> None:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pandemic_agents.registry import Agent, as_policy
-from pandemic_env.board.game import Game
-from pandemic_env.board.mixing import resolve_mix
-from pandemic_env.board.options import Options
 from pandemic_env.board.positions.schema import parse
+from pandemic_env.board.rulebook import RULEBOOK
+from pandemic_env.engine.game import Game
 from pandemic_env.errors import OptionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.names import lookup
+from pandemic_env.options import BaseOptions
 from pandemic_env.policies import HOME_SIDES, Policy, assign_policies
 
 
@@ -23,9 +23,9 @@ class Setup:
     options: Mapping[str, Any] = field(default_factory=dict)
     position: Mapping[str, Any] | None = None
 
-    def resolve(self) -> Mixture[Options]:
+    def resolve(self) -> Mixture[BaseOptions]:
         position = None if self.position is None else parse(self.position)
-        mix = resolve_mix(self.preset, self.options, position)
+        mix = RULEBOOK.resolve_mix(self.preset, self.options, position)
         if position is not None:
             Game.start(mix.draw(0).options, 0, position)  # Finds its faults before a worker does.
         return mix

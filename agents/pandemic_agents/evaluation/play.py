@@ -13,9 +13,9 @@ import numpy as np
 from pandemic_agents.evaluation.match import Match, Setup
 from pandemic_agents.registry import Agent
 from pandemic_agents.workers import spread
-from pandemic_env.board.game import Game
-from pandemic_env.board.options import Options
+from pandemic_env.engine.game import Game
 from pandemic_env.errors import OptionError
+from pandemic_env.options import BaseOptions
 from pandemic_env.policies import Policy, start_policy
 from pandemic_env.seeds import game_seed, policy_seed
 
@@ -49,7 +49,7 @@ class GameRow:
     cures: int = 0
     outbreaks: int = 0
     failure: Failure | None = None
-    options: Options | None = field(default=None, repr=False)
+    options: BaseOptions | None = field(default=None, repr=False)
     entry: str = ""
 
 

@@ -17,8 +17,8 @@ from pandemic_agents.evaluation.summary import (
     summarise_entries,
     wilson_interval,
 )
-from pandemic_env.board.options import Options
 from pandemic_env.mixture import Mixture
+from pandemic_env.options import BaseOptions
 
 FORMAT: Final = "pandemic-env evaluation"
 VERSION: Final = 1
@@ -82,7 +82,7 @@ class Report:
             ERR.print("Failed: game seed {seed}, move {move}, {agent}: {error}".format(**failure))
 
 
-def describe(mix: Mixture[Options]) -> str:
+def describe(mix: Mixture[BaseOptions]) -> str:
     """What every result states of its games."""
     windows = " and ".join(sorted({f"`{entry.options.event_windows}`" for entry in mix.entries}))
     if mix.is_mixed:

@@ -10,9 +10,9 @@ from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.search import VICTORY, Side
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions
-from pandemic_env.board.data.seats import BIOTERRORIST
 from pandemic_env.board.data.world import NOWHERE, PURPLE, SPACES
-from pandemic_env.board.rules import kinds, machine
+from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.machine import MACHINE
 from pandemic_env.board.rules.on_the_brink.bioterrorist import ACTIONS_PER_TURN, terrorist_of
 from pandemic_env.board.rules.on_the_brink.trail import MOVES_PER_TURN, acted_in
 from pandemic_env.board.rules.pieces import Disease, Terrorist
@@ -21,6 +21,7 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import count, has, lowest, members
 from pandemic_env.core.offers import Offers
+from pandemic_env.core.seats import BIOTERRORIST
 
 _USEFUL_CARDS: Final = 3
 _CAPTIVE: Final = 1000.0  # any escape is better than none
@@ -74,7 +75,7 @@ class Bioterrorist(Side):
             terrorist_of(s).hand_size += 1
             acted_in(s, terrorist_of(s), s.variant.map.spaces)
         else:
-            machine.answer(s, action, True)
+            MACHINE.answer(s, action, True)
 
     def value(self, s: State) -> float:
         if s.ending:

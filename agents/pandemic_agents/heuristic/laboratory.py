@@ -12,10 +12,10 @@ from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.lab import DISHES, GROWTH, LINES
 from pandemic_env.board.data.world import COLOURS, PURPLE, STANDARD_COLOURS, cities_of
-from pandemic_env.board.rules import machine
 from pandemic_env.board.rules.in_the_lab.bench import lab_of, wild_spots
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line
 from pandemic_env.board.rules.kinds import finish_action
+from pandemic_env.board.rules.machine import MACHINE
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NONE
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
@@ -42,7 +42,7 @@ def play_unseen(s: State, action: i64) -> None:
     if s.stack[-1].kind == actions.CURE:
         _pick_for_cure(s, lab, action)
         return
-    machine.answer(s, action, True)
+    MACHINE.answer(s, action, True)
     if action == actions.SEQUENCE:
         finish_action(s)
         lab.deck += _UNSEEN_CARD
@@ -53,7 +53,7 @@ def _pick_for_cure(s: State, lab: Lab, action: i64) -> None:
     colour, drawn = s.stack[-1].colour, lab.deck
     lines = [line for line in lab.lines if line.colour == colour and colour != NONE]
     lab.deck, lab.face_down = _UNSEEN_CARD, 1
-    machine.answer(s, action, True)
+    MACHINE.answer(s, action, True)
     lab.deck = drawn
     for line in lines:
         if line.colour == NONE:

@@ -18,8 +18,9 @@ from pandemic_agents.heuristic.turns import cards_drawn_by, partner_follows
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions, events
 from pandemic_env.board.data.world import ALL_CITIES, NOWHERE, PURPLE, colour_of
-from pandemic_env.board.rules import kinds, machine
+from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.kinds import EVENT_KIND
+from pandemic_env.board.rules.machine import MACHINE
 from pandemic_env.board.rules.movement import is_movement
 from pandemic_env.board.rules.pieces import ERADICATED, Seat
 from pandemic_env.board.rules.questions import hand_limit, infection_rate, planes_fly
@@ -91,7 +92,7 @@ class Players(Side):
             s.actions_left -= 1
             s.player_cards_left -= 1
         elif s.lab is None:
-            machine.answer(s, action, True)
+            MACHINE.answer(s, action, True)
         else:
             play_unseen(s, action)
 

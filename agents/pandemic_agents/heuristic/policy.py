@@ -1,7 +1,7 @@
 """The policy: which prompts are searched, and which have a rule of their own."""
 
 from collections.abc import Mapping
-from typing import Final, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
@@ -16,7 +16,6 @@ from pandemic_agents.heuristic.weights import Weights, emphasised, with_defaults
 from pandemic_env.board.data import actions, events
 from pandemic_env.board.data.cards import SAMPLE_MEMBER
 from pandemic_env.board.data.lab import DISHES
-from pandemic_env.board.data.seats import BIOTERRORIST
 from pandemic_env.board.data.world import NOWHERE, cities_of, colour_of
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.in_the_lab.bench import lab_of
@@ -25,9 +24,10 @@ from pandemic_env.board.rules.pieces import ACTIVE, NONE, Frame
 from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
-from pandemic_env.board.views.view import View
 from pandemic_env.core.bits import count, lowest
 from pandemic_env.core.offers import Offers
+from pandemic_env.core.seats import BIOTERRORIST
+from pandemic_env.engine.view import View
 from pandemic_env.errors import OptionError, PandemicError
 
 _VARIANTS_KEPT: Final = 64
@@ -103,7 +103,8 @@ class Heuristic:
         offers = view.offers
         if offers is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
-        return self._searches_for(view.known.variant).answer(view.known, view.seat, offers)
+        known = cast(State, view.known)
+        return self._searches_for(known.variant).answer(known, view.seat, offers)
 
     def _searches_for(self, variant: Variant) -> Searches:
         if variant not in self._searches:

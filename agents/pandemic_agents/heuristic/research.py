@@ -10,7 +10,6 @@ from pandemic_agents.heuristic.turns import cards_drawn_by, turns_to_act, turns_
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import events, roles
 from pandemic_env.board.data.bonus import ISOLATED_SAMPLE
-from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.board.data.world import ALL_CITIES, STANDARD_COLOURS, cities_of, colour_of
 from pandemic_env.board.rules.cures import SAMPLES_TO_CURE, curable
 from pandemic_env.board.rules.payment import suits
@@ -19,6 +18,7 @@ from pandemic_env.board.rules.questions import cards_to_cure, is_researched
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, lowest, members
+from pandemic_env.core.seats import MAX_SEATS
 
 _NEVER: Final = 8  # more cards than any cure takes
 _ROW: Final = _NEVER + 2

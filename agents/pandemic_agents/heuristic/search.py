@@ -8,8 +8,9 @@ from mypy_extensions import i64
 from pandemic_agents.heuristic.turns import partner_follows
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.world import ALL_CITIES, ALL_HINTERLANDS
-from pandemic_env.board.rules import kinds, machine
+from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.kinds import KINDS
+from pandemic_env.board.rules.machine import MACHINE
 from pandemic_env.board.rules.pieces import Frame
 from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.board.rules.variant import Variant
@@ -48,7 +49,7 @@ class Side:
         raise NotImplementedError
 
     def play(self, s: State, action: i64) -> None:
-        machine.answer(s, action, True)
+        MACHINE.answer(s, action, True)
 
     def nearer_after(self, before: State, action: i64, after: State, nearer: i64) -> i64:
         """The cities that the trip under way could have reached sooner."""
@@ -117,12 +118,12 @@ def _settle(s: State, hopeful: bool) -> bool:
         f = s.stack[-1]
         if _ends_move(s, f):
             if f.kind == kinds.ACTION and s.actions_left == 0 and partner_follows(s):
-                machine.answer(s, actions.PASS, True)
+                MACHINE.answer(s, actions.PASS, True)
             return False
         if f.kind == kinds.REQUEST and hopeful:
             s.seats[f.seat].cards |= f.cards & ALL_CITIES
         if f.kind == kinds.WINDOW:
-            machine.answer(s, actions.PASS, True)
+            MACHINE.answer(s, actions.PASS, True)
         elif KINDS[f.kind].run(s, f):
             return True
     return False
@@ -178,7 +179,7 @@ class Search:
                 self._branch(line.state, line.opening, 0, _EVERYWHERE if stays else line.nearer)
 
     def _branch(self, s: State, opening: i64, depth: i64, nearer: i64) -> None:
-        machine.list_offers(s, self.offers)
+        MACHINE.list_offers(s, self.offers)
         for action in self.side.worth_trying(s, self.offers, False, nearer):
             self._try(s, action, opening, depth, nearer)
 

@@ -12,7 +12,6 @@ from pandemic_agents.training.config import NetworkConfig
 from pandemic_env.board.data import actions as ids
 from pandemic_env.board.data.bonus import ISOLATED_SAMPLE, REGIONAL_RESPONSE_TEAM
 from pandemic_env.board.data.cards import FIRST_BONUS
-from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.board.data.world import (
     CITIES,
     COLOURS,
@@ -21,7 +20,8 @@ from pandemic_env.board.data.world import (
     STANDARD_COLOURS,
     colour_of,
 )
-from pandemic_env.board.layout import layout
+from pandemic_env.core.seats import MAX_SEATS
+from pandemic_env.engine.layout import layout
 
 # How many ids at the start of each block name a space. The Hinterlands have no cards.
 PLACE_BLOCKS: Final = {

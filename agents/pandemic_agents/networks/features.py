@@ -9,7 +9,6 @@ from torch import Tensor, nn
 
 from pandemic_agents.networks.roads import Roads
 from pandemic_env.board.data import roles
-from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.board.data.world import (
     CITIES,
     COLOURS,
@@ -18,9 +17,10 @@ from pandemic_env.board.data.world import (
     STANDARD_COLOURS,
     colour_of,
 )
-from pandemic_env.board.layout import layout
 from pandemic_env.board.options import resolve
 from pandemic_env.board.rules.variant import variant_of
+from pandemic_env.core.seats import MAX_SEATS
+from pandemic_env.engine.layout import layout
 
 # The tensors that features stand in for. Any other goes to the network as it is.
 READ: Final = (

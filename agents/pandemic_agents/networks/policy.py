@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.training.checkpoint import read_tensors, restore_weights
 from pandemic_agents.training.record import read_record
-from pandemic_env.board.views.view import View
+from pandemic_env.engine.view import View
 
 
 class NetworkPolicy:

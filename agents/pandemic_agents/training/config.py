@@ -13,8 +13,8 @@ from pandemic_agents.evaluation.match import Setup
 from pandemic_agents.registry import is_import_path
 from pandemic_agents.settings import normalise_keys, parse_assignment
 from pandemic_agents.workers import MAX_WORKERS
-from pandemic_env.board.mixing import VOCABULARY
 from pandemic_env.board.options import SIDES
+from pandemic_env.board.rulebook import RULEBOOK
 from pandemic_env.errors import explain
 from pandemic_env.files import parse_yaml
 from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of
@@ -167,14 +167,14 @@ def _over_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
 def _apply(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
     """A changed option or preset also replaces that of each entry of the config's mix."""
     replaced = [*changes["options"], *changes.keys() & {"preset"}]
-    data["options"] = VOCABULARY.without(data["options"], replaced)
+    data["options"] = RULEBOOK.vocabulary.without(data["options"], replaced)
     for key, value in changes.items():
         data[key] = data[key] | value if key in SECTIONS else value
 
 
 def _assign(data: dict[str, Any], key: str, value: Any) -> None:
     name, *rest = map(normalise, key.split(".", 1))
-    if not rest and name in VOCABULARY.names:
+    if not rest and name in RULEBOOK.vocabulary.names:
         name, rest = "options", [name]
     if rest:
         section = SECTIONS[lookup(name, SECTIONS, "config section", error=ConfigError)]

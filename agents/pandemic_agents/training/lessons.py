@@ -11,7 +11,7 @@ from pandemic_agents.networks.policy import torch_threads
 from pandemic_agents.registry import load
 from pandemic_agents.training.config import Config
 from pandemic_agents.training.games import side_batch
-from pandemic_env.board.layout import layout
+from pandemic_env.engine.layout import layout
 from pandemic_env.faces.side_batch import FrozenSeats, SideBatch
 
 GAMES_AT_ONCE: Final = 64

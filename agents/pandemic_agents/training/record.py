@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from pandemic_agents.errors import RunError
 from pandemic_agents.training.config import Config, PhaseConfig, make_config
-from pandemic_env.board.layout import layout
+from pandemic_env.engine.layout import layout
 from pandemic_env.errors import explain
 from pandemic_env.files import read_json
 

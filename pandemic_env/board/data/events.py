@@ -9,8 +9,8 @@ from pandemic_env.board.data.boxes import (
     STATE_OF_EMERGENCY,
     Catalogue,
 )
-from pandemic_env.board.data.seats import MAX_SEATS
 from pandemic_env.core.bits import bit
+from pandemic_env.core.seats import MAX_SEATS
 
 SLOTS: Final = 28
 EVENTS: Final = Catalogue()

@@ -8,14 +8,7 @@ from pandemic_env.board.data.lab import DISH_NAMES, SEQUENCE_CARDS, SEQUENCE_NAM
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE, PURPLE
 from pandemic_env.board.positions import schema
-from pandemic_env.board.positions.names import (
-    disease_named,
-    each_once,
-    named_set,
-    names_in,
-    require,
-    unless_empty,
-)
+from pandemic_env.board.positions.names import disease_named
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.in_the_lab import bench
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line, Team
@@ -24,6 +17,7 @@ from pandemic_env.board.rules.questions import cure_cities
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, has, members
+from pandemic_env.positions import each_once, named_set, names_in, require, unless_empty
 
 
 def lab_cards(position: schema.Position) -> list[str]:

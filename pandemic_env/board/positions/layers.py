@@ -3,11 +3,11 @@
 from itertools import groupby
 from typing import Any
 
-from pandemic_env.board.positions.names import named_set, names_in, require
 from pandemic_env.board.positions.schema import Layer, Mixture
 from pandemic_env.board.rules.pieces import Memory, memory_of
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, members, set_of
+from pandemic_env.positions import named_set, names_in, require
 
 
 def read_layers(s: State, layers: list[Layer]) -> Memory:

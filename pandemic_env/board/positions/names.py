@@ -1,37 +1,12 @@
-"""Between the engine's sets and a position's lists of names."""
+"""The diseases and spaces that a position names."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
 from pandemic_env.board.data.world import COLOUR_NAMES, SPACE_NAMES
 from pandemic_env.board.rules.pieces import Disease
 from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import has, members, set_of
-from pandemic_env.errors import PositionError
-
-
-def require(holds: object, fault: str) -> None:
-    if not holds:
-        raise PositionError(f"bad position: {fault}")
-
-
-def each_once(names: Iterable[str], what: str) -> None:
-    for name, times in Counter(names).items():
-        require(times == 1, f"the {what} {name!r} appears {times} times")
-
-
-def named_set(names: Iterable[str], table: Sequence[str]) -> int:
-    """The set of those names that are in the table."""
-    return set_of([table.index(name) for name in names if name in table])
-
-
-def names_in(bits: int, table: Sequence[str]) -> list[str]:
-    return [table[member] for member in members(bits)]
-
-
-def unless_empty(**keys: Any) -> dict[str, Any]:
-    return {key: value for key, value in keys.items() if value}
+from pandemic_env.core.bits import has, set_of
+from pandemic_env.positions import require
 
 
 def disease_named(s: State, colour: str) -> Disease:

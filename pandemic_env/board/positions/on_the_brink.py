@@ -4,16 +4,7 @@ from typing import Any
 
 from pandemic_env.board.data import strains
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE, PURPLE, SPACE_NAMES
-from pandemic_env.board.positions.names import (
-    disease_named,
-    each_once,
-    named_set,
-    names_in,
-    require,
-    space_named,
-    spaces_named,
-    unless_empty,
-)
+from pandemic_env.board.positions.names import disease_named, space_named, spaces_named
 from pandemic_env.board.positions.schema import Bioterrorist, Position, VirulentStrain
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.on_the_brink import bioterrorist, trail
@@ -22,6 +13,7 @@ from pandemic_env.board.rules.questions import occupied
 from pandemic_env.board.rules.state import BIOTERRORIST_TURN, State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import has
+from pandemic_env.positions import each_once, named_set, names_in, require, unless_empty
 
 _STRAIN_CARDS = strains.STRAIN_CARDS.names
 

@@ -11,22 +11,13 @@ from pandemic_env.board.data.cards import (
 from pandemic_env.board.data.emergencies import EMERGENCIES
 from pandemic_env.board.data.events import DECLINED_NAMES, EVENTS
 from pandemic_env.board.data.roles import CONTINGENCY_PLANNER, FIELD_OPERATIVE, ROLES
-from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.world import ALL_CITIES, CITY_NAMES, COLOUR_NAMES
 from pandemic_env.board.options import MODES
 from pandemic_env.board.positions import in_the_lab, on_the_brink, state_of_emergency
 from pandemic_env.board.positions.bonus_cards import read_bonus_cards
 from pandemic_env.board.positions.layers import read_layers
-from pandemic_env.board.positions.names import (
-    disease_named,
-    each_once,
-    named_set,
-    names_in,
-    require,
-    space_named,
-    spaces_named,
-)
+from pandemic_env.board.positions.names import disease_named, space_named, spaces_named
 from pandemic_env.board.positions.schema import REQUEST_NAMES, Cdc, Lab, Player, Position
 from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.cubes import apply_medic
@@ -38,7 +29,9 @@ from pandemic_env.board.rules.state import ONCE_A_TURN_NAMES, State
 from pandemic_env.board.rules.turn import begin_turn
 from pandemic_env.board.views.tensors import MOST_EPIDEMICS
 from pandemic_env.core.bits import bit, members, set_of
+from pandemic_env.core.seats import EVERYONE
 from pandemic_env.errors import PositionError
+from pandemic_env.positions import each_once, named_set, names_in, require
 
 
 def lay_out(s: State, position: Position) -> None:

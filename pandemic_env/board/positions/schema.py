@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import Discriminator, Field, Tag, ValidationError, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from pandemic_env.board.data import lab, teams
 from pandemic_env.board.data.bonus import BONUS_CARDS
@@ -31,10 +31,10 @@ from pandemic_env.board.rules.state import (
 )
 from pandemic_env.board.rules.state_of_emergency.events import PLANNED_CARDS
 from pandemic_env.board.rules.state_of_emergency.pieces import DOSES, FACTORIES
-from pandemic_env.errors import PositionError, explain
-from pandemic_env.names import NUMBER, Model, keyed_by, normalise, one_of
+from pandemic_env.errors import PositionError
+from pandemic_env.names import NUMBER, Model, keyed_by, one_of
+from pandemic_env.positions import VERSION, parse_as
 
-VERSION = 1
 MOST_ACTIONS_LEFT = 12
 STARTING_PHASES = ["actions", "bioterrorist"]
 REQUEST_NAMES = [
@@ -232,21 +232,4 @@ class Position(Model):
 
 def parse(data: Any) -> Position:
     """Check the form of a position. `reader` checks it against the rules."""
-    if isinstance(data, dict):
-        _check_header(data.get("version", VERSION), data.get("phase", "actions"))
-    try:
-        position = Position.model_validate(data)
-    except ValidationError as error:
-        raise PositionError(f"bad position: {explain(error)}") from None
-    _check_header(position.version, position.phase)
-    return position
-
-
-def _check_header(version: object, phase: object) -> None:
-    if version != VERSION:
-        raise PositionError(f"the position has version {version!r:.20}; this one reads {VERSION}")
-    if normalise(str(phase)) not in STARTING_PHASES:
-        raise PositionError(
-            f"a game can start only at an action prompt, not in the phase {phase!r:.40}; "
-            "use a save to keep a game at any prompt"
-        )
+    return parse_as(Position, data, STARTING_PHASES)

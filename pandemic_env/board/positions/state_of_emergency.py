@@ -6,21 +6,14 @@ from pandemic_env.board.data import emergencies
 from pandemic_env.board.data.cards import FIRST_EMERGENCY
 from pandemic_env.board.data.world import CITY_NAMES, NOWHERE, PURPLE, SPACE_NAMES
 from pandemic_env.board.positions import schema
-from pandemic_env.board.positions.names import (
-    each_once,
-    named_set,
-    names_in,
-    require,
-    space_named,
-    spaces_named,
-    unless_empty,
-)
+from pandemic_env.board.positions.names import space_named, spaces_named
 from pandemic_env.board.rules.pieces import ACTIVE
 from pandemic_env.board.rules.player_deck import look_at_top
 from pandemic_env.board.rules.questions import quarantine_markers, stations_in_game
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.pieces import DOSES, EmergencyDeck, Vaccines
 from pandemic_env.core.bits import count, has, lowest, members
+from pandemic_env.positions import each_once, named_set, names_in, require, unless_empty
 
 _EMERGENCIES = emergencies.EMERGENCIES.names
 _MOST_MARKERS = 6

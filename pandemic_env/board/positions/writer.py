@@ -23,9 +23,8 @@ from pandemic_env.board.data.world import (
 from pandemic_env.board.positions.bonus_cards import bonus_names
 from pandemic_env.board.positions.in_the_lab import write_lab, write_team
 from pandemic_env.board.positions.layers import write_layers
-from pandemic_env.board.positions.names import names_in, unless_empty
 from pandemic_env.board.positions.on_the_brink import write_strain, write_terrorist
-from pandemic_env.board.positions.schema import REQUEST_NAMES, VERSION
+from pandemic_env.board.positions.schema import REQUEST_NAMES
 from pandemic_env.board.positions.state_of_emergency import write_state_of_emergency
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.pieces import ACTIVE, NONE, STATUS_NAMES, Seat
@@ -37,6 +36,7 @@ from pandemic_env.board.rules.state import (
     State,
 )
 from pandemic_env.core.bits import bit, members, set_of
+from pandemic_env.positions import VERSION, names_in, unless_empty
 
 
 def write_position(s: State) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.cards import FIRST_BONUS
-from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import apply_medic, check_eradication
@@ -22,6 +21,7 @@ from pandemic_env.board.rules.windows import AFTER_CURE, interrupted
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, members
 from pandemic_env.core.offers import Offers
+from pandemic_env.core.seats import EVERYONE
 
 SAMPLES_TO_CURE: Final = 3
 

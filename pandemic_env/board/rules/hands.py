@@ -3,13 +3,13 @@
 from mypy_extensions import i64
 
 from pandemic_env.board.data.cards import FIRST_BONUS, FIRST_EVENT, FIRST_SAMPLE, member_of
-from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.rules.kinds import HAND_LIMIT
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import hand_limit
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit
+from pandemic_env.core.seats import EVERYONE
 
 
 def add_card(seat: Seat, card: i64) -> None:

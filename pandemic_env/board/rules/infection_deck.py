@@ -7,13 +7,13 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data.cards import PURPLE_CARDS
 from pandemic_env.board.data.events import FORECAST
-from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, PURPLE
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.kinds import EVENT_KIND
 from pandemic_env.board.rules.pieces import ERADICATED, NONE, Memory, Seat, Terrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has
+from pandemic_env.core.seats import EVERYONE
 
 _PURPLE_CARDS_SWAPPED: Final = bytes.maketrans(
     bytes([CITIES, CITIES + 1]), bytes([CITIES + 1, CITIES])

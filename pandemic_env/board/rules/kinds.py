@@ -11,12 +11,13 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.cards import FIRST_SAMPLE, SAMPLE_MEMBER, member_of
-from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.world import ALL_CITIES
 from pandemic_env.board.rules.pieces import Frame, Seat
 from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import bit, lowest
+from pandemic_env.core.bits import bit
+from pandemic_env.core.frames import BaseKind
 from pandemic_env.core.offers import Offers
+from pandemic_env.core.seats import EVERYONE
 
 EVENT_KIND: Final = actions.DRIVE
 _FIRST_STEP: Final = EVENT_KIND + actions.COLOUR - actions.EVENT
@@ -65,13 +66,12 @@ MOVE_MARKER: Final = _step("move_marker")
 PRODUCE_DOSES: Final = _step("produce_doses")
 
 
-class Kind:
+class Kind(BaseKind):
     """A frame that needs no decision. It holds no state: that is in the frame."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.asks = False
-        self.continues = False  # whether its answers belong to the move that started it
-        self.may_pause = False  # whether it shows something new, so that a move may stop there
         self.numbers: list[str] = []  # the words for its ids in the number block
         self.moments: i64 = 0
         self.key_moments: i64 = 0
@@ -98,10 +98,6 @@ class Kind:
     def number_word(self, s: State, number: i64) -> str:
         """The word for an id of the number block, or nothing if it has none."""
         return self.numbers[number] if number < len(self.numbers) else ""
-
-    def lead(self, action: i64) -> str:
-        """A word to put before the answer, where its name alone wouldn't read as a move."""
-        return ""
 
     def audience(self, s: State, f: Frame, action: i64) -> i64:
         """Who learns of this answer."""
@@ -154,10 +150,7 @@ def finish_action(s: State) -> None:
 
 def offer_seats(s: State, chooser: i64, seats: i64, out: Offers) -> None:
     """Seats are named by how far after the chooser they sit, as observations list them."""
-    players = s.variant.players
-    while seats:
-        out.add(actions.SEAT + (lowest(seats) - chooser + players) % players)
-        seats &= seats - 1
+    out.add_rotated(actions.SEAT, seats, chooser, s.variant.players)
 
 
 def offer_cards(cards: i64, out: Offers) -> None:

@@ -10,9 +10,9 @@ from pandemic_env.board.data.cards import SAMPLE_MEMBER
 from pandemic_env.board.data.world import ALL_CITIES, ATLANTA, NOWHERE
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count
-
-NOBODY: Final = -1
-NONE: Final = -1
+from pandemic_env.core.frames import NOBODY as NOBODY
+from pandemic_env.core.frames import NONE as NONE
+from pandemic_env.core.frames import Frame as Frame
 
 ACTIVE: Final = 0
 CURED: Final = 1
@@ -176,35 +176,3 @@ class Terrorist:
         self.city = NOWHERE
         self.spotted = False
         self.suspects = 0
-
-
-@final
-@mypyc_attr(acyclic=True)
-class Frame:
-    """Something under way: a step of the turn, a move with its picks so far, or a question."""
-
-    def __init__(self, kind: i64, seat: i64) -> None:
-        self.kind = kind
-        self.seat = seat  # who answers its prompts
-        self.step: i64 = 0
-        self.pawn: i64 = NOBODY
-        self.space: i64 = NOWHERE
-        self.colour: i64 = NONE
-        self.cards: i64 = 0
-        self.bonus: i64 = 0
-        self.number: i64 = 0
-        self.free = False  # whether it costs no action
-        self.pending: i64 = NONE  # the answer that waits for a rival's consent
-
-    def load(self, other: "Frame") -> None:
-        self.kind = other.kind
-        self.seat = other.seat
-        self.step = other.step
-        self.pawn = other.pawn
-        self.space = other.space
-        self.colour = other.colour
-        self.cards = other.cards
-        self.bonus = other.bonus
-        self.number = other.number
-        self.free = other.free
-        self.pending = other.pending

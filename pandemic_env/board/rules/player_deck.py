@@ -8,12 +8,12 @@ from pandemic_env.board.data.cards import (
     FIRST_MUTATION_EVENT,
     is_epidemic,
 )
-from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.rules.hands import deal_card
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import has_won
 from pandemic_env.board.rules.state import CONTAINED, LOST_TO_CARDS, State
 from pandemic_env.core.bits import bit
+from pandemic_env.core.seats import EVERYONE
 
 
 def draw_cards(s: State, seat: Seat, cards: i64) -> None:

@@ -4,7 +4,6 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.seats import BIOTERRORIST, EVERYONE, FIRST_TEAM
 from pandemic_env.board.data.world import PURPLE, cities_of
 from pandemic_env.board.rules.in_the_lab.awards import prestige
 from pandemic_env.board.rules.in_the_lab.pieces import Lab
@@ -13,9 +12,8 @@ from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import LOST_TO_PURPLE_CUBES, State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count
+from pandemic_env.core.seats import BIOTERRORIST, EVERYONE, FIRST_TEAM
 
-# A power of two makes sums of rewards exact. Rounding would show how many steps were hidden.
-PROGRESS_UNIT: Final = 1024
 _CURE: Final = 200
 _ERADICATION: Final = 20
 _CARDS_FOR_CURE: Final = 100

@@ -6,23 +6,21 @@ from mypy_extensions import i64, mypyc_attr
 
 from pandemic_env.board.data import roles
 from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
-from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.board.data.world import COLOUR_NAMES, OFF_BOARD, SPACE_NAMES
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
-from pandemic_env.board.rules.journal import Journal
 from pandemic_env.board.rules.pieces import (
     BLANK_MEMORY,
     NOBODY,
     NONE,
     Disease,
-    Frame,
     Seat,
     Terrorist,
 )
 from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import bit, has
-from pandemic_env.core.chance import Chance
+from pandemic_env.core.seats import EVERYONE
+from pandemic_env.core.state import BaseState
 
 STATIONS: Final = 6
 FATAL_OUTBREAKS: Final = 8
@@ -70,13 +68,14 @@ LOST_TO_PURPLE_CUBES: Final = 6  # the Bio-Terrorist wins by it, wherever the cu
 
 @final
 @mypyc_attr(acyclic=True)
-class State:
+class State(BaseState):
     """Decks are immutable bytes, bottom first, with indices to what is left; copies share them.
 
     A new field is secret, and reaches no view, until it is listed in `load_public`.
     """
 
     def __init__(self, variant: Variant) -> None:
+        super().__init__(variant)
         self.variant = variant
         self.seats = [Seat(seat, variant.audiences[seat]) for seat in range(variant.players)]
         self.diseases = [
@@ -89,13 +88,9 @@ class State:
         self.teams = [Team(team) for team in range(variant.teams)]
         if variant.solo:
             self.seats[-1].role, self.seats[-1].city = roles.CDC, OFF_BOARD
-        self.stack: list[Frame] = []
         self.stations: i64 = 0
-        self.outbreaks: i64 = 0
         self.infection_marker: i64 = 0
-        self.ending: i64 = 0
 
-        self.turns: i64 = 0
         self.active: i64 = 0  # whose turn it is, which is not always who decides
         self.phase: i64 = SET_UP
         self.actions_left: i64 = 0
@@ -146,8 +141,6 @@ class State:
 
         self.declined: i64 = 0  # Events passed over since the last change
         self.waiting: i64 = 0  # Events put off until something happens
-        self.chance = Chance()
-        self.journal: Journal | None = None
 
     def load_public(self, other: "State") -> None:
         """Take over what everyone knows of a game of the same variant, apart from its stack."""
@@ -239,28 +232,10 @@ class State:
         self.waiting = other.waiting
         self.chance.load(other.chance)
 
-    def load_stack(self, other: "State", depth: i64) -> None:
-        """Take over the lowest frames of another stack, reusing this one's."""
-        stack = self.stack
-        while len(stack) > depth:
-            stack.pop()
-        while len(stack) < depth:
-            stack.append(Frame(0, 0))
-        for index in range(depth):
-            stack[index].load(other.stack[index])
-
     def copy(self) -> "State":
         state = State(self.variant)
         state.load(self)
         return state
-
-    def push(self, kind: i64, seat: i64) -> Frame:
-        frame = Frame(kind, seat)
-        self.stack.append(frame)
-        return frame
-
-    def pop(self) -> None:
-        self.stack.pop()
 
     def end(self, ending: i64) -> None:
         """End the game, unless something earlier in the same effect already has."""

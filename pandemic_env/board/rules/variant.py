@@ -8,11 +8,12 @@ from mypy_extensions import i64
 from pandemic_env.board.components import Components, components_in_use
 from pandemic_env.board.data import events, roles, strains
 from pandemic_env.board.data.cards import INFECTION_CARD_NAMES, SUPERBUG_INFECTION_NAMES
-from pandemic_env.board.data.seats import AGENTS, EVERYONE, REFEREE, SIDES
 from pandemic_env.board.data.world import COLOURS, MAIN_BOARD, STANDARD_COLOURS
 from pandemic_env.board.options import CHALLENGES, Options
 from pandemic_env.board.rules.printed import Printed, map_with_hinterlands
 from pandemic_env.core.bits import bit, count, set_of
+from pandemic_env.core.seats import EVERYONE, REFEREE
+from pandemic_env.core.state import BaseVariant
 
 _CUBES: Final = 24
 _PURPLE_CUBES: Final = 12
@@ -20,17 +21,12 @@ _EVENTS_PER_PLAYER: Final = 2
 
 
 @final
-class Variant:
+class Variant(BaseVariant):
     """Options in the form that the rules read. Shared between games, and never changed."""
 
     def __init__(self, options: Options) -> None:
+        super().__init__(options)
         self.options = options
-        self.agents = options.agents
-        self.agent_ids = bytes([AGENTS.index(agent) for agent in options.agents])
-        self.sides = bytes([SIDES.index(options.side_of(agent)) for agent in options.agents])
-        self.seat_of = {agent: seat for seat, agent in enumerate(options.agents)}
-        self.sides_present = sorted(set(self.sides))
-
         self.solo = options.mode == "solo"
         self.pawns: i64 = options.pawns
         self.players: i64 = options.pawns + self.solo  # the seats with Player cards: the CDC too
@@ -63,8 +59,6 @@ class Variant:
 
         # The solo player runs the CDC, so nothing is private between them.
         self.private_hands = options.hands == "private" and not self.solo
-        self.key_windows = options.event_windows == "key"
-        self.shaped = options.reward == "shaped"
         self.switches = set_of([i for i, on in enumerate(self.named_switches().values()) if on])
         self.audiences = _audiences(self.sides, self.private_hands)
         self.side_audiences = _audiences(self.sides, False)

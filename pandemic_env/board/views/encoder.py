@@ -23,9 +23,9 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
 from pandemic_env.board.views.expansions import encode_expansions
 from pandemic_env.board.views.state_of_emergency import encode_state_of_emergency
-from pandemic_env.board.views.writer import Writer
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, has
+from pandemic_env.core.writer import Writer
 
 _BLANK: Final = bytes(t.SIZE)
 _REFEREE_BLANK: Final = bytes(t.STATE_SIZE - t.SIZE)

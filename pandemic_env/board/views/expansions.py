@@ -13,8 +13,8 @@ from pandemic_env.board.rules.pieces import NONE, Terrorist
 from pandemic_env.board.rules.questions import closed_spaces
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
-from pandemic_env.board.views.writer import Writer
 from pandemic_env.core.bits import count
+from pandemic_env.core.writer import Writer
 
 
 def encode_expansions(s: State, viewer: i64, out: Writer) -> None:

@@ -1,5 +1,7 @@
 """Deals the secrets that a view lacks, at random among those that fit it."""
 
+from typing import Final
+
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
@@ -7,14 +9,58 @@ from pandemic_env.board.data.teams import GOALS
 from pandemic_env.board.data.world import NOWHERE
 from pandemic_env.board.rules.in_the_lab.pieces import Team
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer, with_sight
+from pandemic_env.board.rules.kinds import ACTION, KINDS
+from pandemic_env.board.rules.machine import MACHINE
 from pandemic_env.board.rules.pieces import NONE, Terrorist
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.storage import STORAGE
 from pandemic_env.board.views.player_cards import deal_player_cards
+from pandemic_env.board.views.projection import project, tidy
 from pandemic_env.core.bits import bit, count, has, lowest, members, nth, set_of
 from pandemic_env.core.chance import Stream
+from pandemic_env.core.offers import Offers
+from pandemic_env.errors import PandemicError
+
+_TRIES_WHILE_WAITING: Final = 100_000
 
 
-def deal_secrets(known: State, viewer: i64, random: Stream) -> State:
+def sample_state(known: State, viewer: i64, asked: bool, random: Stream, offers: Offers) -> State:
+    """A seat that waits needs a world in which another has something to decide just now."""
+    for _ in range(_TRIES_WHILE_WAITING):
+        s = _deal_secrets(known, viewer, random)
+        if s.ending or asked:
+            MACHINE.list_offers(s, offers)
+            return s
+        if _keeps_waiting(s, known, viewer, offers):
+            return s
+    agent = known.variant.agents[viewer]
+    raise PandemicError(f"found no hidden hand that explains why {agent} is waiting")
+
+
+def _keeps_waiting(s: State, known: State, viewer: i64, offers: Offers) -> bool:
+    top = s.stack[-1]
+    out_of_actions = top.kind == ACTION and s.actions_left == 0
+    if KINDS[top.kind].asks and top.seat != viewer and not out_of_actions:
+        MACHINE.list_offers(s, offers)
+        return _can_finish(s.copy())
+    MACHINE.advance(s, offers)
+    seen = State(s.variant)
+    project(s, viewer, seen)
+    tidy(seen)
+    return not s.is_asked(viewer) and STORAGE.dump(seen, "turns") == STORAGE.dump(known, "turns")
+
+
+def _can_finish(s: State) -> bool:
+    """Whether a hand just dealt can finish the move that its seat has begun."""
+    offers = Offers()
+    MACHINE.list_offers(s, offers)
+    while not s.ending and offers.size() > 0 and KINDS[s.stack[-1].kind].continues:
+        MACHINE.answer(s, offers.at(0), True)
+        MACHINE.run_to_prompt(s, offers)
+    return s.ending != 0 or offers.size() > 0
+
+
+def _deal_secrets(known: State, viewer: i64, random: Stream) -> State:
     """A whole state that the viewer can't tell from the tidied view `known`."""
     s = known.copy()
     s.chance.low = random.below(1 << 31)

@@ -9,8 +9,8 @@ from pandemic_env.board.rules.questions import quarantine_markers
 from pandemic_env.board.rules.state import DRAW, State
 from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.views import tensors as t
-from pandemic_env.board.views.writer import Writer
 from pandemic_env.core.bits import count, members
+from pandemic_env.core.writer import Writer
 
 
 def encode_state_of_emergency(s: State, out: Writer) -> None:

@@ -4,8 +4,8 @@ from typing import final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.seats import EVERYONE
 from pandemic_env.core.bits import has
+from pandemic_env.core.seats import EVERYONE
 
 
 @final

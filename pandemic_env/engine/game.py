@@ -1,4 +1,4 @@
-"""One game of Pandemic, with all its secrets: the referee's object."""
+"""One game, on the board or with dice, with all its secrets: the referee's object."""
 
 import os
 from collections.abc import Mapping
@@ -9,34 +9,26 @@ from librt.vecs import append, vec
 from mypy_extensions import i16, i64, mypyc_attr
 from numpy.typing import NDArray
 
-from pandemic_env.board.data.seats import REFEREE, SIDES
-from pandemic_env.board.mixing import resolve_mix
-from pandemic_env.board.moves import play_words, why_not
-from pandemic_env.board.options import Options
-from pandemic_env.board.positions.reader import lay_out
-from pandemic_env.board.positions.schema import Position, parse
-from pandemic_env.board.positions.writer import write_position
-from pandemic_env.board.replay import Replay, checked_script
-from pandemic_env.board.result import Result
-from pandemic_env.board.rules import machine, scoring
-from pandemic_env.board.rules.journal import Journal
-from pandemic_env.board.rules.set_up import set_up
-from pandemic_env.board.rules.state import ACTIONS, ENDING_NAMES, State
-from pandemic_env.board.rules.storage import dump, restore
-from pandemic_env.board.rules.variant import Variant, variant_of
-from pandemic_env.board.rules.words import checked_id
-from pandemic_env.board.text import draw_board
-from pandemic_env.board.views.encoder import encode_referee
-from pandemic_env.board.views.projection import project
-from pandemic_env.board.views.view import View, as_mask, as_observation, is_asked, observe, view_of
-from pandemic_env.board.views.writer import Writer
 from pandemic_env.core.chance import Script
+from pandemic_env.core.journal import Journal
 from pandemic_env.core.offers import Offers
+from pandemic_env.core.seats import REFEREE, SIDES
+from pandemic_env.core.state import BaseState, BaseVariant
+from pandemic_env.core.writer import Writer
+from pandemic_env.engine.moves import play_words, why_not
+from pandemic_env.engine.replay import Replay, checked_script
+from pandemic_env.engine.result import Result
+from pandemic_env.engine.rulebook import Rulebook, choose_game, rulebook_named
+from pandemic_env.engine.view import View, as_mask, as_observation, observe, view_of
 from pandemic_env.errors import IllegalMoveError, PandemicError
-from pandemic_env.names import lookup
+from pandemic_env.names import Model, lookup
+from pandemic_env.options import BaseOptions
 from pandemic_env.seeds import checked_seed
 
+# A power of two makes sums of rewards exact. Rounding would show how many steps were hidden.
+PROGRESS_UNIT: Final = 1024
 _UNSHAPED: Final[list[int]] = []
+_NO_POSITION: Final = object()
 
 
 @final
@@ -46,12 +38,14 @@ class Origin:
 
     def __init__(
         self,
-        variant: Variant,
+        rules: Rulebook,
+        variant: BaseVariant,
         seed: int,
-        position: Position | None = None,
+        position: Model | None = None,
         script: Script | None = None,
         view: View | None = None,
     ) -> None:
+        self.rules = rules
         self.variant = variant
         self.seed = seed
         self.position = position
@@ -59,28 +53,20 @@ class Origin:
         self.view = view
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Origin, (self.variant, self.seed, self.position, self.script, self.view)
+        return Origin, (self.rules, self.variant, self.seed, self.position, self.script, self.view)
 
-    def begin(self, offers: Offers, journal: Journal | None = None) -> State:
+    def begin(self, offers: Offers, journal: Journal | None = None) -> BaseState:
         if self.view is not None:
             s = self.view.sample_state(self.seed, offers)
             s.journal = journal
             return s
-        s = State(self.variant)
+        s = self.rules.blank(self.variant)
         s.chance.seed(self.seed)
         s.chance.script = self.script
         if journal is not None:
             s.journal = journal
             s.chance.record = {}
-        if self.position is None:
-            set_up(s)
-        else:
-            lay_out(s, self.position)
-        if self.position is not None and (s.actions_left or s.phase != ACTIONS):
-            machine.list_offers(s, offers)
-            machine.skip_forced(s, offers)
-        else:
-            machine.advance(s, offers)
+        self.rules.begin(s, self.position, offers)
         return s
 
 
@@ -89,44 +75,52 @@ class Origin:
 class Game:
     """Make one with `new`, `from_position` or `load`. Policies should get only its `view`."""
 
-    def __init__(self, origin: Origin, state: State, offers: Offers, progress: list[int]) -> None:
+    def __init__(
+        self, origin: Origin, state: BaseState, offers: Offers, progress: list[int]
+    ) -> None:
         self.origin = origin
+        self.rules = origin.rules
         self.true_state = state
         self.offers = offers
         self._history = vec[i16]()  # the ids chosen
         # With shaped rewards, each side's progress at the start and before the last step.
         self._first_progress = progress
         self._last_progress = progress
-        self._known: State | None = None
+        self._known: BaseState | None = None
 
     @staticmethod
     def new(preset: Any = None, *, seed: Any = None, chance: Any = None, **options: Any) -> "Game":
         """Set up a game. `chance` scripts outcomes, such as `{"intensify": [["paris"]]}`."""
-        return _drawn_game(preset, options, seed, None, chance)
+        return _drawn_game(preset, options, seed, _NO_POSITION, chance)
 
     @staticmethod
     def from_position(
         position: Any, preset: Any = None, *, seed: Any = 0, chance: Any = None, **options: Any
     ) -> "Game":
         """Start at a position's action prompt. The position sets the number of players."""
-        return _drawn_game(preset, options, seed, parse(position), chance)
+        return _drawn_game(preset, options, seed, position, chance)
 
     @staticmethod
     def start(
-        options: Options, seed: Any, position: Any = None, chance: Mapping[str, Any] | None = None
+        options: BaseOptions,
+        seed: Any,
+        position: Any = None,
+        chance: Mapping[str, Any] | None = None,
     ) -> "Game":
         """Like `new` and `from_position`, for options that are already resolved."""
-        parsed = None if position is None else parse(position)
-        script = None if chance is None else checked_script(chance)
-        return begin_game(Origin(variant_of(options), checked_seed(seed), parsed, script))
+        rules = rulebook_named(options.game)
+        variant = rules.variant(options)
+        parsed = None if position is None else rules.parse(position)
+        script = None if chance is None else checked_script(rules, variant, chance)
+        return begin_game(Origin(rules, variant, checked_seed(seed), parsed, script))
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Game":
         return Replay.load(path).final_game()
 
     @property
-    def options(self) -> Options:
-        return self.origin.variant.options
+    def options(self) -> BaseOptions:
+        return self.origin.variant.resolved
 
     @property
     def seed(self) -> int:
@@ -156,7 +150,7 @@ class Game:
         return self.offers.ids()
 
     def apply(self, action: SupportsIndex) -> None:
-        number = checked_id(action)
+        number = self.rules.machine.checked_id(action)
         if not self.offers.allows(number):
             raise self.refusal(number)
         self.step(number)
@@ -164,29 +158,29 @@ class Game:
     def refusal(self, action: i64) -> IllegalMoveError:
         if self.true_state.ending:
             return IllegalMoveError(f"can't apply action {action}: the game is over")
-        cause = why_not(self.true_state, self.offers, action)
+        cause = why_not(self.rules.machine, self.true_state, self.offers, action)
         return IllegalMoveError(f"{self.agent} can't apply action {action}: {cause}")
 
     def step(self, action: i64) -> None:
         """Apply an id that is known to be legal."""
-        progress = _progress(self.true_state)
+        progress = _progress(self.rules, self.true_state)
         if self.origin.script is None:
-            machine.step(self.true_state, action, self.offers)
+            self.rules.machine.step(self.true_state, action, self.offers)
         else:
             # A script that doesn't fit shows only in the middle of a step.
-            s, offers = self.true_state.copy(), Offers()
-            machine.step(s, action, offers)
+            s, offers = self.rules.copy(self.true_state), Offers()
+            self.rules.machine.step(s, action, offers)
             self.true_state, self.offers = s, offers
         self._last_progress = progress
         self._remember(action)
 
     def play(self, move: Any, partial: bool = False) -> None:
         """Play one whole move in words, or nothing. `partial` lets the move stop at any pick."""
-        s, offers = self.true_state.copy(), Offers()
+        s, offers = self.rules.copy(self.true_state), Offers()
         offers.load(self.offers)
-        for action in play_words(s, offers, move, partial):
+        for action in play_words(self.rules.machine, s, offers, move, partial):
             self._remember(action)
-        self._last_progress = _progress(self.true_state)
+        self._last_progress = _progress(self.rules, self.true_state)
         self.true_state, self.offers = s, offers
 
     def _remember(self, action: i64) -> None:
@@ -197,32 +191,36 @@ class Game:
         return lookup(agent, self.agents, "agent") if seat is None else seat
 
     def view(self, agent: Any) -> View:
-        return view_of(self.true_state, self._seat(agent))
+        return view_of(self.rules, self.true_state, self._seat(agent))
 
     def observe(self, agent: Any) -> dict[str, NDArray[Any]]:
         seat = self._seat(agent)
         if self._known is None:
-            self._known = State(self.origin.variant)
-        project(self.true_state, seat, self._known)
-        return observe(self._known, seat, self.offers if is_asked(self.true_state, seat) else None)
+            self._known = self.rules.blank(self.origin.variant)
+        self.rules.project(self.true_state, seat, self._known)
+        return observe(
+            self.rules, self._known, seat, self.offers if self.true_state.is_asked(seat) else None
+        )
 
     def mask(self, agent: Any) -> NDArray[np.int8]:
-        return as_mask(self.offers if is_asked(self.true_state, self._seat(agent)) else None)
+        return as_mask(
+            self.rules, self.offers if self.true_state.is_asked(self._seat(agent)) else None
+        )
 
     def state(self) -> NDArray[np.uint8]:
         """Everything, for a central critic: all hands, both decks and who decides."""
         out = Writer()
-        encode_referee(self.true_state, out)
+        self.rules.encode_referee(self.true_state, out)
         return as_observation(out.take())
 
     def text(self, agent: Any = None) -> str:
         """The board as an agent knows it, or with every hand open."""
         if agent is None:
-            return draw_board(self.true_state, 0, True)
+            return self.rules.text(self.true_state, 0, True)
         return self.view(agent).text()
 
     def position(self) -> dict[str, Any]:
-        return write_position(self.true_state)
+        return self.rules.position(self.true_state)
 
     def reward(self, side: i64) -> float:
         """What the last `apply` or `play` paid the side with this index in `SIDES`."""
@@ -231,10 +229,10 @@ class Game:
     def _paid_since(self, earlier: list[int], side: i64) -> float:
         s = self.true_state
         paid = 0.0
-        if s.variant.shaped:
-            paid = int(scoring.progress(s, side) - earlier[side]) / scoring.PROGRESS_UNIT
+        if s.seating.shaped:
+            paid = int(self.rules.progress(s, side) - earlier[side]) / PROGRESS_UNIT
         if s.ending:
-            paid += 1.0 if scoring.side_won(s, side) else -1.0
+            paid += 1.0 if self.rules.side_won(s, side) else -1.0
         return paid
 
     @property
@@ -246,27 +244,27 @@ class Game:
         s = self.true_state
         if not s.ending:
             return None
-        sides = s.variant.sides_present
-        won = [side for side in sides if scoring.side_won(s, side)]
+        sides = s.seating.sides_present
+        won = [side for side in sides if self.rules.side_won(s, side)]
         return Result(
             winners=tuple(
-                [a for a, side in zip(self.agents, s.variant.sides, strict=True) if side in won]
+                [a for a, side in zip(self.agents, s.seating.sides, strict=True) if side in won]
             ),
             sides=tuple([SIDES[side] for side in won]),
-            reason=ENDING_NAMES[s.ending],
+            reason=self.rules.endings[s.ending],
             returns={SIDES[side]: self._paid_since(self._first_progress, side) for side in sides},
-            scores={SIDES[side]: scoring.score(s, side) for side in sides},
-            cures=scoring.cures(s),
+            scores={SIDES[side]: self.rules.score(s, side) for side in sides},
+            cures=self.rules.cures(s),
             outbreaks=s.outbreaks,
             turns=s.turns,
         )
 
-    def _retell(self, journal: Journal) -> State:
+    def _retell(self, journal: Journal) -> BaseState:
         """Play the game again with a journal, so that playing it the first time needs none."""
         offers = Offers()
         s = self.origin.begin(offers, journal)
         for action in self._history:
-            machine.step(s, i64(action), offers)
+            self.rules.machine.step(s, i64(action), offers)
         return s
 
     def journal(self) -> Journal:
@@ -290,6 +288,7 @@ class Game:
             chance[purpose] = happened + outcomes[len(happened) :]
         position = origin.position
         return Replay(
+            game=self.rules.name,
             options=self.options.as_dict(),
             position=None if position is None else position.model_dump(exclude_unset=True),
             seed=origin.seed,
@@ -303,7 +302,7 @@ class Game:
     def copy(self) -> "Game":
         offers = Offers()
         offers.load(self.offers)
-        game = Game(self.origin, self.true_state.copy(), offers, self._first_progress)
+        game = Game(self.origin, self.rules.copy(self.true_state), offers, self._first_progress)
         game._history = self._history[:]
         game._last_progress = self._last_progress
         return game
@@ -316,39 +315,46 @@ class Game:
 
     def __reduce__(self) -> tuple[object, ...]:
         progress = (self._first_progress, self._last_progress)
-        return _unpickle, (self.origin, dump(self.true_state), list(self._history), *progress)
+        return _unpickle, (
+            self.origin,
+            self.rules.storage.dump(self.true_state),
+            list(self._history),
+            *progress,
+        )
 
 
 def _drawn_game(
-    preset: Any, options: dict[str, Any], seed: Any, position: Position | None, chance: Any
+    preset: Any, options: dict[str, Any], seed: Any, position: Any, chance: Any
 ) -> Game:
-    mix, number = resolve_mix(preset, options, position), checked_seed(seed)
-    return Game.start(mix.draw(number).options, number, position, chance)
+    rules, others = choose_game(options)
+    parsed = None if position is _NO_POSITION else rules.parse(position)
+    mix, number = rules.resolve_mix(preset, others, parsed), checked_seed(seed)
+    return Game.start(mix.draw(number).options, number, parsed, chance)
 
 
 def _unpickle(
     origin: Origin, values: Any, history: list[int], first: list[int], last: list[int]
 ) -> Game:
-    game = Game(origin, restore(origin.variant, values), Offers(), first)
-    machine.list_offers(game.true_state, game.offers)
+    game = Game(origin, origin.rules.restore(origin.variant, values), Offers(), first)
+    origin.rules.machine.list_offers(game.true_state, game.offers)
     for action in history:
         game._remember(action)
     game._last_progress = last
     return game
 
 
-def _progress(s: State) -> list[int]:
-    if not s.variant.shaped:
+def _progress(rules: Rulebook, s: BaseState) -> list[int]:
+    if not s.seating.shaped:
         return _UNSHAPED
-    present = s.variant.sides_present
-    return [scoring.progress(s, side) if side in present else 0 for side in range(len(SIDES))]
+    present = s.seating.sides_present
+    return [rules.progress(s, side) if side in present else 0 for side in range(len(SIDES))]
 
 
 def begin_game(origin: Origin) -> Game:
     offers = Offers()
     s = origin.begin(offers)
-    return Game(origin, s, offers, _progress(s))
+    return Game(origin, s, offers, _progress(origin.rules, s))
 
 
 def sampled_game(view: View, seed: Any) -> Game:
-    return begin_game(Origin(view.known.variant, checked_seed(seed), None, None, view))
+    return begin_game(Origin(view.rules, view.known.seating, checked_seed(seed), None, None, view))

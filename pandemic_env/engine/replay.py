@@ -4,36 +4,37 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
-from pandemic_env.board.options import resolve
-from pandemic_env.board.rules.purposes import PURPOSES, item_names
 from pandemic_env.core.chance import Script
+from pandemic_env.core.state import BaseVariant
+from pandemic_env.engine.rulebook import GAMES, Rulebook, choose_game
 from pandemic_env.errors import FileFormatError, OptionError, PandemicError, explain
 from pandemic_env.files import read_json, write_json
-from pandemic_env.names import Model, keyed_by, lookup, normalise
+from pandemic_env.names import Model, normalise, one_of, with_known_keys
 
 if TYPE_CHECKING:
-    from pandemic_env.board.game import Game
+    from pandemic_env.engine.game import Game
 
 VERSION = 1
-_Script = Annotated[Script, keyed_by(list(PURPOSES), "use of chance")]
+# An outcome of one item, such as a roll, may be given bare.
+_Outcome = Annotated[
+    list[str | int], BeforeValidator(lambda o: [o] if isinstance(o, str | int) else o)
+]
+_SCRIPT: TypeAdapter[dict[str, list[_Outcome]]] = TypeAdapter(dict[str, list[_Outcome]])
 
 
-def checked_script(chance: Mapping[str, Any]) -> Script:
+def checked_script(rules: Rulebook, variant: BaseVariant, chance: Mapping[str, Any]) -> Script:
     try:
-        script: Script = TypeAdapter(_Script).validate_python(chance)
+        script = _SCRIPT.validate_python(with_known_keys(chance, rules.purposes, "use of chance"))
     except ValidationError as error:
         raise OptionError(f"chance: {explain(error)}") from None
     return {
-        purpose: [[_item(purpose, name) for name in outcome] for outcome in outcomes]
+        purpose: [
+            [rules.outcome_name(variant, purpose, item) for item in items] for items in outcomes
+        ]
         for purpose, outcomes in script.items()
     }
-
-
-def _item(purpose: str, name: str) -> str:
-    items = item_names(purpose)
-    return items[lookup(name, items, f"item for {purpose}")]
 
 
 class Replay(Model):
@@ -41,7 +42,7 @@ class Replay(Model):
 
     format: Literal["pandemic-env replay"] = "pandemic-env replay"
     version: int = VERSION
-    game: Literal["board"] = "board"
+    game: Annotated[str, one_of(GAMES, "game")] = "board"
     options: dict[str, Any]
     position: dict[str, Any] | None = None
     seed: int = 0
@@ -64,10 +65,13 @@ class Replay(Model):
 
     def games(self) -> Iterator["Game"]:
         """The game at its start, and after each move."""
-        from pandemic_env.board.game import Game
+        from pandemic_env.engine.game import Game
 
         try:
-            game = Game.start(resolve(None, **self.options), self.seed, self.position, self.chance)
+            rules, options = choose_game(self.options | {"game": self.game})
+            game = Game.start(
+                rules.resolve(None, options, None), self.seed, self.position, self.chance
+            )
         except (PandemicError, TypeError) as error:
             raise FileFormatError(f"the start of the replay: {error}") from None
         yield game.copy()

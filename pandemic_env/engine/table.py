@@ -4,18 +4,14 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.actions import ACTIONS
-from pandemic_env.board.game import Game, Origin, begin_game
-from pandemic_env.board.options import Options
-from pandemic_env.board.positions.schema import Position
-from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.variant import Variant, variant_of
-from pandemic_env.board.views import tensors
-from pandemic_env.board.views.encoder import encode, encode_referee
-from pandemic_env.board.views.projection import project
-from pandemic_env.board.views.writer import Writer
+from pandemic_env.core.state import BaseState, BaseVariant
+from pandemic_env.core.writer import Writer
+from pandemic_env.engine.game import Game, Origin, begin_game
+from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.errors import PositionError
 from pandemic_env.mixture import Mixture
+from pandemic_env.names import Model
+from pandemic_env.options import BaseOptions
 
 _CHUNK: Final = 8192
 _MOST_DEALS: Final = 1000
@@ -24,21 +20,28 @@ _MOST_DEALS: Final = 1000
 @final
 class Table:
     def __init__(
-        self, mix: Mixture[Options], position: Position | None, size: int, first_seed: int
+        self,
+        rules: Rulebook,
+        mix: Mixture[BaseOptions],
+        position: Model | None,
+        size: int,
+        first_seed: int,
     ) -> None:
+        self.rules = rules
         self.mix = mix
         self.position = position
         self.next_seed = first_seed
-        self._variants = _variants_of(mix)
-        self._scratch: dict[Variant, State] = {}
+        self._variants = [rules.variant(entry.options) for entry in mix.entries]
+        self._scratch: dict[BaseVariant, BaseState] = {}
         self._out = Writer()
         self.games = [self._deal() for _ in range(size)]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickle, (self.mix, self.position, self.next_seed, self.games)
+        return _unpickle, (self.rules, self.mix, self.position, self.next_seed, self.games)
 
-    def set_mix(self, mix: Mixture[Options]) -> None:
-        self.mix, self._variants = mix, _variants_of(mix)
+    def set_mix(self, mix: Mixture[BaseOptions]) -> None:
+        self.mix = mix
+        self._variants = [self.rules.variant(entry.options) for entry in mix.entries]
 
     def _deal(self) -> Game:
         """The next game with a decision in it: one from a position may be lost before any."""
@@ -46,18 +49,18 @@ class Table:
             seed = self.next_seed
             self.next_seed += 1
             variant = self._variants[self.mix.index(seed) if len(self._variants) > 1 else 0]
-            game = begin_game(Origin(variant, seed, self.position))
+            game = begin_game(Origin(self.rules, variant, seed, self.position))
             if not game.true_state.ending:
                 return game
         raise PositionError(f"{_MOST_DEALS} games from this position ended before any decision")
 
-    def _scratch_for(self, variant: Variant) -> State:
+    def _scratch_for(self, variant: BaseVariant) -> BaseState:
         """A state to project views into. Each variant keeps its own, while it may be in play."""
         known = self._scratch.get(variant)
         if known is None:
             if len(self._scratch) > len(self.games) + len(self._variants):
                 self._scratch.clear()
-            known = self._scratch[variant] = State(variant)
+            known = self._scratch[variant] = self.rules.blank(variant)
         return known
 
     def illegal_rows(self, actions: list[int]) -> list[int]:
@@ -65,7 +68,8 @@ class Table:
         for row in range(len(actions)):
             action = actions[row]
             if action != -1 and not (
-                0 <= action < ACTIONS and self.games[row].offers.allows(action)
+                0 <= action < int(self.rules.machine.actions)
+                and self.games[row].offers.allows(action)
             ):
                 rows.append(row)
         return rows
@@ -79,8 +83,8 @@ class Table:
             game = self.games[row]
             game.step(actions[row])
             s = game.true_state
-            if s.ending or s.variant.shaped:
-                for side in s.variant.sides_present:
+            if s.ending or s.seating.shaped:
+                for side in s.seating.sides_present:
                     rewards[row, side] = game.reward(side)
             if s.ending:
                 finished.append((row, game))
@@ -89,16 +93,16 @@ class Table:
 
     def observations(self) -> bytearray:
         """They are passed on a few at a time, while they are still in the nearest cache."""
-        out = bytearray(len(self.games) * tensors.SIZE)
+        out = bytearray(len(self.games) * self.rules.tensors.size)
         filled: i64 = 0
         known = self._scratch_for(self._variants[0])
         for game in self.games:
             s = game.true_state
-            if s.variant is not known.variant:
-                known = self._scratch_for(s.variant)
+            if s.seating is not known.seating:
+                known = self._scratch_for(s.seating)
             seat = game.decider()
-            project(s, seat, known)
-            encode(known, seat, True, self._out)
+            self.rules.project(s, seat, known)
+            self.rules.encode(known, seat, True, self._out)
             size = self._out.size()
             if size >= _CHUNK or filled + size == len(out):
                 out[filled : filled + size] = self._out.take()
@@ -106,16 +110,16 @@ class Table:
         return out
 
     def masks(self) -> bytearray:
-        out = bytearray(len(self.games) * ACTIONS)
+        out = bytearray(len(self.games) * self.rules.machine.actions)
         start: i64 = 0
         for game in self.games:
             game.offers.write_mask(out, start)
-            start += ACTIONS
+            start += self.rules.machine.actions
         return out
 
     def states(self) -> bytearray:
         for game in self.games:
-            encode_referee(game.true_state, self._out)
+            self.rules.encode_referee(game.true_state, self._out)
         return bytearray(self._out.take())
 
     def agents(self) -> list[int]:
@@ -125,13 +129,13 @@ class Table:
         return [game.origin.variant.sides[game.decider()] for game in self.games]
 
 
-def _variants_of(mix: Mixture[Options]) -> list[Variant]:
-    return [variant_of(entry.options) for entry in mix.entries]
-
-
 def _unpickle(
-    mix: Mixture[Options], position: Position | None, next_seed: int, games: list[Game]
+    rules: Rulebook,
+    mix: Mixture[BaseOptions],
+    position: Model | None,
+    next_seed: int,
+    games: list[Game],
 ) -> Table:
-    table = Table(mix, position, 0, next_seed)
+    table = Table(rules, mix, position, 0, next_seed)
     table.games = games
     return table

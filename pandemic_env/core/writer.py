@@ -58,8 +58,11 @@ class Writer:
             out[second + member] = second_byte
             bits &= bits - 1
 
-    def put_tally(self, first: i64, counts: i64) -> None:
+    def put_tally(self, first: i64, counts: i64, stride: i64 = 1) -> None:
         kinds = tally.kinds(counts)
         while kinds:
-            self.put(first + lowest(kinds), tally.number(counts, lowest(kinds)))
+            self.put(first + stride * lowest(kinds), tally.number(counts, lowest(kinds)))
             kinds &= kinds - 1
+
+    def add(self, index: i64, more: i64) -> None:
+        self.put(index, self.get(index) + more)

@@ -1,4 +1,4 @@
-"""The layout of observations and action ids, which every board game shares."""
+"""The layout of observations and action ids, which every variant of a game shares."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -7,16 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pandemic_env.board.data import actions
-from pandemic_env.board.views.tensors import SIZE, TENSORS, VERSION, Tensor
+from pandemic_env.core.tensors import Tensor
+from pandemic_env.engine.rulebook import Rulebook, rulebook_named
 from pandemic_env.errors import OptionError
-from pandemic_env.names import lookup
-
-GAMES = ["board"]
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    game: str
     version: int
     size: int
     actions: int
@@ -27,7 +25,7 @@ class Layout:
     state_high: NDArray[np.uint8]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return layout, ()
+        return layout, (self.game,)
 
     def split(self, array: Any) -> dict[str, Any]:
         """Name the parts of observations or of referee's states, over any leading axes."""
@@ -41,18 +39,23 @@ class Layout:
         }
 
 
-@cache
 def layout(game: str = "board") -> Layout:
-    lookup(game, GAMES, "game")
-    high = np.concatenate([np.full(t.size, t.high, np.uint8) for t in TENSORS])
+    return _layout(rulebook_named(game))
+
+
+@cache
+def _layout(rules: Rulebook) -> Layout:
+    tensors = rules.tensors
+    high = np.concatenate([np.full(t.size, t.high, np.uint8) for t in tensors.listed])
     high.flags.writeable = False
     return Layout(
-        version=VERSION,
-        size=SIZE,
-        actions=actions.ACTIONS,
-        blocks=dict(actions.BLOCKS),
-        tensors=tuple(t for t in TENSORS if t.scope != "referee"),
-        referee_tensors=tuple(t for t in TENSORS if t.scope == "referee"),
-        high=high[:SIZE],
+        game=rules.name,
+        version=tensors.version,
+        size=tensors.size,
+        actions=rules.machine.actions,
+        blocks=dict(rules.machine.blocks),
+        tensors=tuple(t for t in tensors.listed if t.scope != "referee"),
+        referee_tensors=tuple(t for t in tensors.listed if t.scope == "referee"),
+        high=high[: tensors.size],
         state_high=high,
     )

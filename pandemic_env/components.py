@@ -1,0 +1,64 @@
+"""Files of the printed values that an owner of the box can replace."""
+
+import os
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import ValidationError, model_validator
+
+from pandemic_env.errors import OptionError, explain
+from pandemic_env.files import parse_yaml, read_yaml
+from pandemic_env.names import NUMBER, Model, one_of
+
+VERSION = 1
+
+
+class Component(Model):
+    source: Annotated[str, one_of(["printed", "inferred", "stand_in"], "source")] = "printed"
+
+
+class Box(Model):
+    """A file's sections, of which any may be left out."""
+
+    version: Annotated[int, NUMBER] = VERSION
+
+    def __hash__(self) -> int:
+        return hash(tuple(section is None for section in vars(self).values()))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _readable(cls, data: Any) -> Any:
+        version = data.get("version") if isinstance(data, dict) else None
+        if isinstance(version, int) and version != VERSION:
+            raise OptionError(f"version: this release reads {VERSION}, not {version}")
+        return data
+
+    @classmethod
+    def read(cls, source: Any) -> Self | Any:
+        """Turn a path into its file's content, so that options and results hold the values."""
+        if not isinstance(source, str | os.PathLike):
+            return source
+        data = read_yaml(source)
+        if not isinstance(data, dict):
+            section = list(cls.model_fields)[1]
+            raise OptionError(f"{source} must hold sections such as `{section}:`")
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise OptionError(f"{source}: {explain(error)}") from None
+
+
+SomeBox = TypeVar("SomeBox", bound=Box)
+
+
+@cache
+def _built_in(box: type[Box], package: str) -> Any:
+    text = files(package).joinpath("components.yaml").read_bytes()
+    return box.model_validate(parse_yaml(text, "components.yaml"))
+
+
+def built_in(box: type[SomeBox], package: str) -> SomeBox:
+    """The `components.yaml` of a package."""
+    values: SomeBox = _built_in(box, package)
+    return values

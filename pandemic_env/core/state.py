@@ -1,0 +1,56 @@
+"""What the machine needs of any game's fixed part and of its state."""
+
+from mypy_extensions import i64, mypyc_attr
+
+from pandemic_env.core.chance import Chance
+from pandemic_env.core.frames import Frame
+from pandemic_env.core.journal import Journal
+from pandemic_env.core.seats import AGENTS, SIDES
+from pandemic_env.options import BaseOptions
+
+
+class BaseVariant:
+    """Who sits where. Each game adds its options in the form that its rules read."""
+
+    def __init__(self, options: BaseOptions) -> None:
+        self.resolved = options
+        self.agents = options.agents
+        self.agent_ids = bytes([AGENTS.index(agent) for agent in options.agents])
+        self.sides = bytes([SIDES.index(options.side_of(agent)) for agent in options.agents])
+        self.seat_of = {agent: seat for seat, agent in enumerate(options.agents)}
+        self.sides_present = sorted(set(self.sides))
+        self.shaped = options.reward == "shaped"
+        self.key_windows = options.event_windows == "key"
+
+
+@mypyc_attr(acyclic=True)
+class BaseState:
+    def __init__(self, seating: BaseVariant) -> None:
+        self.seating = seating
+        self.stack: list[Frame] = []
+        self.ending: i64 = 0
+        self.turns: i64 = 0
+        self.outbreaks: i64 = 0
+        self.chance = Chance()
+        self.journal: Journal | None = None
+
+    def load_stack(self, other: "BaseState", depth: i64) -> None:
+        """Take over the lowest frames of another stack, reusing this one's."""
+        stack = self.stack
+        while len(stack) > depth:
+            stack.pop()
+        while len(stack) < depth:
+            stack.append(Frame(0, 0))
+        for index in range(depth):
+            stack[index].load(other.stack[index])
+
+    def push(self, kind: i64, seat: i64) -> Frame:
+        frame = Frame(kind, seat)
+        self.stack.append(frame)
+        return frame
+
+    def pop(self) -> None:
+        self.stack.pop()
+
+    def is_asked(self, seat: i64) -> bool:
+        return not self.ending and self.stack[-1].seat == seat

@@ -1,0 +1,54 @@
+"""A state as plain values, for pickling and comparing. It finds the fields by itself."""
+
+from typing import Any, Final
+
+from pandemic_env.core.chance import Chance
+from pandemic_env.core.frames import Frame
+
+_NOT_STORED: Final = ("variant", "seating", "card", "journal", "record")
+
+
+class Storage:
+    """`parts` are the classes that a game's state is made of."""
+
+    def __init__(self, parts: tuple[type, ...]) -> None:
+        self._parts = (Chance, Frame, *parts)
+        self._known_fields: dict[type, list[str]] = {}
+
+    def flatten(self, value: Any) -> Any:
+        """Override both for a value that is neither plain nor a part."""
+        return value
+
+    def rebuild(self, field: str, value: Any) -> Any:
+        return value
+
+    def dump(self, part: Any, leave_out: str = "") -> Any:
+        if isinstance(part, list):
+            return tuple([self.dump(item) for item in part])
+        if isinstance(part, self._parts):
+            fields = self._fields(part)
+            return tuple([self.dump(getattr(part, name)) for name in fields if name != leave_out])
+        return self.flatten(part)
+
+    def fill(self, part: Any, values: Any) -> None:
+        """Give a fresh part the values of a dump."""
+        for name, value in zip(self._fields(part), values, strict=True):
+            if name == "stack":
+                part.stack = [Frame(0, 0) for _ in value]
+            blank = getattr(part, name)
+            if isinstance(blank, list):
+                for item, item_values in zip(blank, value, strict=True):
+                    self.fill(item, item_values)
+            elif isinstance(blank, self._parts):
+                self.fill(blank, value)
+            else:
+                setattr(part, name, self.rebuild(name, value))
+
+    def _fields(self, part: object) -> list[str]:
+        if type(part) not in self._known_fields:
+            self._known_fields[type(part)] = [
+                name
+                for name in dir(part)
+                if name[0] != "_" and name not in _NOT_STORED and not callable(getattr(part, name))
+            ]
+        return self._known_fields[type(part)]

@@ -1,0 +1,1 @@
+"""The dice, the names of things and the action ids."""

@@ -1,0 +1,1 @@
+"""The rules of the dice game. Start reading at `turn.py`."""

@@ -1,0 +1,129 @@
+"""Try to Find a Cure."""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from pandemic_env.core import tally
+from pandemic_env.core.bits import bit, count
+from pandemic_env.core.frames import Frame
+from pandemic_env.core.offers import Offers
+from pandemic_env.dice.data import actions, world
+from pandemic_env.dice.data.world import CURE_TOTAL, HAZARDOUS_SAMPLES, INFECTION_DICE
+from pandemic_env.dice.rules import kinds, purposes
+from pandemic_env.dice.rules.hot_zones import spend_zones
+from pandemic_env.dice.rules.kinds import Kind, Move, register
+from pandemic_env.dice.rules.questions import cure_bonus
+from pandemic_env.dice.rules.samples import give_up
+from pandemic_env.dice.rules.state import WON, Seat, State
+from pandemic_env.dice.rules.track import advance_marker
+
+
+def cure_total(results: bytes, bonus: i64) -> i64:
+    """Numbers, less each -1, plus bonuses; and then doubled for each x2. A cross is worth 0."""
+    total, factor = bonus, i64(1)
+    for result in results:
+        if result == world.TIMES_TWO:
+            factor *= 2
+        else:
+            total += -1 if result == world.MINUS_ONE else result
+    return total * factor
+
+
+def _could_cure(colour: i64, dice: i64, bonus: i64) -> bool:
+    highest = max([result for result in INFECTION_DICE[colour] if result <= world.REGIONS])
+    most_doublings = dice if world.TIMES_TWO in INFECTION_DICE[colour] else 0
+    for doublings in range(most_doublings + 1):
+        best = bytes([highest] * (dice - doublings) + [world.TIMES_TWO] * doublings)
+        if cure_total(best, bonus) >= CURE_TOTAL:
+            return True
+    return False
+
+
+def worth_trying(s: State, seat: Seat) -> i64:
+    """The colours whose samples could reach the total. To roll any other is the same as to pass."""
+    colours: i64 = 0
+    if seat.samples:
+        bonus = cure_bonus(s, seat) + tally.number(s.here().zones, HAZARDOUS_SAMPLES)
+        for colour in range(s.variant.colours):
+            dice = tally.number(seat.samples, colour)
+            if dice and _could_cure(colour, dice, bonus):
+                colours |= bit(colour)
+    return colours
+
+
+@final
+class TryCure(Move):
+    """Pick the colour. The one attempt ends the step."""
+
+    def available(self, s: State, seat: Seat) -> bool:
+        return worth_trying(s, seat) != 0
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add_set(actions.COLOUR, worth_trying(s, s.player()))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        s.pop()
+        s.pop()
+        s.push(kinds.CURE_ROLL, f.seat).colour = action - actions.COLOUR
+
+
+@final
+class CureRoll(Kind):
+    """Roll. If `number` Hazardous Samples would turn failure into success, they are offered."""
+
+    def run(self, s: State, f: Frame) -> bool:
+        if f.number:
+            return True
+        results, bonus = self._roll(s, f.colour), cure_bonus(s, s.player())
+        s.note("the cure roll comes to {number}", item=cure_total(results, bonus))
+        for spent in range(tally.number(s.here().zones, HAZARDOUS_SAMPLES) + 1):
+            if cure_total(results, bonus + spent) >= CURE_TOTAL:
+                f.number = spent
+                if spent == 0:
+                    self.answer(s, f, actions.HAZARD)
+                return False
+        self.answer(s, f, actions.PASS)
+        return False
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add(actions.PASS)
+        out.add(actions.HAZARD)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if action == actions.PASS and s.turn.retries:
+            s.turn.retries -= 1
+            f.number = 0
+            return
+        s.pop()
+        if action == actions.HAZARD:
+            _discover_cure(s, f.colour)
+            if f.number and not s.ending:
+                spend_zones(s, HAZARDOUS_SAMPLES, f.number)
+                advance_marker(s, f.number)
+
+    def _roll(self, s: State, colour: i64) -> bytes:
+        s.changed()
+        results = bytearray()
+        for _ in range(tally.number(s.player().samples, colour)):
+            results.append(s.chance.roll(purposes.CURE_DIE, INFECTION_DICE[colour]))
+            s.note("a {colour} sample rolls {result}", colour=colour, item=results[-1])
+        return bytes(results)
+
+
+def _discover_cure(s: State, colour: i64) -> None:
+    """One sample marks the cure. Everyone's others, and the Center's dice, go to the bag."""
+    s.note("{colour} is cured", colour=colour)
+    s.cured |= bit(colour)
+    in_center = tally.of(colour, tally.number(s.center, colour))
+    s.center -= in_center
+    s.bag += in_center
+    for seat in s.seats:
+        s.bag += give_up(s, seat, colour, None)
+    s.bag -= tally.of(colour)
+    if count(s.cured) == s.variant.colours:
+        s.end(WON)
+
+
+register(actions.CURE, TryCure())
+register(kinds.CURE_ROLL, CureRoll())

@@ -1,0 +1,30 @@
+"""The measure whose changes are the dice game's shaped reward."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from pandemic_env.core import tally
+from pandemic_env.core.bits import has
+from pandemic_env.dice.rules.state import State
+
+_CURE: Final = 200
+_SAMPLE: Final = 25  # in the best hand of an uncured colour
+_MOST_SAMPLES: Final = 5
+_OUTBREAK: Final = -25
+_MARKER_SPACE: Final = -8
+_DIE_IN_A_REGION: Final = -4
+_DIE_IN_THE_CENTER: Final = -2
+
+
+def progress(s: State) -> i64:
+    total = _OUTBREAK * s.outbreaks + _MARKER_SPACE * s.marker
+    total += _DIE_IN_THE_CENTER * tally.total(s.center)
+    for region in s.regions:
+        total += _DIE_IN_A_REGION * tally.total(region.dice)
+    for colour in range(s.variant.colours):
+        best: i64 = 0
+        for seat in s.seats:
+            best = max(best, tally.number(seat.samples, colour))
+        total += _CURE if has(s.cured, colour) else _SAMPLE * min(best, _MOST_SAMPLES)
+    return total

@@ -1,0 +1,81 @@
+"""Biohazards, the infection track and epidemics."""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from pandemic_env.core import tally
+from pandemic_env.core.frames import Frame
+from pandemic_env.core.offers import Offers
+from pandemic_env.dice.data import actions
+from pandemic_env.dice.data.world import ISOLATION_WARD
+from pandemic_env.dice.rules import hand, hot_zones, kinds
+from pandemic_env.dice.rules.infection import infect
+from pandemic_env.dice.rules.kinds import Kind, register
+from pandemic_env.dice.rules.questions import infection_rate, segment
+from pandemic_env.dice.rules.state import LOST_TO_TRACK, State
+
+
+def advance_marker(s: State, spaces: i64) -> None:
+    """Each new segment brings an epidemic, at its own rate."""
+    before = segment(s)
+    s.marker = min(s.marker + spaces, len(s.variant.track))
+    s.note("the infection marker moves to {number}", item=s.marker)
+    if s.marker == len(s.variant.track):
+        s.end(LOST_TO_TRACK)
+        return
+    for entered in range(segment(s), before, -1):
+        s.push(kinds.EPIDEMIC, s.active).number = entered
+
+
+@final
+class Biohazards(Kind):
+    """Isolation Wards may roll them again. The rest then take effect together."""
+
+    def run(self, s: State, f: Frame) -> bool:
+        if s.turn.biohazards and tally.number(s.here().zones, ISOLATION_WARD):
+            return True
+        self.answer(s, f, actions.PASS)
+        return False
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add(actions.PASS)
+        out.add(actions.ISOLATE)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        turn = s.turn
+        if action == actions.ISOLATE:
+            turn.biohazards -= 1
+            hand.roll_one(s, s.player())
+            hot_zones.reroll(s, s.here(), ISOLATION_WARD)
+            return
+        s.pop()
+        ignored = min(turn.shields, turn.biohazards)
+        spaces = turn.biohazards - ignored
+        turn.shields, turn.biohazards = turn.shields - ignored, 0
+        for _ in range(ignored):
+            s.note("a biohazard is ignored")
+        if spaces:
+            advance_marker(s, spaces)
+
+
+@final
+class Epidemic(Kind):
+    """Roll the Treatment Center's dice with new ones. `number` is the segment entered."""
+
+    def run(self, s: State, f: Frame) -> bool:
+        if f.step == 0:
+            f.step = 1
+            s.note("an epidemic strikes")
+            s.in_hand, s.center = s.center, 0
+            infect(s, infection_rate(s, f.number))
+            return False
+        s.pop()
+        if s.track_zones:
+            s.track_zones -= 1
+            hot_zones.add_zone(s, s.here(), hot_zones.roll_zone(s))
+        return False
+
+
+register(kinds.BIOHAZARDS, Biohazards())
+register(kinds.EPIDEMIC, Epidemic())

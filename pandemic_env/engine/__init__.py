@@ -1,0 +1,1 @@
+"""What both games share above their rules: the game object, views, moves in words and replays."""
