@@ -17,11 +17,12 @@ from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS
 from pandemic_env.board.rules.purposes import PURPOSES
 from pandemic_env.board.rules.windows import MOMENT_NAMES
 from pandemic_env.core.bits import members
+from pandemic_env.dice.data import cards, faces
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The examples on the other pages train, or need files of the reader's own.
-RUNNABLE = ["README", "agents", "game", "observation", "variants"]
+RUNNABLE = ["README", "agents", "dice", "game", "observation", "variants"]
 GENERATED = re.compile(r"(<!-- generated: ([a-z ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -56,7 +57,19 @@ def verbs():
     return table(["Id", "Verb", "Needs"], rows)
 
 
+def dice_parts():
+    printable = dict(list(faces.MEANINGS.items())[: faces.PRINTABLE])
+    parts = {"Face": printable, "Power": cards.POWERS, "Effect": cards.EFFECTS}
+    rows = {
+        part: [(code([name]), does) for name, does in named.items()]
+        for part, named in parts.items()
+    }
+    return "\n".join(table([part, "Does"], rows[part]) for part in parts)
+
+
 TABLES = {
+    "dice parts": dice_parts,
+    "dice tensors": lambda: tensor_table(layout("dice").tensors),
     "tensors": lambda: tensor_table(layout().tensors),
     "referee": lambda: tensor_table(layout().referee_tensors),
     "verbs": verbs,
@@ -86,6 +99,15 @@ def test_examples_run_and_print_something(page, capsys):
     for example in examples:
         exec(example, {})
         assert capsys.readouterr().out
+
+
+def test_every_test_that_a_page_cites_exists():
+    tests = "".join(
+        path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("test_*.py")
+    )
+    pages = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    cited = set(re.findall(r"`(test_\w+|Test\w+)`", pages))
+    assert cited - set(re.findall(r"(?:def|class) (\w+)", tests)) == set()
 
 
 def test_the_cards_of_the_guide_work_when_added_as_written(tmp_path):
