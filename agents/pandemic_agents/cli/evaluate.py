@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from joblib import cpu_count
 from typer import Exit, Option
@@ -14,7 +14,7 @@ from pandemic_agents.registry import run_folder
 from pandemic_agents.settings import parse_assignment, split_assignment
 from pandemic_agents.training.record import read_record
 from pandemic_agents.workers import MAX_WORKERS
-from pandemic_env.board.rulebook import RULEBOOK
+from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.files import write_json
 from pandemic_env.names import lookup
 from pandemic_env.policies import names_of
@@ -27,6 +27,9 @@ def evaluate(
     ],
     preset: Annotated[
         str | None, Option(help="The set-up. By default a run folder's own, or else standard.")
+    ] = None,
+    game: Annotated[
+        str | None, Option(help="board or dice. By default a run folder's own, or else board.")
     ] = None,
     settings: Annotated[
         list[str] | None,
@@ -49,8 +52,9 @@ def evaluate(
     """Play seeded games and report who won them. The exit status is 1 if any game failed."""
     seats = dict(split_assignment(text, "--seat") for text in seat or [])
     names = [agent, *([opponent] if opponent else []), *seats.values()]
-    setup = Setup(preset) if preset else _training_setup(names)
-    match = Match.arrange(_with_settings(setup, settings or []), agent, opponent, seats)
+    changes = ({"game": game} if game else {}) | dict(map(parse_assignment, settings or []))
+    setup = _choose_setup(_training_setup(names), preset, changes)
+    match = Match.arrange(setup, agent, opponent, seats)
     _warn_of_wrong_sides(match)
     if json is not None:
         _make_room_for(json)
@@ -68,12 +72,14 @@ def _training_setup(names: list[str]) -> Setup:
     return read_record(folder).config.setup if folder else Setup()
 
 
-def _with_settings(setup: Setup, settings: list[str]) -> Setup:
-    names = RULEBOOK.vocabulary.names
-    changes = {
-        names[lookup(key, names, "option")]: value for key, value in map(parse_assignment, settings)
-    }
-    return replace(setup, options=RULEBOOK.vocabulary.changed(setup.options, changes))
+def _choose_setup(trained: Setup, preset: str | None, settings: dict[str, Any]) -> Setup:
+    """Another preset keeps only the game of `trained`, and another game keeps nothing."""
+    rules, others = choose_game({"game": trained.rules.name} | settings)
+    afresh = preset or rules is not trained.rules
+    setup = Setup(preset, {"game": rules.name}) if afresh else trained
+    names = ("game", *rules.vocabulary.names)
+    changes = {names[lookup(key, names, "option")]: value for key, value in others.items()}
+    return replace(setup, options=rules.vocabulary.changed(setup.options, changes))
 
 
 def _warn_of_wrong_sides(match: Match) -> None:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pandemic_agents.registry import Agent, as_policy
-from pandemic_env.board.positions.schema import parse
-from pandemic_env.board.rulebook import RULEBOOK
 from pandemic_env.engine.game import Game
+from pandemic_env.engine.rulebook import Rulebook, choose_game
 from pandemic_env.errors import OptionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.names import lookup
@@ -23,9 +22,14 @@ class Setup:
     options: Mapping[str, Any] = field(default_factory=dict)
     position: Mapping[str, Any] | None = None
 
+    @property
+    def rules(self) -> Rulebook:
+        return choose_game(self.options)[0]
+
     def resolve(self) -> Mixture[BaseOptions]:
-        position = None if self.position is None else parse(self.position)
-        mix = RULEBOOK.resolve_mix(self.preset, self.options, position)
+        rules, options = choose_game(self.options)
+        position = None if self.position is None else rules.parse(self.position)
+        mix = rules.resolve_mix(self.preset, options, position)
         if position is not None:
             Game.start(mix.draw(0).options, 0, position)  # Finds its faults before a worker does.
         return mix

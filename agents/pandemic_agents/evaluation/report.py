@@ -23,6 +23,10 @@ from pandemic_env.options import BaseOptions
 FORMAT: Final = "pandemic-env evaluation"
 VERSION: Final = 1
 FAILURES_SHOWN: Final = 5
+HEADLINES: Final = {
+    "board": "{players} players, {epidemics} Epidemics",
+    "dice": "the dice game, {players} players, {difficulty}",
+}
 
 # Names come from users, so nothing printed is read as markup.
 OUT: Final = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -88,7 +92,7 @@ def describe(mix: Mixture[BaseOptions]) -> str:
     if mix.is_mixed:
         return f"a mix of {len(mix.entries)}, {windows} windows"
     options = mix.entries[0].options
-    return f"{options.players} players, {options.epidemics} Epidemics, {windows} windows"
+    return f"{HEADLINES[options.game].format_map(options.as_dict())}, {windows} windows"
 
 
 def rate_cell(count: int, games: int) -> str:
