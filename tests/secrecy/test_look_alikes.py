@@ -137,7 +137,6 @@ def test_limited_options_shows_only_the_cards_that_go():
     assert_alike(games)
 
 
-@pytest.mark.xfail(strict=True, reason="seats with doses share one mark of having been asked")
 def test_passing_over_the_return_of_a_dose_does_not_show_or_bind_another_seat():
     views = []
     for answer in ("pass", "wait"):

@@ -99,7 +99,6 @@ def bonus_still_in_the_top_pile(drawer):
     return sum(bool(places(piles(world)[0], SUPERBUG_BONUS_CARDS)) for world in sampled)
 
 
-@pytest.mark.xfail(strict=True, reason="any draw from the pile gives it even odds of having gone")
 @pytest.mark.parametrize(("drawer", "odds"), [(0, 1), (1, 8 / 10)])
 def test_a_piles_bonus_card_has_gone_as_often_as_hidden_draws_would_take_it(drawer, odds):
     assert binomtest(bonus_still_in_the_top_pile(drawer), 200, odds).pvalue > UNLIKELY
