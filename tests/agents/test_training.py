@@ -31,6 +31,13 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def unlucky_run(folder, settings, is_right):
+    """A new run from the first seed whose random weights don't happen on the winning move."""
+    configs = (load_config(settings=[*TINY_RUN, *settings, f"seed={seed}"]) for seed in range(20))
+    runs = (Run.start(config, folder / str(config.seed)) for config in configs)
+    return next(run for run in runs if not is_right(run))
+
+
 def same_tensors(one, other):
     return one.keys() == other.keys() and all(torch.equal(one[key], other[key]) for key in one)
 
@@ -209,8 +216,7 @@ def test_a_mistake_is_one_message_and_makes_no_folder(refused, flags, cause):
 )
 def test_each_phase_finds_the_one_winning_move(tmp_path, phases):
     game = [f"position={json.dumps(CURE_OR_LOSE)}", "reward=outcome", "evaluation.games=20"]
-    run = Run.start(load_config(settings=[*TINY_RUN, *game, *phases]), tmp_path)
-    assert run.evaluate().summary.wins == 0
+    run = unlucky_run(tmp_path, [*game, *phases], lambda run: run.evaluate().summary.wins)
     run.train()
     assert run.evaluate().summary.wins == 20
 
@@ -231,12 +237,15 @@ def test_each_side_finds_its_own_winning_move(tmp_path, side, position, move):
         "reward=outcome",
     ]
     ppo = ["imitation.samples=0", "ppo={samples: 4096, games: 32, learning_rate: 1e-2}"]
-    run = Run.start(load_config(settings=[*TINY_RUN, *game, *ppo, f"side={side}"]), tmp_path)
     start = Game.from_position(position, "bioterrorist")
     view = start.view(start.agent)
-    assert view.describe(load(tmp_path)(view)) != move
+
+    def is_right(run):
+        return view.describe(load(run.folder)(view)) == move
+
+    run = unlucky_run(tmp_path, [*game, *ppo, f"side={side}"], is_right)
     run.train()
-    assert view.describe(load(tmp_path)(view)) == move
+    assert is_right(run)
 
 
 def test_a_run_can_be_the_frozen_opponent_and_is_named_when_on_the_wrong_side(
