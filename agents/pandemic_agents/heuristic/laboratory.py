@@ -30,6 +30,7 @@ _CARDS_PER_LINE: Final = 2
 _FAR: Final = 6
 _WAY_BACK: Final = 2
 _PLENTY: Final = 3
+_SAMPLE_DOUBLED: Final = 2
 _RECIPES_KEPT: Final = 2000
 
 
@@ -84,6 +85,7 @@ class Laboratory:
         self.head_starts = vec[float]([0.0] * (LINES * _USES))
         self.early_starts = vec[float]([0.0] * COLOURS)  # what they do for a cure with no line
         self.plan = vec[i64]([_IDLE] * LINES)
+        self.purple_line = 0.0
         self.to_station: i64 = 0
         self.promise = 0.0
 
@@ -93,6 +95,7 @@ class Laboratory:
             self.sources[disease.colour] = disease.one
             if disease.status == ACTIVE and _is_needed(s, disease.colour, self.sought):
                 self.sought |= bit(disease.colour)
+        self.purple_line = self.w.superbug_line if s.variant.superbug else 0.0
         self._expect_delays(s, research)
         self._price_samples(s)
 
@@ -133,7 +136,15 @@ class Laboratory:
                 self.early_starts[disease.colour] = self._early_start(recipes, disease.colour)
         first, second = self._uses(s, 0, uncured, recipes), self._uses(s, 1, uncured, recipes)
         work -= self._best_plan(first, second, uncured) + self._unseen_cards(s, lab, uncured)
+        if s.variant.superbug and has(uncured, PURPLE):
+            work += self._purple_sample(lab)
         return self._assets(s, lab) - self.w.lab_action * work
+
+    def _purple_sample(self, lab: Lab) -> float:
+        """It should wait beside the dishes for its line, since it would block them."""
+        has_line = lab.lines[0].colour == PURPLE or lab.lines[1].colour == PURPLE
+        blocking = 0.0 if lab.spare_purple or has_line else self.w.new_line
+        return blocking + self.w.wasted_sample * float(_purple_cubes_short(lab))
 
     def _locate(self, s: State) -> None:
         self.to_station = _FAR
@@ -147,12 +158,15 @@ class Laboratory:
                     steps = min(steps, self.routes.steps(s.seats[index].city, lowest(rest)))
                 rest &= rest - 1
             self.fetches[colour] = self.w.errand * float(steps + _WAY_BACK)
+        if s.variant.superbug:
+            self.fetches[PURPLE] = self.w.errand * float(self.to_station)
         spare = s.actions_left - self.routes.to_station[s.seats[s.active].city]
         self.promise = self.w.lab_action * float(max(0, spare))
 
     def _later(self, colour: i64) -> float:
         plain = self.from_scratch.to_fill(tally.of(colour, _PLAIN_SPOTS))
-        return plain.actions + self.w.new_line + _CARDS_PER_LINE
+        extra = self.purple_line if colour == PURPLE else 0.0
+        return plain.actions + self.w.new_line + _CARDS_PER_LINE + extra
 
     def _early_start(self, recipes: Recipes, colour: i64) -> float:
         spots = tally.of(colour, _PLAIN_SPOTS)
@@ -233,7 +247,19 @@ class Laboratory:
 
 def _is_needed(s: State, colour: i64, others: i64) -> bool:
     """Clearing purple from the board saves its cure, unless there is too much of it."""
-    return colour != PURPLE or others == 0 or s.variant.worldwide_panic
+    return colour != PURPLE or others == 0 or s.variant.major_purple
+
+
+def _purple_cubes_short(lab: Lab) -> i64:
+    """The Superbug has one sample, which the growth dish can double. What would its cure lack?"""
+    wanted: i64 = _SAMPLE_DOUBLED
+    for line in lab.lines:
+        if line.colour == PURPLE:
+            wanted = tally.number(line.open, PURPLE)
+    wanted -= _SAMPLE_DOUBLED if lab.spare_purple else 0
+    for dish in range(i64(DISHES)):
+        wanted -= tally.number(lab.dishes[dish], PURPLE) * (1 if dish == GROWTH else 2)
+    return max(0, wanted)
 
 
 def _spots(s: State, line: Line, colour: i64) -> i64:

@@ -81,7 +81,9 @@ def _cards(s: State, f: Frame, offers: Offers) -> i64:
         card = cheapest_card(s, s.seats[f.seat], offers)
         return 0 if card == NONE else bit(card)
     if f.kind in _BY_COLOUR:
-        return _one_of_each_colour(offers, s.seats[f.seat].cards | s.seats[0].cards)
+        cards = s.seats[f.seat].cards | s.seats[0].cards
+        infected = cards & s.diseases[PURPLE].one if s.variant.superbug else 0
+        return _one_of_each_colour(offers, cards & ~infected) | infected
     if f.kind != _RE_EXAMINED_RESEARCH:
         return -1
     cards = occupied(s)

@@ -327,4 +327,8 @@ def _venues(s: State, giver: Seat, taker: Seat, cities: i64) -> i64:
         return bit(taker.city) | cities & bit(giver.city)
     if giver.role == roles.RESEARCHER or taker.role == roles.EPIDEMIOLOGIST:
         return bit(giver.city) | bit(taker.city)
-    return cities if _samples_held(giver, colour_of(lowest(cities))) else giver.cards & cities
+    colour = colour_of(lowest(cities))
+    if _samples_held(giver, colour):
+        return s.variant.map.region(colour)
+    # Any card of its colour can be shared in a Hinterland.
+    return giver.cards & cities | s.variant.map.region(colour) & ~cities

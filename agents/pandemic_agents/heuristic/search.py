@@ -100,6 +100,8 @@ def _ends_move(s: State, f: Frame) -> bool:
     """A view has no decks, so a move also ends where a card would be drawn or shown."""
     if f.kind in (kinds.ACTION, kinds.BIOTERRORIST_ACTION):
         return True
+    if f.kind in (kinds.DRAW_CARDS, kinds.EPIDEMIC, kinds.AFTER_EPIDEMIC):
+        return True  # the CDC draws in the middle of its actions
     if f.kind in (kinds.MUTATION_EVENTS, kinds.EMERGENCY_EVENTS, kinds.PRODUCE_DOSES):
         return True
     kind = KINDS[f.kind]

@@ -24,6 +24,9 @@ from pandemic_env.core.bits import bit, count, has, lowest
 
 _A_SET: Final = 3  # this many cards of an uncured colour are kept for its cure
 _FAR: Final = 12
+_FETCHING: Final = 4  # the actions that a pawn takes to reach a factory and collect
+_TURNS_OF_PRODUCTION: Final = 2  # that pass before doses are next collected
+_RESPONSE_CARDS: Final = (1 << STANDARD_COLOURS) - 1 << REGIONAL_RESPONSE_TEAM
 _SPARE_DOSES: Final = 2  # for the cities that purple has yet to reach
 
 
@@ -36,6 +39,16 @@ def _spare_cards(s: State, seat: Seat) -> i64:
         kept = s.diseases[colour].status == ACTIVE and held >= _A_SET
         spare += count(cards & s.diseases[PURPLE].one) if kept else held
     return spare
+
+
+def _doses_in_prospect(s: State) -> i64:
+    vaccines = vaccines_of(s)
+    doses: i64 = 0
+    rest = vaccines.factories
+    while rest:
+        doses += vaccines.doses[lowest(rest)] + _TURNS_OF_PRODUCTION
+        rest &= rest - 1
+    return doses
 
 
 @final
@@ -86,7 +99,7 @@ class Superbug:
     def _response_cards(self, s: State) -> float:
         cards: i64 = 0
         for seat in s.seats:
-            cards += count(tally.kinds(seat.bonus) >> REGIONAL_RESPONSE_TEAM & 0b1111)
+            cards += count(tally.kinds(seat.bonus) & _RESPONSE_CARDS)
         return self.w.response_card * float(cards) * self.patience
 
     def _lack_of_stations(self, s: State) -> float:
@@ -98,7 +111,8 @@ class Superbug:
 
     def _best_hand(self, s: State) -> float:
         """The hand nearest to the cure counts in full, and the others for their purple cities."""
-        best, held = 0.0, 0
+        best = 0.0
+        held: i64 = 0
         for seat in s.seats:
             if not has(self.rivals, seat.index):
                 best = max(best, self._readiness(s, seat))
@@ -150,18 +164,12 @@ class Superbug:
         carried: i64 = 0
         for seat in s.seats:
             carried += seat.doses
-        vaccines = vaccines_of(s)
-        stocked: i64 = 0
-        rest = vaccines.factories
-        while rest:
-            stocked += vaccines.doses[lowest(rest)] + 2
-            rest &= rest - 1
         work = self.w.vaccination * float(wanted) + self.w.round_trip * float(
             self._roads(s, cities)
         )
         work += self.w.dose * float(max(0, wanted - carried))
         work += self.w.spare_dose * float(max(0, wanted + _SPARE_DOSES - carried))
-        work += self.w.dose_shortage * float(max(0, wanted - carried - stocked))
+        work += self.w.dose_shortage * float(max(0, wanted - carried - _doses_in_prospect(s)))
         return work + self.w.dose_errand * self._errands(s, cities, wanted > carried)
 
     def _errands(self, s: State, cities: i64, short: bool) -> float:
@@ -217,4 +225,4 @@ class Superbug:
                 return 0
             if seat.doses:
                 fewest = min(fewest, self.routes.steps(seat.city, city))
-        return min(fewest, 4 + self.routes.to_nearest(city, s.factories()))
+        return min(fewest, _FETCHING + self.routes.to_nearest(city, s.factories()))

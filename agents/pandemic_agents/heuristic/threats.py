@@ -34,7 +34,7 @@ def _cures_per_turn(s: State) -> float:
 
 @final
 class Outlook:
-    """The threat of one disease, wherever the pawns are. It is kept until its cubes change."""
+    """The threat of one disease, wherever the pawns are. It is kept until its cities change."""
 
     def __init__(self) -> None:
         self.one: i64 = -1

@@ -125,6 +125,8 @@ class Weights:
         self.good_card = w["good_card"]  # the saving of a card that no draw would better
         self.foresight = _share(w["foresight"])  # the share of work done early that will fit
         self.stock = w["stock"]
+        self.superbug_line = w["superbug_line"]  # the few cards that it can use are all long
+        self.wasted_sample = w["wasted_sample"]  # a purple spot that can no longer be filled
         self.at_lab = w["at_lab"]
 
         # The team game.
