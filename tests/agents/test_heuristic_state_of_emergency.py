@@ -18,6 +18,7 @@ from support.games import (
     outbreaks,
     player,
     prompt,
+    teams_at,
     together,
 )
 from support.heuristic import (
@@ -108,6 +109,14 @@ def test_the_pharmacist_treats_from_afar():
 def test_sample_delivery_completes_a_set():
     seats = player(hand=[*BLUE[:4], "sample_delivery"]), player(city="delhi", hand=[BLUE[4]])
     assert wins_now(game_at(*seats, diseases=THREE_CURED, actions_left=1, **BOX))
+
+
+def test_a_conference_takes_a_pawn_to_a_rival_who_is_among_full_cities():
+    seats = player(hand=["emergency_conference"]), player(), player(city="delhi"), player()
+    game = teams_at(*seats, cubes=cubes_of("black", delhi=3, karachi=3), **BOX)
+    apply_words(game, "event emergency_conference", game.agents[2])
+    play_while(game, lambda: prompt(game)[1] != "action")
+    assert city_of(game) == "delhi"
 
 
 def test_infection_rumor_discards_the_card_of_a_full_city():
