@@ -20,6 +20,7 @@ COMPILED_SOURCES = {
         "board/data/*.py",
         "board/rules/**/*.py",
         "board/views/*.py",
+        "board/audit/*.py",
         "board/game.py",
         "board/table.py",
     ),

@@ -12,19 +12,27 @@ from random import Random
 import pytest
 
 from pandemic_env import Game
+from pandemic_env.board.options import CHALLENGES, MODES
 from support.playouts import prompts_of
 
 SAMPLES = Path(__file__).parent / "samples"
-# For each preset, its file and its seed.
+# For each preset, its seed, and words of its own that the game must show.
 GAMES = {
-    "introductory": ("playthrough.txt", 4),
-    "virulent_strain": ("playthrough_virulent_strain.txt", 33),
-    "mutation": ("playthrough_mutation.txt", 13),
-    "bioterrorist": ("playthrough_bioterrorist.txt", 21),
-    "lab": ("playthrough_lab.txt", 25),
-    "worldwide_panic": ("playthrough_worldwide_panic.txt", 43),
-    "solo": ("playthrough_solo.txt", 15),
-    "team": ("playthrough_team.txt", 1),
+    "introductory": (128, ["is cured", ": give", ": build", ": shuttle", ": event"]),
+    "virulent_strain": (653, ["is the Virulent Strain", "is cured", "uncounted populations"]),
+    "mutation": (2, ["a Mutation card", "takes effect", "treat purple", "cure purple"]),
+    "worldwide_panic": (7, ["a Mutation card", "treat purple", "cure purple"]),
+    "bioterrorist": (137, ["infect_locally", "infect_remotely", "sabotage", "capture", "escape"]),
+    "lab": (4343, [": characterize", ": process", ": test", ": sequence", "is cured"]),
+    "quarantines": (90, [": quarantine", ": cordon", "quarantine holds", "Colonel renews"]),
+    "hinterlands": (2, ["die shows", "die is blank", "drive hinterland", ": visit"]),
+    "emergency_events": (
+        3260,
+        ["Patient Zero infects", "happens again", "the hot spot", "is over"],
+    ),
+    "superbug": (85, ["Superbug emerges", "cure purple", ": collect", ": distribute", ": respond"]),
+    "solo": (13259, [": reassign", ": exchange", ": draw_card", "cdc_0: cure"]),
+    "team": (105, ["takes the award", ": respond", ": accept", ": refuse"]),
 }
 
 
@@ -36,9 +44,15 @@ def playthrough(preset, seed):
     return "\n\n".join([opening, "\n".join(story), game.text()]) + "\n"
 
 
+def test_each_challenge_and_mode_has_a_game():
+    assert set(GAMES) >= {*CHALLENGES, *MODES} - {"coop"}
+
+
 @pytest.mark.parametrize("preset", GAMES)
 def test_the_game_plays_as_recorded(preset):
-    name, seed = GAMES[preset]
+    seed, words = GAMES[preset]
+    story, path = playthrough(preset, seed), SAMPLES / f"playthrough_{preset}.txt"
     if os.environ.get("PANDEMIC_UPDATE_GOLDEN"):
-        (SAMPLES / name).write_text(playthrough(preset, seed))
-    assert playthrough(preset, seed) == (SAMPLES / name).read_text()
+        path.write_text(story)
+    assert story == path.read_text()
+    assert [word for word in words if word not in story] == [], "pick another seed"

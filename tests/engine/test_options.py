@@ -1,9 +1,10 @@
 import json
+from itertools import combinations
 
 import pytest
 
 from pandemic_env import Game, OptionError
-from pandemic_env.board.options import PRESETS, resolve
+from pandemic_env.board.options import CHALLENGES, MODES, PRESETS, legal_combinations, resolve
 
 
 def test_the_default_is_the_exact_standard_game_for_four():
@@ -37,6 +38,28 @@ def test_resolved_options_go_through_json_and_back(preset):
     assert resolve(**json.loads(json.dumps(options.as_dict()))) == options
 
 
+def is_legal(mode, challenges):
+    """The rulebooks' bars, entered apart from the engine's table."""
+    if len(challenges & {"mutation", "worldwide_panic", "bioterrorist", "superbug"}) > 1:
+        return False
+    if "bioterrorist" in challenges and (mode != "coop" or "quarantines" in challenges):
+        return False
+    return not (mode == "team" and "lab" in challenges)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_just_the_combinations_that_the_rules_allow_are_accepted_and_listed(mode):
+    accepted = set()
+    for size in range(len(CHALLENGES) + 1):
+        for challenges in combinations(CHALLENGES, size):
+            if is_legal(mode, set(challenges)):
+                accepted.add((mode, resolve(mode=mode, challenges=challenges).challenges))
+            else:
+                with pytest.raises(OptionError, match=r"can't be combined with \w+: \w"):
+                    resolve(mode=mode, challenges=challenges)
+    assert accepted == {listed for listed in legal_combinations() if listed[0] == mode}
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -66,6 +89,10 @@ def test_resolved_options_go_through_json_and_back(preset):
         ({"events": ["air_lift"]}, "did you mean 'airlift'"),
         ({"events": ["airlift", "airlift"]}, "twice"),
         ({"events": 2}, "events"),
+        ({"players": 2, "roles": ["colonel", "medic"]}, "only with quarantines"),
+        ({"players": 2, "roles": ["veterinarian", "medic"]}, "only with hinterlands"),
+        ({"events": ["local_initiative"]}, "only with quarantines"),
+        ({"mode": "solo", "events": ["emergency_conference"]}, "not used in the solo game"),
     ],
     ids=str,
 )

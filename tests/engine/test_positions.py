@@ -7,7 +7,7 @@ import pytest
 from pandemic_env import Game, PandemicError, PositionError
 from support.board import CITIES, RED
 from support.games import assert_refused, choices, cubes_of, game_at, hand, play, player, prompt
-from support.playouts import late_position, prompts_of
+from support.playouts import late_game, late_position, prompts_of
 
 EXAMPLE = {
     "players": [
@@ -208,6 +208,7 @@ JUNK += [
 JUNK += [[{"places": 2, "cards": CITIES}], {1: 2}, ["any"], b"lima"]
 KEYS = ["player_piles", "infection_layers", "event_pool", "effects", "waiting", "declined", "used"]
 KEYS += ["peeked", "shown", "refused", "stored_event", "player_removed", "infection_removed"]
+KEYS += ["doses", "player_plan", "patient_zero", "hinterland_red"]
 
 
 def damage(part, random):
@@ -223,15 +224,23 @@ def damage(part, random):
         part[random.choice(KEYS) if fresh else key] = copy.deepcopy(random.choice(JUNK))
 
 
-@pytest.mark.parametrize("hands", ["open", "private"])
-def test_a_damaged_position_is_refused_or_gives_a_game_that_works(hands):
+EMERGENCY = ["superbug", "hinterlands", "emergency_events", "lab", "virulent_strain"]
+
+
+@pytest.mark.parametrize(
+    "options", [{"hands": "open"}, {"hands": "private"}, {"challenges": EMERGENCY}], ids=str
+)
+def test_a_damaged_position_is_refused_or_gives_a_game_that_works(options):
     accepted = 0
     for seed in range(600):
         random = Random(seed)
-        position = late_position(random, 3)
+        if "challenges" in options:
+            position = late_game(random, **options).position()
+        else:
+            position = late_position(random, 3)
         damage(position, random)
         try:
-            game = Game.from_position(position, hands=hands)
+            game = Game.from_position(position, **options)
         except PandemicError:
             continue
         accepted += 1

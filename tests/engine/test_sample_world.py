@@ -6,7 +6,7 @@ from itertools import permutations, product
 import pytest
 from scipy.stats import chisquare
 
-from support.board import BLACK, BLUE
+from support.board import BLACK, BLUE, EMERGENCY_EVENTS
 from support.games import (
     actions_left,
     apply_words,
@@ -78,6 +78,24 @@ def test_a_pile_whose_epidemic_has_been_drawn_holds_no_other():
     game = pass_until_turn(game_at(**last_player_cards(deck), player_piles=[3]), 2)
     orders = [order for order in permutations(deck[2:]) if order[0] != "epidemic"]
     assert_odds(game.view("player_1"), player_deck, orders)
+
+
+def test_an_unseen_emergency_event_stays_in_its_pile_and_is_any_that_has_not_been_seen():
+    keys = last_player_cards(["time_runs_out", "lima", "cairo"])
+    keys["player_discard"] += EMERGENCY_EVENTS[:7]
+    game = game_at(**keys, player_piles=[2], challenges=["emergency_events"])
+    decks = [permutations([card, "lima", "cairo"]) for card in EMERGENCY_EVENTS[7:]]
+    orders = [order for deck in decks for order in deck if order[-1] in ("lima", "cairo")]
+    assert_odds(game.view("player_0"), player_deck, orders)
+
+
+def test_only_the_seat_that_reordered_the_player_deck_knows_its_top():
+    deck = ["lima", "cairo", "paris", "epidemic"]
+    keys = last_player_cards(deck) | {"hands": "private"}
+    game = game_at(player(hand=["resource_planning"]), **keys)
+    play(game, "event resource_planning paris epidemic lima cairo")
+    assert player_deck(game.view("player_0").sample_world(0)) == player_deck(game)
+    assert_odds(game.view("player_1"), player_deck, permutations(deck))
 
 
 def test_a_hidden_hand_is_dealt_from_the_unseen_cards_and_keeps_what_it_was_seen_to_get():

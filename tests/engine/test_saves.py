@@ -69,6 +69,24 @@ def test_a_save_keeps_the_scripted_outcomes_that_are_still_to_come(tmp_path):
     assert snapshot(play(reloaded(game, tmp_path), "pass")) == snapshot(play(game, "pass"))
 
 
+def test_a_save_keeps_the_rolls_of_the_hinterlands_die(tmp_path):
+    rolls = {"hinterlands_die": [["blue"], ["blank"], ["blue"], ["yellow"]]}
+    game = play(game_at(challenges=["hinterlands"], chance=rolls), "pass", "pass")
+    loaded = play(reloaded(game, tmp_path), "pass", "pass")
+    assert cubes(loaded, "blue")["hinterland_blue"] == 2
+    assert cubes(loaded, "yellow")["hinterland_yellow"] == 1
+
+
+def test_a_game_saves_with_the_player_deck_half_reordered(tmp_path):
+    deck = ["lima", "epidemic", "time_runs_out", "paris"]
+    keys = {"challenges": ["emergency_events"], "hands": "private", "player_deck": deck}
+    game = game_at(player(hand=["resource_planning"]), **keys)
+    apply_words(game, "event resource_planning", "paris")
+    for twin in (reloaded(game, tmp_path), pickle.loads(pickle.dumps(game))):
+        apply_words(twin, "time_runs_out", "lima")
+        assert twin.position()["player_deck"][:4] == ["paris", "time_runs_out", "lima", "epidemic"]
+
+
 def test_a_view_pickles_and_is_a_snapshot():
     game = game_at(player(hand=["lima"]))
     view = game.view("player_0")
