@@ -8,7 +8,7 @@ from pandemic_agents.networks.features import CITIES_PER_COLOUR, Glance
 from pandemic_agents.training.config import load_config
 from pandemic_agents.training.ppo import draw_actions
 from pandemic_env import Batch, Game, layout
-from pandemic_env.board.data.world import CITIES, CITY_NAMES, SPACE_NAMES, colour_of, distance
+from pandemic_env.board.data.world import CITIES, CITY_NAMES, MAIN_BOARD, SPACE_NAMES, colour_of
 from pandemic_env.board.options import PRESETS
 from pandemic_env.policies import random_actions
 
@@ -45,7 +45,9 @@ def test_the_distance_to_a_station_is_exact_even_among_six():
     stations = ["baghdad", "cairo", "algiers", "milan", "st_petersburg", "moscow"]
     seen = glance_at(Game.from_position({"players": PAWNS, "stations": stations}))
     built = [CITY_NAMES.index(name) for name in stations]
-    nearest = [min(distance(city, station) for station in built) for city in range(CITIES)]
+    nearest = [
+        min(MAIN_BOARD.distance(city, station) for station in built) for city in range(CITIES)
+    ]
     assert seen.to_base[0].tolist() == nearest
 
 
@@ -55,7 +57,10 @@ def test_distances_run_through_the_hinterlands_only_where_they_are_in_play():
     games = [Game.from_position(position, preset) for preset in ("hinterlands", "standard")]
     seen = Glance()(torch.stack([arrays(game)[0] for game in games]))
     far = SPACE_NAMES.index("st_petersburg")
-    assert seen.to_base[:, far].tolist() == [2, distance(CITY_NAMES.index("chicago"), far)]
+    assert seen.to_base[:, far].tolist() == [
+        2,
+        MAIN_BOARD.distance(CITY_NAMES.index("chicago"), far),
+    ]
     assert seen.to_base[0, SPACE_NAMES.index("hinterland_blue")] == 1
 
 

@@ -27,7 +27,7 @@ _MAP: Final[dict[str, Any]] = json.loads(
 CITY_NAMES: Final = list(_MAP)
 SPACE_NAMES: Final = [*CITY_NAMES, *[f"hinterland_{c}" for c in COLOUR_NAMES[:STANDARD_COLOURS]]]
 POPULATIONS: Final = vec[i64]([city["population"] for city in _MAP.values()])
-LINKS: Final = vec[i64](
+_LINKS: Final = vec[i64](
     [set_of([CITY_NAMES.index(name) for name in city["links"]]) for city in _MAP.values()]
 )
 ATLANTA: Final[i64] = CITY_NAMES.index("atlanta")
@@ -52,7 +52,7 @@ class Map:
     """The main board, with the Hinterlands if their links are given."""
 
     def __init__(self, hinterlands: list[int]) -> None:
-        self.links = vec[i64]([LINKS[at] if at < CITIES else 0 for at in range(OFF_BOARD + 1)])
+        self.links = vec[i64]([_LINKS[at] if at < CITIES else 0 for at in range(OFF_BOARD + 1)])
         self.spaces: i64 = ALL_CITIES
         for colour, cities in enumerate(hinterlands):
             self.spaces |= bit(CITIES + colour)
@@ -92,11 +92,3 @@ class Map:
 
 
 MAIN_BOARD: Final = Map([])
-
-
-def linked_to(cities: i64) -> i64:
-    return MAIN_BOARD.linked_to(cities)
-
-
-def distance(start: i64, end: i64) -> i64:
-    return MAIN_BOARD.distance(start, end)

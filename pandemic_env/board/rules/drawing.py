@@ -22,8 +22,6 @@ from pandemic_env.board.rules.windows import (
 )
 from pandemic_env.core.bits import has
 
-CARDS_PER_TURN: Final = 2
-
 _DRAW: Final = 0
 _FIRST: Final = 1
 _LATER: Final = 2
