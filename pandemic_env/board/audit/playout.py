@@ -82,11 +82,11 @@ class Playout:
         require(self.prompts < MOST_PROMPTS, "every game ends")
         self._removals += i64(action == actions.EVENT + events.RESILIENT_POPULATION)
         self.game.step(action)
-        self._check(self.cast(State, game.true_state))
+        self._check(cast(State, self.game.true_state))
 
     def run(self, random: Stream, prompts: i64 = MOST_PROMPTS) -> None:
         """Make so many lively choices, or fewer if the game ends."""
-        while prompts and not self.cast(State, game.true_state).ending:
+        while prompts and not self.game.true_state.ending:
             self.step(lively_choice(self.game.offers, random))
             prompts -= 1
 
