@@ -3,6 +3,7 @@
 version: 1
 
 # The game. A config that gives `preset`, `options` or `position` inherits none of the three.
+# The option `game: dice` chooses the dice game.
 preset: introductory
 options:
   players: 2
@@ -17,7 +18,7 @@ device: cpu # Or cuda, or cuda:N.
 workers: 2 # Processes that play imitation and evaluation games; at most one a core.
 threads: 1 # For torch. More gain a little on idle cores, and lose a lot on busy ones.
 
-# Widths of the layers for each city, for the whole position, and for each legal action.
+# Widths of the layers for each city (or region), for the whole position, and for each legal action.
 network:
   city: 32
   trunk: 128

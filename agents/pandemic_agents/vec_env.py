@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from pandemic_agents.registry import Agent, as_policy
+from pandemic_agents.evaluation.match import policy_for
+from pandemic_agents.registry import Agent
 from pandemic_env.batch import Batch, Finished
 from pandemic_env.errors import OptionError
 from pandemic_env.faces import referee
@@ -27,8 +28,9 @@ def make_vec_env(
     **options: Any,
 ) -> "BatchVecEnv":
     """`size` games in which the learner plays `side`, and `policies` (or random) the rest."""
-    frozen = {place: as_policy(agent) for place, agent in (policies or {}).items()}
     batch = Batch(preset, size=size, seed=seed, **options)
+    game = batch.layout.game
+    frozen = {place: policy_for(game, agent) for place, agent in (policies or {}).items()}
     return BatchVecEnv(SideBatch(batch, side, frozen, seed))
 
 

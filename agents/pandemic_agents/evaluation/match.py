@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from pandemic_agents.errors import AgentError
 from pandemic_agents.registry import Agent, as_policy
 from pandemic_env.engine.game import Game
+from pandemic_env.engine.layout import Layout
 from pandemic_env.engine.rulebook import Rulebook, choose_game
 from pandemic_env.errors import OptionError
 from pandemic_env.mixture import Mixture
@@ -67,5 +69,20 @@ class Match:
 
     def policies(self) -> dict[str, Policy]:
         """The policy of each seat. A side's seats share one, and so share its batches."""
-        loaded = {place: as_policy(agent) for place, agent in self.agents.items()}
+        game = self.setup.rules.name
+        loaded = {place: policy_for(game, agent) for place, agent in self.agents.items()}
         return assign_policies(self.setup.resolve(), loaded)
+
+
+def game_of(policy: Policy) -> str | None:
+    """The one game that a policy can play, if it has a `layout` to say so, as a network does."""
+    layout = getattr(policy, "layout", None)
+    return layout.game if isinstance(layout, Layout) else None
+
+
+def policy_for(game: str, agent: Agent) -> Policy:
+    policy = as_policy(agent)
+    if (own := game_of(policy)) not in (None, game):
+        name = "this policy" if agent is policy else agent
+        raise AgentError(f"{name} plays only the {own} game, not the {game} game")
+    return policy

@@ -10,8 +10,8 @@ from typing import Any, Final
 
 import numpy as np
 
-from pandemic_agents.evaluation.match import Match, Setup
-from pandemic_agents.registry import Agent
+from pandemic_agents.evaluation.match import Match, Setup, game_of
+from pandemic_agents.registry import Agent, as_policy
 from pandemic_agents.workers import spread
 from pandemic_env.engine.game import Game
 from pandemic_env.errors import OptionError
@@ -68,8 +68,11 @@ def evaluate(
     """Play `games` seeded games and return a row for each, the same for any `workers`.
 
     `policy` plays the players, `opponent` (random by default) the other sides, and `seats`
-    single seats or sides. Each is a policy, or a name that `load` accepts.
+    single seats or sides. Each is a policy, or a name that `load` accepts. A network's own
+    `game` is the default.
     """
+    if game := game_of(as_policy(policy)):
+        options = {"game": game} | options
     match = Match.arrange(Setup(preset, options, position), policy, opponent, seats)
     return list(play_games(match, evaluation_seeds(seed, games), workers))
 

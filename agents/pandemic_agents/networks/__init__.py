@@ -1,1 +1,1 @@
-"""The network that plays the board game, and the policy made from it."""
+"""A network for each game, and the policy made from one."""

@@ -1,11 +1,11 @@
 """A small network shaped like the board: its weights are shared by all cities and all colours."""
 
-import copy
 from typing import Final, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from pandemic_agents.networks.base import Actor, Network, block_of, pick
 from pandemic_agents.networks.features import CITIES_PER_COLOUR, Features, Glance
 from pandemic_agents.networks.roads import Roads
 from pandemic_agents.training.config import NetworkConfig
@@ -38,8 +38,6 @@ COLOURED_CARDS: Final = [
 ]
 PURPLE_IDS: Final = (ids.FACTORY, ids.COLLECT, ids.DISTRIBUTE, *layout().blocks["purple_card"])
 OF_THE_CITY: Final = -1
-# Finite, so that an illegal action's share of the entropy is 0 and not NaN.
-NEVER: Final = -1e9
 # How fast each kind of goal loses its pull with every link of distance.
 FALL_OFF: Final = (0.5, 0.5, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0)
 
@@ -54,34 +52,9 @@ class Position(NamedTuple):
     pawns: Tensor  # [game, seat]
 
 
-class BoardNetwork(nn.Module):
-    """Maps observations and masks to the log-odds of each action, and a value."""
-
+class BoardNetwork(Network):
     def __init__(self, config: NetworkConfig) -> None:
-        super().__init__()
-        self.reader = _Reader(config)
-        self.actor = _Actor(config)
-        self.critic = nn.Sequential(
-            nn.Linear(config.trunk, config.action), nn.ReLU(), nn.Linear(config.action, 1)
-        )
-
-    def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
-        position = self.reader(observations)
-        games, actions = masks.nonzero(as_tuple=True)
-        logits = torch.full(masks.shape, NEVER, device=masks.device)
-        logits[games, actions] = self.actor(position, games, actions)
-        return logits.log_softmax(dim=1), self.critic(position.whole)[:, 0]
-
-    def value(self, observations: Tensor) -> Tensor:
-        values: Tensor = self.critic(self.reader(observations).whole)
-        return values[:, 0]
-
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
-
-    def copy_on_cpu(self) -> "BoardNetwork":
-        return copy.deepcopy(self).cpu()
+        super().__init__(config, layout(), _Reader(config), _Actor(config))
 
 
 class _Reader(nn.Module):
@@ -160,57 +133,40 @@ class _Goals(nn.Module):
         return (pulls / 2).permute(1, 2, 0).contiguous()
 
 
-class _Actor(nn.Module):
-    """Scores each legal action from its kind, and from the city and the colour that it names."""
+class _Actor(Actor):
+    """An id names a city, a colour or a pawn."""
 
-    kinds: Tensor
     places: Tensor
     colours: Tensor
     space_colours: Tensor
 
     def __init__(self, config: NetworkConfig) -> None:
-        super().__init__()
         meanings = torch.tensor([_meaning(action) for action in range(layout().actions)])
-        for name, column in zip(("kinds", "places", "colours"), meanings.T, strict=True):
+        super().__init__(config, meanings[:, 0], 2 * config.city + len(FALL_OFF))
+        for name, column in zip(("places", "colours"), meanings.T[1:], strict=True):
             self.register_buffer(name, column.contiguous(), persistent=False)
         space_colours = torch.tensor([colour_of(space) for space in range(SPACES)])
         self.register_buffer("space_colours", space_colours, persistent=False)
-        width = config.action
-        self.named = nn.Linear(2 * config.city + len(FALL_OFF), width)
-        self.kind = nn.Embedding(layout().actions, 2 * width)
-        self.whole = nn.Linear(config.trunk, 2 * width)
-        self.score = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1))
-        nn.init.normal_(self.kind.weight, std=0.3)
 
-    def forward(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
-        named = self.named(self._named(position, games, actions))
-        setting = self.whole(position.whole).index_select(0, games)
-        setting = setting + self.kind.weight.index_select(0, self.kinds[actions])
-        scale, shift = setting.chunk(2, dim=1)
-        scores: Tensor = self.score(torch.addcmul(named + shift, named, scale).relu_())
-        return scores[:, 0]
-
-    def _named(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
+    def named_by(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
         place, colour = self.places[actions], self.colours[actions]
         city = torch.where(place < SPACES, place, position.pawns[games, (place - SPACES).relu()])
         colour = torch.where(colour == OF_THE_CITY, self.space_colours[city], colour)
-        row = games * position.cities.shape[1] + city
         parts = [
-            position.cities.flatten(0, 1).index_select(0, row),
-            position.pulls.flatten(0, 1).index_select(0, row),
-            position.colours.flatten(0, 1).index_select(0, games * COLOURS + colour),
+            pick(position.cities, games, city),
+            pick(position.pulls, games, city),
+            pick(position.colours, games, colour),
         ]
         return torch.cat(parts, dim=1)
 
 
 def _meaning(action: int) -> tuple[int, int, int]:
     """An id's kind, place and colour. Place SPACES + n is wherever seat n's pawn stands."""
-    name, block = next(item for item in layout().blocks.items() if action in item[1])
-    index = action - block.start
+    name, index = block_of(layout(), action)
     if index < PLACE_BLOCKS.get(name, 0):
-        return block.start, index, OF_THE_CITY
+        return action - index, index, OF_THE_CITY
     if name in COLOUR_BLOCKS and index < COLOURS:
-        return block.start, SPACES, index
+        return action - index, SPACES, index
     if name == "seat" and index < MAX_SEATS:
         return action, SPACES + index, OF_THE_CITY
     for first in COLOURED_CARDS:

@@ -1,12 +1,12 @@
 """What a player sees at a glance, worked out from an observation. Nothing here is learned."""
 
 import math
-from collections.abc import Callable
 from typing import Final, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from pandemic_agents.networks.columns import Columns
 from pandemic_agents.networks.roads import Roads
 from pandemic_env.board.data import roles
 from pandemic_env.board.data.world import (
@@ -72,24 +72,6 @@ class Features(NamedTuple):
     hinterlands: Tensor  # [game, 1]: whether the game has them
 
 
-class _Columns(nn.Module):
-    """Picks out every unread tensor of one scope at once, scaled to at most 1."""
-
-    columns: Tensor
-    scales: Tensor
-
-    def __init__(self, scope: str, arrange: Callable[[Tensor], Tensor], join: int) -> None:
-        super().__init__()
-        specs = [s for s in SPECS.values() if s.scope == scope and s.name not in READ]
-        columns = torch.cat([arrange(torch.arange(s.size) + s.offset) for s in specs], dim=join)
-        self.register_buffer("columns", columns.flatten(), persistent=False)
-        self.register_buffer("scales", 1 / torch.tensor(layout().high)[columns], persistent=False)
-
-    def forward(self, numbers: Tensor) -> Tensor:
-        picked = numbers.gather(1, self.columns.expand(len(numbers), -1))
-        return picked.view(-1, *self.scales.shape).mul_(self.scales)
-
-
 class Glance(nn.Module):
     """Seats after the viewer's are pooled as "the others", so any number of players fits."""
 
@@ -109,9 +91,9 @@ class Glance(nn.Module):
             self.register_buffer(name, constant, persistent=False)
         self.links = Roads(lambda distances: (distances == 1).float())
         self.nearness = Roads(lambda distances: torch.exp(-STEEP * distances))
-        self.unread_planes = _Columns("space", lambda part: part.view(-1, SPACES), 0)
-        self.seats = _Columns("seat", lambda part: part.view(MAX_SEATS, -1), 1)
-        self.globals = _Columns("global", lambda part: part, 0)
+        self.unread_planes = Columns(layout(), READ, "space", lambda part: part.view(-1, SPACES))
+        self.seats = Columns(layout(), READ, "seat", lambda part: part.view(MAX_SEATS, -1), 1)
+        self.globals = Columns(layout(), READ, "global")
 
     def forward(self, observations: Tensor) -> Features:
         numbers = observations.float()

@@ -13,8 +13,8 @@ from pandemic_agents.evaluation.match import Setup
 from pandemic_agents.registry import is_import_path
 from pandemic_agents.settings import normalise_keys, parse_assignment
 from pandemic_agents.workers import MAX_WORKERS
-from pandemic_env.board.options import SIDES
-from pandemic_env.board.rulebook import RULEBOOK
+from pandemic_env.core.seats import SIDES
+from pandemic_env.engine.rulebook import GAMES, choose_game, rulebook_named
 from pandemic_env.errors import explain
 from pandemic_env.files import parse_yaml
 from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of
@@ -99,6 +99,10 @@ class Config(Model):
     def setup(self) -> Setup:
         return Setup(self.preset, self.options, self.position)
 
+    @property
+    def game(self) -> str:
+        return self.setup.rules.name
+
 
 def load_config(source: str | Path = "default", settings: Sequence[str] = ()) -> Config:
     """Read a file, or a shipped config by name, and apply `KEY=VALUE` settings to it."""
@@ -151,6 +155,10 @@ def _tidy(given: object, origin: str) -> dict[str, Any]:
         if name in data:
             section = {} if data[name] is None else data[name]
             data[name] = normalise_keys(section, f"{origin}: {name}")
+    if "game" in data:  # An option, which people also write beside `preset`.
+        if "game" in data.setdefault("options", {}):
+            raise ConfigError(f"{origin}: `game` is given twice")
+        data["options"]["game"] = data.pop("game")
     return data
 
 
@@ -167,14 +175,15 @@ def _over_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
 def _apply(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
     """A changed option or preset also replaces that of each entry of the config's mix."""
     replaced = [*changes["options"], *changes.keys() & {"preset"}]
-    data["options"] = RULEBOOK.vocabulary.without(data["options"], replaced)
+    rules, _ = choose_game(data["options"] | changes["options"])
+    data["options"] = rules.vocabulary.without(data["options"], replaced)
     for key, value in changes.items():
         data[key] = data[key] | value if key in SECTIONS else value
 
 
 def _assign(data: dict[str, Any], key: str, value: Any) -> None:
     name, *rest = map(normalise, key.split(".", 1))
-    if not rest and name in RULEBOOK.vocabulary.names:
+    if not rest and _is_option(name):
         name, rest = "options", [name]
     if rest:
         section = SECTIONS[lookup(name, SECTIONS, "config section", error=ConfigError)]
@@ -183,3 +192,7 @@ def _assign(data: dict[str, Any], key: str, value: Any) -> None:
         data[name] |= normalise_keys(value, f"--set {key}")
     else:
         data[name] = value
+
+
+def _is_option(name: str) -> bool:
+    return name == "game" or any(name in rulebook_named(game).vocabulary.names for game in GAMES)

@@ -5,8 +5,8 @@ import zlib
 import numpy as np
 
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.evaluation.match import Match
-from pandemic_agents.registry import Agent, load
+from pandemic_agents.evaluation.match import Match, policy_for
+from pandemic_agents.registry import Agent
 from pandemic_agents.training.config import Config
 from pandemic_env.batch import Batch
 from pandemic_env.faces.side_batch import SideBatch
@@ -22,13 +22,13 @@ def check_game(config: Config) -> None:
         raise ConfigError("`opponent` needs a rival side, as in the preset `bioterrorist`")
     side_batch(config, 1, config.seed).reset()
     if config.imitation.samples:
-        load(config.imitation.teacher)
+        policy_for(config.game, config.imitation.teacher)
 
 
 def side_batch(config: Config, size: int, seed: int) -> SideBatch:
     """Games in which the learner plays its side, and the frozen opponent every other."""
     batch = Batch(config.preset, size=size, seed=seed, position=config.position, **config.options)
-    opponent = load(config.opponent or "random")
+    opponent = policy_for(config.game, config.opponent or "random")
     rivals = {side: opponent for side in batch.mix.sides if side not in names_of(config.side)}
     return SideBatch(batch, config.side, rivals, seed)
 

@@ -9,7 +9,7 @@ import torch
 from joblib import cpu_count
 from torch.nn import functional
 
-from pandemic_agents.networks.board import BoardNetwork
+from pandemic_agents.networks.base import Network
 from pandemic_agents.training.config import Config
 from pandemic_agents.training.lessons import GAMES_AT_ONCE, Assignment, Lessons, collect
 from pandemic_agents.workers import spread
@@ -23,14 +23,14 @@ class Imitation:
     """Each step studies the most recent rounds of lessons, while workers collect the next."""
 
     def __init__(
-        self, config: Config, network: BoardNetwork, optimiser: torch.optim.Optimizer, seed: int
+        self, config: Config, network: Network, optimiser: torch.optim.Optimizer, seed: int
     ) -> None:
         self._config = config
         self._settings = config.imitation
         self._network = network
         self._optimiser = optimiser
         self._chance = np.random.default_rng(seed)
-        self._memory = Lessons.blank(self._settings.memory)
+        self._memory = Lessons.blank(network.layout, self._settings.memory)
         self._round = min(self._settings.round_samples, math.ceil(self._settings.samples / 2))
         self._seen = 0
 

@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from pandemic_agents.networks.board import BoardNetwork
+from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.policy import torch_threads
 from pandemic_agents.registry import load
 from pandemic_agents.training.config import Config
 from pandemic_agents.training.games import side_batch
-from pandemic_env.engine.layout import layout
+from pandemic_env.engine.layout import Layout
 from pandemic_env.faces.side_batch import FrozenSeats, SideBatch
 
 GAMES_AT_ONCE: Final = 64
@@ -30,10 +30,10 @@ class Lessons(NamedTuple):
         return tuple(self)
 
     @classmethod
-    def blank(cls, *shape: int) -> "Lessons":
+    def blank(cls, layout: Layout, *shape: int) -> "Lessons":
         return cls(
-            np.zeros((*shape, layout().size), np.uint8),
-            np.zeros((*shape, layout().actions), np.int8),
+            np.zeros((*shape, layout.size), np.uint8),
+            np.zeros((*shape, layout.actions), np.int8),
             np.zeros(shape, np.int64),
             np.zeros(shape, np.float32),
         )
@@ -43,7 +43,7 @@ class Assignment(NamedTuple):
     """One worker's job. Its lessons depend on nothing else."""
 
     config: Config
-    network: BoardNetwork
+    network: Network
     teacher_share: float
     steps: int
     seed: int
@@ -54,7 +54,7 @@ def collect(job: Assignment) -> Lessons:
     games = side_batch(job.config, GAMES_AT_ONCE, job.seed)
     teacher = _seat_teacher(job, games)
     chance = np.random.default_rng(job.seed)
-    lessons = Lessons.blank(job.steps, GAMES_AT_ONCE)
+    lessons = Lessons.blank(job.network.layout, job.steps, GAMES_AT_ONCE)
     values, rewards, dones = np.zeros((3, job.steps + 1, GAMES_AT_ONCE), np.float32)
     observations, masks = games.reset()
     with torch.inference_mode(), torch_threads(1):

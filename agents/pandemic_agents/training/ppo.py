@@ -12,7 +12,7 @@ from stable_baselines3.common.type_aliases import PyTorchObs, Schedule
 from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor
 
-from pandemic_agents.networks.board import BoardNetwork
+from pandemic_agents.networks.base import Network
 from pandemic_agents.training.config import Config
 from pandemic_agents.training.games import side_batch
 from pandemic_agents.vec_env import BatchVecEnv
@@ -22,7 +22,7 @@ class Ppo:
     """Each step plays one rollout and learns from it."""
 
     def __init__(
-        self, config: Config, network: BoardNetwork, optimiser: torch.optim.Optimizer, seed: int
+        self, config: Config, network: Network, optimiser: torch.optim.Optimizer, seed: int
     ) -> None:
         self._settings = settings = config.ppo
         self._rollout = settings.games * settings.steps
@@ -63,7 +63,7 @@ class _ActorCritic(MaskableActorCriticPolicy):
         observation_space: spaces.Space[Any],
         action_space: spaces.Space[Any],
         lr_schedule: Schedule,
-        network: BoardNetwork,
+        network: Network,
         optimiser: torch.optim.Optimizer,
     ) -> None:
         super().__init__(observation_space, action_space, lr_schedule)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from pandemic_agents.errors import RunError
 from pandemic_agents.training.config import Config, PhaseConfig, make_config
 from pandemic_env.engine.layout import layout
+from pandemic_env.engine.rulebook import GAMES
 from pandemic_env.errors import explain
 from pandemic_env.files import read_json
 
@@ -55,12 +56,17 @@ class Record(_Stored):
 
     format: str = FORMAT
     version: int = VERSION
-    layout: int = Field(default_factory=lambda: layout().version)
+    game: str
+    layout: int
     digest: Annotated[str, Field(pattern="^[0-9a-f]*$")] = ""
     config: Config
     imitation: Spent = Field(default_factory=Spent)
     ppo: Spent = Field(default_factory=Spent)
     curve: list[Validation] = Field(default_factory=list)
+
+    @classmethod
+    def new(cls, config: Config) -> "Record":
+        return cls(game=config.game, layout=layout(config.game).version, config=config)
 
     @field_validator("config", mode="before")
     @classmethod
@@ -99,15 +105,24 @@ def read_record(folder: Path) -> Record:
             f"{path} has format version {data.get('version')}, and this release reads "
             f"version {VERSION}: upgrade pandemic-env"
         )
-    if data.get("layout") != layout().version:
-        raise RunError(
-            f"{folder} was trained on layout version {data.get('layout')} of observations and "
-            f"actions, and this release has version {layout().version}"
-        )
+    _check_layout(folder, data.setdefault("game", GAMES[0]), data.get("layout"))
     try:
-        return Record.model_validate(data)
+        record = Record.model_validate(data)
     except ValidationError as error:
         raise RunError(f"{path} is damaged: {explain(error)}") from error
+    if record.game != record.config.game:
+        raise RunError(f"{path} is damaged: its config is not for the {record.game} game")
+    return record
+
+
+def _check_layout(folder: Path, game: object, version: object) -> None:
+    if game not in GAMES:
+        raise RunError(f"{folder} was trained on the game {game!r:.60}, which this release lacks")
+    if version != (current := layout(str(game)).version):
+        raise RunError(
+            f"{folder} was trained on layout version {version} of the {game} game's observations "
+            f"and actions, and this release has version {current}"
+        )
 
 
 def unused_folder(name: str) -> Path:

@@ -16,8 +16,8 @@ from pandemic_agents.errors import ConfigError, RunError
 from pandemic_agents.evaluation.play import play_games
 from pandemic_agents.evaluation.report import Report
 from pandemic_agents.evaluation.summary import summarise
-from pandemic_agents.networks.board import BoardNetwork
-from pandemic_agents.networks.policy import NetworkPolicy, torch_threads
+from pandemic_agents.networks.base import Network
+from pandemic_agents.networks.policy import NetworkPolicy, new_network, torch_threads
 from pandemic_agents.training import checkpoint
 from pandemic_agents.training.config import Config, PhaseConfig
 from pandemic_agents.training.games import check_game, match_for, stream_seed, validation_seeds
@@ -35,7 +35,7 @@ from pandemic_agents.training.record import (
 from pandemic_env.files import write_json
 
 SECONDS_BETWEEN_SAVES: Final = 30
-FIXED_ON_RESUME: Final = ("preset", "options", "position", "side", "seed", "network")
+FIXED_ON_RESUME: Final = ("game", "preset", "options", "position", "side", "seed", "network")
 
 
 class Phase(Protocol):
@@ -43,9 +43,10 @@ class Phase(Protocol):
         """Learn a little, `fraction` of the way through. Returns new samples, and scalars."""
 
 
-PHASES: Final[
-    dict[PhaseName, Callable[[Config, BoardNetwork, torch.optim.Optimizer, int], Phase]]
-] = {"imitation": Imitation, "ppo": Ppo}
+PHASES: Final[dict[PhaseName, Callable[[Config, Network, torch.optim.Optimizer, int], Phase]]] = {
+    "imitation": Imitation,
+    "ppo": Ppo,
+}
 
 
 class Run:
@@ -60,7 +61,7 @@ class Run:
         self.config = config
         self.workers = min(config.workers, cpu_count())
         torch.manual_seed(config.seed)
-        self.network = BoardNetwork(config.network).to(device)
+        self.network = new_network(config).to(device)
         self.optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-6, fused=True)
         self.best = checkpoint.copy_weights(self.network)
         self._saved_at = time.monotonic()
@@ -68,7 +69,7 @@ class Run:
     @classmethod
     def start(cls, config: Config, folder: Path) -> "Run":
         require_unused(folder)
-        run = cls(folder, Record(config=config))
+        run = cls(folder, Record.new(config))
         folder.mkdir(parents=True, exist_ok=True)
         run.save()
         return run

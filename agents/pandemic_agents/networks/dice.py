@@ -1,0 +1,115 @@
+"""A small network for the dice game, whose weights are shared by all regions, colours and seats."""
+
+from typing import Final, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from pandemic_agents.networks.base import Actor, Network, block_of, pick
+from pandemic_agents.networks.dice_features import LAYOUT, Features, Glance
+from pandemic_agents.training.config import NetworkConfig
+from pandemic_env.dice.data.world import COLOURS
+
+REGION_BLOCKS: Final = ("fly", "sail", "space")
+COLOUR_BLOCKS: Final = ("treat", "clear", "sample", "colour")
+UNNAMED: Final = -1
+
+
+class Position(NamedTuple):
+    """What the network makes of a position, before it looks at any action."""
+
+    cells: Tensor  # [game, region, colour, feature]
+    regions: Tensor  # [game, region, feature]
+    colours: Tensor  # [game, colour, feature]
+    seats: Tensor  # [game, seat, feature]
+    whole: Tensor  # [game, feature]
+    seen: Features
+
+
+class DiceNetwork(Network):
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config, LAYOUT, _Reader(config), _Actor(config))
+
+
+class _Reader(nn.Module):
+    """Reads the table, each seat and colour, each colour in each region, and each region."""
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.glance = Glance()
+        blank = self.glance(torch.zeros(1, LAYOUT.size))
+        width, trunk = config.city, config.trunk
+        self.table = nn.Linear(blank.table.shape[-1], trunk)
+        self.from_table = nn.Linear(trunk, 2 * width, bias=False)
+        self.seat = nn.Linear(blank.seats.shape[-1], width)
+        self.colour = nn.Linear(blank.colours.shape[-1], width)
+        self.colour_to_cell = nn.Linear(width, width)
+        self.cell = nn.Linear(blank.cells.shape[-1], width, bias=False)
+        self.region = nn.Linear(width + blank.regions.shape[-1], width)
+        self.neighbours = nn.Linear(width, width, bias=False)
+        self.whole = nn.Sequential(
+            nn.Linear(trunk + 7 * width, trunk), nn.ReLU(), nn.Linear(trunk, trunk)
+        )
+
+    def forward(self, observations: Tensor) -> Position:
+        seen: Features = self.glance(observations)
+        table = self.table(seen.table).relu()
+        for_colours, for_regions = self.from_table(table)[:, None].chunk(2, dim=2)
+        seats = self.seat(seen.seats).relu() * seen.present[..., None]
+        colours = (self.colour(seen.colours) + for_colours).relu()
+        cells = torch.relu_(self.cell(seen.cells) + self.colour_to_cell(colours)[:, None])
+        own = self.region(torch.cat([cells.sum(dim=2) / 2, seen.regions], dim=2)) + for_regions
+        beside = own.relu().roll(1, dims=1) + own.relu().roll(-1, dims=1)
+        regions = (own + self.neighbours(beside / 2)).relu()
+        games = torch.arange(len(table), device=table.device)
+        summary = [
+            table,
+            seats[:, 1:].sum(dim=1) / 2,
+            colours.sum(dim=1) / 2,
+            colours.max(dim=1).values,
+            regions.sum(dim=1) / 3,
+            regions.max(dim=1).values,
+            pick(regions, games, seen.pawns[:, 0]),
+            pick(beside, games, seen.pawns[:, 0]) / 2,
+        ]
+        whole = (table + self.whole(torch.cat(summary, dim=1))).relu()
+        return Position(cells, regions, colours, seats, whole, seen)
+
+
+class _Actor(Actor):
+    """An id names a region, a colour or a seat. The move's earlier picks supply the others."""
+
+    names: Tensor
+
+    def __init__(self, config: NetworkConfig) -> None:
+        meanings = torch.tensor([_meaning(action) for action in range(LAYOUT.actions)])
+        super().__init__(config, meanings[:, 0], 4 * config.city)
+        self.register_buffer("names", meanings[:, 1:].contiguous(), persistent=False)
+
+    def named_by(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
+        seen = position.seen
+        region, colour, seat = self.names[actions].unbind(dim=1)
+        implied = torch.where(seat == UNNAMED, seen.region[games], seen.pawns[games, seat])
+        region = torch.where(region == UNNAMED, implied, region)
+        seat = torch.where(seat == UNNAMED, seen.seat[games], seat)
+        colour = torch.where(colour == UNNAMED, seen.colour[games], colour)
+        has_colour, colour = (colour < COLOURS)[:, None], colour % COLOURS
+        parts = [
+            pick(position.regions, games, region),
+            pick(position.seats, games, seat),
+            pick(position.colours, games, colour) * has_colour,
+            pick(position.cells.flatten(1, 2), games, region * COLOURS + colour) * has_colour,
+        ]
+        return torch.cat(parts, dim=1)
+
+
+def _meaning(action: int) -> tuple[int, int, int, int]:
+    """An id's kind, region, colour and seat."""
+    name, index = block_of(LAYOUT, action)
+    if name in REGION_BLOCKS:
+        return action - index, index, UNNAMED, UNNAMED
+    if name in COLOUR_BLOCKS:
+        return action - index, UNNAMED, index, UNNAMED
+    if name == "seat":
+        return action - index, UNNAMED, UNNAMED, index
+    return action, UNNAMED, UNNAMED, UNNAMED
