@@ -13,9 +13,9 @@ from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, SPACE_NAMES, colour_of
 from pandemic_env.board.options import Options
 from pandemic_env.board.positions.in_the_lab import cube_counts
-from pandemic_env.board.positions.names import names_in
 from pandemic_env.board.rules.variant import variant_of
 from pandemic_env.core import tally
+from pandemic_env.positions import names_in
 
 Position = dict[str, Any]
 

@@ -11,7 +11,9 @@ from pandemic_env.errors import OptionError
 _LOW_32: Final = 0xFFFFFFFF
 _GOLDEN: Final = 0x9E3779B9
 MAX_PURPOSES: Final = 24
-_UNUSED: Final = bytes(2 * MAX_PURPOSES)  # two bytes count each purpose's uses
+_UNUSED: Final = bytes(MAX_PURPOSES)
+_ROLL_BITS: Final = 15
+_MOST_ROLLS: Final = (1 << _ROLL_BITS) - 1
 
 # For each purpose, its outcomes in turn. An outcome names the items from the top down.
 Script = dict[str, list[list[str]]]
@@ -63,7 +65,7 @@ class Purpose:
 @final
 @mypyc_attr(acyclic=True)
 class Chance:
-    """The nth shuffle for a purpose depends on the seed alone, whatever was played before it.
+    """The nth shuffle or roll for a purpose depends on the seed alone, whatever was played before.
 
     Shuffled items are listed from the bottom up, so the last one is drawn first.
     """
@@ -72,6 +74,8 @@ class Chance:
         self.low: i64 = 0
         self.high: i64 = 0
         self.uses = _UNUSED
+        self.rolls: i64 = 0
+        self.more_rolls: i64 = 0
         self.script: Script | None = None
         self.record: Script | None = None
 
@@ -83,6 +87,8 @@ class Chance:
         self.low = other.low
         self.high = other.high
         self.uses = other.uses
+        self.rolls = other.rolls
+        self.more_rolls = other.more_rolls
         self.script = other.script
 
     def shuffle(self, purpose: Purpose, items: bytearray) -> bytearray:
@@ -108,44 +114,50 @@ class Chance:
 
     def roll(self, purpose: Purpose, faces: bytes) -> i64:
         """Roll a die whose faces are these items."""
-        face: i64 = faces[self._stream(purpose).below(len(faces))]
+        use = self._count_roll(purpose)
+        face: i64 = faces[self._lot(purpose, use, len(faces))]
         if self.script is None and self.record is None:
-            self._count_use(purpose)
             return face
-        return self._settle_one(purpose, face, bytearray(faces))
+        return self._follow(purpose, use, bytearray(faces + bytes([face])), 1)[-1]
 
     def draw(self, purpose: Purpose, heap: i64) -> i64:
         """Pick one of the things in a tally, each as likely as any other."""
-        item = tally.nth(heap, self._stream(purpose).below(tally.total(heap)))
+        use = self._count_roll(purpose)
+        item = tally.nth(heap, self._lot(purpose, use, tally.total(heap)))
         if self.script is None and self.record is None:
-            self._count_use(purpose)
             return item
-        return self._settle_one(purpose, item, bytearray(tally.listed(heap)))
+        return self._follow(purpose, use, bytearray([*tally.listed(heap), item]), 1)[-1]
 
-    def _uses(self, purpose: Purpose) -> i64:
-        return self.uses[2 * purpose.index] + 256 * self.uses[2 * purpose.index + 1]
-
-    def _stream(self, purpose: Purpose) -> Stream:
-        use = self._uses(purpose)
-        return Stream(
-            self.low, self.high, (purpose.index + 1) * 256 + (use & 255) + (use >> 8 << 16)
-        )
-
-    def _count_use(self, purpose: Purpose) -> i64:
-        use = self._uses(purpose)
-        uses = bytearray(self.uses)
-        uses[2 * purpose.index] = (use + 1) & 255
-        uses[2 * purpose.index + 1] = (use + 1) >> 8 & 255
-        self.uses = bytes(uses)
+    def _count_roll(self, purpose: Purpose) -> i64:
+        """Rolls are many, so they are counted in two words. A game rolls for 8 purposes at most."""
+        shift = (purpose.index & 3) * _ROLL_BITS
+        word = self.more_rolls if purpose.index & 4 else self.rolls
+        use = word >> shift & _MOST_ROLLS
+        word += (((use + 1) & _MOST_ROLLS) - use) << shift
+        if purpose.index & 4:
+            self.more_rolls = word
+        else:
+            self.rolls = word
         return use
 
-    def _settle_one(self, purpose: Purpose, seeded: i64, possible: bytearray) -> i64:
-        possible.append(seeded)
-        return self._settle(purpose, possible, 1)[-1]
+    def _lot(self, purpose: Purpose, use: i64, limit: i64) -> i64:
+        label = _mix((purpose.index + 1) << _ROLL_BITS | use)
+        return (
+            _mix(self.high ^ _mix(self.low ^ _mix((self.high + label) & _LOW_32))) * limit
+        ) >> 32
 
-    def _settle(self, purpose: Purpose, items: bytearray, seen: i64 = 0) -> bytearray:
-        """Follow the script, and record the top `seen` items, or all."""
-        use = self._count_use(purpose)
+    def _stream(self, purpose: Purpose) -> Stream:
+        return Stream(self.low, self.high, purpose.index * 256 + self.uses[purpose.index] + 256)
+
+    def _settle(self, purpose: Purpose, items: bytearray) -> bytearray:
+        uses = bytearray(self.uses)
+        use = uses[purpose.index]
+        uses[purpose.index] = (use + 1) & 255
+        self.uses = bytes(uses)
+        return self._follow(purpose, use, items, 0)
+
+    def _follow(self, purpose: Purpose, use: i64, items: bytearray, seen: i64) -> bytearray:
+        """Follow the script, and record the top `seen` items, or with 0 all."""
         if self.script is not None and use < len(self.script.get(purpose.name, [])):
             items = _scripted(purpose, items, self.script[purpose.name][use])
         if self.record is not None:

@@ -72,3 +72,8 @@ def nth(tally: i64, index: i64) -> i64:
         tally >>= _WIDTH
         kind += 1
     return kind
+
+
+def without_first(tally: i64) -> i64:
+    """The counts from kind 1 on, renumbered from 0."""
+    return tally >> _WIDTH

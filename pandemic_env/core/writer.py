@@ -59,10 +59,21 @@ class Writer:
             bits &= bits - 1
 
     def put_tally(self, first: i64, counts: i64, stride: i64 = 1) -> None:
-        kinds = tally.kinds(counts)
-        while kinds:
-            self.put(first + stride * lowest(kinds), tally.number(counts, lowest(kinds)))
-            kinds &= kinds - 1
+        out = self._out
+        first += self._start
+        while counts:
+            out[first] = u8(tally.number(counts, 0))
+            counts = tally.without_first(counts)
+            first += stride
 
     def add(self, index: i64, more: i64) -> None:
+        # mypyc compiles `+=` on an item as a slow Python call.
         self.put(index, self.get(index) + more)
+
+    def count_each(self, first: i64, items: bytes) -> None:
+        out = self._out
+        first += self._start
+        for index in range(i64(len(items))):
+            at: i64 = first + items[index]
+            before = out[at]
+            out[at] = before + 1

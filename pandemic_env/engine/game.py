@@ -226,6 +226,10 @@ class Game:
         """What the last `apply` or `play` paid the side with this index in `SIDES`."""
         return self._paid_since(self._last_progress, side)
 
+    def may_have_paid(self) -> bool:
+        """False if the last step surely paid nothing, which saves asking for each side."""
+        return self.true_state.ending != 0 or self.origin.variant.shaped
+
     def _paid_since(self, earlier: list[int], side: i64) -> float:
         s = self.true_state
         paid = 0.0

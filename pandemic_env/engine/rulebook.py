@@ -126,11 +126,15 @@ class Rulebook:
         return mix
 
 
+_IMPORTED: Final[dict[str, Rulebook]] = {}
+
+
 def rulebook_named(game: object) -> Rulebook:
     """A game's rules are imported when they are first wanted."""
-    name = GAMES[lookup(game, GAMES, "game")]
-    rulebook: Rulebook = import_module(f"pandemic_env.{name}.rulebook").RULEBOOK
-    return rulebook
+    name = game if isinstance(game, str) and game in GAMES else GAMES[lookup(game, GAMES, "game")]
+    if name not in _IMPORTED:
+        _IMPORTED[name] = import_module(f"pandemic_env.{name}.rulebook").RULEBOOK
+    return _IMPORTED[name]
 
 
 def choose_game(options: Mapping[str, Any]) -> tuple[Rulebook, dict[str, Any]]:

@@ -81,7 +81,8 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
         self.infos[agent] = info
         self._cumulative_rewards[agent] = 0.0
         game = self._referee.game
-        self._pay(game.rewards)
+        if game.may_have_paid():
+            self._pay(game.rewards)
         self._select(game)
 
     def observe(self, agent: str) -> Observation:
@@ -106,9 +107,8 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
         """There is nothing to release."""
 
     def _pay(self, by_side: dict[str, float]) -> None:
-        if any(by_side.values()) or any(self.rewards.values()):
-            self.rewards = {agent: by_side[self._sides[agent]] for agent in self.agents}
-            self._accumulate_rewards()
+        self.rewards = {agent: by_side[self._sides[agent]] for agent in self.agents}
+        self._accumulate_rewards()
 
     def _select(self, game: Game) -> None:
         """Pass to whoever decides next, or end the game for everyone."""

@@ -24,8 +24,9 @@ def encode(known: State, viewer: i64, asked: bool, out: Writer) -> None:
     out.begin(_BLANK)
     for region in known.regions:
         out.put_tally(t.DICE + region.index, region.dice, REGIONS)
-        out.put_tally(t.LANDING + region.index, region.landing, REGIONS)
-        out.put_tally(t.ZONES + region.index, region.zones, REGIONS)
+        if region.landing | region.zones:
+            out.put_tally(t.LANDING + region.index, region.landing, REGIONS)
+            out.put_tally(t.ZONES + region.index, region.zones, REGIONS)
     for seat in known.seats:
         _seat(known, seat, viewer, out)
     _turn(known, out)
@@ -46,15 +47,14 @@ def _seat(s: State, seat: Seat, viewer: i64, out: Writer) -> None:
     out.put(t.PRESENT + row)
     out.put(t.ACTIVE + row, int(seat.index == s.active))
     out.put(t.PAWNS + row * REGIONS + seat.region)
-    out.put_set(t.CENTERS, seat.centers)
+    if seat.centers:
+        out.put_set(t.CENTERS, seat.centers)
     if seat.role == NONE:
         out.put_set(t.ROLES + row * cards.ROLE_SLOTS, seat.dealt, 2)
         return
     out.put(t.ROLES + row * cards.ROLE_SLOTS + seat.role)
     out.put_set(t.POWERS + row * cards.POWER_SLOTS, seat.card.powers)
-    sides = seat.card.sides
-    for side in range(i64(faces.SIDES)):
-        out.add(t.SIDES + row * faces.SLOTS + sides[side], 1)
+    out.count_each(t.SIDES + row * faces.SLOTS, seat.card.sides)
     out.put(t.FREE_DICE + row, dice_to_roll(seat))
     if seat.stored:
         for index, face in enumerate((faces.HELICOPTER, faces.DOLLAR, faces.RESPONSE_TEAM)):
@@ -75,7 +75,8 @@ def _samples(s: State, holder: Seat, viewer: i64, out: Writer) -> None:
         colours &= colours - 1
         for owner in range(s.variant.players):
             locked: i64 = holder.locks[colour * MAX_SEATS + owner]
-            out.add(t.LOCKED + _after(s, viewer, owner) * COLOURS + colour, locked)
+            if locked:
+                out.add(t.LOCKED + _after(s, viewer, owner) * COLOURS + colour, locked)
 
 
 def _turn(s: State, out: Writer) -> None:
@@ -90,11 +91,12 @@ def _turn(s: State, out: Writer) -> None:
         slots &= slots - 1
     out.put(t.SPENT, turn.spent)
     out.put(t.BIOHAZARDS, turn.biohazards)
-    out.put(t.TURN_EFFECTS, min(turn.shields, t.MOST_COUNTED))
-    out.put(t.TURN_EFFECTS + 1, min(turn.cure_bonus, t.MOST_COUNTED))
-    out.put(t.TURN_EFFECTS + 2, min(turn.retries, t.MOST_COUNTED))
-    out.put(t.TURN_EFFECTS + 3, int(turn.hospital))
-    out.put(t.TURN_EFFECTS + 4, int(turn.quiet))
+    if turn.shields | turn.cure_bonus | turn.retries or turn.hospital or turn.quiet:
+        out.put(t.TURN_EFFECTS, min(turn.shields, t.MOST_COUNTED))
+        out.put(t.TURN_EFFECTS + 1, min(turn.cure_bonus, t.MOST_COUNTED))
+        out.put(t.TURN_EFFECTS + 2, min(turn.retries, t.MOST_COUNTED))
+        out.put(t.TURN_EFFECTS + 3, int(turn.hospital))
+        out.put(t.TURN_EFFECTS + 4, int(turn.quiet))
     out.put_set(t.GIVEN, turn.given)
     out.put_set(t.VISITED, turn.visited)
     out.put_set(t.CONTAINED, turn.contained)
@@ -104,9 +106,10 @@ def _heaps(s: State, out: Writer) -> None:
     out.put_tally(t.BAG, s.bag)
     out.put_tally(t.CENTER, s.center)
     out.put_tally(t.CDC, s.cdc + s.crosses)
-    out.put_tally(t.BOXED, s.boxed)
-    out.put_tally(t.DRAWN, s.drawn)
-    out.put_tally(t.IN_HAND, s.in_hand)
+    if s.boxed | s.drawn | s.in_hand:
+        out.put_tally(t.BOXED, s.boxed)
+        out.put_tally(t.DRAWN, s.drawn)
+        out.put_tally(t.IN_HAND, s.in_hand)
     out.put_set(t.CURED, s.cured)
 
 
