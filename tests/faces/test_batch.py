@@ -1,13 +1,11 @@
 import copy
 import pickle
 
-import gymnasium
 import numpy as np
 import pytest
-from playing import LAST_OUTBREAK, ONE_CURE_LEFT, action_for, illegal, legal, started
+from playing import BOARD, DICE, action_for, illegal, legal
 
-import pandemic_env
-from pandemic_env import Batch, Game, IllegalMoveError, OptionError, PositionError
+from pandemic_env import Batch, IllegalMoveError, OptionError, PositionError
 from pandemic_env.policies import random_actions
 from pandemic_env.seeds import game_seed
 
@@ -29,8 +27,8 @@ def seeds(batch):
     return [batch.game(row).seed for row in range(batch.size)]
 
 
-def test_the_arrays_have_the_layouts_shapes_and_bounds():
-    batch, layout = Batch(size=3, seed=0), pandemic_env.layout()
+def test_the_arrays_have_the_layouts_shapes_and_bounds(kit):
+    batch, layout = kit.batch(size=3, seed=0), kit.layout
     first = batch.reset()
     for _, step in play(batch, 100):
         assert [(array.shape, array.dtype) for array in (*first, *step, batch.state())] == [
@@ -43,11 +41,12 @@ def test_the_arrays_have_the_layouts_shapes_and_bounds():
         assert (batch.state() <= layout.state_high).all()
 
 
-@pytest.mark.parametrize("options", [{}, {"players": 2, "hands": "private", "reward": "shaped"}])
-def test_each_row_plays_as_a_game_of_its_own_would(options):
-    batch = Batch(size=3, seed=0, **options)
+@pytest.mark.parametrize("varied", [False, True])
+def test_each_row_plays_as_a_game_of_its_own_would(kit, varied):
+    options = {"players": 2, "reward": "shaped", **kit.variant} if varied else {}
+    batch = kit.batch(size=3, seed=0, **options)
     batch.reset()
-    games = [Game.new(seed=seed, **options) for seed in seeds(batch)]
+    games = [kit.new(seed=seed, **options) for seed in seeds(batch)]
     for actions, (observations, masks, rewards, dones) in play(batch, 150):
         for row, game in enumerate(games):
             game.apply(actions[row])
@@ -55,7 +54,7 @@ def test_each_row_plays_as_a_game_of_its_own_would(options):
             assert not np.delete(rewards[row], PLAYERS).any()
             assert dones[row] == (game.result is not None)
             if dones[row]:
-                game = games[row] = Game.new(seed=seeds(batch)[row], **options)
+                game = games[row] = kit.new(seed=seeds(batch)[row], **options)
             seen = game.observe(game.agent)
             assert np.array_equal(observations[row], seen["observation"])
             assert np.array_equal(masks[row], seen["action_mask"])
@@ -66,17 +65,17 @@ def test_each_row_plays_as_a_game_of_its_own_would(options):
             assert batch.view(row).key() == game.view(game.agent).key()
 
 
-def test_rewards_and_dones_describe_the_old_game_and_the_rest_the_new():
-    batch = Batch(size=3, seed=0)
+def test_rewards_and_dones_describe_the_old_game_and_the_rest_the_new(kit):
+    batch = kit.batch(size=3, seed=0)
     batch.reset()
-    won, lost = Game.from_position(ONE_CURE_LEFT, seed=5), Game.from_position(LAST_OUTBREAK, seed=6)
+    won, lost = kit.from_position(kit.winning, seed=5), kit.from_position(kit.losing, seed=6)
     batch.load(0, won)
     batch.load(2, lost)
     _, masks, rewards, dones = batch.step([action_for(won, "cure"), -1, action_for(lost, "pass")])
     assert rewards[:, PLAYERS].tolist() == [1, 0, -1]
     assert dones.tolist() == [True, False, True]
     ended = [(f.row, f.seed, f.options.players, f.game.result.reason) for f in batch.finished]
-    assert ended == [(0, 5, 2, "cured"), (2, 6, 2, "outbreaks")]
+    assert ended == [(0, 5, 2, "cured"), (2, 6, 2, kit.loss)]
     assert masks.any(axis=1).all()
     assert len(batch.game(0).agents) == 4
     assert won.result is None, "load() takes a copy"
@@ -84,8 +83,8 @@ def test_rewards_and_dones_describe_the_old_game_and_the_rest_the_new():
     assert batch.finished == []
 
 
-def test_a_waiting_row_stays_as_it_is_and_earns_nothing():
-    batch = Batch(size=2, seed=0, reward="shaped")
+def test_a_waiting_row_stays_as_it_is_and_earns_nothing(kit):
+    batch = kit.batch(size=2, seed=0, reward="shaped")
     for _, before in play(batch, 40):
         observations, masks, rewards, dones = batch.step([-1, -1])
         assert np.array_equal(observations, before[0])
@@ -94,8 +93,8 @@ def test_a_waiting_row_stays_as_it_is_and_earns_nothing():
         assert not dones.any()
 
 
-def test_returned_arrays_are_never_overwritten():
-    batch = Batch(size=2, seed=0)
+def test_returned_arrays_are_never_overwritten(kit):
+    batch = kit.batch(size=2, seed=0)
     arrays = [*batch.reset(), *next(play(batch, 1))[1]]
     arrays += [batch.agents, batch.sides, batch.turns, batch.state()]
     before = copy.deepcopy(arrays)
@@ -104,8 +103,8 @@ def test_returned_arrays_are_never_overwritten():
     assert all(map(np.array_equal, arrays, before))
 
 
-def test_out_arrays_are_filled_and_returned():
-    batch, twin = Batch(size=2, seed=0), Batch(size=2, seed=0)
+def test_out_arrays_are_filled_and_returned(kit):
+    batch, twin = kit.batch(size=2, seed=0), kit.batch(size=2, seed=0)
     for actions, expected in play(twin, 60):
         out = tuple(np.ones_like(array) for array in expected)
         returned = batch.step(actions, out=out)
@@ -113,8 +112,8 @@ def test_out_arrays_are_filled_and_returned():
         assert all(map(np.array_equal, out, expected))
 
 
-def test_a_seed_decides_every_game_and_a_reset_without_one_goes_on():
-    batch = Batch(size=4, seed=1)
+def test_a_seed_decides_every_game_and_a_reset_without_one_goes_on(kit):
+    batch = kit.batch(size=4, seed=1)
     batch.reset()
     first_seeds, first = seeds(batch), record(batch)
     batch.reset()
@@ -123,85 +122,89 @@ def test_a_seed_decides_every_game_and_a_reset_without_one_goes_on():
     assert record(batch) == first
 
 
-def test_neighbouring_seeds_and_evaluations_share_no_deal():
-    dealt = [seed for start in range(4) for seed in seeds(Batch(size=64, seed=start))]
+def test_neighbouring_seeds_and_evaluations_share_no_deal(kit):
+    dealt = [seed for start in range(4) for seed in seeds(kit.batch(size=64, seed=start))]
     dealt += [game_seed("evaluation", start, index) for start in range(4) for index in range(64)]
     assert len(set(dealt)) == 2 * 4 * 64
 
 
-def test_one_game_seed_gives_the_same_deal_in_every_face():
-    batch, envs = Batch(size=2, seed=7), gymnasium.make_vec("pandemic/Board-v0", 2)
+def test_one_game_seed_gives_the_same_deal_in_every_face(kit):
+    batch, envs = kit.batch(size=2, seed=7), kit.vector(2)
     observations, _ = batch.reset()
     assert np.array_equal(envs.reset(seed=7)[0], observations)
     seed = seeds(batch)[1]
-    single, parallel = gymnasium.make("pandemic/Board-v0"), pandemic_env.parallel_env()
+    single, parallel = kit.gym(), kit.parallel_env()
     assert np.array_equal(single.reset(seed=seed)[0], observations[1])
     parallel.reset(seed=seed)
-    games = [batch.game(1), envs.batch.game(1), started(seed).game, single.game]
+    games = [batch.game(1), envs.batch.game(1), kit.started(seed).game, single.game]
     for game in (*games, parallel.unwrapped.game):
-        assert game.position() == Game.new(seed=seed).position()
+        assert game.position() == kit.new(seed=seed).position()
 
 
-def test_one_illegal_action_changes_no_row():
-    batch = Batch(size=2, seed=0)
+def test_one_illegal_action_changes_no_row(kit):
+    batch = kit.batch(size=2, seed=0)
     _, masks = batch.reset()
     with pytest.raises(IllegalMoveError, match="row 1"):
         batch.step([legal(masks[0])[0], illegal(masks[1])])
-    assert record(batch) == record(Batch(size=2, seed=0))
+    assert record(batch) == record(kit.batch(size=2, seed=0))
 
 
-def test_a_batch_substitutes_the_same_action_as_the_other_faces():
-    batch = Batch(size=1, seed=0, illegal_action="substitute")
+def test_a_batch_substitutes_the_same_action_as_the_other_faces(kit):
+    batch = kit.batch(size=1, seed=0, illegal_action="substitute")
     action = illegal(batch.reset()[1][0])
-    env = started(seeds(batch)[0], illegal_action="substitute")
+    env = kit.started(seeds(batch)[0], illegal_action="substitute")
     env.step(action)
     assert np.array_equal(batch.step([action])[0][0], env.last()[0]["observation"])
     assert batch.substituted == [0]
 
 
 @pytest.mark.parametrize("actions", [[0], [[0], [0]], [0.0, 0.0], [-2, -1], [10**6, -1], None])
-def test_malformed_actions_are_refused(actions):
+def test_malformed_actions_are_refused(kit, actions):
     with pytest.raises(IllegalMoveError):
-        Batch(size=2, seed=0).step(actions)
+        kit.batch(size=2, seed=0).step(actions)
 
 
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: Batch(size=0), "size"),
-        (lambda: Batch(size=1, seed=-1), "seed"),
-        (lambda: Batch("standrd"), "standard"),
-        (lambda: Batch(size=1).view(1), "row"),
-        (lambda: Batch(size=1).load(0, None), "Game"),
-        (lambda: Batch(size=1).step([-1], out=(np.zeros(1),)), "out"),
+        (lambda make: make(size=0), "size"),
+        (lambda make: make(size=1, seed=-1), "seed"),
+        (lambda make: make("standrd"), "standard"),
+        (lambda make: make(size=1).view(1), "row"),
+        (lambda make: make(size=1).load(0, None), "Game"),
+        (lambda make: make(size=1, game="dise"), "dice"),
+        (lambda make: make(size=1).step([-1], out=(np.zeros(1),)), "out"),
     ],
 )
-def test_bad_arguments_are_refused(call, cause):
+def test_bad_arguments_are_refused(kit, call, cause):
     with pytest.raises(OptionError, match=cause):
-        call()
+        call(kit.batch)
+
+
+def test_a_row_refuses_the_other_game(kit):
+    other = (DICE if kit is BOARD else BOARD).new(seed=0)
+    with pytest.raises(OptionError, match=f"plays the {kit.name} game"):
+        kit.batch(size=1).load(0, other)
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
-def test_a_copy_continues_identically(duplicate):
-    batch = Batch(size=2, seed=0)
+def test_a_copy_continues_identically(kit, duplicate):
+    batch = kit.batch(size=2, seed=0)
     record(batch, 10)
     assert record(duplicate(batch), 120) == record(batch, 120)
 
 
-def test_with_a_position_every_game_starts_there():
-    batch = Batch(size=2, seed=0, position=LAST_OUTBREAK)
+def test_with_a_position_every_game_starts_there(kit):
+    batch = kit.batch(size=2, seed=0, position=kit.losing)
     batch.reset()
     dealt = set()
     for _, (*_, dones) in play(batch, 20):
         for row in np.flatnonzero(dones).tolist():
             dealt.add(seed := batch.game(row).seed)
-            assert (
-                batch.game(row).position()
-                == Game.from_position(LAST_OUTBREAK, seed=seed).position()
-            )
+            assert batch.game(row).position() == kit.from_position(kit.losing, seed=seed).position()
     assert len(dealt) > 2
 
 
-def test_a_position_that_is_lost_before_any_decision_is_refused():
+def test_a_position_that_is_lost_before_any_decision_is_refused(kit):
     with pytest.raises(PositionError, match="before any decision"):
-        Batch(size=1, position=LAST_OUTBREAK | {"actions_left": 0})
+        kit.batch(size=1, position=kit.lost)

@@ -1,27 +1,14 @@
 import copy
 import pickle
 
-import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
-from playing import (
-    LAST_OUTBREAK,
-    ONE_CURE_LEFT,
-    Recorder,
-    action_for,
-    illegal,
-    legal,
-    play_episode,
-)
+from playing import Recorder, action_for, illegal, legal, play_episode
 
 from pandemic_env import IllegalMoveError, OptionError
 from pandemic_env.policies import RandomPolicy
-
-
-def make(**options):
-    return gymnasium.make("pandemic/Board-v0", **options)
 
 
 def passes(view):
@@ -30,22 +17,22 @@ def passes(view):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("policies", [None, {"player_1": RandomPolicy()}])
-def test_gymnasium_check_passes(policies):
-    check_env(make(illegal_action="substitute", policies=policies))
+def test_gymnasium_check_passes(kit, policies):
+    check_env(kit.gym(illegal_action="substitute", policies=policies))
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-def test_stable_baselines_check_passes_and_finds_the_masks():
+def test_stable_baselines_check_passes_and_finds_the_masks(kit):
     checker = pytest.importorskip("stable_baselines3.common.env_checker")
     maskable = pytest.importorskip("sb3_contrib.common.maskable.utils")
-    env = make(illegal_action="substitute")
+    env = kit.gym(illegal_action="substitute")
     checker.check_env(env)
     _, info = env.reset(seed=0)
     assert np.array_equal(maskable.get_action_masks(env), info["action_mask"])
 
 
-def test_one_controller_plays_every_seat_from_that_seat():
-    env = make(players=3, hands="private")
+def test_one_controller_plays_every_seat_from_that_seat(kit):
+    env = kit.gym(players=3, **kit.variant)
     observation, info = env.reset(seed=1)
     seats = set()
     while "result" not in info:
@@ -59,11 +46,10 @@ def test_one_controller_plays_every_seat_from_that_seat():
     assert seats == {"player_0", "player_1", "player_2"}
 
 
-@pytest.mark.parametrize(
-    ("position", "move", "reward"), [(ONE_CURE_LEFT, "cure", 1), (LAST_OUTBREAK, "pass", -1)]
-)
-def test_the_end_is_a_termination_with_the_sides_reward(position, move, reward):
-    env = make(players=2)
+@pytest.mark.parametrize("move", ["cure", "pass"])
+def test_the_end_is_a_termination_with_the_sides_reward(kit, move):
+    position, _, reward = kit.ending(move)
+    env = kit.gym(players=2)
     env.reset(options={"position": position})
     _, paid, terminated, truncated, info = env.step(action_for(env.game, move))
     assert paid == reward
@@ -74,9 +60,9 @@ def test_the_end_is_a_termination_with_the_sides_reward(position, move, reward):
         env.step(0)
 
 
-def test_a_frozen_seat_is_started_for_each_game_and_never_shown_to_the_controller():
+def test_a_frozen_seat_is_started_for_each_game_and_never_shown_to_the_controller(kit):
     partner = Recorder()
-    env = make(players=2, policies={"player_1": partner})
+    env = kit.gym(players=2, policies={"player_1": partner})
     for seed in (1, 2):
         env.reset(seed=seed)
         assert {step[4]["agent"] for step in play_episode(env)} == {"player_0"}
@@ -87,29 +73,29 @@ def test_a_frozen_seat_is_started_for_each_game_and_never_shown_to_the_controlle
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_rewards_earned_while_others_play_reach_the_controller(seed):
-    env = make(players=3, reward="shaped", policies={"player_0": RandomPolicy()})
+def test_rewards_earned_while_others_play_reach_the_controller(kit, seed):
+    env = kit.gym(players=3, reward="shaped", policies={"player_0": RandomPolicy()})
     env.reset(seed=seed)
     total = sum(step[1] for step in play_episode(env))
     assert total == pytest.approx(env.game.result.returns["players"])
 
 
-def test_a_game_that_never_reaches_the_controller_is_refused():
-    env = make(players=2, policies={"player_0": passes})
+def test_a_game_that_never_reaches_the_controller_is_refused(kit):
+    env = kit.gym(players=2, policies={"player_0": passes})
     with pytest.raises(OptionError, match="ended before"):
-        env.reset(options={"position": LAST_OUTBREAK})
+        env.reset(options={"position": kit.losing})
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_in_mid_game_continues_identically(duplicate):
-    env = make(policies={"player_2": RandomPolicy()})
+def test_a_copy_in_mid_game_continues_identically(kit, duplicate):
+    env = kit.gym(policies={"player_2": RandomPolicy()})
     _, info = env.reset(seed=3)
     env.step(legal(info["action_mask"])[0])
     assert data_equivalence(tuple(play_episode(duplicate(env))), tuple(play_episode(env)))
 
 
-def test_an_illegal_action_raises_or_is_substituted():
-    strict, lenient = make(), make(illegal_action="substitute")
+def test_an_illegal_action_raises_or_is_substituted(kit):
+    strict, lenient = kit.gym(), kit.gym(illegal_action="substitute")
     action = illegal(strict.reset(seed=0)[1]["action_mask"])
     with pytest.raises(IllegalMoveError):
         strict.step(action)
@@ -119,10 +105,10 @@ def test_an_illegal_action_raises_or_is_substituted():
     assert np.array_equal(observation, strict.step(info["substitute"])[0])
 
 
-def test_a_frozen_policy_gets_no_substitute():
-    env = make(players=2, illegal_action="substitute", policies={"player_0": lambda view: -1})
+def test_a_frozen_policy_gets_no_substitute(kit):
+    env = kit.gym(players=2, illegal_action="substitute", policies={"player_0": lambda view: -1})
     with pytest.raises(IllegalMoveError):
-        env.reset(options={"position": LAST_OUTBREAK})
+        env.reset(options={"position": kit.losing})
 
 
 @pytest.mark.parametrize(
@@ -136,11 +122,11 @@ def test_a_frozen_policy_gets_no_substitute():
         ({"policies": RandomPolicy()}, "seats or sides"),
     ],
 )
-def test_bad_seating_is_refused(options, cause):
+def test_bad_seating_is_refused(kit, options, cause):
     with pytest.raises(OptionError, match=cause):
-        make(**options)
+        kit.gym(**options)
 
 
-def test_a_step_before_the_reset_is_refused():
+def test_a_step_before_the_reset_is_refused(kit):
     with pytest.raises(ResetNeeded):
-        make().step(0)
+        kit.gym().step(0)

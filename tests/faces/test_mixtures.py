@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 from pettingzoo.test import api_test
-from playing import LAST_OUTBREAK, ONE_CURE_LEFT, Recorder, play_episode, play_out
+from playing import ONE_CURE_LEFT, Recorder, play_episode, play_out
 from scipy.stats import chi2_contingency, chisquare
 
 import pandemic_env
@@ -20,6 +20,16 @@ from pandemic_env.policies import random_actions
 
 EVERY_SEATING = [{"players": 2}, "bioterrorist", "solo", "team"]
 TWO_TO_ONE = [{"preset": "lab", "players": 2, "weight": 2}, {"preset": "heroic"}]
+# A preset that only this game has, and four entries that seat different agents.
+OWN_PRESET = {"board": "lab", "dice": "hot_zones"}
+SEATINGS = {
+    "board": EVERY_SEATING,
+    "dice": [{"players": 2}, {"players": 3}, "heroic", {"preset": "hot_zones", "players": 5}],
+}
+
+
+def two_to_one(kit):
+    return [TWO_TO_ONE[0] | {"preset": OWN_PRESET[kit.name]}, TWO_TO_ONE[1]]
 
 
 def entries(mix, preset=None, **common):
@@ -77,10 +87,24 @@ def test_entries_are_named_for_what_sets_them_apart():
     assert names == ["lab", "challenges=lab+mutation players=2", "default", "My own"]
 
 
-def test_a_resolved_mix_can_be_given_again_as_it_is_or_as_json():
-    mix = Batch(size=1, mix=TWO_TO_ONE, hands="private").options
-    assert Batch(size=1, mix=mix).options == mix
+def test_a_resolved_mix_can_be_given_again_as_it_is_or_as_json(kit):
+    mix = kit.batch(size=1, mix=two_to_one(kit), reward="shaped").options
+    assert kit.batch(size=1, mix=mix).options == mix
     assert Batch(size=1, **json.loads(json.dumps(mix.as_dict()))).options == mix
+    listed = [e.options.as_dict() | {"name": e.name, "weight": e.weight} for e in mix.entries]
+    assert kit.batch(size=1, mix=listed).options == mix
+
+
+@pytest.mark.parametrize(
+    ("mix", "cause"),
+    [
+        (["heroic", {"game": "chess"}], "entry 2.*beside mix"),
+        ([{"epidemics": 4, "difficulty": "heroic"}], "entry 1.*belongs to the"),
+    ],
+)
+def test_a_mix_holds_one_game(kit, mix, cause):
+    with pytest.raises(OptionError, match=cause):
+        kit.new(seed=0, mix=mix)
 
 
 @pytest.mark.parametrize(
@@ -112,9 +136,9 @@ def test_a_bad_mix_is_refused_whatever_the_seed_would_draw(mix, cause):
         Game.new(seed=0, mix=mix)
 
 
-def test_a_misspelt_mix_is_named():
+def test_a_misspelt_mix_is_named(kit):
     with pytest.raises(OptionError, match="did you mean 'mix'"):
-        pandemic_env.env(mixx=["lab"])
+        kit.env(mixx=["lab"])
 
 
 def test_entries_are_drawn_by_their_weights_and_apart_from_the_deal_and_each_other():
@@ -135,15 +159,15 @@ def test_entries_are_drawn_by_their_weights_and_apart_from_the_deal_and_each_oth
         assert chi2_contingency(table).pvalue > 0.001
 
 
-def test_one_seed_gives_the_same_game_in_every_face():
-    batch = Batch(size=16, seed=7, mix=EVERY_SEATING)
-    envs = gymnasium.make_vec("pandemic/Board-v0", 16, mix=EVERY_SEATING)
+def test_one_seed_gives_the_same_game_in_every_face(kit):
+    batch = kit.batch(size=16, seed=7, mix=SEATINGS[kit.name])
+    envs = kit.vector(16, mix=SEATINGS[kit.name])
     envs.reset(seed=7)
     aec, parallel = (
-        pandemic_env.env(mix=EVERY_SEATING),
-        pandemic_env.parallel_env(mix=EVERY_SEATING),
+        kit.env(mix=SEATINGS[kit.name]),
+        kit.parallel_env(mix=SEATINGS[kit.name]),
     )
-    single = gymnasium.make("pandemic/Board-v0", mix=EVERY_SEATING)
+    single = kit.gym(mix=SEATINGS[kit.name])
     assert len({game.options for game in games_of(batch)}) == 4
     for game, in_vector in zip(games_of(batch), games_of(envs.batch), strict=True):
         for env in (aec, parallel, single):
@@ -153,7 +177,7 @@ def test_one_seed_gives_the_same_game_in_every_face():
             game,
             aec.game,
             parallel.unwrapped.game,
-            Game.new(seed=game.seed, mix=EVERY_SEATING),
+            kit.new(seed=game.seed, mix=SEATINGS[kit.name]),
         ):
             assert (same.options, same.position()) == (alone.options, alone.position())
         # Here the other sides may have moved already.
@@ -173,8 +197,8 @@ def test_the_possible_agents_are_the_union_and_the_agents_those_of_the_game():
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_a_mixed_environment_passes_pettingzoos_test():
-    api_test(pandemic_env.env(mix=EVERY_SEATING), num_cycles=100)
+def test_a_mixed_environment_passes_pettingzoos_test(kit):
+    api_test(kit.env(mix=SEATINGS[kit.name]), num_cycles=100)
 
 
 def test_the_observation_says_which_rules_are_on():
@@ -191,8 +215,8 @@ def test_the_observation_says_which_rules_are_on():
     assert len({game.options for game in games_of(batch)}) == len(batch.mix.entries)
 
 
-def test_each_row_of_a_mixed_batch_is_seen_and_finishes_under_its_own_options():
-    batch = Batch(size=12, seed=0, mix=[*EVERY_SEATING, "lab", "mutation"])
+def test_each_row_of_a_mixed_batch_is_seen_and_finishes_under_its_own_options(kit):
+    batch = kit.batch(size=12, seed=0, mix=[*SEATINGS[kit.name], OWN_PRESET[kit.name], "mutation"])
     finished = []
     for observations, *_ in play(batch, batch.reset()[1], 150):
         finished += batch.finished
@@ -202,8 +226,8 @@ def test_each_row_of_a_mixed_batch_is_seen_and_finishes_under_its_own_options():
     assert all(record.options == batch.mix.draw(record.seed).options for record in finished)
 
 
-def test_set_mix_changes_later_games_and_leaves_those_in_play():
-    batch = Batch("heroic", size=4, seed=0, players=2)
+def test_set_mix_changes_later_games_and_leaves_those_in_play(kit):
+    batch = kit.batch("heroic", size=4, seed=0, players=2)
     _, masks = batch.reset()
     first = games_of(batch)
     batch.set_mix(["mutation"])
@@ -212,26 +236,28 @@ def test_set_mix_changes_later_games_and_leaves_those_in_play():
     assert games_of(batch) == first
     finished = [record for _ in play(batch, masks, 150) for record in batch.finished]
     for record in finished:
-        assert record.options == resolve(
+        assert record.options == kit.resolve(
             "heroic" if record.game in first else "mutation", players=2
         )
     assert len(finished) > 8
     batch.set_mix(None)
     batch.reset()
-    assert {game.options for game in games_of(batch)} == {resolve("heroic", players=2)}
+    assert {game.options for game in games_of(batch)} == {kit.resolve("heroic", players=2)}
 
 
-def test_set_mix_before_the_first_reset_is_the_same_as_giving_the_mix():
-    batch = Batch(size=8, seed=0)
-    batch.set_mix(TWO_TO_ONE)
-    assert np.array_equal(batch.reset()[0], Batch(size=8, seed=0, mix=TWO_TO_ONE).reset()[0])
+def test_set_mix_before_the_first_reset_is_the_same_as_giving_the_mix(kit):
+    batch = kit.batch(size=8, seed=0)
+    batch.set_mix(two_to_one(kit))
+    assert np.array_equal(
+        batch.reset()[0], kit.batch(size=8, seed=0, mix=two_to_one(kit)).reset()[0]
+    )
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
-def test_copies_draw_the_same_later_games(duplicate):
-    batch, env = Batch(size=3, seed=0), pandemic_env.env(mix=EVERY_SEATING)
+def test_copies_draw_the_same_later_games(kit, duplicate):
+    batch, env = kit.batch(size=3, seed=0), kit.env(mix=SEATINGS[kit.name])
     _, masks = batch.reset()
-    batch.set_mix(EVERY_SEATING)
+    batch.set_mix(SEATINGS[kit.name])
     twin = duplicate(batch)
     for one, other in zip(play(batch, masks, 150), play(twin, masks, 150), strict=True):
         assert all(map(np.array_equal, one, other))
@@ -243,8 +269,8 @@ def test_copies_draw_the_same_later_games(duplicate):
         twin.reset()
 
 
-def test_a_save_holds_the_drawn_options(tmp_path):
-    game = Game.new(seed=3, mix=TWO_TO_ONE)
+def test_a_save_holds_the_drawn_options(kit, tmp_path):
+    game = kit.new(seed=3, mix=two_to_one(kit))
     game.save(tmp_path / "game.json")
     assert json.loads((tmp_path / "game.json").read_text())["options"] == game.options.as_dict()
     assert Game.load(tmp_path / "game.json").position() == game.position()
@@ -253,21 +279,25 @@ def test_a_save_holds_the_drawn_options(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
-        ({"players": 3}, [resolve("lab", players=3), resolve("heroic", players=3)]),
-        ({"preset": "mutation"}, [resolve("mutation", players=2), resolve("mutation")]),
-        ({"mix": ["mutation"]}, [resolve("mutation")]),
-        ({"mix": None}, [resolve()]),
-        ({"position": ONE_CURE_LEFT, "mix": ["heroic"]}, [resolve("heroic", players=2)]),
+        ({"players": 3}, [("own", 3), ("heroic", 3)]),
+        ({"preset": "mutation"}, [("mutation", 2), ("mutation", 4)]),
+        ({"mix": ["mutation"]}, [("mutation", 4)]),
+        ({"mix": None}, [("standard", 4)]),
+        ({"position": "winning", "mix": ["heroic"]}, [("heroic", 2)]),
     ],
 )
-def test_a_reset_option_holds_whichever_entry_is_drawn(changes, expected):
-    env, drawn = pandemic_env.env(mix=TWO_TO_ONE), set()
+def test_a_reset_option_holds_whichever_entry_is_drawn(kit, changes, expected):
+    env, drawn = kit.env(mix=two_to_one(kit)), set()
+    changes = changes | {"position": kit.winning} if "position" in changes else changes
     for seed in range(12):
         env.reset(seed=seed, options=changes)
         drawn.add(env.game.options)
-    assert drawn == set(expected)
+    own = {"own": OWN_PRESET[kit.name]}
+    assert drawn == {
+        kit.resolve(own.get(name, name), players=players) for name, players in expected
+    }
     env.reset(seed=0)
-    assert env.game.options == Game.new(seed=0, mix=TWO_TO_ONE).options
+    assert env.game.options == kit.new(seed=0, mix=two_to_one(kit)).options
 
 
 @pytest.mark.parametrize(
@@ -299,14 +329,14 @@ def test_a_position_is_played_under_each_entry_and_must_fit_them_all():
         Game.from_position(strained, mix={"virulent_strain": 99, "standard": 1})
 
 
-def test_a_mixed_batch_starts_every_game_from_its_position():
-    mix = ["standard", {"hands": "private"}]
-    batch = Batch(size=8, seed=0, position=LAST_OUTBREAK, mix=mix)
+def test_a_mixed_batch_starts_every_game_from_its_position(kit):
+    mix = ["standard", {"reward": "shaped"}]
+    batch = kit.batch(size=8, seed=0, position=kit.losing, mix=mix)
     finished = [record for _ in play(batch, batch.reset()[1], 12) for record in batch.finished]
     assert len(finished) > 8
     for record in finished:
         start = next(record.game.replay().games())
-        same = Game.from_position(LAST_OUTBREAK, seed=record.seed, mix=mix)
+        same = kit.from_position(kit.losing, seed=record.seed, mix=mix)
         assert (start.options, start.position()) == (same.options, same.position())
 
 

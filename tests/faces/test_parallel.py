@@ -4,22 +4,20 @@ import pettingzoo
 import pytest
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 from pettingzoo.utils.conversions import turn_based_aec_to_parallel
-from playing import LAST_OUTBREAK, action_for, legal
+from playing import action_for, legal
 
 import pandemic_env
 
 
 @pytest.mark.filterwarnings("ignore:reset.. ignores")
-def test_pettingzoo_checks_pass():
-    parallel_api_test(pettingzoo.make("parallel", "pandemic/board-v0", players=3))
-    parallel_seed_test(lambda: pandemic_env.parallel_env(illegal_action="substitute"))
+def test_pettingzoo_checks_pass(kit):
+    parallel_api_test(pettingzoo.make("parallel", kit.zoo_id, players=3))
+    parallel_seed_test(lambda: kit.parallel_env(illegal_action="substitute"))
 
 
-@pytest.mark.parametrize(
-    "make", [pandemic_env.parallel_env, lambda: turn_based_aec_to_parallel(pandemic_env.env())]
-)
-def test_the_active_agent_is_named_from_the_reset_on(make):
-    env = make()
+@pytest.mark.parametrize("converted", [False, True])
+def test_the_active_agent_is_named_from_the_reset_on(kit, converted):
+    env = turn_based_aec_to_parallel(kit.env()) if converted else kit.parallel_env()
     observations, infos = env.reset(seed=0)
     while env.agents:
         (agent,) = {info["active_agent"] for info in infos.values()}
@@ -30,8 +28,8 @@ def test_the_active_agent_is_named_from_the_reset_on(make):
     assert all("result" in info for info in infos.values())
 
 
-def test_what_a_step_returns_is_not_changed_later():
-    env = pandemic_env.parallel_env()
+def test_what_a_step_returns_is_not_changed_later(kit):
+    env = kit.parallel_env()
     observations, infos = env.reset(seed=0)
     kept = []
     while env.agents:
@@ -41,10 +39,10 @@ def test_what_a_step_returns_is_not_changed_later():
     assert all(returned == copied for returned, copied in kept)
 
 
-def test_only_the_active_agents_action_counts():
-    env = pandemic_env.parallel_env(players=2)
-    env.reset(options={"position": LAST_OUTBREAK})
+def test_only_the_active_agents_action_counts(kit):
+    env = kit.parallel_env(players=2)
+    env.reset(options={"position": kit.losing})
     with pytest.raises(pandemic_env.IllegalMoveError, match="player_0"):
         env.step({"player_1": 0})
     *_, infos = env.step({"player_0": action_for(env.unwrapped.game, "pass"), "player_1": -5})
-    assert infos["player_1"]["result"]["reason"] == "outbreaks"
+    assert infos["player_1"]["result"]["reason"] == kit.loss

@@ -3,8 +3,7 @@ import pytest
 from playing import Recorder
 from scipy.stats import chisquare
 
-from pandemic_env import Game, OptionError
-from pandemic_env.board.options import resolve
+from pandemic_env import OptionError
 from pandemic_env.policies import RandomPolicy, assign_policies, random_actions, start_policy
 
 
@@ -18,18 +17,18 @@ def test_a_policy_with_start_is_told_its_seat_and_seed():
     assert policy.starts == [("player_1", 5, [])]
 
 
-def test_a_seats_own_policy_comes_before_its_sides():
-    assigned = assign_policies(resolve(players=3), {"Player 1": max, "players": min})
+def test_a_seats_own_policy_comes_before_its_sides(kit):
+    assigned = assign_policies(kit.resolve(players=3), {"Player 1": max, "players": min})
     assert assigned == {"player_0": min, "player_1": max, "player_2": min}
 
 
-def test_a_seat_named_twice_is_refused():
+def test_a_seat_named_twice_is_refused(kit):
     with pytest.raises(OptionError, match="player_1"):
-        assign_policies(resolve(), {"player_1": min, "Player 1": max})
+        assign_policies(kit.resolve(), {"player_1": min, "Player 1": max})
 
 
-def test_the_random_policy_follows_its_seed_and_reaches_every_legal_action():
-    game = Game.new(seed=0)
+def test_the_random_policy_follows_its_seed_and_reaches_every_legal_action(kit):
+    game = kit.new(seed=0)
     view = game.view(game.agent)
 
     def choices(seed):

@@ -89,19 +89,19 @@ def test_a_learner_that_is_never_asked_is_an_error():
         outcomes("players", [(B, (-1, 1), True)], steps=1)
 
 
-def test_without_frozen_seats_it_is_the_batch():
-    batch = Batch(size=4, seed=1)
+def test_without_frozen_seats_it_is_the_batch(kit):
+    batch = kit.batch(size=4, seed=1)
     _, masks = batch.reset()
     generator = np.random.default_rng(0)
-    for step in play(SideBatch(Batch(size=4, seed=1)), 100):
+    for step in play(SideBatch(kit.batch(size=4, seed=1)), 100):
         observations, masks, rewards, dones = batch.step(random_actions(masks, generator))
         expected = observations, masks, rewards[:, Batch.SIDES.index("players")], dones
         assert all(map(np.array_equal, step, expected))
 
 
 @pytest.mark.parametrize("partner", [RandomPolicy(), Recorder()])
-def test_an_episodes_rewards_add_up_to_the_games_return(partner):
-    batch = Batch(size=4, seed=0, players=2, reward="shaped")
+def test_an_episodes_rewards_add_up_to_the_games_return(kit, partner):
+    batch = kit.batch(size=4, seed=0, players=2, reward="shaped")
     games = SideBatch(batch, policies={"player_1": partner})
     totals, ends = np.zeros(4), 0
     for _, _, rewards, _ in play(games, 120):
@@ -116,16 +116,16 @@ def test_an_episodes_rewards_add_up_to_the_games_return(partner):
     assert ends >= 8
 
 
-def test_a_frozen_seat_is_started_afresh_for_each_game():
+def test_a_frozen_seat_is_started_afresh_for_each_game(kit):
     partner = Recorder()
-    games = SideBatch(Batch(size=3, seed=0, players=2), policies={"player_1": partner})
+    games = SideBatch(kit.batch(size=3, seed=0, players=2), policies={"player_1": partner})
     ends = sum(dones.sum() for *_, dones in play(games, 120))
     assert ends <= len(partner.starts) <= ends + 3
     assert len({seed for _, seed, _ in partner.starts}) == len(partner.starts)
     assert {view.agent for *_, views in partner.starts for view in views} == {"player_1"}
 
 
-def test_the_batched_call_is_used_when_there_is_one():
+def test_the_batched_call_is_used_when_there_is_one(kit):
     class Batched:
         rows = 0
 
@@ -137,11 +137,11 @@ def test_the_batched_call_is_used_when_there_is_one():
             return masks.argmax(axis=1)
 
     partner = Batched()
-    list(play(SideBatch(Batch(size=4, seed=0, players=2), policies={"player_1": partner}), 20))
+    list(play(SideBatch(kit.batch(size=4, seed=0, players=2), policies={"player_1": partner}), 20))
     assert partner.rows > 0
 
 
-def test_a_frozen_policy_cannot_wait_for_ever():
-    games = SideBatch(Batch(size=2, seed=0, players=2), policies={"player_1": lambda view: -1})
+def test_a_frozen_policy_cannot_wait_for_ever(kit):
+    games = SideBatch(kit.batch(size=2, seed=0, players=2), policies={"player_1": lambda view: -1})
     with pytest.raises(IllegalMoveError, match="player_1"):
         list(play(games, 50))

@@ -1,19 +1,13 @@
-import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
-from playing import ONE_CURE_LEFT
 
 from pandemic_env import OptionError
 from pandemic_env.faces.vector import SideVectorEnv
 from pandemic_env.policies import RandomPolicy, random_actions
-
-
-def make(**options):
-    return gymnasium.make_vec("pandemic/Board-v0", num_envs=4, **options)
 
 
 def play(envs, steps=150, seed=0):
@@ -24,15 +18,15 @@ def play(envs, steps=150, seed=0):
 
 
 @pytest.mark.filterwarnings("error")
-def test_it_is_registered_and_declares_its_autoreset_mode():
-    envs = make(players=2)
+def test_it_is_registered_and_declares_its_autoreset_mode(kit):
+    envs = kit.vector(4, players=2)
     assert isinstance(envs, SideVectorEnv)
     assert envs.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
-    assert envs.single_observation_space == gymnasium.make("pandemic/Board-v0").observation_space
+    assert envs.single_observation_space == kit.gym().observation_space
 
 
-def test_a_finished_game_is_described_beside_the_new_one():
-    envs = make()
+def test_a_finished_game_is_described_beside_the_new_one(kit):
+    envs = kit.vector(4)
     ends = 0
     for observations, rewards, terminations, truncations, infos in play(envs):
         assert observations in envs.observation_space
@@ -50,22 +44,24 @@ def test_a_finished_game_is_described_beside_the_new_one():
     assert ends >= 4
 
 
-def test_a_seed_decides_the_games_and_the_frozen_seats():
-    envs = make(policies={"player_1": RandomPolicy()})
+def test_a_seed_decides_the_games_and_the_frozen_seats(kit):
+    envs = kit.vector(4, policies={"player_1": RandomPolicy()})
     first, again, other = ([step[:4] for step in play(envs, 40, seed)] for seed in (1, 1, 2))
     assert data_equivalence(tuple(first), tuple(again))
     assert not data_equivalence(tuple(first), tuple(other))
 
 
-def test_gymnasium_wrappers_read_its_infos():
-    envs = DictInfoToList(RecordEpisodeStatistics(make(policies={"player_1": RandomPolicy()})))
+def test_gymnasium_wrappers_read_its_infos(kit):
+    envs = DictInfoToList(
+        RecordEpisodeStatistics(kit.vector(4, policies={"player_1": RandomPolicy()}))
+    )
     infos = [info for step in play(envs) for info in step[4]]
     assert {info["agent"] for info in infos} == {"player_0", "player_2", "player_3"}
     assert {info["episode"]["r"] for info in infos if "episode" in info} == {-1}
 
 
-def test_substitutes_are_reported():
-    envs = make(illegal_action="substitute")
+def test_substitutes_are_reported(kit):
+    envs = kit.vector(4, illegal_action="substitute")
     masks = envs.reset(seed=0)[1]["action_mask"]
     actions = masks.argmax(axis=1)
     actions[2] = masks[2].argmin()
@@ -75,19 +71,19 @@ def test_substitutes_are_reported():
 
 
 @pytest.mark.parametrize(
-    "options", [{"position": ONE_CURE_LEFT}, {"players": 2}, {"reset_mask": 1}]
+    "options", [{"position": {"players": [{}, {}]}}, {"players": 2}, {"reset_mask": 1}]
 )
-def test_reset_refuses_options_that_it_cannot_honour(options):
+def test_reset_refuses_options_that_it_cannot_honour(kit, options):
     with pytest.raises(OptionError, match=next(iter(options))):
-        make().reset(options=options)
+        kit.vector(4).reset(options=options)
 
 
-def test_it_renders_each_game():
-    envs = make(render_mode="ansi")
+def test_it_renders_each_game(kit):
+    envs = kit.vector(4, render_mode="ansi")
     envs.reset(seed=0)
     assert len(set(envs.render())) == 4
 
 
-def test_a_step_before_the_reset_is_refused():
+def test_a_step_before_the_reset_is_refused(kit):
     with pytest.raises(ResetNeeded):
-        make().step(np.zeros(4, int))
+        kit.vector(4).step(np.zeros(4, int))
