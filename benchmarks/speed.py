@@ -1,6 +1,8 @@
 """Random legal play on one core, as ratios to PettingZoo's Connect Four in the same run.
 
-python benchmarks/speed.py [--preset NAME] [--set OPTION=VALUE]... [--json FILE]
+python benchmarks/speed.py [--game NAME] [--preset NAME] [--set OPTION=VALUE]... [--json FILE]
+
+Without `--game`, it times each game that has the preset and the options.
 """
 
 import random
@@ -19,6 +21,7 @@ from rich.table import Table
 from ruamel.yaml import YAML, YAMLError
 
 import pandemic_env
+from pandemic_env.engine.rulebook import GAMES, choose_game
 from pandemic_env.files import write_json
 from pandemic_env.policies import random_actions
 
@@ -123,7 +126,35 @@ def read_options(settings: list[str]) -> dict[str, Any]:
     return {name: YAML(typ="safe").load(value) for name, _, value in pairs}
 
 
+def choose_envs(preset: str, options: dict[str, Any]) -> list[Any]:
+    """The game that the options name, or else each that takes them."""
+    _, others = choose_game(options)
+    if len(others) < len(options):
+        return [pandemic_env.env(preset, **options)]
+    envs, refusals = [], []
+    for game in GAMES:
+        try:
+            envs.append(pandemic_env.env(preset, game=game, **options))
+        except pandemic_env.OptionError as error:
+            refusals.append(f"{game} game: {error}")
+    if not envs:
+        raise pandemic_env.OptionError("; ".join(refusals))
+    for refusal in refusals:
+        typer.echo(f"Not timed: {refusal}", err=True)
+    return envs
+
+
+def paths_of(env: Any, size: int, seed: int) -> dict[str, Iterator[Work]]:
+    batch = pandemic_env.Batch(size=size, seed=seed, **env.options.as_dict())
+    name = f"{batch.layout.game.capitalize()} game"
+    return {
+        f"{name}, AEC loop": play_aec(env, seed),
+        f"{name}, Batch of {size}": play_batch(batch, seed),
+    }
+
+
 def main(
+    game: Annotated[str | None, typer.Option(help="board or dice. Both by default.")] = None,
     preset: str = "standard",
     settings: Annotated[list[str] | None, typer.Option("--set", metavar="OPTION=VALUE")] = None,
     size: Annotated[int, typer.Option(min=1, help="Games in the batch.")] = 256,
@@ -134,23 +165,21 @@ def main(
 ) -> None:
     """Time random legal play, with observations and masks, beside Connect Four."""
     try:
-        options = read_options(settings or [])
-        env = pandemic_env.env(preset, **options)
-        batch = pandemic_env.Batch(preset, size=size, seed=seed, **options)
+        envs = choose_envs(preset, read_options(settings or []) | ({"game": game} if game else {}))
+        paths = [paths_of(env, size, seed) for env in envs]
     except (pandemic_env.PandemicError, YAMLError) as error:
         raise typer.BadParameter(str(error)) from None
-    players = {
-        YARDSTICK: play_aec(pettingzoo.make("aec", "classic/connect_four-v3"), seed),
-        "Pandemic, AEC loop": play_aec(env, seed),
-        f"Pandemic, Batch of {size}": play_batch(batch, seed),
-    }
+    players = {YARDSTICK: play_aec(pettingzoo.make("aec", "classic/connect_four-v3"), seed)}
+    for more in paths:
+        players |= more
     results = measure(players, rounds, seconds)
     engine = "compiled" if pandemic_env.COMPILED else "interpreted"
     title = " ".join([preset, *(settings or []), f"({engine})"])
     caption = f"Median (least to most) of {rounds} rounds, in CPU time"
     Console(markup=False, width=110).print(table(results, title, caption))
     if json:
-        write_json(json, {"options": env.options.as_dict(), "engine": engine, "paths": results})
+        options = {env.game.options.game: env.options.as_dict() for env in envs}
+        write_json(json, {"options": options, "engine": engine, "paths": results})
 
 
 if __name__ == "__main__":
