@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from pandemic_env.core import seats
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.layout import layout
-from pandemic_env.engine.rulebook import rulebook_named
+from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.engine.table import Table
 from pandemic_env.engine.view import View
 from pandemic_env.errors import IllegalMoveError, OptionError
@@ -53,8 +53,8 @@ class Batch:
     ) -> None:
         if not isinstance(size, int | np.integer) or not 1 <= size <= LARGEST_BATCH:
             raise OptionError(f"size is a whole number from 1 to {LARGEST_BATCH}, not {size!r}")
-        self.layout = layout(game)
-        self._rules = rulebook_named(game)
+        self._rules, options = choose_game({"game": game} | options)
+        self.layout = layout(self._rules.name)
         self.size = int(size)
         self._position = None if position is None else self._rules.parse(position)
         self.mix = self._rules.resolve_mix(preset, options, self._position)

@@ -16,10 +16,11 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from pandemic_env.errors import OptionError, PandemicError, explain
 from pandemic_env.names import NUMBER, lookup, normalise, with_known_keys
+from pandemic_env.options import refuse_other_games
 from pandemic_env.seeds import mix_point
 
 # What an entry may hold besides options.
-ENTRY_KEYS = ("preset", "weight", "name", "options")
+ENTRY_KEYS = ("preset", "weight", "name", "options", "game")
 # Options of the environment rather than of one game.
 SAME_IN_ALL = ("illegal_action", "render_mode")
 _WEIGHT: TypeAdapter[float] = TypeAdapter(
@@ -141,6 +142,7 @@ class Vocabulary:
         options: Mapping[str, Any],
     ) -> Mixture[Resolved]:
         """An entry's own preset and options come before those given beside `mix`."""
+        refuse_other_games([preset, *options], (*self.presets, *self.names))
         common = with_known_keys(options, self.names, "option")
         if (mix := common.pop("mix", None)) is None:
             return Mixture([Entry(resolve(preset, common))])
@@ -150,8 +152,10 @@ class Vocabulary:
         for number, own in enumerate(self._entries(mix), 1):
             name, weight, own_preset = (own.pop(key, None) for key in ("name", "weight", "preset"))
             with _blaming(number, name or own_preset):
-                chosen = preset if own_preset is None else own_preset
+                chosen, game = preset if own_preset is None else own_preset, own.pop("game", None)
                 resolved = resolve(chosen, common | own)
+                if game is not None and normalise(str(game)) != getattr(resolved, "game", None):
+                    raise OptionError(f"game={game!r:.60} must be given beside mix")
                 name = _describe(chosen, own, resolved) if name in (None, "") else str(name)
                 entries.append(Entry(resolved, _checked_weight(weight), name))
         return Mixture(entries)
@@ -181,7 +185,7 @@ class Vocabulary:
 
     def _items(self, mix: Any) -> Sequence[Any]:
         if isinstance(mix, Mixture):
-            plain = {key: value for key, value in mix.as_dict().items() if key != "game"}
+            plain = mix.as_dict()
             return plain.get("mix") or [plain]
         if isinstance(mix, list | tuple):
             return mix
@@ -219,11 +223,12 @@ class Vocabulary:
             return {"preset": item}
         if not isinstance(item, Mapping):
             raise OptionError(f"expected a preset's name or a set of options, not {item!r:.60}")
+        refuse_other_games(item, self.names)
         own: dict[str, Any] = with_known_keys(item, (*ENTRY_KEYS, *self.names), "option")
         inner = own.pop("options", None) or {}
         if not isinstance(inner, Mapping):
             raise OptionError(f"options: expected a set of options, not {inner!r:.60}")
-        own = _joined(own, with_known_keys(inner, ("preset", *self.names), "option"))
+        own = _joined(own, with_known_keys(inner, ("preset", "game", *self.names), "option"))
         if "mix" in own:
             raise OptionError("an entry cannot have a mix of its own")
         return own

@@ -1,14 +1,26 @@
 """The options that both games take."""
 
 from collections import Counter
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator
 
 from pandemic_env.errors import OptionError
-from pandemic_env.names import Model, one_of
+from pandemic_env.names import Model, normalise, one_of
 
 DEFAULT_PRESET = "standard"
+# The options that only one game takes.
+OWN_OPTIONS = {"epidemics": "board", "hands": "board", "goal_draft": "board", "difficulty": "dice"}
+_OWNERS = OWN_OPTIONS | {"hot_zones": "dice"}
+
+
+def refuse_other_games(given: Iterable[object], known: Collection[str]) -> None:
+    """Name the game that an option or a preset is from, since no nearest name would help."""
+    for name in (normalise(str(text)) for text in given):
+        if name in _OWNERS and name not in known:
+            game = _OWNERS[name]
+            raise OptionError(f"{name!r} belongs to the {game} game, which takes game={game!r}")
 
 
 def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:

@@ -8,16 +8,19 @@ from pydantic import ValidationError
 
 from pandemic_env.core.bits import members, set_of
 from pandemic_env.errors import PositionError, explain
-from pandemic_env.names import Model, normalise
+from pandemic_env.names import Model, nearest, normalise
 
 VERSION = 1
+# Keys that only one game has, in a position or in its players.
+_TELLTALES = {"board": {"cubes", "city", "hand"}, "dice": {"regions", "dice", "region"}}
 
 Position = TypeVar("Position", bound=Model)
 
 
 def parse_as(schema: type[Position], data: Any, phases: Sequence[str]) -> Position:
-    """A wrong version or phase is named first, since it explains any other fault."""
+    """A wrong game, version or phase is named first, since it explains any other fault."""
     if isinstance(data, dict):
+        _check_game(data, schema)
         _check_header(data, phases)
     try:
         position = schema.model_validate(data)
@@ -27,14 +30,29 @@ def parse_as(schema: type[Position], data: Any, phases: Sequence[str]) -> Positi
     return position
 
 
+def _check_game(data: dict[Any, Any], schema: type[Model]) -> None:
+    players = data.get("players")
+    parts = [data, *players] if isinstance(players, list) else [data]
+    keys = {key for part in parts if isinstance(part, dict) for key in part}
+    games = [game for game, telltales in _TELLTALES.items() if keys & telltales]
+    if len(games) == 1 and not _TELLTALES[games[0]] & schema.model_fields.keys():
+        key = min(keys & _TELLTALES[games[0]])
+        raise PositionError(
+            f"bad position: the key {key!r} belongs to the {games[0]} game, "
+            f"which takes game={games[0]!r}"
+        )
+
+
 def _check_header(keys: dict[str, Any], phases: Sequence[str]) -> None:
     version, phase = keys.get("version", VERSION), keys.get("phase")
     if version != VERSION:
         raise PositionError(f"the position has version {version!r:.20}; this one reads {VERSION}")
     if phase is not None and normalise(str(phase)) not in phases:
+        meant = nearest(normalise(str(phase)), phases, cutoff=0.8)
+        advice = f"did you mean {meant!r}?" if meant else "use a save to keep a game at any prompt"
         raise PositionError(
-            f"a game can start only at an action prompt, not in the phase {phase!r:.40}; "
-            "use a save to keep a game at any prompt"
+            f"a game can start only in the phase {' or '.join(phases)}, "
+            f"not in the phase {phase!r:.40}; {advice}"
         )
 
 

@@ -1,5 +1,7 @@
 """The values of the dice game that an owner of the box can replace."""
 
+from collections.abc import Callable, Mapping
+from itertools import permutations
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -7,9 +9,13 @@ from pydantic import BeforeValidator, Field, model_validator
 from pandemic_env.components import Box, Component, built_in
 from pandemic_env.dice.data import cards, faces
 from pandemic_env.errors import OptionError
-from pandemic_env.names import NUMBER, Model, keyed_by, normalise, one_of, with_known_keys
+from pandemic_env.names import NUMBER, Model, keyed_by, normalise, one_of
+from pandemic_env.options import LIST
 
 DIFFICULTIES = ["introductory", "standard", "heroic"]
+# The levels as the track and the rulebooks name them.
+_LEVELS = {"intro": "introductory", "i": "introductory", "normal": "standard", "ii": "standard"}
+_LEVELS |= {"iii": "heroic"}
 BASE_EVENTS = 10
 EXPANSION_EVENTS = 11
 # The box has three blank cards besides.
@@ -22,6 +28,35 @@ MOST_COST = 9
 Face = Annotated[str, one_of(faces.FACE_NAMES[: faces.PRINTABLE], "face")]
 
 
+def level(name: Any) -> Any:
+    return _LEVELS.get(normalise(name), name) if isinstance(name, str) else name
+
+
+def renaming_keys(rename: Callable[[Any], Any], what: str) -> BeforeValidator:
+    """Annotate a mapping whose keys each have several names."""
+
+    def renamed(data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        result: dict[Any, Any] = {}
+        for key, value in data.items():
+            if (name := rename(key)) in result:
+                raise OptionError(f"the {what} {name!r} is given twice")
+            result[name] = value
+        return result
+
+    return BeforeValidator(renamed)
+
+
+def event_name(name: Any) -> Any:
+    """Any text with a letter or a digit. YAML reads a name such as `911` as a number."""
+    if isinstance(name, bool) or not isinstance(name, str | int):
+        raise OptionError(f"an Event's name is text, not {name!r:.60}; put it in quotes")
+    if not normalise(str(name)):
+        raise OptionError(f"an Event's name needs a letter or a digit, and {name!r:.60} has none")
+    return normalise(str(name))
+
+
 class Segment(Model):
     spaces: Annotated[int, NUMBER, Field(ge=1, le=MOST_SEGMENT_SPACES)]
     rate: Annotated[int, NUMBER, Field(ge=1, le=MOST_RATE)]
@@ -30,7 +65,9 @@ class Segment(Model):
 class Track(Component):
     segments: Annotated[list[Segment], Field(min_length=1, max_length=MOST_SEGMENTS)]
     starts: Annotated[
-        dict[str, Annotated[int, NUMBER, Field(ge=0)]], keyed_by(DIFFICULTIES, "difficulty")
+        dict[str, Annotated[int, NUMBER, Field(ge=0)]],
+        keyed_by(DIFFICULTIES, "difficulty"),
+        renaming_keys(level, "difficulty"),
     ]
 
     @model_validator(mode="after")
@@ -45,7 +82,7 @@ class Track(Component):
 class Role(Component):
     dice: Annotated[int, NUMBER, Field(ge=1, le=faces.MOST_DICE)] = 5
     faces: Annotated[list[Face], Field(min_length=faces.SIDES, max_length=faces.SIDES)]
-    powers: list[Annotated[str, one_of(list(cards.POWERS), "power")]] = Field([])
+    powers: Annotated[list[Annotated[str, one_of(list(cards.POWERS), "power")]], LIST] = Field([])
 
     @model_validator(mode="after")
     def _has_a_biohazard(self) -> Self:
@@ -68,12 +105,7 @@ class Event(Component):
     amount: Annotated[int, NUMBER, Field(ge=1, le=cards.MOST_AMOUNT)] = 1
 
 
-def _named_freely(events: Any) -> Any:
-    names = [normalise(str(name)) for name in events] if isinstance(events, dict) else []
-    return with_known_keys(events, names, "Event")
-
-
-Events = Annotated[dict[str, Event], BeforeValidator(_named_freely)]
+Events = Annotated[dict[str, Event], renaming_keys(event_name, "Event")]
 
 
 class Components(Box):
@@ -83,6 +115,20 @@ class Components(Box):
     roles: Annotated[dict[str, Role], keyed_by(cards.ROLE_NAMES, "role")] | None = None
     events: Events | None = None
     experimental_meds_events: Events | None = None
+
+    def __eq__(self, other: object) -> bool:
+        """The order of the Events counts, since it gives them their ids."""
+        return (
+            isinstance(other, Components)
+            and super().__eq__(other)
+            and self._event_names() == other._event_names()
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._event_names())
+
+    def _event_names(self) -> tuple[str, ...]:
+        return (*(self.events or ()), *(self.experimental_meds_events or ()))
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
@@ -111,3 +157,6 @@ class InUse:
         if twice := sorted(self.base_events.keys() & added.keys()):
             raise OptionError(f"components: the Event {twice[0]!r} is in both boxes")
         self.events = self.base_events | added
+        for short, long in permutations(self.events, 2):
+            if f"{long}_".startswith(f"{short}_paying_"):
+                raise OptionError(f"components: the name {long!r} reads as buying {short!r}")

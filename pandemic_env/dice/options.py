@@ -5,11 +5,11 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ValidationError, model_validator
 
 from pandemic_env.core.seats import AGENTS
-from pandemic_env.dice.components import DIFFICULTIES, Components, InUse
+from pandemic_env.dice.components import DIFFICULTIES, Components, InUse, event_name, level
 from pandemic_env.dice.data.cards import EXPERIMENTAL_MEDS, ROLE_NAMES
 from pandemic_env.dice.data.world import MAX_SEATS
 from pandemic_env.errors import OptionError, explain
-from pandemic_env.names import NUMBER, lookup, normalise, one_of, with_known_keys
+from pandemic_env.names import NUMBER, lookup, one_of, with_known_keys
 from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, BaseOptions
 
 CHALLENGES = ["mutation", "hot_zones"]
@@ -17,27 +17,17 @@ PRESETS: dict[str, dict[str, Any]] = {
     **{difficulty: {"difficulty": difficulty} for difficulty in DIFFICULTIES},
     **{name: {"difficulty": "introductory", "challenges": [name]} for name in CHALLENGES},
 }
-# The levels as the track and the rulebooks name them.
-_LEVELS = {"intro": "introductory", "i": "introductory", "normal": "standard", "ii": "standard"}
-_LEVELS |= {"iii": "heroic"}
-
-
-def _level(name: Any) -> Any:
-    return _LEVELS.get(normalise(name), name) if isinstance(name, str) else name
-
 
 Role = Annotated[str, one_of(ROLE_NAMES, "role")]
 # Events are named by the components in use, and are looked up once those are known.
-Event = Annotated[
-    str, BeforeValidator(lambda name: normalise(name) if isinstance(name, str) else name)
-]
+Event = Annotated[str, BeforeValidator(event_name)]
 
 
 class Options(BaseOptions):
     game = "dice"
 
     players: Annotated[int, NUMBER] = 4
-    difficulty: Annotated[str, one_of(DIFFICULTIES, "difficulty"), BeforeValidator(_level)] = (
+    difficulty: Annotated[str, one_of(DIFFICULTIES, "difficulty"), BeforeValidator(level)] = (
         "standard"
     )
     expansions: Annotated[
@@ -81,7 +71,7 @@ OPTION_NAMES = tuple(Options.model_fields)
 def resolve(preset: str | None = None, **options: Any) -> Options:
     """Check a preset and the options that replace its values."""
     presets = list(PRESETS)
-    name = presets[lookup(DEFAULT_PRESET if preset is None else _level(preset), presets, "preset")]
+    name = presets[lookup(DEFAULT_PRESET if preset is None else level(preset), presets, "preset")]
     merged = PRESETS[name] | with_known_keys(options, OPTION_NAMES, "option")
     if merged.get("expansions") is None:
         merged["expansions"] = [EXPERIMENTAL_MEDS] if merged.get("challenges") else []

@@ -17,7 +17,7 @@ def play_words(
     An error leaves the state half way, so play on a copy. `may_stop` allows an unfinished move.
     """
     if not isinstance(move, str) or not normalise(move):
-        raise IllegalMoveError(f"a move is some words, such as 'drive chicago', not {move!r:.60}")
+        raise IllegalMoveError(f"a move is some words, such as 'treat blue', not {move!r:.60}")
     if s.ending:
         raise IllegalMoveError(f"can't play {move!r:.80}: the game is over")
     chosen: list[int] = []
@@ -65,19 +65,27 @@ def _longest_match(
     return action, rest[length + 1 :]
 
 
+def _block(machine: Machine, action: int) -> range:
+    return next(ids for ids in machine.blocks.values() if action in ids)
+
+
 def _names_its_like(machine: Machine, s: BaseState, action: int, rest: str) -> bool:
     """Whether the next words name a thing of this id's sort. If not, a forced pick is left out."""
-    block = next(ids for ids in machine.blocks.values() if action in ids)
+    block = _block(machine, action)
     if block == machine.blocks["space"]:
         return bool(rest)  # a city that is changed is named, unless it comes last
     return bool(rest) and _longest_match(machine, s, list(block), rest) is not None
 
 
 def _match(machine: Machine, s: BaseState, offers: Offers, rest: str, move: str) -> tuple[int, str]:
-    if found := _longest_match(machine, s, offers.ids(), rest):
+    found = _longest_match(machine, s, offers.ids(), rest)
+    if found and not _cuts_a_name_short(machine, s, found, rest):
         return found
     agent = s.seating.agents[s.stack[-1].seat]
-    if found := _longest_match(machine, s, list(range(machine.actions)), rest):
+    found = _longest_match(machine, s, list(range(machine.actions)), rest)
+    # `fly` alone is a face of a die, but in `fly erope` it is the verb of a misspelt move.
+    verbs = {_words(machine, s, action).split()[0] for action in offers.ids()}
+    if found and _words(machine, s, found[0]) not in verbs:
         cause = why_not(machine, s, offers, found[0])
     else:
         cause = (
@@ -86,10 +94,18 @@ def _match(machine: Machine, s: BaseState, offers: Offers, rest: str, move: str)
     raise IllegalMoveError(f"{agent} can't play {move!r:.80}: {cause}")
 
 
+def _cuts_a_name_short(machine: Machine, s: BaseState, found: tuple[int, str], rest: str) -> bool:
+    """Whether the words spell a longer name of the same sort, as `airlift 2` may for `airlift`."""
+    action, left = found
+    longest = left and _longest_match(machine, s, list(_block(machine, action)), rest)
+    return bool(longest and len(longest[1]) < len(left))
+
+
 def _nearest(machine: Machine, s: BaseState, offers: Offers, rest: str) -> str:
     parts = rest[:100].split("_")
-    names = [_words(machine, s, action) for action in range(machine.actions)]
-    for candidates in ([_words(machine, s, action) for action in offers.ids()], names):
+    for ids in (offers.ids(), range(machine.actions)):
+        names = [name for action in ids for name in machine.spellings(_words(machine, s, action))]
+        candidates = [name for name in names if name != parts[0]]
         for length in range(min(len(parts), 5), 0, -1):
             if found := nearest(" ".join(parts[:length]), candidates, cutoff=0.8):
                 return f"; did you mean {found!r}?"

@@ -11,7 +11,7 @@ from pandemic_env.core.state import BaseVariant
 from pandemic_env.engine.rulebook import GAMES, Rulebook, choose_game
 from pandemic_env.errors import FileFormatError, OptionError, PandemicError, explain
 from pandemic_env.files import read_json, write_json
-from pandemic_env.names import Model, normalise, one_of, with_known_keys
+from pandemic_env.names import NUMBER, Model, normalise, one_of, with_known_keys
 
 if TYPE_CHECKING:
     from pandemic_env.engine.game import Game
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 VERSION = 1
 # An outcome of one item, such as a roll, may be given bare.
 _Outcome = Annotated[
-    list[str | int], BeforeValidator(lambda o: [o] if isinstance(o, str | int) else o)
+    list[Annotated[str | int, NUMBER]],
+    BeforeValidator(lambda o: [o] if isinstance(o, str | int) else o),
 ]
 _SCRIPT: TypeAdapter[dict[str, list[_Outcome]]] = TypeAdapter(dict[str, list[_Outcome]])
 
@@ -68,7 +69,9 @@ class Replay(Model):
         from pandemic_env.engine.game import Game
 
         try:
-            rules, options = choose_game(self.options | {"game": self.game})
+            rules, options = choose_game({"game": self.game} | self.options)
+            if rules.name != self.game and "game" in self.model_fields_set:
+                raise OptionError(f"game is {self.game!r}, but {rules.name!r} in the options")
             game = Game.start(
                 rules.resolve(None, options, None), self.seed, self.position, self.chance
             )

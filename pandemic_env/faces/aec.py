@@ -10,6 +10,8 @@ from pettingzoo import AECEnv
 
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.layout import Layout
+from pandemic_env.engine.rulebook import choose_game
+from pandemic_env.errors import OptionError
 from pandemic_env.faces import referee
 
 Observation = dict[str, Any]
@@ -140,4 +142,7 @@ def env(preset: str | None = None, **options: Any) -> PandemicEnv:
 
 def dice_env(preset: str | None = None, **options: Any) -> PandemicEnv:
     """The same for the dice game, many of whose components are stand-ins: see docs/dice.md."""
-    return PandemicEnv(preset, **options | {"game": "dice"})
+    rules, others = choose_game({"game": "dice"} | options)
+    if rules.name != "dice":
+        raise OptionError(f"dice_env() plays the dice game; use env() for game={rules.name!r}")
+    return PandemicEnv(preset, game="dice", **others)

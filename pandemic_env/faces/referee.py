@@ -16,7 +16,7 @@ from pandemic_env.engine.rulebook import choose_game, rulebook_named
 from pandemic_env.errors import IllegalMoveError, OptionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.names import Model, normalise
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import OWN_OPTIONS, BaseOptions
 from pandemic_env.seeds import checked_seed, game_seed
 
 RENDER_MODES = ("ansi", "human")
@@ -51,8 +51,11 @@ def show(text: str, render_mode: str | None) -> str | None:
 
 
 def known_reset_options(game: str, options: Mapping[str, Any] | None) -> dict[str, Any]:
-    """Both libraries' checks pass options of their own, so an unknown one is only a warning."""
-    known = {"position", "preset", "game", *rulebook_named(game).vocabulary.names}
+    """Both libraries' checks pass options of their own, so an unknown one is only a warning.
+
+    Those of the other game are kept, to be refused.
+    """
+    known = {"position", "preset", "game", *OWN_OPTIONS, *rulebook_named(game).vocabulary.names}
     named = {normalise(str(key)): value for key, value in (options or {}).items()}
     for name in sorted(named.keys() - known):
         warnings.warn(f"reset() ignores the unknown option {name!r}", stacklevel=4)

@@ -1,43 +1,35 @@
 """The keys of a position of the dice game, and the values that each takes."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from pandemic_env.dice.components import renaming_keys
 from pandemic_env.dice.data import faces, world
 from pandemic_env.dice.options import Event, Role
 from pandemic_env.dice.rules.state import INFECT, PHASE_NAMES, START
-from pandemic_env.dice.views.tensors import MOST_COUNTED
-from pandemic_env.errors import PositionError
-from pandemic_env.names import NUMBER, Model, keyed_by, normalise, one_of
+from pandemic_env.names import NUMBER, Model, keyed_by, lookup, one_of
 from pandemic_env.positions import VERSION, parse_as
 
 STARTING_PHASES = PHASE_NAMES[START : INFECT + 1]
-_OTHER_NAMES = dict(zip(world.PRINTED_NAMES, world.REGION_NAMES, strict=True))
-_OTHER_NAMES |= {str(number): name for number, name in enumerate(world.REGION_NAMES, 1)}
+_NUMBERS = {str(number): name for number, name in enumerate(world.REGION_NAMES, 1)}
+_REGION_NAMES = [*world.REGION_NAMES, *world.PRINTED_NAMES]
+# Events add to a turn's effects without a fixed limit. No game comes near this one.
+_MOST_EFFECT = 9999
 
 
-def _region(name: Any) -> Any:
+def _region(name: Any) -> str:
     """A region may also go by its number alone, or by the name on its tile."""
-    return _OTHER_NAMES.get(normalise(str(name)), name)
+    name = _NUMBERS.get(str(name).strip(), name)
+    return world.REGION_NAMES[lookup(name, _REGION_NAMES, "region") % world.REGIONS]
 
 
-def _regions(keyed: Any) -> Any:
-    if not isinstance(keyed, Mapping):
-        return keyed
-    renamed = {_region(name): value for name, value in keyed.items()}
-    if len(renamed) < len(keyed):
-        raise PositionError("a region is given twice")
-    return renamed
-
-
-_BY_REGION = keyed_by(world.REGION_NAMES, "region")
+_BY_REGION = renaming_keys(_region, "region")
 _BY_COLOUR = keyed_by(world.COLOUR_NAMES, "colour")
 
 Count = Annotated[int, NUMBER, Field(ge=0)]
-Amount = Annotated[Count, Field(le=MOST_COUNTED)]
-Region = Annotated[str, one_of(world.REGION_NAMES, "region"), BeforeValidator(_region)]
+Amount = Annotated[Count, Field(le=_MOST_EFFECT)]
+Region = Annotated[str, BeforeValidator(_region)]
 Colour = Annotated[str, one_of(world.COLOUR_NAMES, "colour")]
 Faces = Annotated[
     list[Annotated[str, one_of(faces.FACE_NAMES, "face")]], Field(max_length=faces.MOST_DICE)
@@ -84,7 +76,7 @@ class Position(Model):
     declined: list[Count] = []
     waiting: list[Count] = []
 
-    regions: Annotated[dict[str, RegionDice], _BY_REGION, BeforeValidator(_regions)] = {}
+    regions: Annotated[dict[str, RegionDice], _BY_REGION] = {}
     center: Heap = {}
     cdc: Heap = {}
     boxed: Heap = {}
@@ -92,7 +84,7 @@ class Position(Model):
     cured: list[Colour] = []
     outbreaks: Annotated[Count, Field(lt=world.FATAL_OUTBREAKS)] = 0
     infection_marker: Count | None = None
-    hot_zones: Annotated[dict[str, Zones], _BY_REGION, BeforeValidator(_regions)] | None = None
+    hot_zones: Annotated[dict[str, Zones], _BY_REGION] | None = None
     track_zones: Count | None = None
 
     on_show: list[Event] = []
