@@ -17,25 +17,45 @@ if TYPE_CHECKING:
     from pandemic_env.engine.game import Game
 
 VERSION = 1
-# An outcome of one item, such as a roll, may be given bare.
-_Outcome = Annotated[
-    list[Annotated[str | int, NUMBER]],
-    BeforeValidator(lambda o: [o] if isinstance(o, str | int) else o),
-]
-_SCRIPT: TypeAdapter[dict[str, list[_Outcome]]] = TypeAdapter(dict[str, list[_Outcome]])
+# The uses of chance that roll or draw one item at a time. The others are shuffles.
+_SINGLE = {
+    "board": {"hinterlands_die"},
+    "dice": {"events", "bag", "infection_die", "player_die", "cure_die", "hot_zone_die"},
+}
+_Item = Annotated[str | int, NUMBER]
+_SHUFFLES: TypeAdapter[list[list[_Item]]] = TypeAdapter(list[list[_Item]])
+
+
+def _one_item(outcome: Any) -> Any:
+    """It may be given bare."""
+    items = outcome if isinstance(outcome, list | tuple) else [outcome]
+    if len(items) > 1:
+        raise OptionError("each roll or draw is one item, so list them with no inner brackets")
+    return items
+
+
+_ROLLS: TypeAdapter[list[list[_Item]]] = TypeAdapter(
+    list[Annotated[list[_Item], BeforeValidator(_one_item)]]
+)
 
 
 def checked_script(rules: Rulebook, variant: BaseVariant, chance: Mapping[str, Any]) -> Script:
-    try:
-        script = _SCRIPT.validate_python(with_known_keys(chance, rules.purposes, "use of chance"))
-    except ValidationError as error:
-        raise OptionError(f"chance: {explain(error)}") from None
+    if not isinstance(chance, Mapping):
+        raise OptionError(f"chance maps each use of chance to its outcomes, not {chance!r:.60}")
     return {
         purpose: [
-            [rules.outcome_name(variant, purpose, item) for item in items] for items in outcomes
+            [rules.outcome_name(variant, purpose, item) for item in items]
+            for items in _outcomes(rules, purpose, outcomes)
         ]
-        for purpose, outcomes in script.items()
+        for purpose, outcomes in with_known_keys(chance, rules.purposes, "use of chance").items()
     }
+
+
+def _outcomes(rules: Rulebook, purpose: str, outcomes: Any) -> list[list[_Item]]:
+    try:
+        return (_ROLLS if purpose in _SINGLE[rules.name] else _SHUFFLES).validate_python(outcomes)
+    except ValidationError as error:
+        raise OptionError(f"chance: {purpose}: {explain(error)}") from None
 
 
 class Replay(Model):

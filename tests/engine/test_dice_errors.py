@@ -153,10 +153,6 @@ def test_a_position_holds_whatever_events_have_added_up_to():
     )
 
 
-def compiled_fault(*values):
-    return pytest.param(*values, marks=pytest.mark.xfail(strict=True, reason="it is misread"))
-
-
 @pytest.mark.parametrize(
     ("chance", "cause"),
     [
@@ -168,8 +164,9 @@ def compiled_fault(*values):
         ({"infection_die": [7]}, "choose from cross, 1"),
         ({"cure_die": [True]}, "expected a number"),
         ({"player_die": ["dollar"]}, "'dollar' is not among"),
-        compiled_fault({"cure_die": [-2]}, "-2"),
-        compiled_fault({"bag": [["blue", "red"]]}, "bag"),
+        ({"bag": [["blue", "red"]]}, "bag: .*no inner brackets"),
+        ({"roles": ["medic", "scientist"]}, "roles: .*list"),
+        pytest.param({"cure_die": [-2]}, "2", marks=pytest.mark.xfail(strict=True, reason="as 2")),
     ],
 )
 def test_a_bad_script_is_named(chance, cause):
