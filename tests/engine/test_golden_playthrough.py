@@ -13,7 +13,8 @@ import pytest
 
 from pandemic_env import Game
 from pandemic_env.board.options import CHALLENGES, MODES
-from support.playouts import prompts_of
+from pandemic_env.dice import options as dice_options
+from support import dice_playouts, playouts
 
 SAMPLES = Path(__file__).parent / "samples"
 # For each preset, its seed, and words of its own that the game must show.
@@ -33,19 +34,28 @@ GAMES = {
     "superbug": (85, ["Superbug emerges", "cure purple", ": collect", ": distribute", ": respond"]),
     "solo": (13259, [": reassign", ": exchange", ": draw_card", "cdc_0: cure"]),
     "team": (105, ["takes the award", ": respond", ": accept", ": refuse"]),
+    "dice_introductory": (311, ["is cured", ": give", ": event", "epidemic strikes", "breaks out"]),
+    "dice_mutation": (495, [": draft", "leaves the game", "rolls times_two", "cure purple"]),
+    "dice_hot_zones": (
+        259,
+        [": evacuate", ": isolate", ": reroll_zone", "Rate Effect", "flood in"],
+    ),
 }
 
 
-def playthrough(preset, seed):
-    start = Game.new(preset, seed=seed, players={"solo": 1, "team": 4}.get(preset, 3))
+def playthrough(name, seed):
+    preset = name.removeprefix("dice_")
+    kind, play = ("board", playouts) if preset == name else ("dice", dice_playouts)
+    start = Game.new(preset, game=kind, seed=seed, players={"solo": 1, "team": 4}.get(preset, 3))
     opening = start.text()
-    *_, game = prompts_of(start, Random(seed))
+    *_, game = play.prompts_of(start, Random(seed))
     story = [f"\n{line}" if "begins a turn" in line else line for line in game.log()]
     return "\n\n".join([opening, "\n".join(story), game.text()]) + "\n"
 
 
 def test_each_challenge_and_mode_has_a_game():
     assert set(GAMES) >= {*CHALLENGES, *MODES} - {"coop"}
+    assert set(GAMES) >= {f"dice_{challenge}" for challenge in dice_options.CHALLENGES}
 
 
 @pytest.mark.parametrize("preset", GAMES)

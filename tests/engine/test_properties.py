@@ -1,12 +1,8 @@
 """What must hold of named variants, in seeded games. `test_sweep.py` covers every combination."""
 
 import copy
-import hashlib
 import json
 import os
-import subprocess
-import sys
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -15,6 +11,7 @@ import pandemic_env
 from pandemic_env import Game, PositionError
 from pandemic_env.board.audit.playout import Playout
 from support.board import EMERGENCY_BOX_EVENTS, LAB_ROLES
+from support.fingerprints import fingerprint, needs_build, run_interpreted
 from support.games import ACTION_PROMPTS, prompt, snapshot
 from support.playouts import late_game, lively_action, prompts_of
 from sweeping.round_trips import ROUND_TRIPS
@@ -150,35 +147,21 @@ def test_a_position_of_any_but_an_action_prompt_is_refused(variant):
                 Game.start(game.options, 0, game.position())
 
 
-def fingerprint(variant):
-    """A hash of all that some games show, their sampled worlds included."""
-    digest = hashlib.sha256()
-    for start, random in starts(variant, "fingerprint", 2):
-        for game in prompts_of(start, random):
-            agent = game.agent or game.agents[0]
-            digest.update(game.state().tobytes() + game.observe(agent)["observation"].tobytes())
-            if random.random() < 0.1:
-                digest.update(game.view(agent).sample_world(2**64 - 1).state().tobytes())
-        digest.update(repr((game.log(), game.result)).encode())
-    return digest.hexdigest()
+def fingerprints(variant):
+    games = starts(variant, "fingerprint", 2)
+    return [fingerprint(prompts_of(game, random), random) for game, random in games]
 
 
 @pytest.fixture(scope="module")
 def interpreted_fingerprints():
-    tests = Path(__file__).parents[1]
-    folders = [Path(pandemic_env.__file__).parents[1], tests, tests.parent / "benchmarks"]
-    settings = {"PANDEMIC_INTERPRETED": "1", "PYTHONPATH": os.pathsep.join(map(str, folders))}
-    run = subprocess.run(
-        [sys.executable, __file__], env=os.environ | settings, stdout=subprocess.PIPE, check=True
-    )
-    return json.loads(run.stdout)
+    return run_interpreted(__file__)
 
 
-@pytest.mark.skipif(not pandemic_env.COMPILED, reason="there is no compiled build to compare with")
+@needs_build
 def test_compiled_and_interpreted_play_the_same_games(variant, interpreted_fingerprints):
-    assert fingerprint(variant) == interpreted_fingerprints[variant]
+    assert fingerprints(variant) == interpreted_fingerprints[variant]
 
 
 if __name__ == "__main__":
     assert not pandemic_env.COMPILED
-    print(json.dumps({name: fingerprint(name) for name in VARIANTS}))
+    print(json.dumps({name: fingerprints(name) for name in VARIANTS}))

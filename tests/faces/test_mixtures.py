@@ -234,7 +234,7 @@ def test_set_mix_changes_later_games_and_leaves_those_in_play(kit):
     with pytest.raises(OptionError, match="entry 1"):
         batch.set_mix(["team"])
     assert games_of(batch) == first
-    finished = [record for _ in play(batch, masks, 150) for record in batch.finished]
+    finished = [record for _ in play(batch, masks, 300) for record in batch.finished]
     for record in finished:
         assert record.options == kit.resolve(
             "heroic" if record.game in first else "mutation", players=2
