@@ -31,7 +31,7 @@ COMPILED_SOURCES = {
         "engine/table.py",
         "engine/view.py",
     ),
-    "pandemic_agents": ("heuristic/*.py",),
+    "pandemic_agents": ("heuristic/*.py", "dice_heuristic/*.py"),
 }
 GROUP = "_native"
 LIBRARY = f"{GROUP}__mypyc{EXTENSION_SUFFIXES[0]}"

@@ -13,7 +13,7 @@ from pandemic_env.policies import Policy
 
 BASELINES: Final = {
     "random": "pandemic_env.policies:RandomPolicy",
-    "heuristic": "pandemic_agents.heuristic:Heuristic",
+    "heuristic": "pandemic_agents.either_game:EitherHeuristic",
 }
 IMPORT_PATH: Final = re.compile(r"[\w.]+:[\w.]+")
 
