@@ -52,6 +52,7 @@ class DispatcherHelicopter(Move):
             hand.spend(s, faces.HELICOPTER)
         else:
             seat.stored -= hand.one(seat, faces.HELICOPTER)
+            hand.lapse_halves(s)
         move_pawn(s, s.seats[f.pawn], action - actions.REGION)
 
     def _unspent(self, s: State, seat: Seat) -> bool:
@@ -180,7 +181,6 @@ class OperationsExpertCenter(Move):
         s.pop()
         seat = s.player()
         hand.pick_up(s, faces.OPERATIONS_CENTER)
-        hand.lapse_halves(s)
         seat.centers |= bit(seat.region)
         if action != actions.DONE:
             move_pawn(s, seat, action - actions.REGION)

@@ -19,7 +19,7 @@ _ZONE_ORDER: Final = bytes([world.RED, world.BLUE, world.YELLOW, world.BLACK, wo
 
 
 def set_up(s: State) -> None:
-    """Running the state then places the Hot Zone dice, drafts the roles and begins a turn."""
+    """Running the state then places the Hot Zone dice, deals the roles and begins a turn."""
     s.marker = s.variant.start
     s.bag = all_dice(s)
     for colour in tally.listed(bag.draw(s, STARTING_DICE)):
@@ -27,7 +27,8 @@ def set_up(s: State) -> None:
     s.event_deck = s.variant.event_pool
     display.refill(s)
     s.push(kinds.TURN, 0)
-    _deal_roles(s)
+    if s.variant.fixed_roles:
+        deal_roles(s)
     if s.variant.hot_zones:
         s.track_zones = zones_for_track(s, s.variant.colours)
         for colour in _ZONE_ORDER[: s.variant.colours][::-1]:
@@ -61,7 +62,8 @@ def take_role(s: State, seat: Seat, role: i64) -> None:
     seat.role, seat.card, seat.dealt = role, s.variant.roles[role], 0
 
 
-def _deal_roles(s: State) -> None:
+def deal_roles(s: State) -> None:
+    """It follows the Hot Zone dice, whose ties are thus broken before any role is seen."""
     fixed = s.variant.fixed_roles
     deck = (
         bytearray(fixed[::-1])

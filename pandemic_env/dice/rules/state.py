@@ -106,7 +106,7 @@ class Turn:
         self.contained: i64 = 0  # those where containment has followed a free move
         self.given: i64 = 0  # the colours given away
         # Free moves could go round in circles. These are made since the last step or spent die.
-        self.shuttled: i64 = 0  # the regions left or entered by Operations Center
+        self.shuttled: i64 = 0  # the regions entered by Operations Center
         self.taken: i64 = 0  # for each seat, the colours that it has taken
 
     def load(self, other: "Turn") -> None:

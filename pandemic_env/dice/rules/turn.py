@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, has, lowest
-from pandemic_env.core.frames import Frame
+from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers
 from pandemic_env.dice.data import actions, cards, faces
 from pandemic_env.dice.rules import display, hand, kinds
@@ -14,6 +14,7 @@ from pandemic_env.dice.rules.infection import infect
 from pandemic_env.dice.rules.kinds import KINDS, Kind, offer_verb, register
 from pandemic_env.dice.rules.movement import offer_travel, start_travel
 from pandemic_env.dice.rules.questions import collectable, infection_rate, segment
+from pandemic_env.dice.rules.set_up import deal_roles
 from pandemic_env.dice.rules.state import ACTIONS, INFECT, SET_UP, START, Seat, State, Turn
 from pandemic_env.dice.rules.treating import offer_treatments, start_treatment
 from pandemic_env.dice.rules.windows import interrupted, offer_any_time
@@ -56,7 +57,9 @@ class Turns(Kind):
     """Lies at the bottom of the stack, and starts each step when the one before has ended."""
 
     def run(self, s: State, f: Frame) -> bool:
-        if s.phase == SET_UP:
+        if s.phase == SET_UP and s.player().role == NONE:
+            deal_roles(s)
+        elif s.phase == SET_UP:
             begin_turn(s, s.player())
         elif s.phase == INFECT:
             begin_turn(s, s.seats[(s.active + 1) % s.variant.players])
@@ -141,6 +144,7 @@ class Action(Step):
         elif actions.FLY <= action < actions.TREAT:
             start_travel(s, action)
         else:
+            hand.lapse_halves(s)
             super().answer(s, f, action)
 
     def finish(self, s: State) -> None:
