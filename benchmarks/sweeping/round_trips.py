@@ -12,16 +12,24 @@ from pandemic_env.board.audit.cards import require
 from pandemic_env.board.audit.playout import Playout
 from pandemic_env.core.chance import stream
 
-ACTION_PROMPTS = ("action", "bioterrorist_action")
+# The prompts that a position restores, in the board game and then in the dice game.
+ACTION_PROMPTS = ["action", "bioterrorist_action"]
+ACTION_PROMPTS += ["turn_start", "give_samples", "find_cure", "before_infection"]
 
 
 def check_views(game: Game, random: Random) -> None:
-    require(bool((game.state() <= layout().state_high).all()), "the state is within its bounds")
+    require(
+        bool((game.state() <= layout(game.options.game).state_high).all()),
+        "the state is within its bounds",
+    )
     for agent in game.agents:
         observed, view = game.observe(agent), game.view(agent)
         seen, masked = observed["observation"], np.flatnonzero(observed["action_mask"]).tolist()
         legal = game.legal_actions() if agent == game.agent else []
-        require(bool((seen <= layout().high).all()), "an observation is within its bounds")
+        require(
+            bool((seen <= layout(game.options.game).high).all()),
+            "an observation is within its bounds",
+        )
         require(np.array_equal(seen, view.observe()["observation"]), "a view observes as the game")
         require(masked == legal == view.legal_actions(), "a view's legal actions are the game's")
         words = {view.describe(action) for action in legal} - {""}

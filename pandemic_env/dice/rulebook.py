@@ -65,7 +65,10 @@ class DiceRulebook(Rulebook):
     def outcome_name(self, variant: BaseVariant, purpose: str, typed: object) -> str:
         items = purposes.PURPOSES[purpose].items or cast(Variant, variant).event_names
         text = str(typed).strip().lower()
-        return items[lookup(_AS_PRINTED.get(text, text), items, f"item for {purpose}")]
+        if purpose != purposes.EVENTS.name:
+            # Names lose their punctuation, which would turn -2 into 2.
+            text = _AS_PRINTED.get(text, f"minus {text[1:]}" if text.startswith("-") else text)
+        return items[lookup(text, items, f"item for {purpose}")]
 
     def begin(self, state: BaseState, position: Model | None, offers: Offers) -> None:
         if position is None:

@@ -113,7 +113,7 @@ class Rulebook:
         return self.cures(state)
 
     def resolve_mix(
-        self, preset: str | None, options: Mapping[str, Any], position: Model | None = None
+        self, preset: Any, options: Mapping[str, Any], position: Model | None = None
     ) -> Mixture[BaseOptions]:
         """Check options that may hold a `mix`. A position must fit every entry."""
         mix = self.vocabulary.mixture(

@@ -166,7 +166,7 @@ def test_a_position_holds_whatever_events_have_added_up_to():
         ({"player_die": ["dollar"]}, "'dollar' is not among"),
         ({"bag": [["blue", "red"]]}, "bag: .*no inner brackets"),
         ({"roles": ["medic", "scientist"]}, "roles: .*list"),
-        pytest.param({"cure_die": [-2]}, "2", marks=pytest.mark.xfail(strict=True, reason="as 2")),
+        ({"cure_die": [-2]}, "2"),
     ],
 )
 def test_a_bad_script_is_named(chance, cause):
@@ -257,7 +257,7 @@ def test_events_take_their_ids_in_each_files_own_order():
         ("Pass", "pass"),
         ("Clinic 1", "clinic_1"),
         ("Clinic Blue", "clinic_blue"),
-        pytest.param("X2", "x2", marks=pytest.mark.xfail(strict=True, reason="read as a face")),
+        ("X2", "x2"),
     ],
 )
 def test_an_owners_event_works_by_its_name_in_moves_logs_and_saves(tmp_path, typed, name):

@@ -4,7 +4,6 @@ import copy
 import json
 import os
 import pickle
-from functools import partial
 from random import Random
 
 import pytest
@@ -67,8 +66,6 @@ def prompts(box, purpose, each):
 @pytest.mark.parametrize("check", round_trips.ROUND_TRIPS, ids=lambda check: check.__name__)
 def test_the_board_games_round_trips_hold_at_any_prompt(box, check, monkeypatch):
     monkeypatch.setattr(round_trips, "Playout", Playout)
-    monkeypatch.setattr(round_trips, "layout", partial(pandemic_env.layout, "dice"))
-    monkeypatch.setattr(round_trips, "ACTION_PROMPTS", STEP_PROMPTS)
     plays_out = check in (round_trips.check_copies, round_trips.check_worlds)
     for game, random in prompts(box, check.__name__, 1 if plays_out else 5):
         check(game, random)
