@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from pandemic_agents.dice_heuristic.odds import cure_chance
-from pandemic_agents.dice_heuristic.weights import ENOUGH_SAMPLES, Weights
+from pandemic_agents.dice_heuristic.weights import Weights
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, has
 from pandemic_env.dice.data import cards
@@ -67,10 +67,10 @@ def _reach(w: Weights, s: State, giver: Seat, holder: Seat, colour: i64) -> floa
 
 def _holder_worth(w: Weights, s: State, holder: Seat, colour: i64, dice: float, own: i64) -> float:
     whole, bonus = i64(dice), cure_bonus(s, holder) - s.turn.cure_bonus
-    lower = cure_chance(colour, whole, bonus)
-    odds = lower + (dice - float(whole)) * (cure_chance(colour, whole + 1, bonus) - lower)
+    lower = w.samples[whole] + w.odds * cure_chance(colour, whole, bonus)
+    upper = w.samples[whole + 1] + w.odds * cure_chance(colour, whole + 1, bonus)
+    worth = lower + (dice - float(whole)) * (upper - lower)
     wait = (holder.index - s.active + s.variant.players - 1) % s.variant.players
-    worth = w.samples * min(dice, float(ENOUGH_SAMPLES)) + w.odds * odds
     worth *= 1.0 - w.wait * float(wait)
     if holder.index != s.active or s.phase > CURE:
         return worth

@@ -9,7 +9,7 @@ from pandemic_agents.dice_heuristic.research import colour_worth
 from pandemic_agents.dice_heuristic.threats import Threats
 from pandemic_agents.dice_heuristic.weights import ENOUGH_SAMPLES, Weights
 from pandemic_env.core import tally
-from pandemic_env.core.bits import bit, count, has
+from pandemic_env.core.bits import bit, has
 from pandemic_env.dice.data import cards, faces
 from pandemic_env.dice.data.world import COLOURS, neighbours
 from pandemic_env.dice.rules import hand
@@ -24,6 +24,16 @@ _MOVES_ANYWHERE: Final = faces.FLYING | bit(faces.HELICOPTER) | bit(faces.OPERAT
 _SAMPLES: Final = faces.SAMPLING | bit(faces.MAGNIFIER)
 
 
+def _showing(s: State, wanted: i64) -> i64:
+    """How many unspent dice show one of these faces."""
+    dice: i64 = 0
+    for side in range(i64(faces.SIDES)):
+        dice += (
+            tally.number(s.turn.showing, side) if has(wanted, s.player().card.sides[side]) else 0
+        )
+    return dice
+
+
 @final
 class Score:
     def __init__(self, w: Weights) -> None:
@@ -34,18 +44,23 @@ class Score:
         self.start: i64 = 0  # the player's region, and the best gains of moving from there
         self.flight = 0.0
         self.voyage = 0.0
+        self.treat_there = 0.0  # the best Treat in any other region
 
     def prepare(self, s: State, scratch: State) -> None:
         self.threats.prepare(s)
         self.start, self.flight, self.voyage = s.player().region, 0.0, 0.0
+        self.treat_there = 0.0
         if s.turn.showing == 0:
             return
-        staying = self.of(s)
+        staying, treat_here = self.of(s), max(self._best_treat(s), self._best_clear(s))
+        treats = self.w.treat_there * self.w.rerolls[_showing(s, faces.TREATING)]
         for region in s.regions:
             if region.index != self.start:
                 scratch.load_public(s)
                 move_pawn(scratch, scratch.player(), region.index)
-                gain = self.of(scratch) - staying
+                treat = self._best_treat(scratch)
+                self.treat_there = max(self.treat_there, self.w.treat_there * treat)
+                gain = self.of(scratch) - staying + treats * max(0.0, treat - treat_here)
                 self.flight = max(self.flight, gain)
                 if has(neighbours(self.start), region.index):
                     self.voyage = max(self.voyage, gain)
@@ -74,12 +89,16 @@ class Score:
 
     def _colour(self, s: State, colour: i64) -> float:
         w, in_center = self.w, tally.number(s.center, colour)
-        score = -self.threats.center_die(colour) * float(in_center)
+        score = -self.threats.center_die(s, colour) * float(in_center)
         score -= w.draw * self.threats.rolled[colour] * float(tally.number(s.drawn, colour))
         if has(s.cured, colour):
             return score
         self.worths[colour] = colour_worth(w, s, colour, 0)
-        return score + self.worths[colour] + self._stock(s, colour) * w.stocked[in_center]
+        at_hand: i64 = 0
+        for seat in s.seats:
+            at_hand += min(1, tally.number(s.regions[seat.region].dice, colour))
+        stock = w.stocked[in_center] + w.source * w.stocked[at_hand]
+        return score + self.worths[colour] + self._stock(s, colour) * stock
 
     def _stock(self, s: State, colour: i64) -> float:
         held: i64 = 0
@@ -100,9 +119,13 @@ class Score:
             risk = self.threats.region_risk(s, region) * exposed
             risk *= 1.0 - w.presence if has(occupied, region.index) else 1.0
             risk *= 1.0 - w.protection if has(protected, region.index) else 1.0
-            cost += risk + w.region_die * float(tally.total(region.dice))
+            cost += risk
+            for colour in range(s.variant.colours):
+                cost += self.threats.upkeep(s, colour, tally.number(region.dice, colour))
+            if has(occupied, region.index):
+                cost += w.company - w.cover * w.stocked[tally.total(region.dice)]
             cost += self.threats.zones(s, region) if region.zones else 0.0
-        return cost + w.company * float(count(occupied))
+        return cost
 
     def _events(self, s: State) -> float:
         w, threats = self.w, self.threats
@@ -118,6 +141,8 @@ class Score:
         w, seat = self.w, s.player()
         treat, clear, sample = self._best_treat(s), self._best_clear(s), self._best_sample(s)
         moved = seat.region != self.start
+        if _showing(s, _MOVES_ANYWHERE | faces.SAILING) and not moved:
+            treat = max(treat, self.treat_there)
         for slot in range(i64(SLOTS)):
             face: i64 = seat.card.faces[slot]
             gain = 0.0
@@ -143,9 +168,8 @@ class Score:
         for colour in range(s.variant.colours):
             if dice := tally.number(here.dice, colour):
                 treated = dice_treated(s, here.dice, colour)
-                gain = self.threats.risk(here.index, colour, dice)
-                gain -= self.threats.risk(here.index, colour, dice - treated)
-                gain += float(treated) * (self.w.region_die - self.threats.center_die(colour))
+                gain = self.threats.relief(s, here.index, colour, dice, treated)
+                gain -= float(treated) * self.threats.center_die(s, colour)
                 best = max(best, gain + self._stock_step(s, colour, 0))
         return best * self.w.treat_gain
 
@@ -154,7 +178,7 @@ class Score:
         for colour in range(s.variant.colours):
             if tally.number(s.center, colour):
                 cleared = float(dice_treated(s, s.center, colour))
-                gain = cleared * (self.threats.center_die(colour) + refill)
+                gain = cleared * (self.threats.center_die(s, colour) + refill)
                 best = max(best, gain - self._stock_step(s, colour, 1))
         return best * self.w.treat_gain
 

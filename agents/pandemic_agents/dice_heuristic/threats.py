@@ -49,20 +49,19 @@ class Threats:
 
     def _prepare_risks(self, s: State, region: Region, colour: i64, share: float) -> None:
         w, rate, lands = self.w, float(self.rate), landing_chance(region.index, colour)
-        if lands == 0.0:
-            return
+        first = (region.index * COLOURS + colour) * _LEVELS
         # The bag changes, so further ahead each colour is nearer to its even share.
         later = (share + 1.0 / float(s.variant.colours)) / 2.0
         far = w.far * w.cured_risk if has(s.cured, colour) else w.far
-        first = (region.index * COLOURS + colour) * _LEVELS
         for dice in range(i64(_LEVELS - 1)):
-            hits = MOST_IN_A_REGION + 1 - dice
-            risk = w.near * at_least(hits, rate, share * lands)
-            risk += far * at_least(hits, rate * w.horizon, later * lands)
+            hits, risk = MOST_IN_A_REGION + 1 - dice, 0.0
+            if lands > 0.0:
+                risk += w.near * at_least(hits, rate, share * lands)
+                risk += far * at_least(hits, rate * w.horizon, later * lands)
             self.risks[first + dice] = risk * self.outbreak
         self.risks[first + _LEVELS - 1] = self.risks[first + _LEVELS - 2] + self.outbreak
-        now = first + min(tally.number(region.dice, colour), MOST_IN_A_REGION)
-        self.rolled[colour] += lands * (self.risks[now + 1] - self.risks[now] + w.region_die)
+        now = min(tally.number(region.dice, colour), MOST_IN_A_REGION)
+        self.rolled[colour] += lands * self.relief(s, region.index, colour, now + 1, 1)
 
     def _prepare_track(self, s: State) -> None:
         w, track = self.w, s.variant.track
@@ -81,6 +80,18 @@ class Threats:
     def risk(self, region: i64, colour: i64, dice: i64) -> float:
         return self.risks[(region * COLOURS + colour) * _LEVELS + min(dice, _LEVELS - 1)]
 
+    def upkeep(self, s: State, colour: i64, dice: i64) -> float:
+        """The Treats that a heap in a region will take."""
+        if not has(s.cured, colour):
+            return self.w.region_die * float(dice)
+        return self.w.cured_heap + self.w.cured_die * float(dice) if dice else 0.0
+
+    def relief(self, s: State, region: i64, colour: i64, dice: i64, taken: i64) -> float:
+        before = self.risk(region, colour, dice) + self.upkeep(s, colour, dice)
+        return (
+            before - self.risk(region, colour, dice - taken) - self.upkeep(s, colour, dice - taken)
+        )
+
     def region_risk(self, s: State, region: Region) -> float:
         total, onward = 0.0, s.regions[clockwise(region.index)].dice
         for colour in range(s.variant.colours):
@@ -89,8 +100,9 @@ class Threats:
             total += risk * (1.0 + self.w.chain) if chains else risk
         return total
 
-    def center_die(self, colour: i64) -> float:
-        return self.w.center_die + self.w.scatter * self.epidemic_chance * self.rolled[colour]
+    def center_die(self, s: State, colour: i64) -> float:
+        upkeep = self.w.cured_center_die if has(s.cured, colour) else self.w.center_die
+        return upkeep + self.w.scatter * self.epidemic_chance * self.rolled[colour]
 
     def bag(self, bag: i64, drawn: i64) -> float:
         """The cost of what is left in the bag, once so many more dice are drawn."""

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from importlib.resources import files
+from itertools import accumulate
 from typing import Final, final
 
 from librt.vecs import vec
@@ -49,7 +50,8 @@ class Weights:
         # Cures. Samples are worth a share of one, partly by their number and partly by their odds.
         self.cure = w["cure"]
         self.last_cure = w["last_cure"]
-        self.samples = w["samples"] * w["cure"] / ENOUGH_SAMPLES
+        each = [w[f"sample_{number + 1}"] for number in range(ENOUGH_SAMPLES)]
+        self.samples = vec[float](list(accumulate([0.0, *each, *[0.0] * DICE_PER_COLOUR])))
         self.odds = w["odds"] * w["cure"]
         self.wait = min(w["wait"], 0.1)  # lost for each turn until their holder's
         self.together = _share(w["together"])  # what another's samples count for, in one region
@@ -72,7 +74,10 @@ class Weights:
         self.chain = w["chain"]
         self.cured_risk = w["cured_risk"]
         self.region_die = w["region_die"]
+        self.cured_heap = w["cured_heap"]  # one Treat takes all the dice of a cured colour
+        self.cured_die = w["cured_die"]
         self.center_die = w["center_die"]
+        self.cured_center_die = w["cured_center_die"]
         self.scatter = w["scatter"]  # the harm of the Center's dice in an epidemic
         self.by_spaces = _fading(w["epidemic_fade"])
         self.empty_bag = w["empty_bag"]
@@ -83,7 +88,9 @@ class Weights:
 
         # Pawns, Events, stored dice and Hot Zones.
         self.presence = _share(w["presence"])  # the share of a region's risk that a pawn lifts
-        self.company = w["company"]
+        self.company = w["company"]  # lost for each region with a pawn
+        self.cover = w["cover"]  # a die in such a region
+        self.source = w["source"]  # a die that a pawn there could sample, against one in stock
         self.protection = _share(w["protection"])
         self.cross = w["cross"]
         self.crosses = _heaped(w["cross_fade"])
@@ -106,6 +113,7 @@ class Weights:
         self.sample_reach = w["sample_reach"]  # of a die that must be treated first
         self.move_gain = w["move_gain"]
         self.move = w["move"]
+        self.treat_there = w["treat_there"]  # a Treat that needs a move first
         self.further_treat = w["further_treat"]
         self.rerolls = _heaped(w["reroll_fade"])
         self.promise = w["promise"]  # which unfinished plans to search on from
