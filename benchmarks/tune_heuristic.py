@@ -13,12 +13,14 @@ import numpy as np
 import typer
 from ruamel.yaml import YAML
 
+from pandemic_agents.dice_heuristic import DiceHeuristic
 from pandemic_agents.heuristic import Heuristic
 from pandemic_env import Game
-from pandemic_env.board.options import Options, resolve
+from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.files import write_json
 from pandemic_env.names import lookup
-from pandemic_env.policies import find_side
+from pandemic_env.options import BaseOptions
+from pandemic_env.policies import Policy, find_side
 from pandemic_env.seeds import game_seed
 
 # Set-ups that are lost often enough for a better weight to show.
@@ -32,7 +34,12 @@ CURE_CREDIT = 0.1  # lets near misses count, which lowers the noise
 SHIPPED = Heuristic()
 
 
-def merit(policy: Heuristic, side: str, options: Options, seed: int) -> float:
+def read_setup(text: str) -> BaseOptions:
+    rules, options = choose_game(YAML(typ="safe").load(text))
+    return rules.resolve(options.pop("preset", None), options, None)
+
+
+def merit(policy: Policy, side: str, options: BaseOptions, seed: int) -> float:
     """Other sides keep the shipped weights."""
     game = Game.start(options, seed)
     while game.agent is not None:
@@ -59,12 +66,16 @@ def main(
     seed: int = 0,
 ) -> None:
     """Start from the shipped weights. The candidates of a generation meet the same deals."""
-    setups = [resolve(**YAML(typ="safe").load(text)) for text in setup] * games
+    setups = [read_setup(text) for text in setup] * games
+    if len({options.game for options in setups}) > 1:
+        raise typer.BadParameter("each game has its own weights, so tune one game at a time")
+    agent = DiceHeuristic if setups[0].game == "dice" else Heuristic
+    shipped = agent().weights
     for options in setups:
         side = find_side(options, side)
-    names = list(SHIPPED.weights)
+    names = list(shipped)
     tuned = [names[lookup(name, names, "weight")] for name in weight or names]
-    start = {name: SHIPPED.weights[name] for name in tuned}
+    start = {name: shipped[name] for name in tuned}
     settings = {"popsize": population, "seed": seed + 1, "CMA_diagonal": True, "verbose": -9}
     search = cma.CMAEvolutionStrategy(np.zeros(len(start)), spread, settings)
     deadline = time.process_time() + 60 * minutes
@@ -72,10 +83,10 @@ def main(
         first = search.countiter * len(setups)
         deals = [(o, game_seed("training", seed, first + i)) for i, o in enumerate(setups)]
         candidates = search.ask()
-        policies = [Heuristic(scaled(start, candidate), width) for candidate in candidates]
+        policies = [agent(scaled(start, candidate), width) for candidate in candidates]
         merits = [fmean(merit(policy, side, *deal) for deal in deals) for policy in policies]
         search.tell(candidates, [-value for value in merits])
-        write_json(out, SHIPPED.weights | scaled(start, search.mean))
+        write_json(out, shipped | scaled(start, search.mean))
         print(f"generation {search.countiter}: mean merit {fmean(merits):.3f}", flush=True)
 
 
