@@ -1,24 +1,21 @@
 """What a player of the dice game sees at a glance. Nothing here is learned."""
 
-from collections import Counter
-from functools import cache
 from typing import Final, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from pandemic_agents.dice_heuristic.odds import cure_chance, landing_chance
 from pandemic_agents.networks.columns import Columns
 from pandemic_env.core.bits import has
 from pandemic_env.dice.data import cards, faces
 from pandemic_env.dice.data.world import (
     COLOURS,
     CURE_TOTAL,
-    INFECTION_DICE,
+    DICE_PER_COLOUR,
     MAX_SEATS,
-    MINUS_ONE,
     MOST_IN_A_REGION,
     REGIONS,
-    TIMES_TWO,
 )
 from pandemic_env.engine.layout import layout
 
@@ -29,9 +26,6 @@ READ: Final = (
     *("dice", "landing", "pawns", "samples", "locked", "showing"),
     *("cured", "given", "picked_colour", *HEAPS),
 )
-# More samples, or a greater bonus, are taken to give the same odds as these.
-MOST_SAMPLES: Final = 9
-MOST_BONUS: Final = 6
 SCIENCE: Final = list(cards.POWERS).index("science")
 SCIENCE_BONUS: Final = 2
 USES: Final = (faces.FLYING, faces.SAILING, faces.TREATING, faces.SAMPLING)
@@ -69,9 +63,9 @@ class Glance(nn.Module):
             "steps": torch.arange(6.0),
             "colour_ids": torch.arange(COLOURS),
             "landing_odds": torch.tensor(
-                [[die.count(n + 1) / len(die) for die in INFECTION_DICE] for n in range(REGIONS)]
+                [[landing_chance(r, c) for c in range(COLOURS)] for r in range(REGIONS)]
             ),
-            "cure_odds": torch.tensor([_cure_odds(die) for die in INFECTION_DICE]),
+            "cure_odds": torch.tensor([_cure_odds(colour) for colour in range(COLOURS)]),
             "uses": torch.tensor(
                 [[float(has(use, face)) for use in USES] for face in range(faces.SLOTS)]
             ),
@@ -106,7 +100,7 @@ class Glance(nn.Module):
 
     def odds(self, samples: Tensor, bonuses: Tensor) -> Tensor:
         """[game, seat, colour]: the chance that a roll of so many samples finds the cure."""
-        dice, bonus = samples.clamp(max=MOST_SAMPLES), bonuses.clamp(max=MOST_BONUS)
+        dice, bonus = samples.clamp(max=DICE_PER_COLOUR), bonuses.clamp(max=CURE_TOTAL)
         return self.cure_odds[self.colour_ids, dice.long(), bonus.long()[..., None]]
 
     def _cells(self, parts: Parts) -> Tensor:
@@ -230,28 +224,6 @@ def _pooled_samples(parts: Parts) -> Tensor:
     return torch.cat([own, (own + others) * parts["present"][:, 1:, None]], dim=1)
 
 
-@cache
-def _cure_odds(die: bytes) -> list[list[float]]:
-    """[samples, bonus]. A roll is summed up by its total and its factor, which each x2 doubles."""
-    rolls = Counter({(0, 1): 1})
-    table = [[0.0] * (MOST_BONUS + 1)]
-    for _ in range(MOST_SAMPLES):
-        rolls = _with_another(die, rolls)
-        table.append([_share_that_cures(rolls, bonus) for bonus in range(MOST_BONUS + 1)])
-    return table
-
-
-def _with_another(die: bytes, rolls: Counter[tuple[int, int]]) -> Counter[tuple[int, int]]:
-    longer: Counter[tuple[int, int]] = Counter()
-    for (total, factor), ways in rolls.items():
-        for result in die:
-            if result == TIMES_TWO:
-                longer[total, 2 * factor] += ways
-            else:
-                longer[total + (-1 if result == MINUS_ONE else result), factor] += ways
-    return longer
-
-
-def _share_that_cures(rolls: Counter[tuple[int, int]], bonus: int) -> float:
-    cures = (n for (total, factor), n in rolls.items() if (total + bonus) * factor >= CURE_TOTAL)
-    return sum(cures) / rolls.total()
+def _cure_odds(colour: int) -> list[list[float]]:
+    bonuses = range(CURE_TOTAL + 1)
+    return [[cure_chance(colour, dice, b) for b in bonuses] for dice in range(DICE_PER_COLOUR + 1)]
