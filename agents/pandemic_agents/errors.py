@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pandemic_env.errors import PandemicError
 
 TRAIN_EXTRA = ("torch", "stable_baselines3", "sb3_contrib", "safetensors", "tensorboard")
+RAY_EXTRA = ("ray", "tree", "lz4", "ormsgpack", "pandas", "pyarrow")
+EXTRAS = {"train": (*TRAIN_EXTRA, "matplotlib"), "ray": RAY_EXTRA}
 
 
 class AgentError(PandemicError):
@@ -20,14 +22,20 @@ class RunError(PandemicError):
     """A run folder that cannot be read, continued or written."""
 
 
+class ClusterError(PandemicError):
+    """A Ray that cannot be started or joined, or that cannot do a job."""
+
+
 @contextmanager
-def needs_train_extra() -> Iterator[None]:
-    """Turn a failed import of the learning stack into the command that installs it."""
+def needs_extra(*extras: str) -> Iterator[None]:
+    """Turn a failed import of an optional library into the command that installs it."""
     try:
         yield
     except ModuleNotFoundError as error:
-        if error.name not in TRAIN_EXTRA:
+        library = str(error.name).partition(".")[0]
+        if not any(library in EXTRAS[extra] for extra in extras):
             raise
         raise AgentError(
-            f"networks need {error.name}: install it with `pip install 'pandemic-env[train]'`"
+            f"this needs {library}: in a clone of pandemic-env, install it with "
+            f'`pip install ".[{",".join(extras)}]"`'
         ) from error

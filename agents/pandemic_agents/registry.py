@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Final, cast
 
-from pandemic_agents.errors import AgentError, needs_train_extra
+from pandemic_agents.errors import AgentError, needs_extra
 from pandemic_env.names import lookup, normalise
 from pandemic_env.policies import Policy
 
@@ -23,7 +23,7 @@ Agent = Policy | str | os.PathLike[str]
 def load(name: str | os.PathLike[str]) -> Policy:
     """The policy called `name`: a baseline, a run folder, or `module:callable`."""
     if folder := run_folder(name):
-        with needs_train_extra():
+        with needs_extra("train"):
             from pandemic_agents.networks.policy import NetworkPolicy
         return NetworkPolicy.load(folder)
     text = os.fspath(name)
@@ -39,6 +39,11 @@ def as_policy(agent: Agent) -> Policy:
     if isinstance(agent, str | os.PathLike):
         return load(agent)
     return agent
+
+
+def portable(agent: Agent) -> Agent:
+    """The agent in a form that needs none of this machine's files: a run folder is read now."""
+    return as_policy(agent) if run_folder(agent) else agent
 
 
 def run_folder(agent: Agent) -> Path | None:

@@ -1,23 +1,35 @@
-"""Independent jobs spread over processes."""
+"""Independent jobs spread over processes, or over Ray."""
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from typing import Final, TypeVar
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Final, TypeVar
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, cpu_count, delayed, parallel_config
 
+from pandemic_agents.errors import ClusterError, needs_extra
 from pandemic_env.errors import OptionError
+
+if TYPE_CHECKING:
+    from pandemic_agents.cluster.tasks import Cluster
 
 MAX_WORKERS: Final = 512
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
+_cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
+
 
 def spread(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
-    """Start the jobs, and give their outcomes in order. One worker means this process."""
-    if not 1 <= workers <= MAX_WORKERS:
-        raise OptionError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
+    """Start the jobs, and give their outcomes in order.
+
+    They go to Ray if one is in use, and else to `workers` processes, where one means this one.
+    """
+    _check(workers)
+    if cluster := _cluster.get():
+        return cluster.spread(work, jobs)
     if min(workers, len(jobs)) <= 1:
         return map(work, jobs)
     with parallel_config("loky", inner_max_num_threads=1, initializer=_ignore_ctrl_c):
@@ -26,6 +38,49 @@ def spread(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) ->
         )
     outcomes: Iterator[Outcome] = pool(delayed(work)(job) for job in jobs)
     return outcomes
+
+
+@contextmanager
+def use_ray(address: str | None, workers: int | None = None) -> Iterator["Cluster | None"]:
+    """Within the block, evaluations and imitation play their games on Ray. None changes nothing.
+
+    `local` starts a private Ray, and stops it afterwards. `HOST:PORT` or `auto` joins a cluster.
+    `workers` is the most cores to use: by default, all that the machine or the cluster has.
+    """
+    if address is None:
+        yield _cluster.get()
+        return
+    if not isinstance(address, str):
+        raise ClusterError(f'ray is "local", "auto" or "HOST:PORT", not {address!r:.60}')
+    if workers is not None:
+        _check(workers)
+    with needs_extra("ray"):
+        from pandemic_agents.cluster.session import joined_ray, private_ray
+        from pandemic_agents.cluster.tasks import Cluster
+
+    private = address == "local"
+    with private_ray(workers or cpu_count()) if private else joined_ray(address):
+        cluster = Cluster(None if private else workers)
+        with jobs_go_to(cluster):
+            yield cluster
+
+
+@contextmanager
+def jobs_go_to(cluster: "Cluster | None") -> Iterator[None]:
+    token = _cluster.set(cluster)
+    try:
+        yield
+    finally:
+        _cluster.reset(token)
+
+
+def current_cluster() -> "Cluster | None":
+    return _cluster.get()
+
+
+def _check(workers: int) -> None:
+    if not 1 <= workers <= MAX_WORKERS:
+        raise OptionError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
 
 
 def _ignore_ctrl_c() -> None:

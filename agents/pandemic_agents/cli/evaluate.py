@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from joblib import cpu_count
 from typer import Exit, Option
 
+from pandemic_agents.cli.flags import RayFlag, announced_ray
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Match, Setup
 from pandemic_agents.evaluation.report import ERR, Report
@@ -47,6 +48,7 @@ def evaluate(
         int | None,
         Option(min=1, max=MAX_WORKERS, help="Processes to play in. By default one a core."),
     ] = None,
+    ray: RayFlag = None,
     json: Annotated[Path | None, Option(help="Also write the result to this file.")] = None,
 ) -> None:
     """Play seeded games and report who won them. The exit status is 1 if any game failed."""
@@ -58,7 +60,9 @@ def evaluate(
     _warn_of_wrong_sides(match)
     if json is not None:
         _make_room_for(json)
-    report = Report.play(match, match.home_side, games, seed, workers or cpu_count())
+    match.policies()  # Finds a mistake before Ray starts, and imports what it must send.
+    with announced_ray(ray, workers):
+        report = Report.play(match, match.home_side, games, seed, workers or cpu_count())
     report.show()
     if json is not None:
         write_json(json, report.as_dict())

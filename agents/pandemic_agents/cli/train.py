@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 from typing import Annotated, Final
 
+from joblib import cpu_count
 from typer import Exit, Option
 
-from pandemic_agents.errors import needs_train_extra
+from pandemic_agents.cli.flags import RayFlag, announced_ray
+from pandemic_agents.errors import needs_extra
 from pandemic_agents.evaluation.report import ERR, OUT
 from pandemic_agents.training.config import load_config, make_config
 from pandemic_agents.training.record import latest_folder, read_record, unused_folder
@@ -28,6 +30,7 @@ def train(
         bool, Option("--resume", help="Continue the run in --out, or the latest under runs/.")
     ] = False,
     device: Annotated[str | None, Option(help="cpu, cuda or cuda:N.")] = None,
+    ray: RayFlag = None,
     settings: Annotated[
         list[str] | None,
         Option("--set", metavar="KEY=VALUE", help="Replace a setting, as in ppo.minutes=20."),
@@ -43,17 +46,18 @@ def train(
         chosen = make_config(read_record(folder).config.model_dump(), changes)
     else:
         chosen = load_config(config or "default", changes)
-    with needs_train_extra():
+    with needs_extra("train"):
         from pandemic_agents.training.trainer import Run
 
-    run = Run.resume(folder, chosen) if resume else Run.start(chosen, folder)
-    OUT.print(f"{'Resuming' if resume else 'Training'} {chosen.side} in {folder}")
-    try:
-        run.train()
-        report = run.evaluate()
-    except KeyboardInterrupt:
-        ERR.print(f"Stopped. To continue, train with --resume --out {folder}")
-        raise Exit(INTERRUPTED) from None
+    with announced_ray(ray, min(chosen.workers, cpu_count()) if ray == "local" else None):
+        run = Run.resume(folder, chosen) if resume else Run.start(chosen, folder)
+        OUT.print(f"{'Resuming' if resume else 'Training'} {chosen.side} in {folder}")
+        try:
+            run.train()
+            report = run.evaluate()
+        except KeyboardInterrupt:
+            ERR.print(f"Stopped. To continue, train with --resume --out {folder}")
+            raise Exit(INTERRUPTED) from None
     report.show()
     OUT.print(f"The network, curve.png and evaluation.json are in {folder}")
     if report.summary.failed:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pandemic_agents.errors import AgentError
-from pandemic_agents.registry import Agent, as_policy
+from pandemic_agents.registry import Agent, as_policy, portable
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.layout import Layout
 from pandemic_env.engine.rulebook import Rulebook, choose_game
@@ -35,6 +35,10 @@ class Setup:
         if position is not None:
             Game.start(mix.draw(0).options, 0, position)  # Finds its faults before a worker does.
         return mix
+
+    def portable(self) -> "Setup":
+        """The same games with every option spelt out, and so a components file's values."""
+        return Setup(None, self.resolve().as_dict(), self.position)
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,11 @@ class Match:
     @property
     def home_side(self) -> str:
         return next(side for side in HOME_SIDES if side in self.agents)
+
+    def portable(self) -> "Match":
+        """The same match, for a worker that has none of this machine's files."""
+        agents = {place: portable(agent) for place, agent in self.agents.items()}
+        return Match(self.setup.portable(), agents)
 
     def policies(self) -> dict[str, Policy]:
         """The policy of each seat. A side's seats share one, and so share its batches."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from pandemic_agents.evaluation.match import Match, Setup, game_of
 from pandemic_agents.registry import Agent, as_policy
-from pandemic_agents.workers import spread
+from pandemic_agents.workers import spread, use_ray
 from pandemic_env.engine.game import Game
 from pandemic_env.errors import OptionError
 from pandemic_env.options import BaseOptions
@@ -62,19 +62,24 @@ def evaluate(
     opponent: Agent | None = None,
     seats: Mapping[str, Agent] | None = None,
     position: Mapping[str, Any] | None = None,
-    workers: int = 1,
+    workers: int | None = None,
+    ray: str | None = None,
     **options: Any,
 ) -> list[GameRow]:
     """Play `games` seeded games and return a row for each, the same for any `workers`.
 
     `policy` plays the players, `opponent` (random by default) the other sides, and `seats`
     single seats or sides. Each is a policy, or a name that `load` accepts. A network's own
-    `game` is the default.
+    `game` is the default. They play in this process, in `workers` others, or on `ray`, which is
+    as for `use_ray`.
     """
     if game := game_of(as_policy(policy)):
         options = {"game": game} | options
     match = Match.arrange(Setup(preset, options, position), policy, opponent, seats)
-    return list(play_games(match, evaluation_seeds(seed, games), workers))
+    seeds = evaluation_seeds(seed, games)
+    match.policies()  # Finds a mistake before Ray starts, and imports what it must send.
+    with use_ray(ray, workers):
+        return list(play_games(match, seeds, 1 if workers is None else workers))
 
 
 def evaluation_seeds(seed: int, games: int) -> list[int]:
@@ -88,7 +93,7 @@ def play_games(match: Match, seeds: Sequence[int], workers: int = 1) -> Iterator
     batched = any(map(_takes_batches, match.policies().values()))
     size = GAMES_PER_BATCHED_JOB if batched else GAMES_PER_JOB
     jobs = [seeds[at : at + size] for at in range(0, len(seeds), size)]
-    for rows in spread(partial(_play_job, match, batched), jobs, workers):
+    for rows in spread(partial(_play_job, match.portable(), batched), jobs, workers):
         yield from rows
 
 

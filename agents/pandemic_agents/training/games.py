@@ -25,11 +25,16 @@ def check_game(config: Config) -> None:
         policy_for(config.game, config.imitation.teacher)
 
 
-def side_batch(config: Config, size: int, seed: int) -> SideBatch:
+def portable_config(config: Config) -> Config:
+    """The config with its game spelt out, for a worker that has none of this machine's files."""
+    return config.model_copy(update={"preset": None, "options": config.setup.portable().options})
+
+
+def side_batch(config: Config, size: int, seed: int, opponent: Agent | None = None) -> SideBatch:
     """Games in which the learner plays its side, and the frozen opponent every other."""
     batch = Batch(config.preset, size=size, seed=seed, position=config.position, **config.options)
-    opponent = policy_for(config.game, config.opponent or "random")
-    rivals = {side: opponent for side in batch.mix.sides if side not in names_of(config.side)}
+    rival = policy_for(config.game, opponent or config.opponent or "random")
+    rivals = {side: rival for side in batch.mix.sides if side not in names_of(config.side)}
     return SideBatch(batch, config.side, rivals, seed)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Final
 
 import numpy as np
@@ -10,7 +11,9 @@ from joblib import cpu_count
 from torch.nn import functional
 
 from pandemic_agents.networks.base import Network
+from pandemic_agents.registry import portable
 from pandemic_agents.training.config import Config
+from pandemic_agents.training.games import portable_config
 from pandemic_agents.training.lessons import GAMES_AT_ONCE, Assignment, Lessons, collect
 from pandemic_agents.workers import spread
 
@@ -33,6 +36,11 @@ class Imitation:
         self._memory = Lessons.blank(network.layout, self._settings.memory)
         self._round = min(self._settings.round_samples, math.ceil(self._settings.samples / 2))
         self._seen = 0
+        teacher, opponent = (
+            portable(config.imitation.teacher),
+            portable(config.opponent or "random"),
+        )
+        self._assign = partial(Assignment, portable_config(config), teacher, opponent)
 
     def step(self, fraction: float) -> tuple[int, dict[str, float]]:
         before = self._seen
@@ -44,7 +52,12 @@ class Imitation:
         return self._seen - before, scalars
 
     def _start_round(self, fraction: float) -> Iterator[Lessons]:
-        return spread(collect, self._assignments(fraction), min(self._config.workers, cpu_count()))
+        steps = math.ceil(self._round / GAMES_AT_ONCE)
+        jobs = math.ceil(steps / STEPS_PER_JOB)
+        share = 1.0 if fraction == 0 else self._settings.teacher_share * (1 - fraction)
+        assignment = self._assign(self._network.copy_on_cpu(), share, math.ceil(steps / jobs))
+        seeds = self._chance.integers(2**32, size=jobs).tolist()
+        return spread(partial(collect, assignment), seeds, min(self._config.workers, cpu_count()))
 
     def _study_round(self, fraction: float) -> dict[str, float]:
         settings = self._settings
@@ -53,17 +66,6 @@ class Imitation:
         updates = math.ceil(self._round * settings.passes / settings.batch_size)
         figures = torch.stack([self._study() for _ in range(updates)]).mean(dim=0).tolist()
         return dict(zip(("policy_loss", "value_loss", "agreement"), figures, strict=True))
-
-    def _assignments(self, fraction: float) -> list[Assignment]:
-        settings = self._settings
-        steps = math.ceil(self._round / GAMES_AT_ONCE)
-        jobs = math.ceil(steps / STEPS_PER_JOB)
-        share = 1.0 if fraction == 0 else settings.teacher_share * (1 - fraction)
-        network = self._network.copy_on_cpu()
-        return [
-            Assignment(self._config, network, share, math.ceil(steps / jobs), seed)
-            for seed in self._chance.integers(2**32, size=jobs).tolist()
-        ]
 
     def _remember(self, collected: Iterator[Lessons]) -> None:
         for lessons in collected:

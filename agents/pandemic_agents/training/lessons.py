@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.policy import torch_threads
-from pandemic_agents.registry import load
+from pandemic_agents.registry import Agent, as_policy
 from pandemic_agents.training.config import Config
 from pandemic_agents.training.games import side_batch
 from pandemic_env.engine.layout import Layout
 from pandemic_env.faces.side_batch import FrozenSeats, SideBatch
+from pandemic_env.policies import Policy
 
 GAMES_AT_ONCE: Final = 64
 
@@ -40,20 +41,21 @@ class Lessons(NamedTuple):
 
 
 class Assignment(NamedTuple):
-    """One worker's job. Its lessons depend on nothing else."""
+    """What the jobs of a round share. A job's lessons depend only on this and its seed."""
 
     config: Config
+    teacher: Agent
+    opponent: Agent
     network: Network
     teacher_share: float
     steps: int
-    seed: int
 
 
-def collect(job: Assignment) -> Lessons:
+def collect(job: Assignment, seed: int) -> Lessons:
     """Play games in which the teacher makes its share of the moves and the network the rest."""
-    games = side_batch(job.config, GAMES_AT_ONCE, job.seed)
-    teacher = _seat_teacher(job, games)
-    chance = np.random.default_rng(job.seed)
+    games = side_batch(job.config, GAMES_AT_ONCE, seed, job.opponent)
+    teacher = _seat_teacher(as_policy(job.teacher), games, seed)
+    chance = np.random.default_rng(seed)
     lessons = Lessons.blank(job.network.layout, job.steps, GAMES_AT_ONCE)
     values, rewards, dones = np.zeros((3, job.steps + 1, GAMES_AT_ONCE), np.float32)
     observations, masks = games.reset()
@@ -87,8 +89,7 @@ def lambda_returns(
     return returns[:-1]
 
 
-def _seat_teacher(job: Assignment, games: SideBatch) -> FrozenSeats:
-    policy = load(job.config.imitation.teacher)
-    teacher = FrozenSeats(games.batch, dict.fromkeys(games.seats, policy), job.seed)
+def _seat_teacher(policy: Policy, games: SideBatch, seed: int) -> FrozenSeats:
+    teacher = FrozenSeats(games.batch, dict.fromkeys(games.seats, policy), seed)
     teacher.reset(None)
     return teacher

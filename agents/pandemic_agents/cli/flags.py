@@ -1,0 +1,32 @@
+"""What both commands take."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+from typer import Option
+
+from pandemic_agents.evaluation.report import OUT
+from pandemic_agents.workers import use_ray
+
+RayFlag = Annotated[
+    str | None,
+    Option(
+        metavar="local|ADDRESS",
+        help="Play on Ray: a private one for this command, or the cluster at HOST:PORT.",
+    ),
+]
+
+
+@contextmanager
+def announced_ray(address: str | None, workers: int | None) -> Iterator[None]:
+    with use_ray(address, workers) as cluster:
+        if address and cluster:
+            cores, nodes = _counted(cluster.cores, "core"), _counted(cluster.nodes, "node")
+            waiting = "" if cluster.cores else ", so waiting for more to join"
+            OUT.print(f"On Ray: {cores}, {nodes}{waiting}")
+        yield
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,1 @@
+"""Running jobs on Ray. Only `workers.use_ray` imports this package, and so Ray."""

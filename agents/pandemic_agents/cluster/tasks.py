@@ -1,0 +1,105 @@
+"""Independent jobs as Ray tasks."""
+
+import pickle
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any, Final
+
+import ray
+from ray.exceptions import RayError, RayTaskError, WorkerCrashedError
+
+from pandemic_agents.cluster.sources import fingerprint
+from pandemic_agents.errors import AgentError, ClusterError
+from pandemic_env.errors import PandemicError
+
+RETRIES: Final = 3
+# Enough to keep a large cluster busy, while bounding the outcomes that wait their turn.
+JOBS_AHEAD_A_CORE: Final = 8
+LEAST_JOBS_AHEAD: Final = 64
+
+
+class Cluster:
+    """The Ray that this process is connected to. `limit` is how many jobs may run at once."""
+
+    def __init__(self, limit: int | None = None) -> None:
+        self._limit = limit
+        self._task = ray.remote(max_retries=RETRIES)(_run)
+
+    @property
+    def nodes(self) -> int:
+        return sum(node["Alive"] for node in ray.nodes())
+
+    @property
+    def cores(self) -> int:
+        cores = int(ray.cluster_resources().get("CPU", 0))
+        return min(cores, self._limit or cores)
+
+    def spread(self, work: Callable[[Any], Any], jobs: Sequence[Any]) -> Iterator[Any]:
+        """Start the jobs, and give their outcomes in order. `work` is sent once to each node.
+
+        Ray runs a job again if its worker or node dies, and keeps one outcome for it.
+        """
+        shared = ray.put(_packed(work))
+        starting = (self._task.remote(fingerprint(), shared, job) for job in jobs)
+        ahead = self._limit or max(JOBS_AHEAD_A_CORE * self.cores, LEAST_JOBS_AHEAD)
+        return _outcomes(deque(islice(starting, ahead)), starting)
+
+
+def _outcomes(running: deque[Any], starting: Iterator[Any]) -> Iterator[Any]:
+    try:
+        while running:
+            outcome = _outcome_of(running[0])
+            running.popleft()
+            running.extend(islice(starting, 1))
+            yield outcome
+    finally:
+        if ray.is_initialized():
+            for task in running:
+                ray.cancel(task)
+
+
+def _outcome_of(task: Any) -> Any:
+    try:
+        return ray.get(task)
+    except WorkerCrashedError as error:
+        raise ClusterError(f"a job's worker died each of the {RETRIES + 1} times it ran") from error
+    except RayError as error:
+        if isinstance(error, RayTaskError) and isinstance(error.cause, PandemicError):
+            raise error.cause from None
+        raise ClusterError(f"a job failed on Ray: {explain(error)}") from error
+
+
+def explain(error: BaseException) -> str:
+    """One line from Ray's account of a failure, which holds whole tracebacks."""
+    lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
+    if missing := next((line for line in lines if "No module named" in line), None):
+        return f"{missing}. Every node needs the same install as this machine"
+    return lines[-1] if isinstance(error, RayTaskError) else lines[0]
+
+
+def _packed(work: Callable[[Any], Any]) -> bytes:
+    try:
+        packed: bytes = ray.cloudpickle.dumps(work)
+    except (pickle.PicklingError, TypeError) as error:
+        raise AgentError(
+            f"a policy cannot be sent to the workers ({error}): name it as module:callable"
+        ) from error
+    return packed
+
+
+def _run(sources: str, work: bytes, job: Any) -> Any:
+    """Each job gets a fresh copy of `work`, so no outcome depends on where a job ran."""
+    require_sources(sources)
+    try:
+        return pickle.loads(work)(job)
+    except (PandemicError, ModuleNotFoundError) as error:
+        raise ClusterError(f"on the node {ray.util.get_node_ip_address()}: {error}") from None
+
+
+def require_sources(sources: str) -> None:
+    if sources != fingerprint():
+        raise ClusterError(
+            f"the node {ray.util.get_node_ip_address()} has other sources of pandemic-env than "
+            "this machine: install the same on every node"
+        )
