@@ -15,6 +15,7 @@ opponent: null # Who plays the other sides, frozen: random (if null), heuristic 
 
 seed: 0
 device: cpu # Or cuda, or cuda:N.
+bfloat16: true # Learn in bfloat16 if the device is a CPU that has it. Otherwise float32.
 workers: 2 # Processes that play imitation and evaluation games; at most one a core.
 threads: 1 # For torch. More gain a little on idle cores, and lose a lot on busy ones.
 

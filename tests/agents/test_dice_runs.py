@@ -178,7 +178,7 @@ def test_an_action_is_scored_by_what_it_names(block, index, part, expected):
     network = DiceNetwork(load_config("dice").network)
     observations, _ = arrays(Game.from_position(POSITION, game="dice"))
     with torch.no_grad():
-        read = network.reader(observations)
+        read = network.reader(network.glance(observations))
     features = getattr(read, part).requires_grad_()
     action = layout("dice").blocks[block][index]
     network.actor(read, torch.tensor([0]), torch.tensor([action])).backward()

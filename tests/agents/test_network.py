@@ -84,7 +84,7 @@ def test_a_drive_to_the_hinterlands_is_scored_by_what_is_there():
     position = {"players": [{"role": "medic", "city": "chicago"}, PAWNS[1]]}
     observation, mask = arrays(Game.from_position(position, "hinterlands"))
     with torch.no_grad():
-        read = network.reader(observation[None])
+        read = network.reader(network.glance(observation[None]))
     read.cities.requires_grad_()
     blue = SPACE_NAMES.index("hinterland_blue")
     drive = torch.tensor([layout().blocks["drive"][blue]])

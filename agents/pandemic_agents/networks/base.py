@@ -1,45 +1,68 @@
 """What both games' networks share: read the position once, then score only the legal actions."""
 
 import copy
-from typing import Any, Final, Self
+from typing import Any, Final, Self, TypeAlias
 
 import torch
 from torch import Tensor, nn
 
+from pandemic_agents.networks.choices import Choices
+from pandemic_agents.networks.layers import Head, Linear
 from pandemic_agents.training.config import NetworkConfig
 from pandemic_env.engine.layout import Layout
 
 # Finite, so that an illegal action's share of the entropy is 0 and not NaN.
 NEVER: Final = -1e9
+ROWS_AT_A_TIME: Final = 128
+
+# A game's `Features`: a named tuple of tensors, each with a row for each game.
+Seen: TypeAlias = Any
 
 
 class Network(nn.Module):
     """Maps observations and masks to the log-odds of each action, and a value.
 
-    `reader` turns observations into a position, whose `whole` sums up each game.
+    `reader.glance` works out fixed features from observations. `reader` turns those into a
+    position, whose `whole` sums up each game. The layers work in the features' precision.
     """
 
-    def __init__(
-        self, config: NetworkConfig, layout: Layout, reader: nn.Module, actor: "Actor"
-    ) -> None:
+    def __init__(self, config: NetworkConfig, layout: Layout, reader: Any, actor: "Actor") -> None:
         super().__init__()
         self.layout = layout
         self.reader = reader
         self.actor = actor
         self.critic = nn.Sequential(
-            nn.Linear(config.trunk, config.action), nn.ReLU(), nn.Linear(config.action, 1)
+            Linear(config.trunk, config.action), nn.ReLU(), Head(config.action)
         )
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
-        position = self.reader(observations)
         games, actions = masks.nonzero(as_tuple=True)
-        logits = torch.full(masks.shape, NEVER, device=masks.device)
-        logits[games, actions] = self.actor(position, games, actions)
-        return logits.log_softmax(dim=1), self.critic(position.whole)[:, 0]
+        scores, values = self.score(self.glance(observations), games, actions)
+        return _log_odds(scores, (games, actions), masks.shape), values
 
     def value(self, observations: Tensor) -> Tensor:
-        values: Tensor = self.critic(self.reader(observations).whole)
-        return values[:, 0]
+        return self.value_of(self.glance(observations))
+
+    def value_of(self, seen: Seen) -> Tensor:
+        values: Tensor = self.critic(self.reader(seen).whole)
+        return values
+
+    def glance(self, observations: Tensor, precision: torch.dtype = torch.float32) -> Seen:
+        """The features. They depend on no weight, so a trainer may keep them."""
+        seen: Seen = self.reader.glance(observations)
+        return type(seen)(*(x.to(precision) if x.is_floating_point() else x for x in seen))
+
+    def weigh(self, seen: Seen, choices: Choices) -> tuple[Tensor, Tensor]:
+        """As `forward`, but the log-odds have a column for each of `choices.ids`."""
+        scores, values = self.score(seen, choices.games, choices.actions)
+        return _log_odds(scores, (choices.games, choices.columns), choices.ids.shape), values
+
+    def score(self, seen: Seen, games: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
+        """The logit of the action `actions[n]` in the game `games[n]`, and each game's value."""
+        position, count = self.reader(seen), len(games)
+        if position.whole.dtype != torch.float32:
+            games, actions = _rounded_up(games), _rounded_up(actions)
+        return self.actor(position, games, actions)[:count], self.critic(position.whole)
 
     @property
     def device(self) -> torch.device:
@@ -61,23 +84,33 @@ class Actor(nn.Module):
         super().__init__()
         self.register_buffer("kinds", kinds.contiguous(), persistent=False)
         width = config.action
-        self.named = nn.Linear(named_features, width)
+        self.named = Linear(named_features, width)
         self.kind = nn.Embedding(len(kinds), 2 * width)
-        self.whole = nn.Linear(config.trunk, 2 * width)
-        self.score = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1))
+        self.whole = Linear(config.trunk, 2 * width)
+        self.score = nn.Sequential(Linear(width, width), nn.ReLU(), Head(width))
         nn.init.normal_(self.kind.weight, std=0.3)
 
     def forward(self, position: Any, games: Tensor, actions: Tensor) -> Tensor:
         named = self.named(self.named_by(position, games, actions))
         setting = self.whole(position.whole).index_select(0, games)
-        setting = setting + self.kind.weight.index_select(0, self.kinds[actions])
-        scale, shift = setting.chunk(2, dim=1)
+        # Picked in float32, since the gradient sums thousands of rows.
+        kinds = self.kind.weight.index_select(0, self.kinds[actions])
+        scale, shift = (setting + kinds.to(setting.dtype)).chunk(2, dim=1)
         scores: Tensor = self.score(torch.addcmul(named + shift, named, scale).relu_())
-        return scores[:, 0]
+        return scores
 
     def named_by(self, position: Any, games: Tensor, actions: Tensor) -> Tensor:
         """[action, feature], for the action `actions[n]` in the game `games[n]`."""
         raise NotImplementedError
+
+
+def _log_odds(scores: Tensor, places: tuple[Tensor, Tensor], shape: torch.Size) -> Tensor:
+    return scores.new_full(shape, NEVER).index_put_(places, scores).log_softmax(dim=1)
+
+
+def _rounded_up(items: Tensor) -> Tensor:
+    """Repeat the last. A CPU's bfloat16 products are compiled anew for each number of rows."""
+    return torch.cat([items, items[-1:].expand(-len(items) % ROWS_AT_A_TIME)])
 
 
 def pick(features: Tensor, games: Tensor, items: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from pandemic_agents.networks.base import Actor, Network, block_of, pick
 from pandemic_agents.networks.features import CITIES_PER_COLOUR, Features, Glance
+from pandemic_agents.networks.layers import Linear
 from pandemic_agents.networks.roads import Roads
 from pandemic_agents.training.config import NetworkConfig
 from pandemic_env.board.data import actions as ids
@@ -65,19 +66,18 @@ class _Reader(nn.Module):
         self.glance = Glance()
         blank = self.glance(torch.zeros(1, layout().size))
         city, trunk, goals = config.city, config.trunk, len(FALL_OFF)
-        self.table = nn.Linear(blank.table.shape[-1], trunk)
-        self.table_to_colour = nn.Linear(trunk, city, bias=False)
-        self.colour = nn.Linear(blank.colours.shape[-1], city)
-        self.colour_to_city = nn.Linear(city, city)
-        self.table_to_city = nn.Linear(trunk, city, bias=False)
-        self.city = nn.Linear(len(blank.cities), city, bias=False)
+        self.table = Linear(blank.table.shape[-1], trunk)
+        self.table_to_colour = Linear(trunk, city, bias=False)
+        self.colour = Linear(blank.colours.shape[-1], city)
+        self.colour_to_city = Linear(city, city)
+        self.table_to_city = Linear(trunk, city, bias=False)
+        self.city = Linear(blank.cities.shape[1], city, bias=False)
         self.goals = _Goals(city)
         self.whole = nn.Sequential(
-            nn.Linear(trunk + 4 * city + 3 * goals, trunk), nn.ReLU(), nn.Linear(trunk, trunk)
+            Linear(trunk + 4 * city + 3 * goals, trunk), nn.ReLU(), Linear(trunk, trunk)
         )
 
-    def forward(self, observations: Tensor) -> Position:
-        seen: Features = self.glance(observations)
+    def forward(self, seen: Features) -> Position:
         table = self.table(seen.table).relu()
         colours = (self.colour(seen.colours) + self.table_to_colour(table)[:, None]).relu()
         cities = self._cities(seen, table, colours)
@@ -101,7 +101,8 @@ class _Reader(nn.Module):
     def _cities(self, seen: Features, table: Tensor, colours: Tensor) -> Tensor:
         setting = self.colour_to_city(colours[:, :STANDARD_COLOURS])
         setting = setting + self.table_to_city(table)[:, None]
-        own: Tensor = self.city(seen.cities.flatten(1).T).unflatten(0, (len(table), -1))
+        planes = seen.cities.transpose(0, 1).flatten(1)
+        own: Tensor = self.city(planes.T).unflatten(0, (len(table), -1))
         if own.shape[1] > CITIES:
             by_city = setting.repeat_interleave(CITIES_PER_COLOUR, dim=1)
             return torch.relu_(own + torch.cat([by_city, setting], dim=1))
@@ -120,17 +121,19 @@ class _Goals(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.worth = nn.Linear(width, len(FALL_OFF), bias=False)
+        self.worth = Linear(width, len(FALL_OFF), bias=False)
         self.register_buffer("fall_off", torch.tensor(FALL_OFF)[:, None, None], persistent=False)
         self.roads = Roads(lambda distances: torch.exp(-self.fall_off * distances))
 
     def forward(self, cities: Tensor, seen: Features) -> Tensor:
-        worth = (self.worth.weight @ cities.flatten(0, 1).T).view(-1, *cities.shape[:2])
+        worth = self.worth.weight.to(cities.dtype) @ cities.flatten(0, 1).T
+        # In float32 from here: the sums span many orders of magnitude.
+        worth = worth.float().view(-1, *cities.shape[:2])
         by_road = self.roads((3 * worth).clamp(-30, 30).exp(), seen.hinterlands)
         from_bases = (by_road * seen.bases).sum(dim=2, keepdim=True)
         to_board = torch.exp(-self.fall_off * (seen.to_base + 1))
         pulls = torch.addcmul(by_road, from_bases, to_board).log()
-        return (pulls / 2).permute(1, 2, 0).contiguous()
+        return (pulls / 2).to(cities.dtype).permute(1, 2, 0).contiguous()
 
 
 class _Actor(Actor):

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from pandemic_agents.networks.base import Actor, Network, block_of, pick
 from pandemic_agents.networks.dice_features import LAYOUT, Features, Glance
+from pandemic_agents.networks.layers import Linear
 from pandemic_agents.training.config import NetworkConfig
 from pandemic_env.dice.data.world import COLOURS
 
@@ -39,20 +40,19 @@ class _Reader(nn.Module):
         self.glance = Glance()
         blank = self.glance(torch.zeros(1, LAYOUT.size))
         width, trunk = config.city, config.trunk
-        self.table = nn.Linear(blank.table.shape[-1], trunk)
-        self.from_table = nn.Linear(trunk, 2 * width, bias=False)
-        self.seat = nn.Linear(blank.seats.shape[-1], width)
-        self.colour = nn.Linear(blank.colours.shape[-1], width)
-        self.colour_to_cell = nn.Linear(width, width)
-        self.cell = nn.Linear(blank.cells.shape[-1], width, bias=False)
-        self.region = nn.Linear(width + blank.regions.shape[-1], width)
-        self.neighbours = nn.Linear(width, width, bias=False)
+        self.table = Linear(blank.table.shape[-1], trunk)
+        self.from_table = Linear(trunk, 2 * width, bias=False)
+        self.seat = Linear(blank.seats.shape[-1], width)
+        self.colour = Linear(blank.colours.shape[-1], width)
+        self.colour_to_cell = Linear(width, width)
+        self.cell = Linear(blank.cells.shape[-1], width, bias=False)
+        self.region = Linear(width + blank.regions.shape[-1], width)
+        self.neighbours = Linear(width, width, bias=False)
         self.whole = nn.Sequential(
-            nn.Linear(trunk + 7 * width, trunk), nn.ReLU(), nn.Linear(trunk, trunk)
+            Linear(trunk + 7 * width, trunk), nn.ReLU(), Linear(trunk, trunk)
         )
 
-    def forward(self, observations: Tensor) -> Position:
-        seen: Features = self.glance(observations)
+    def forward(self, seen: Features) -> Position:
         table = self.table(seen.table).relu()
         for_colours, for_regions = self.from_table(table)[:, None].chunk(2, dim=2)
         seats = self.seat(seen.seats).relu() * seen.present[..., None]

@@ -63,7 +63,7 @@ class Parts(dict[str, Tensor]):
 class Features(NamedTuple):
     """A city here is any space. There are 52 if one of the games has Hinterlands, or else 48."""
 
-    cities: Tensor  # [feature, game, city], which one matrix product reads without a copy
+    cities: Tensor  # [game, feature, city], laid out by feature for one matrix product
     colours: Tensor  # [game, colour, feature]
     table: Tensor  # [game, feature]
     pawns: Tensor  # [game, seat]: the city of each pawn
@@ -111,7 +111,7 @@ class Glance(nn.Module):
             *self.unread_planes(numbers)[..., : parts.spaces].unbind(dim=1),
         ]
         return Features(
-            cities=torch.stack(planes),
+            cities=torch.stack(planes).transpose(0, 1),
             colours=self._colours(parts, missing),
             table=self._table(parts, numbers),
             pawns=pawns,

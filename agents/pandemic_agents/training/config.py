@@ -81,6 +81,7 @@ class Config(Model):
     opponent: str | None
     seed: Count
     device: str
+    bfloat16: bool
     workers: Annotated[Size, Field(le=MAX_WORKERS)]
     threads: Annotated[Size, Field(le=MAX_WORKERS)]
     network: NetworkConfig

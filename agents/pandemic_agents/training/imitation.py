@@ -11,9 +11,11 @@ from joblib import cpu_count
 from torch.nn import functional
 
 from pandemic_agents.networks.base import Network
+from pandemic_agents.networks.choices import Choices
 from pandemic_agents.registry import portable
 from pandemic_agents.training.config import Config
 from pandemic_agents.training.games import portable_config
+from pandemic_agents.training.hardware import keep_freed_memory, precision_of
 from pandemic_agents.training.lessons import GAMES_AT_ONCE, Assignment, Lessons, collect
 from pandemic_agents.workers import spread
 
@@ -28,9 +30,11 @@ class Imitation:
     def __init__(
         self, config: Config, network: Network, optimiser: torch.optim.Optimizer, seed: int
     ) -> None:
+        keep_freed_memory()
         self._config = config
         self._settings = config.imitation
         self._network = network
+        self._precision = precision_of(config, network.device)
         self._optimiser = optimiser
         self._chance = np.random.default_rng(seed)
         self._memory = Lessons.blank(network.layout, self._settings.memory)
@@ -50,6 +54,9 @@ class Imitation:
         scalars = self._study_round(fraction)
         self._remember(coming)
         return self._seen - before, scalars
+
+    def close(self) -> None:
+        """Its workers are shared with the evaluation, so they stay."""
 
     def _start_round(self, fraction: float) -> Iterator[Lessons]:
         steps = math.ceil(self._round / GAMES_AT_ONCE)
@@ -79,15 +86,19 @@ class Imitation:
         """One gradient step on remembered lessons. Returns both losses and the agreement."""
         settings = self._settings
         rows = self._chance.integers(min(self._seen, settings.memory), size=settings.batch_size)
-        observations, masks, actions, returns = (
-            torch.as_tensor(array[rows], device=self._network.device) for array in self._memory
+        memory, network = self._memory, self._network
+        observations, actions, returns = (
+            torch.as_tensor(array[rows], device=network.device)
+            for array in (memory.observations, memory.actions, memory.returns)
         )
-        log_odds, values = self._network(observations, masks)
-        policy_loss = functional.nll_loss(log_odds, actions)
+        choices = Choices.of(memory.masks[rows], network.device)
+        log_odds, values = network.weigh(network.glance(observations, self._precision), choices)
+        labels = choices.columns_of(actions)
+        policy_loss = functional.nll_loss(log_odds, labels)
         value_loss = functional.mse_loss(values, returns)
         self._optimiser.zero_grad()
         torch.autograd.backward(policy_loss + settings.value_weight * value_loss)
-        torch.nn.utils.clip_grad_norm_(self._network.parameters(), MAX_GRADIENT)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT)
         self._optimiser.step()
-        agreement = (log_odds.argmax(dim=1) == actions).float().mean()
+        agreement = (log_odds.argmax(dim=1) == labels).float().mean()
         return torch.stack([policy_loss, value_loss, agreement]).detach()

@@ -4,7 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Final, Protocol
 
@@ -41,6 +41,9 @@ FIXED_ON_RESUME: Final = ("game", "preset", "options", "position", "side", "seed
 class Phase(Protocol):
     def step(self, fraction: float) -> tuple[int, dict[str, float]]:
         """Learn a little, `fraction` of the way through. Returns new samples, and scalars."""
+
+    def close(self) -> None:
+        """End any processes of its own."""
 
 
 PHASES: Final[dict[PhaseName, Callable[[Config, Network, torch.optim.Optimizer, int], Phase]]] = {
@@ -127,18 +130,18 @@ class Run:
             return
         monitor.begin(name, fraction)
         began = time.monotonic() - spent.seconds
-        phase = self._open_phase(name, spent)
-        while fraction < 1 and not stop.is_set():
-            samples, scalars = phase.step(fraction)
-            spent.samples += samples
-            spent.seconds = time.monotonic() - began
-            before, fraction = fraction, spent.fraction_of(budget)
-            monitor.advance(name, fraction, scalars)
-            if int(fraction * budget.validations) > int(before * budget.validations):
-                monitor.validated(self._validate(name))
-                self.save()
-            elif time.monotonic() - self._saved_at > SECONDS_BETWEEN_SAVES:
-                self.save()
+        with closing(self._open_phase(name, spent)) as phase:
+            while fraction < 1 and not stop.is_set():
+                samples, scalars = phase.step(fraction)
+                spent.samples += samples
+                spent.seconds = time.monotonic() - began
+                before, fraction = fraction, spent.fraction_of(budget)
+                monitor.advance(name, fraction, scalars)
+                if int(fraction * budget.validations) > int(before * budget.validations):
+                    monitor.validated(self._validate(name))
+                    self.save()
+                elif time.monotonic() - self._saved_at > SECONDS_BETWEEN_SAVES:
+                    self.save()
 
     def _open_phase(self, name: PhaseName, spent: Spent) -> Phase:
         if spent.samples == 0:
