@@ -32,7 +32,7 @@ class Network(nn.Module):
         self.reader = reader
         self.actor = actor
         self.critic = nn.Sequential(
-            Linear(config.trunk, config.action), nn.ReLU(), Head(config.action)
+            Linear(config.trunk, config.action), nn.ReLU(inplace=True), Head(config.action)
         )
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
@@ -49,8 +49,7 @@ class Network(nn.Module):
 
     def glance(self, observations: Tensor, precision: torch.dtype = torch.float32) -> Seen:
         """The features. They depend on no weight, so a trainer may keep them."""
-        seen: Seen = self.reader.glance(observations)
-        return type(seen)(*(x.to(precision) if x.is_floating_point() else x for x in seen))
+        return self.reader.glance(observations, precision)
 
     def weigh(self, seen: Seen, choices: Choices) -> tuple[Tensor, Tensor]:
         """As `forward`, but the log-odds have a column for each of `choices.ids`."""
@@ -87,16 +86,17 @@ class Actor(nn.Module):
         self.named = Linear(named_features, width)
         self.kind = nn.Embedding(len(kinds), 2 * width)
         self.whole = Linear(config.trunk, 2 * width)
-        self.score = nn.Sequential(Linear(width, width), nn.ReLU(), Head(width))
+        self.score = nn.Sequential(Linear(width, width), nn.ReLU(inplace=True), Head(width))
         nn.init.normal_(self.kind.weight, std=0.3)
 
     def forward(self, position: Any, games: Tensor, actions: Tensor) -> Tensor:
         named = self.named(self.named_by(position, games, actions))
-        setting = self.whole(position.whole).index_select(0, games)
-        # Picked in float32, since the gradient sums thousands of rows.
-        kinds = self.kind.weight.index_select(0, self.kinds[actions])
-        scale, shift = (setting + kinds.to(setting.dtype)).chunk(2, dim=1)
-        scores: Tensor = self.score(torch.addcmul(named + shift, named, scale).relu_())
+        kinds = self.kinds.index_select(0, actions)
+        game_scale, game_shift = self.whole(position.whole).chunk(2, dim=1)
+        kind_scale, kind_shift = self.kind.weight.to(named.dtype).chunk(2, dim=1)
+        scale = (1 + game_scale).index_select(0, games).add_(kind_scale.index_select(0, kinds))
+        shift = game_shift.index_select(0, games).add_(kind_shift.index_select(0, kinds))
+        scores: Tensor = self.score(shift.addcmul_(named, scale).relu_())
         return scores
 
     def named_by(self, position: Any, games: Tensor, actions: Tensor) -> Tensor:

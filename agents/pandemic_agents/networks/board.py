@@ -1,13 +1,15 @@
 """A small network shaped like the board: its weights are shared by all cities and all colours."""
 
+import math
 from typing import Final, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from pandemic_agents.networks.base import Actor, Network, block_of, pick
 from pandemic_agents.networks.features import CITIES_PER_COLOUR, Features, Glance
-from pandemic_agents.networks.layers import Linear
+from pandemic_agents.networks.layers import FirstLinear, Linear
 from pandemic_agents.networks.roads import Roads
 from pandemic_agents.training.config import NetworkConfig
 from pandemic_env.board.data import actions as ids
@@ -41,13 +43,15 @@ PURPLE_IDS: Final = (ids.FACTORY, ids.COLLECT, ids.DISTRIBUTE, *layout().blocks[
 OF_THE_CITY: Final = -1
 # How fast each kind of goal loses its pull with every link of distance.
 FALL_OFF: Final = (0.5, 0.5, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0)
+LOG2_E: Final = math.log2(math.e)
+MOST_WORTH: Final = 30 * LOG2_E
 
 
 class Position(NamedTuple):
     """What the network makes of a position, before it looks at any action."""
 
     cities: Tensor  # [game, city, feature]
-    pulls: Tensor  # [game, city, goal]
+    pulls: Tensor  # [goal, game, city]
     colours: Tensor  # [game, colour, feature]
     whole: Tensor  # [game, feature]
     pawns: Tensor  # [game, seat]
@@ -66,7 +70,7 @@ class _Reader(nn.Module):
         self.glance = Glance()
         blank = self.glance(torch.zeros(1, layout().size))
         city, trunk, goals = config.city, config.trunk, len(FALL_OFF)
-        self.table = Linear(blank.table.shape[-1], trunk)
+        self.table = FirstLinear(blank.table.shape[-1], trunk)
         self.table_to_colour = Linear(trunk, city, bias=False)
         self.colour = Linear(blank.colours.shape[-1], city)
         self.colour_to_city = Linear(city, city)
@@ -74,40 +78,38 @@ class _Reader(nn.Module):
         self.city = Linear(blank.cities.shape[1], city, bias=False)
         self.goals = _Goals(city)
         self.whole = nn.Sequential(
-            Linear(trunk + 4 * city + 3 * goals, trunk), nn.ReLU(), Linear(trunk, trunk)
+            Linear(trunk + 4 * city + 3 * goals, trunk), nn.ReLU(inplace=True), Linear(trunk, trunk)
         )
 
     def forward(self, seen: Features) -> Position:
-        table = self.table(seen.table).relu()
-        colours = (self.colour(seen.colours) + self.table_to_colour(table)[:, None]).relu()
+        table = self.table(seen.table).relu_()
+        colours = (self.colour(seen.colours) + self.table_to_colour(table)[:, None]).relu_()
         cities = self._cities(seen, table, colours)
         pulls = self.goals(cities, seen)
         if (spaces := cities.shape[1]) > CITIES:
             present = seen.hinterlands | (torch.arange(spaces, device=table.device) < CITIES)
-            cities, pulls = cities * present[..., None], pulls * present[..., None]
-        games = torch.arange(len(table), device=table.device)[:, None]
-        first_pawns = (games * spaces + seen.pawns[:, :2]).flatten()
+            cities, pulls = cities * present[..., None], pulls * present
+        first_pawns = seen.pawns[:, :2]
         summary = [
             table,
             colours.sum(dim=1) / 2,
             cities.sum(dim=1) / 16,
-            pulls.sum(dim=1) / CITIES,
-            cities.flatten(0, 1).index_select(0, first_pawns).view(len(table), -1),
-            pulls.flatten(0, 1).index_select(0, first_pawns).view(len(table), -1),
+            pulls.sum(dim=2).T / (2 * CITIES),
+            cities.gather(1, first_pawns[..., None].expand(-1, -1, cities.shape[2])).flatten(1),
+            pulls.gather(2, first_pawns.expand(len(pulls), -1, -1)).permute(1, 2, 0).flatten(1) / 2,
         ]
-        whole = (table + self.whole(torch.cat(summary, dim=1))).relu()
+        whole = (table + self.whole(torch.cat(summary, dim=1))).relu_()
         return Position(cities, pulls, colours, whole, seen.pawns)
 
     def _cities(self, seen: Features, table: Tensor, colours: Tensor) -> Tensor:
-        setting = self.colour_to_city(colours[:, :STANDARD_COLOURS])
-        setting = setting + self.table_to_city(table)[:, None]
+        by_colour = self.colour_to_city(colours)[:, :STANDARD_COLOURS]
+        by_colour = by_colour + self.table_to_city(table)[:, None]
+        setting = by_colour.repeat_interleave(CITIES_PER_COLOUR, dim=1)
+        if seen.cities.shape[2] > CITIES:
+            setting = torch.cat([setting, by_colour], dim=1)
         planes = seen.cities.transpose(0, 1).flatten(1)
-        own: Tensor = self.city(planes.T).unflatten(0, (len(table), -1))
-        if own.shape[1] > CITIES:
-            by_city = setting.repeat_interleave(CITIES_PER_COLOUR, dim=1)
-            return torch.relu_(own + torch.cat([by_city, setting], dim=1))
-        by_colour = own.view(len(table), STANDARD_COLOURS, CITIES_PER_COLOUR, -1)
-        return torch.relu_(by_colour + setting[:, :, None]).flatten(1, 2)
+        cities = torch.addmm(setting.flatten(0, 1), planes.T, self.city.weight.to(planes.dtype).T)
+        return cities.relu_().view_as(setting)
 
 
 class _Goals(nn.Module):
@@ -126,14 +128,14 @@ class _Goals(nn.Module):
         self.roads = Roads(lambda distances: torch.exp(-self.fall_off * distances))
 
     def forward(self, cities: Tensor, seen: Features) -> Tensor:
-        worth = self.worth.weight.to(cities.dtype) @ cities.flatten(0, 1).T
-        # In float32 from here: the sums span many orders of magnitude.
-        worth = worth.float().view(-1, *cities.shape[:2])
-        by_road = self.roads((3 * worth).clamp(-30, 30).exp(), seen.hinterlands)
+        """[goal, game, city]. Powers of 2 stand for those of e, and are four times as quick."""
+        worth = (3 * LOG2_E * self.worth.weight).to(cities.dtype) @ cities.flatten(0, 1).T
+        worth = functional.hardtanh(worth, -MOST_WORTH, MOST_WORTH).view(-1, *cities.shape[:2])
+        by_road = self.roads(worth.exp2(), seen.hinterlands)
         from_bases = (by_road * seen.bases).sum(dim=2, keepdim=True)
-        to_board = torch.exp(-self.fall_off * (seen.to_base + 1))
-        pulls = torch.addcmul(by_road, from_bases, to_board).log()
-        return (pulls / 2).to(cities.dtype).permute(1, 2, 0).contiguous()
+        to_board = ((-LOG2_E * self.fall_off).to(worth.dtype) * (seen.to_base + 1)).exp2_()
+        pulls: Tensor = (by_road + from_bases * to_board).log()
+        return pulls
 
 
 class _Actor(Actor):
@@ -152,12 +154,18 @@ class _Actor(Actor):
         self.register_buffer("space_colours", space_colours, persistent=False)
 
     def named_by(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
-        place, colour = self.places[actions], self.colours[actions]
-        city = torch.where(place < SPACES, place, position.pawns[games, (place - SPACES).relu()])
-        colour = torch.where(colour == OF_THE_CITY, self.space_colours[city], colour)
+        place, colour = self.places.index_select(0, actions), self.colours.index_select(0, actions)
+        city = torch.where(
+            place < SPACES, place, pick(position.pawns, games, (place - SPACES).relu())
+        )
+        colour = torch.where(
+            colour == OF_THE_CITY, self.space_colours.index_select(0, city), colour
+        )
+        goals, _, spaces = position.pulls.shape
+        pulls = position.pulls.flatten(1).gather(1, (games * spaces + city).expand(goals, -1))
         parts = [
             pick(position.cities, games, city),
-            pick(position.pulls, games, city),
+            pulls.T / 2,
             pick(position.colours, games, colour),
         ]
         return torch.cat(parts, dim=1)

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from pandemic_agents.networks.base import Actor, Network, block_of, pick
 from pandemic_agents.networks.dice_features import LAYOUT, Features, Glance
-from pandemic_agents.networks.layers import Linear
+from pandemic_agents.networks.layers import FirstLinear, Linear
 from pandemic_agents.training.config import NetworkConfig
 from pandemic_env.dice.data.world import COLOURS
 
@@ -40,7 +40,7 @@ class _Reader(nn.Module):
         self.glance = Glance()
         blank = self.glance(torch.zeros(1, LAYOUT.size))
         width, trunk = config.city, config.trunk
-        self.table = Linear(blank.table.shape[-1], trunk)
+        self.table = FirstLinear(blank.table.shape[-1], trunk)
         self.from_table = Linear(trunk, 2 * width, bias=False)
         self.seat = Linear(blank.seats.shape[-1], width)
         self.colour = Linear(blank.colours.shape[-1], width)

@@ -76,7 +76,7 @@ class Glance(nn.Module):
         self.seats = Columns(LAYOUT, READ, "seat", lambda part: part.view(MAX_SEATS, -1), 1)
         self.globals = Columns(LAYOUT, READ, "global")
 
-    def forward(self, observations: Tensor) -> Features:
+    def forward(self, observations: Tensor, precision: torch.dtype = torch.float32) -> Features:
         numbers = observations.float()
         parts: Parts = LAYOUT.split(numbers)
         parts["with_viewer"] = (parts["pawns"] * parts["pawns"][:, :1]).sum(dim=2)
@@ -86,12 +86,12 @@ class Glance(nn.Module):
         seats = self._seats(parts, numbers)
         pawns = parts["pawns"].argmax(dim=2)
         return Features(
-            cells=self._cells(parts),
-            regions=self._regions(parts, numbers),
-            colours=self._colours(parts),
-            seats=seats,
-            table=self._table(parts, numbers, seats[:, 0]),
-            present=parts["present"],
+            cells=self._cells(parts).to(precision),
+            regions=self._regions(parts, numbers).to(precision),
+            colours=self._colours(parts).to(precision),
+            seats=seats.to(precision),
+            table=self._table(parts, numbers, seats[:, 0]).to(precision),
+            present=parts["present"].to(precision),
             pawns=pawns,
             region=_picked(parts["picked_space"], pawns[:, 0]),
             colour=_picked(parts["picked_colour"], COLOURS),

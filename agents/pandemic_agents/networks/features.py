@@ -54,9 +54,11 @@ class Parts(dict[str, Tensor]):
         self.spaces = SPACES if self.hinterlands.any() else CITIES
 
     def __missing__(self, name: str) -> Tensor:
-        spec = SPECS[name]
-        part = self._numbers.narrow(1, spec.offset, spec.size).view(-1, *spec.shape)
-        self[name] = part[..., : self.spaces] if spec.scope == "space" else part
+        spec, numbers = SPECS[name], self._numbers
+        *outer, inner = spec.shape
+        shape = (len(numbers), *outer, self.spaces if spec.scope == "space" else inner)
+        strides = (numbers.shape[1], *(inner for _ in outer), 1)
+        self[name] = numbers.as_strided(shape, strides, numbers.storage_offset() + spec.offset)
         return self[name]
 
 
@@ -95,28 +97,29 @@ class Glance(nn.Module):
         self.seats = Columns(layout(), READ, "seat", lambda part: part.view(MAX_SEATS, -1), 1)
         self.globals = Columns(layout(), READ, "global")
 
-    def forward(self, observations: Tensor) -> Features:
-        numbers = observations.float()
+    def forward(self, observations: Tensor, precision: torch.dtype = torch.float32) -> Features:
+        numbers = observations.float().contiguous()
         parts = Parts(numbers)
         parts["pawns"] = _viewer_first(parts)
-        pawns = (parts["pawns"] @ self.space_ids[: parts.spaces]).long()
-        bases = (parts["stations"] + parts["factories"]).sign()
-        to_base = self._distance_from(parts, bases)
+        bases = (parts["stations"] + parts["factories"]).sign_()
+        sources = torch.stack([bases, *_own_and_others(parts["pawns"])])
+        distances = self._distance_from(parts, sources)
         missing = _cards_missing(parts)
         planes = [
             *self._disease_planes(parts),
-            *self._travel_planes(parts, to_base),
+            *_travel_planes(parts, sources[1:], distances),
             *_card_planes(parts, missing, self.space_colours[:, : parts.spaces]),
             *_vaccine_planes(parts),
-            *self.unread_planes(numbers)[..., : parts.spaces].unbind(dim=1),
+            self.unread_planes(numbers)[..., : parts.spaces].transpose(0, 1),
         ]
+        planes = [plane if plane.ndim == 3 else plane[None] for plane in planes]
         return Features(
-            cities=torch.stack(planes).transpose(0, 1),
-            colours=self._colours(parts, missing),
-            table=self._table(parts, numbers),
-            pawns=pawns,
-            bases=bases,
-            to_base=to_base,
+            cities=_joined(planes, 0, precision).transpose(0, 1),
+            colours=self._colours(parts, missing).to(precision),
+            table=_joined(self._table(parts, numbers), 1, precision),
+            pawns=(parts["pawns"] @ self.space_ids[: parts.spaces]).long(),
+            bases=bases.to(precision),
+            to_base=distances[0].to(precision),
             hinterlands=parts.hinterlands,
         )
 
@@ -146,29 +149,8 @@ class Glance(nn.Module):
             links - 2,
         ]
 
-    def _travel_planes(self, parts: Parts, to_base: Tensor) -> list[Tensor]:
-        own, others = parts["pawns"][:, 0], parts["pawns"][:, 1:].sum(dim=1)
-        picked = (parts["pawns"] * parts["picked_seat"][..., None]).sum(dim=1)
-        from_own = self._with_shuttles(parts, own, to_base)
-        from_others = self._with_shuttles(parts, others, to_base)
-        return [
-            own,
-            others,
-            picked,
-            to_base.clamp(max=5) / 2 - 1,
-            from_own.clamp(max=6) / 2 - 1.5,
-            from_others.clamp(max=6) / 2 - 1.5,
-            (parts["actions_left"] - from_own).clamp(-1, 1),
-            (4 - from_others).clamp(-1, 1),
-        ]
-
-    def _with_shuttles(self, parts: Parts, pawns: Tensor, to_base: Tensor) -> Tensor:
-        by_road = self._distance_from(parts, pawns)
-        boarding = (to_base + FAR * (1 - pawns.sign())).amin(dim=1, keepdim=True)
-        return torch.minimum(by_road, boarding + 1 + to_base)
-
     def _colours(self, parts: Parts, missing: Tensor) -> Tensor:
-        own, others = missing[:, 0], missing[:, 1:].amin(dim=1)
+        own, others = missing
         held = _pad_purple(parts["hand_colours"].sum(dim=1))
         discarded = _pad_purple(_by_colour(parts["player_discard"]))
         single = [
@@ -183,12 +165,12 @@ class Glance(nn.Module):
             (parts["cubes"] * parts["pawns"][:, :1]).sum(dim=2) / 2,
             _pad_purple(torch.zeros_like(held[:, :STANDARD_COLOURS]), 1.0),
         ]
-        graded = [(count[..., None] <= self.steps).float() for count in (own, others)]
-        return torch.cat([torch.stack(single, dim=2), *graded], dim=2)
+        graded = (missing[:, None] <= self.steps[:, None, None]).flatten(0, 1).float()
+        return torch.cat([torch.stack(single), graded]).permute(1, 2, 0).contiguous()
 
-    def _table(self, parts: Parts, numbers: Tensor) -> Tensor:
+    def _table(self, parts: Parts, numbers: Tensor) -> list[Tensor]:
         seats = self.seats(numbers)
-        pieces = [
+        return [
             parts["actions_left"] > self.steps,
             parts["outbreaks"] > self.steps + 3,
             parts["player_cards"] < 4 * self.steps + 2,
@@ -201,41 +183,60 @@ class Glance(nn.Module):
             seats[:, 1:].sum(dim=1),
             self.globals(numbers),
         ]
-        return torch.cat(pieces, dim=1)
+
+
+def _joined(pieces: list[Tensor], dim: int, precision: torch.dtype) -> Tensor:
+    """Converts each piece as it is copied, which saves a pass over the whole."""
+    return torch.cat(pieces, dim, out=pieces[0].new_empty(0, dtype=precision))
+
+
+def _own_and_others(by_seat: Tensor) -> tuple[Tensor, Tensor]:
+    return by_seat[:, 0], by_seat[:, 1:].sum(dim=1)
 
 
 def _viewer_first(parts: Parts) -> Tensor:
     """The pawns. The Bio-Terrorist has no seat among them, so in his view he goes in front."""
+    if not parts["is_bioterrorist"].any():
+        return parts["pawns"].contiguous()
     with_his = torch.cat([parts["bioterrorist_city"][:, None], parts["pawns"][:, :-1]], dim=1)
     return torch.lerp(parts["pawns"], with_his, parts["is_bioterrorist"][..., None])
 
 
+def _travel_planes(parts: Parts, pawns: Tensor, distances: Tensor) -> list[Tensor]:
+    """`pawns` are the viewer's and the others'. `distances` are from bases and from those."""
+    to_base, by_road = distances[0], distances[1:]
+    boarding = torch.add(to_base + FAR, pawns.sign(), alpha=-FAR).amin(dim=2, keepdim=True)
+    moves = torch.minimum(by_road, boarding + 1 + to_base)
+    return [
+        pawns,
+        (parts["pawns"] * parts["picked_seat"][..., None]).sum(dim=1),
+        to_base.clamp(max=5) / 2 - 1,
+        moves.clamp(max=6) / 2 - 1.5,
+        (parts["actions_left"] - moves[0]).clamp_(-1, 1),
+        (4 - moves[1]).clamp_(-1, 1),
+    ]
+
+
 def _cards_missing(parts: Parts) -> Tensor:
-    """[game, seat, colour]: the cards that each seat lacks for a cure. Many, once it is cured."""
+    """[2, game, colour]: the cards that the viewer lacks for a cure, and the best of the others.
+
+    Many, once it is cured.
+    """
     needed = 5 - parts["roles"][..., roles.SCIENTIST, None]
     held = parts["hand_colours"]
     for_purple = held.sum(dim=2, keepdim=True) * parts["supply"][:, None, PURPLE:].sign()
     lacking = needed - torch.cat([held, for_purple], dim=2)
-    return torch.where(parts["cured"][:, None] > 0, 5.0, lacking)
+    missing = torch.stack([lacking[:, 0], lacking[:, 1:].amin(dim=1)])
+    return missing.masked_fill_(parts["cured"] > 0, 5.0)
 
 
 def _card_planes(parts: Parts, missing: Tensor, space_colours: Tensor) -> list[Tensor]:
-    own, others = parts["hands"][:, 0], parts["hands"][:, 1:].sum(dim=1)
-    own_missing, others_missing = missing[:, 0], missing[:, 1:].amin(dim=1)
-    own_progress, others_progress = (
-        (1 - count[:, :STANDARD_COLOURS] / 5) @ space_colours
-        for count in (own_missing, others_missing)
-    )
-    can_cure = own_missing[:, :STANDARD_COLOURS].amin(dim=1, keepdim=True) <= 0
-    return [
-        own,
-        others,
-        2 * own * own_progress,
-        2 * own * others_progress,
-        2 * others * own_progress,
-        2 * others * others_progress,
-        parts["stations"] * can_cure,
-    ]
+    """The viewer's cards and the others', each also weighed by either's progress to their cure."""
+    hands = torch.stack(_own_and_others(parts["hands"]))
+    standard = missing[..., :STANDARD_COLOURS]
+    progress = (2 - standard / 2.5) @ space_colours
+    can_cure = standard[0].amin(dim=1, keepdim=True) <= 0
+    return [hands, (hands[:, None] * progress).flatten(0, 1), parts["stations"] * can_cure]
 
 
 def _vaccine_planes(parts: Parts) -> list[Tensor]:

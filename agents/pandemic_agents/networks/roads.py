@@ -29,12 +29,13 @@ class Roads(nn.Module):
 
     def forward(self, values: Tensor, hinterlands: Tensor) -> Tensor:
         """`values` ends in [game, space], and `hinterlands` is [game, 1]."""
+        main = self.main.to(values.dtype)
         if values.shape[-1] == CITIES:
-            return values @ self.main
+            return values @ main
         on_main = nn.functional.pad(
-            values[..., :CITIES] @ self.main, (0, SPACES - CITIES), value=NOTHING
+            values[..., :CITIES] @ main, (0, SPACES - CITIES), value=NOTHING
         )
-        return torch.where(hinterlands, values @ self.wider, on_main)
+        return torch.where(hinterlands, values @ self.wider.to(values.dtype), on_main)
 
 
 def _distances(board: Map, spaces: int) -> Tensor:

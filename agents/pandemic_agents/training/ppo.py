@@ -88,14 +88,14 @@ class _ActorCritic(MaskableActorCriticPolicy):
         super().__init__(observation_space, action_space, lr_schedule)
         self.network = network
         self.optimizer = optimiser
-        self.precision = precision
+        self._precision, self._device = precision, network.device
 
     def _build(self, lr_schedule: Schedule) -> None:
         """SB3's own layers are not wanted."""
 
     def glance(self, observations: Any) -> Seen:
-        numbers = torch.as_tensor(observations, device=self.network.device)
-        return self.network.glance(numbers, self.precision)
+        numbers = torch.as_tensor(observations, device=self._device)
+        return self.network.glance(numbers, self._precision)
 
     def act(self, seen: Seen, choices: Choices) -> tuple[Tensor, Tensor, Tensor]:
         """An action drawn for each game, the game's value, and the action's log-odds."""
