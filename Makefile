@@ -13,8 +13,8 @@ train: build
 test: build
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
-test-slow: build
-	$(BIN)/python -m pytest -m slow $(ARGS)
+test-slow: build .venv/ray/installed
+	PANDEMIC_RAY_SITE=$(CURDIR)/.venv/ray $(BIN)/python -m pytest -m slow $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -38,6 +38,12 @@ compile: .venv/compiler
 
 .venv/installed: .venv/compiler pyproject.toml setup.py
 	PANDEMIC_COMPILE_LATER=1 $(PIP) --no-build-isolation --editable ".[train,dev]"
+	touch $@
+
+# Ray pins an older Gymnasium, so it lies apart, and only the tests that need it put it on their path.
+.venv/ray/installed: constraints-ray.txt | .venv/installed
+	rm -rf $(@D)
+	$(BIN)/python -m pip install --no-deps --no-compile --target $(@D) --requirement $<
 	touch $@
 
 clean:

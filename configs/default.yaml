@@ -12,6 +12,7 @@ position: null # A position from which every game starts.
 
 side: players # Whom the network plays.
 opponent: null # Who plays the other sides, frozen: random (if null), heuristic or a run folder.
+rllib: false # If true, PPO is RLlib's, and trains every side at once: see rllib.yaml.
 
 seed: 0
 device: cpu # Or cuda, or cuda:N.

@@ -1,5 +1,6 @@
 import pytest
 from agent_examples import TINY_RUN
+from hosts import lone_host
 
 from pandemic_agents.cli import main
 
@@ -29,6 +30,13 @@ def refused(command):
         return errors
 
     return run
+
+
+@pytest.fixture
+def host():
+    """A machine of the test's own, on which Ray is installed and which has only loopback."""
+    with lone_host() as machine:
+        yield machine
 
 
 @pytest.fixture(scope="session")

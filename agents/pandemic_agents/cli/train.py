@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Final
+from typing import TYPE_CHECKING, Annotated, Final
 
 from joblib import cpu_count
 from typer import Exit, Option
@@ -10,8 +10,11 @@ from typer import Exit, Option
 from pandemic_agents.cli.flags import RayFlag, announced_ray
 from pandemic_agents.errors import needs_extra
 from pandemic_agents.evaluation.report import ERR, OUT
-from pandemic_agents.training.config import load_config, make_config
+from pandemic_agents.training.config import Config, load_config, make_config
 from pandemic_agents.training.record import latest_folder, read_record, unused_folder
+
+if TYPE_CHECKING:
+    from pandemic_agents.training.trainer import Run
 
 INTERRUPTED: Final = 130
 
@@ -46,11 +49,11 @@ def train(
         chosen = make_config(read_record(folder).config.model_dump(), changes)
     else:
         chosen = load_config(config or "default", changes)
-    with needs_extra("train"):
-        from pandemic_agents.training.trainer import Run
-
+    kind = _kind_of_run(chosen)
+    if chosen.rllib and ray is None:
+        ray = "local"
     with announced_ray(ray, min(chosen.workers, cpu_count()) if ray == "local" else None):
-        run = Run.resume(folder, chosen) if resume else Run.start(chosen, folder)
+        run = kind.resume(folder, chosen) if resume else kind.start(chosen, folder)
         OUT.print(f"{'Resuming' if resume else 'Training'} {chosen.side} in {folder}")
         try:
             run.train()
@@ -62,3 +65,13 @@ def train(
     OUT.print(f"The network, curve.png and evaluation.json are in {folder}")
     if report.summary.failed:
         raise Exit(1)
+
+
+def _kind_of_run(config: Config) -> "type[Run]":
+    if config.rllib:
+        with needs_extra("train", "ray"):
+            from pandemic_agents.rllib.run import RllibRun
+        return RllibRun
+    with needs_extra("train"):
+        from pandemic_agents.training.trainer import Run
+    return Run

@@ -55,7 +55,8 @@ def joined_ray(address: str) -> Iterator[None]:
             f"this machine is not a node of the cluster at {address}: run the command on one, "
             "or join with `ray start` (docs/scale.md)"
         )
-    with _connected(address, runtime_env={"py_modules": own_modules()}):
+    modules = own_modules()
+    with _connected(address, runtime_env={"py_modules": modules} if modules else None):
         yield
 
 

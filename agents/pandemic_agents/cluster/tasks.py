@@ -75,7 +75,11 @@ def explain(error: BaseException) -> str:
     lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
     if missing := next((line for line in lines if "No module named" in line), None):
         return f"{missing}. Every node needs the same install as this machine"
-    return lines[-1] if isinstance(error, RayTaskError) else lines[0]
+    return (
+        lines[-1]
+        if isinstance(error, RayTaskError)
+        else " ".join(dict.fromkeys([lines[0], lines[-1]]))
+    )
 
 
 def _packed(work: Callable[[Any], Any]) -> bytes:

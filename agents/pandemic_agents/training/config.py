@@ -79,6 +79,7 @@ class Config(Model):
     position: dict[str, Any] | None
     side: Annotated[str, one_of(SIDES, "side")]
     opponent: str | None
+    rllib: bool
     seed: Count
     device: str
     bfloat16: bool

@@ -35,7 +35,16 @@ from pandemic_agents.training.record import (
 from pandemic_env.files import write_json
 
 SECONDS_BETWEEN_SAVES: Final = 30
-FIXED_ON_RESUME: Final = ("game", "preset", "options", "position", "side", "seed", "network")
+FIXED_ON_RESUME: Final = (
+    "game",
+    "preset",
+    "options",
+    "position",
+    "side",
+    "rllib",
+    "seed",
+    "network",
+)
 
 
 class Phase(Protocol):

@@ -1,0 +1,120 @@
+"""A run that trains every side at once. Its rivals are ordinary runs, in folders inside its own."""
+
+import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from pandemic_agents.evaluation.report import OUT, Report, rate_cell
+from pandemic_agents.rllib.ppo import MultiAgentPpo
+from pandemic_agents.training.config import Config
+from pandemic_agents.training.games import stream_seed
+from pandemic_agents.training.monitor import Monitor, draw_curve
+from pandemic_agents.training.record import PhaseName, Record, Spent, Validation
+from pandemic_agents.training.trainer import Phase, Run
+from pandemic_agents.workers import current_cluster, jobs_go_to, use_ray
+from pandemic_env.files import write_atomically
+from pandemic_env.policies import names_of
+
+
+class RllibRun(Run):
+    """PPO is among the sides' own networks. Each is validated against the frozen `opponent`."""
+
+    def __init__(self, folder: Path, record: Record) -> None:
+        super().__init__(folder, record)
+        self.rivals: dict[str, Run] = {}
+        self._runners = ExitStack()
+
+    @classmethod
+    def start(cls, config: Config, folder: Path) -> "RllibRun":
+        run = super().start(config, folder)
+        assert isinstance(run, cls)
+        run.rivals = {own.side: Run.start(own, folder / own.side) for own in rival_configs(config)}
+        return run
+
+    @classmethod
+    def resume(cls, folder: Path, config: Config | None = None) -> "RllibRun":
+        run = super().resume(folder, config)
+        assert isinstance(run, cls)
+        rivals = rival_configs(run.config)
+        run.rivals = {own.side: Run.resume(folder / own.side, own) for own in rivals}
+        return run
+
+    def train(self) -> None:
+        """As any run does, on the Ray in use, or else on a private one."""
+        with use_ray(None if current_cluster() else "local", self.workers):
+            super().train()
+
+    def evaluate(self) -> Report:
+        for rival in self.rivals.values():
+            rival.evaluate().show()
+        return super().evaluate()
+
+    def save(self) -> None:
+        for rival in self.rivals.values():
+            rival.record.ppo = self.record.ppo.model_copy()
+            rival.save()
+        super().save()
+
+    def _train_phase(self, name: PhaseName, monitor: Monitor, stop: threading.Event) -> None:
+        with self._runners:
+            super()._train_phase(name, monitor, stop)
+        for side, rival in self.rivals.items():
+            if (
+                name == "imitation"
+                and rival.record.imitation.fraction_of(rival.config.imitation) < 1
+            ):
+                OUT.print(f"Imitation for {side}")
+                with Monitor(rival.folder, rival.record) as its_monitor:
+                    rival._train_phase(name, its_monitor, stop)
+
+    def _open_phase(self, name: PhaseName, spent: Spent) -> Phase:
+        if name == "imitation":
+            return super()._open_phase(name, spent)
+        runs = {self.config.side: self, **self.rivals}
+        if spent.samples == 0:
+            for run in runs.values():
+                run.optimiser.state.clear()
+        cluster = current_cluster()
+        assert cluster is not None
+        seed = stream_seed(self.config.seed, name, spent.samples)
+        ppo = MultiAgentPpo(self.config, runs, cluster.cores, seed)
+        self._runners.enter_context(closing(ppo))
+        # The runners hold all of Ray's cores, so validation games sent there would wait for ever.
+        self._runners.enter_context(jobs_go_to(None))
+        return ppo
+
+    def _validate(self, phase: PhaseName) -> Validation:
+        if phase == "ppo":
+            for side, rival in self.rivals.items():
+                rival.record.ppo = self.record.ppo.model_copy()
+                point = rival._validate(phase)
+                write_atomically(rival.folder / "curve.png", draw_curve(rival.record))
+                wins = rate_cell(point.wins, point.games)
+                OUT.print(f"{point.seconds:4.0f} s  {side:>28}  wins {wins}")
+        return super()._validate(phase)
+
+
+def rival_configs(config: Config) -> list[Config]:
+    """For each other side, the config of an ordinary run on the games that have that side."""
+    mix, own = config.setup.resolve(), names_of(config.side)
+    drawn = [entry.options.sides for entry in mix.entries if entry.weight]
+    return [
+        config.model_copy(update=_game_with(side, config) | _own_settings(side, config))
+        for side in mix.sides
+        if side not in own and any(side in sides for sides in drawn)
+    ]
+
+
+def _own_settings(side: str, config: Config) -> dict[str, Any]:
+    return {"side": side, "seed": stream_seed(config.seed, side), "rllib": False}
+
+
+def _game_with(side: str, config: Config) -> dict[str, Any]:
+    mix = config.setup.resolve()
+    if not mix.is_mixed:
+        return {}
+    options = mix.as_dict()
+    pairs = zip(mix.entries, options["mix"], strict=True)
+    kept = [plain for entry, plain in pairs if side in entry.options.sides]
+    return {"preset": None, "options": options | {"mix": kept}}
