@@ -21,7 +21,10 @@ from pandemic_env.seeds import game_seed, policy_seed
 
 # Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
 GAMES_PER_BATCHED_JOB: Final = 125
-GAMES_PER_JOB: Final = 20
+# Other jobs grow with the evaluation, or a large cluster would wait for its driver.
+FEWEST_GAMES_PER_JOB: Final = 20
+MOST_GAMES_PER_JOB: Final = 200
+JOBS_WANTED: Final = 4000
 
 
 @dataclass(frozen=True)
@@ -91,10 +94,16 @@ def evaluation_seeds(seed: int, games: int) -> list[int]:
 def play_games(match: Match, seeds: Sequence[int], workers: int = 1) -> Iterator[GameRow]:
     """Yield the row of each seed's game, in order."""
     batched = any(map(_takes_batches, match.policies().values()))
-    size = GAMES_PER_BATCHED_JOB if batched else GAMES_PER_JOB
+    size = games_per_job(len(seeds), batched)
     jobs = [seeds[at : at + size] for at in range(0, len(seeds), size)]
     for rows in spread(partial(_play_job, match.portable(), batched), jobs, workers):
         yield from rows
+
+
+def games_per_job(games: int, batched: bool) -> int:
+    if batched:
+        return GAMES_PER_BATCHED_JOB
+    return min(max(games // JOBS_WANTED, FEWEST_GAMES_PER_JOB), MOST_GAMES_PER_JOB)
 
 
 def _play_job(match: Match, batched: bool, seeds: Sequence[int]) -> list[GameRow]:

@@ -18,6 +18,7 @@ from pandemic_agents.rllib.env import RllibEnv
 from pandemic_agents.rllib.module import NetworkModule
 from pandemic_agents.training.checkpoint import optimiser_tensors, restore_optimiser
 from pandemic_agents.training.config import Config
+from pandemic_agents.training.hardware import keep_freed_memory
 from pandemic_agents.training.trainer import Run
 from pandemic_env.policies import names_of
 
@@ -32,6 +33,7 @@ class MultiAgentPpo:
     """
 
     def __init__(self, config: Config, runs: Mapping[str, Run], cores: int, seed: int) -> None:
+        keep_freed_memory()
         self._settings = config.ppo
         self._runs = runs
         self._played = 0

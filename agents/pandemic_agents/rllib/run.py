@@ -1,11 +1,10 @@
 """A run that trains every side at once. Its rivals are ordinary runs, in folders inside its own."""
 
 import threading
-from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from pandemic_agents.evaluation.report import OUT, Report, rate_cell
+from pandemic_agents.evaluation.report import ERR, OUT, Report, rate_cell
 from pandemic_agents.rllib.ppo import MultiAgentPpo
 from pandemic_agents.training.config import Config
 from pandemic_agents.training.games import stream_seed
@@ -23,7 +22,6 @@ class RllibRun(Run):
     def __init__(self, folder: Path, record: Record) -> None:
         super().__init__(folder, record)
         self.rivals: dict[str, Run] = {}
-        self._runners = ExitStack()
 
     @classmethod
     def start(cls, config: Config, folder: Path) -> "RllibRun":
@@ -57,16 +55,10 @@ class RllibRun(Run):
         super().save()
 
     def _train_phase(self, name: PhaseName, monitor: Monitor, stop: threading.Event) -> None:
-        with self._runners:
-            super()._train_phase(name, monitor, stop)
-        for side, rival in self.rivals.items():
-            if (
-                name == "imitation"
-                and rival.record.imitation.fraction_of(rival.config.imitation) < 1
-            ):
-                OUT.print(f"Imitation for {side}")
-                with Monitor(rival.folder, rival.record) as its_monitor:
-                    rival._train_phase(name, its_monitor, stop)
+        super()._train_phase(name, monitor, stop)
+        if name == "imitation":
+            for rival in self.rivals.values():
+                _imitate(rival, stop)
 
     def _open_phase(self, name: PhaseName, spent: Spent) -> Phase:
         if name == "imitation":
@@ -78,21 +70,30 @@ class RllibRun(Run):
         cluster = current_cluster()
         assert cluster is not None
         seed = stream_seed(self.config.seed, name, spent.samples)
-        ppo = MultiAgentPpo(self.config, runs, cluster.cores, seed)
-        self._runners.enter_context(closing(ppo))
-        # The runners hold all of Ray's cores, so validation games sent there would wait for ever.
-        self._runners.enter_context(jobs_go_to(None))
-        return ppo
+        return MultiAgentPpo(self.config, runs, cluster.cores, seed)
 
     def _validate(self, phase: PhaseName) -> Validation:
-        if phase == "ppo":
-            for side, rival in self.rivals.items():
+        if phase == "imitation":
+            return super()._validate(phase)
+        # The runners hold all of Ray's cores, so games sent there would wait for ever.
+        with jobs_go_to(None):
+            for rival in self.rivals.values():
                 rival.record.ppo = self.record.ppo.model_copy()
-                point = rival._validate(phase)
-                write_atomically(rival.folder / "curve.png", draw_curve(rival.record))
-                wins = rate_cell(point.wins, point.games)
-                OUT.print(f"{point.seconds:4.0f} s  {side:>28}  wins {wins}")
-        return super()._validate(phase)
+                _show(rival, rival._validate(phase))
+            return super()._validate(phase)
+
+
+def _imitate(rival: Run, stop: threading.Event) -> None:
+    if rival.record.imitation.fraction_of(rival.config.imitation) < 1 and not stop.is_set():
+        OUT.print(f"Imitation for {rival.config.side}")
+        with Monitor(rival.folder, rival.record) as monitor:
+            rival._train_phase("imitation", monitor, stop)
+
+
+def _show(rival: Run, point: Validation) -> None:
+    wins = rate_cell(point.wins, point.games)
+    (ERR if ERR.is_terminal else OUT).print(f"{'':8}{rival.config.side:28}  wins {wins}")
+    write_atomically(rival.folder / "curve.png", draw_curve(rival.record))
 
 
 def rival_configs(config: Config) -> list[Config]:

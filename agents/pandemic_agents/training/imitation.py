@@ -40,11 +40,8 @@ class Imitation:
         self._memory = Lessons.blank(network.layout, self._settings.memory)
         self._round = min(self._settings.round_samples, math.ceil(self._settings.samples / 2))
         self._seen = 0
-        teacher, opponent = (
-            portable(config.imitation.teacher),
-            portable(config.opponent or "random"),
-        )
-        self._assign = partial(Assignment, portable_config(config), teacher, opponent)
+        teacher, rival = portable(config.imitation.teacher), portable(config.opponent or "random")
+        self._assign = partial(Assignment, portable_config(config), teacher, rival)
 
     def step(self, fraction: float) -> tuple[int, dict[str, float]]:
         before = self._seen

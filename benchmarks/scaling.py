@@ -1,0 +1,209 @@
+"""Two workers against one on a long evaluation, and the rates behind docs/scale.md.
+
+It needs the `train` and `ray` extras, and two idle cores. Rates are from CPU time.
+"""
+
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Annotated, Any
+
+import cloudpickle
+import typer
+
+from pandemic_agents import evaluate, summarise, use_ray
+from pandemic_agents.evaluation.play import evaluation_seeds, games_per_job
+from pandemic_agents.registry import Agent
+from pandemic_agents.workers import jobs_go_to, spread
+
+GAME = {"preset": "introductory", "players": 2}
+CORES = (100, 1000)
+LONG_EVALUATION = 1_000_000
+LINK_BYTES_A_SECOND = 10e9 / 8
+PATHS = {
+    "One process": {"workers": 1},
+    "Two processes": {"workers": 2},
+    "Ray, one worker": {"workers": 1, "ray": "local"},
+    "Ray, two workers": {"workers": 2, "ray": "local"},
+}
+
+
+@dataclass
+class Load:
+    """One kind of work. Times are CPU seconds a unit: a game, a label or a sample."""
+
+    name: str
+    worker: float
+    driver: float
+    size: float
+    in_turns: bool = False
+
+    def projected(self, cores: int) -> str:
+        limits = {
+            "cores": cores / self.worker,
+            "driver": 1 / self.driver,
+            "link": LINK_BYTES_A_SECOND / self.size,
+        }
+        limit = min(limits, key=limits.__getitem__)
+        rate = 1 / sum(1 / each for each in limits.values()) if self.in_turns else limits[limit]
+        return f"{rounded(rate)} ({limit})"
+
+    def cells(self) -> list[str]:
+        measured = (1 / self.worker, 1 / self.driver, self.size)
+        return [self.name, *map(rounded, measured), *map(self.projected, CORES)]
+
+
+def rounded(number: float) -> str:
+    return f"{float(f'{number:.2g}'):,.0f}"
+
+
+def timed(action: Callable[[], Any], clock: Callable[[], float] = time.process_time) -> Any:
+    start = clock()
+    outcome = action()
+    return clock() - start, outcome
+
+
+def show(headings: list[str], rows: list[list[str]]) -> None:
+    for line in (headings, ["---"] * len(headings), *rows):
+        print(f"| {' | '.join(line)} |")
+    print(flush=True)
+
+
+def compare_workers(games: int, rounds: int) -> None:
+    """Each time includes starting and stopping the workers, or Ray."""
+    seconds: dict[str, list[float]] = {name: [] for name in PATHS}
+    expected = None
+    for _ in range(rounds):
+        for name, path in PATHS.items():
+            play = partial(evaluate, "heuristic", games=games, **GAME, **path)
+            elapsed, rows = timed(play, time.perf_counter)
+            seconds[name].append(elapsed)
+            expected = expected or rows
+            if rows != expected:
+                raise SystemExit(f"{name} gave other rows than one process")
+
+    def speed_up(name: str, base: str) -> str:
+        ratios = [one / this for one, this in zip(seconds[base], seconds[name], strict=True)]
+        return f"{median(ratios):.2f}" + f" ({min(ratios):.2f} to {max(ratios):.2f})" * (rounds > 1)
+
+    bases = ("One process", "Ray, one worker")
+    rows = [[n, f"{median(seconds[n]):.1f}", *(speed_up(n, base) for base in bases)] for n in PATHS]
+    show([f"{games:,} games", "Seconds", "Times one process", "Times one Ray worker"], rows)
+
+
+def repeat(outcome: Any, _job: int) -> Any:
+    return outcome
+
+
+def cost_of_receiving(outcome: Any, jobs: int) -> float:
+    """The driver's CPU seconds to start a job on Ray and take in this outcome."""
+
+    def receive(count: int) -> None:
+        for _ in spread(partial(repeat, outcome), range(count), 1):
+            pass
+
+    receive(4)
+    return timed(partial(receive, jobs))[0] / jobs
+
+
+def evaluation_load(name: str, agent: Agent, batched: bool) -> Load:
+    games = games_per_job(LONG_EVALUATION, batched)
+    with jobs_go_to(None):
+        summarise(evaluate(agent, games=2, **GAME))
+        playing, rows = timed(partial(evaluate, agent, games=games, **GAME))
+    counting, _ = timed(lambda: (evaluation_seeds(0, 100 * games), summarise(100 * rows)))
+    driver = cost_of_receiving(rows, 200) + counting / 100
+    return Load(
+        f"Games of {name}", playing / games, driver / games, len(cloudpickle.dumps(rows)) / games
+    )
+
+
+def imitation_loads(run: Any) -> list[Load]:
+    """The labels of one job of the default config, without their study and with it."""
+    from pandemic_agents.training.imitation import STEPS_PER_JOB, Imitation
+    from pandemic_agents.training.lessons import GAMES_AT_ONCE
+
+    labels = STEPS_PER_JOB * GAMES_AT_ONCE
+    settings = run.config.imitation.model_copy(update={"round_samples": labels, "memory": labels})
+    config = run.config.model_copy(update={"imitation": settings})
+    phase = Imitation(config, run.network, run.optimiser, 0)
+    with jobs_go_to(None):
+        labelling, outcomes = timed(lambda: list(phase._start_round(0.5)))
+    phase._remember(iter(outcomes))  # The first write to memory also maps its pages.
+    keeping = timed(partial(phase._remember, iter(outcomes)))[0] + cost_of_receiving(outcomes[0], 8)
+    studying, _ = timed(partial(phase._study_round, 0.5))
+    size = len(cloudpickle.dumps(outcomes[0])) / labels
+    return [
+        Load("Imitation's labels", labelling / labels, keeping / labels, size),
+        Load("The same, studied", labelling / labels, (keeping + studying) / labels, size),
+    ]
+
+
+def rllib_load(folder: Path) -> Load:
+    from pandemic_agents.rllib.ppo import MultiAgentPpo
+    from pandemic_agents.rllib.run import RllibRun
+    from pandemic_agents.training.config import load_config
+
+    run = RllibRun.start(load_config("rllib"), folder)
+    ppo = MultiAgentPpo(run.config, {run.config.side: run, **run.rivals}, 1, 0)
+    ppo.step(0.0)
+    both, (played, _) = timed(partial(ppo.step, 0.0))
+    playing, episodes = timed(ppo.algorithm.env_runner.sample)
+    samples = sum(map(len, episodes))
+    receiving = cost_of_receiving(episodes, 4) / samples
+    ppo.close()
+    learning = both / played - playing / samples
+    size = len(cloudpickle.dumps(episodes)) / samples
+    return Load("RLlib's samples", playing / samples, learning + receiving, size, in_turns=True)
+
+
+def measure_rates(network: Path | None) -> None:
+    import torch
+
+    from pandemic_agents.networks.policy import NetworkPolicy
+    from pandemic_agents.training.config import load_config
+    from pandemic_agents.training.trainer import Run
+
+    torch.set_num_threads(1)
+    began = time.perf_counter()
+    with use_ray("local", 1), tempfile.TemporaryDirectory() as folder:
+        starting = time.perf_counter() - began
+        task = cost_of_receiving(None, 2000)
+        run = Run.start(load_config(), Path(folder, "default"))
+        loads = [
+            evaluation_load("`random`", "random", batched=False),
+            evaluation_load("`heuristic`", "heuristic", batched=False),
+            *([evaluation_load("a network", network, batched=True)] if network else []),
+            *imitation_loads(run),
+            rllib_load(Path(folder, "rllib")),
+        ]
+    measured = ["A second, a core", "A second, the driver", "Bytes each"]
+    projected = [f"Projected, {cores:,} cores" for cores in CORES]
+    show(["Work", *measured, *projected], [load.cells() for load in loads])
+    print(
+        f"A private Ray starts in {starting:.1f} s. A task costs the driver {1e3 * task:.2f} ms. "
+        f"A network is {len(cloudpickle.dumps(NetworkPolicy(run.network))) / 1e6:.1f} MB."
+    )
+
+
+def main(
+    games: Annotated[int, typer.Option(min=1, help="The length of the evaluation.")] = 6000,
+    rounds: Annotated[int, typer.Option(min=0, help="How often to time it on each path.")] = 1,
+    rates: Annotated[bool, typer.Option(help="Also measure the rates.")] = True,
+    network: Annotated[
+        Path | None, typer.Option(help="A run folder, whose games are also measured.")
+    ] = None,
+) -> None:
+    """Print two tables, as docs/scale.md has them."""
+    if rounds:
+        compare_workers(games, rounds)
+    if rates:
+        measure_rates(network)
+
+
+if __name__ == "__main__":
+    typer.run(main)
