@@ -39,6 +39,15 @@ def host():
         yield machine
 
 
+@pytest.fixture
+def one_thread():
+    """Torch's threads wait for each other, which takes long while other tests use the cores."""
+    from pandemic_agents.networks.policy import torch_threads
+
+    with torch_threads(1):
+        yield
+
+
 @pytest.fixture(scope="session")
 def tiny_flags():
     return [word for setting in TINY_RUN for word in ("--set", setting)]

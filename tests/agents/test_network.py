@@ -4,7 +4,9 @@ import torch
 from agent_examples import INFECT_OR_LOSE
 
 from pandemic_agents.networks.board import BoardNetwork
+from pandemic_agents.networks.choices import Choices
 from pandemic_agents.networks.features import CITIES_PER_COLOUR, Glance
+from pandemic_agents.networks.policy import NETWORKS
 from pandemic_agents.training.config import load_config
 from pandemic_agents.training.ppo import draw_actions
 from pandemic_env import Batch, Game, layout
@@ -12,6 +14,9 @@ from pandemic_env.board.data.world import CITIES, CITY_NAMES, MAIN_BOARD, SPACE_
 from pandemic_env.board.options import PRESETS
 from pandemic_env.policies import random_actions
 
+pytestmark = pytest.mark.usefixtures("one_thread")
+
+CPU = torch.device("cpu")
 PAWNS = [{"role": "medic", "city": "lima"}, {"role": "scientist", "city": "tokyo"}]
 
 
@@ -35,6 +40,26 @@ def test_all_odds_go_to_legal_actions_and_gradients_are_finite(mix):
     assert np.array_equal(log_odds.exp() > 0, masks)
     (values.sum() + (log_odds.exp() * log_odds).sum()).backward()
     assert all(weights.grad.isfinite().all() for weights in network.parameters())
+
+
+@pytest.mark.parametrize("precision", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("game", [{"mix": list(PRESETS)}, {"game": "dice"}], ids=["board", "dice"])
+def test_training_sees_the_odds_and_values_that_a_lone_game_gets(game, precision):
+    batch, chance = Batch(size=40, seed=0, **game), np.random.default_rng(0)
+    observations, masks = batch.reset()
+    for _ in range(20):
+        observations, masks, _, _ = batch.step(random_actions(masks, chance))
+    network = NETWORKS[batch.layout.game](load_config().network)
+    seen, choices = network.glance(torch.tensor(observations), precision), Choices.of(masks, CPU)
+    assert seen.table.min() >= 0  # As `FirstLinear` assumes.
+    log_odds, values = network.weigh(seen, choices)
+    error = 1e-5 if precision == torch.float32 else 1e-2
+    for row in range(0, 40, 5):
+        alone, value = network(torch.tensor(observations[[row]]), torch.tensor(masks[[row]]))
+        legal = choices.ids[row][choices.ids[row] >= 0]
+        assert legal.tolist() == masks[row].nonzero()[0].tolist()
+        assert torch.allclose(log_odds[row, : len(legal)], alone[0, legal], atol=error)
+        assert torch.allclose(values[row], value, atol=error)
 
 
 def test_cities_are_numbered_by_colour_as_the_network_assumes():

@@ -77,6 +77,14 @@ def test_a_run_does_not_depend_on_its_workers(command, tiny_flags):
     assert read_record(Path("runs/default")).digest == read_record(Path("runs/default-2")).digest
 
 
+@pytest.mark.slow
+def test_ppo_against_the_heuristic_does_not_depend_on_its_workers(command, tiny_flags):
+    flags = ["--config", "team", *tiny_flags, "--set", "ppo={games: 64, samples: 1024}"]
+    for workers in (1, 2):
+        command("train", *flags, "--set", f"workers={workers}")
+    assert read_record(Path("runs/team")).digest == read_record(Path("runs/team-2")).digest
+
+
 def test_validation_meets_no_deal_of_the_evaluation():
     config = load_config(settings=TINY_RUN)
     assert not set(validation_seeds(config)) & {row.seed for row in evaluate("random", games=4)}

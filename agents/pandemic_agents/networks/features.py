@@ -187,7 +187,9 @@ class Glance(nn.Module):
 
 def _joined(pieces: list[Tensor], dim: int, precision: torch.dtype) -> Tensor:
     """Converts each piece as it is copied, which saves a pass over the whole."""
-    return torch.cat(pieces, dim, out=pieces[0].new_empty(0, dtype=precision))
+    shape = list(pieces[0].shape)
+    shape[dim] = sum(piece.shape[dim] for piece in pieces)
+    return torch.cat(pieces, dim, out=pieces[0].new_empty(shape, dtype=precision))
 
 
 def _own_and_others(by_seat: Tensor) -> tuple[Tensor, Tensor]:

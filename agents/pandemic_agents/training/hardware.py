@@ -4,10 +4,34 @@ from typing import Final
 
 import torch
 
+from pandemic_agents.errors import ConfigError
 from pandemic_agents.training.config import Config
 
 # Just under the largest block from which glibc learns.
 LARGE_BLOCK: Final = 31 << 20
+
+
+def find_device(name: str) -> torch.device:
+    try:
+        device = torch.device(name.strip().lower())
+    except RuntimeError as error:
+        raise ConfigError(f"unknown device {name!r}: use cpu, cuda or cuda:N") from error
+    if device.type not in ("cpu", "cuda"):
+        raise ConfigError(f"device {name!r} is not supported: use cpu, cuda or cuda:N")
+    if device.type == "cuda" and (lack := _why_no_gpu(device.index or 0)):
+        raise ConfigError(
+            f"device {name!r} needs a CUDA GPU, and torch {torch.__version__} {lack}: "
+            "use --device cpu"
+        )
+    return device
+
+
+def _why_no_gpu(index: int) -> str | None:
+    if not torch.backends.cuda.is_built():  # type: ignore[no-untyped-call]
+        return "was built without CUDA"
+    # With a driver that is too old, torch counts GPUs that it cannot use.
+    found = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    return f"finds {found or 'none'}" if index >= found else None
 
 
 def precision_of(config: Config, device: torch.device) -> torch.dtype:

@@ -1,6 +1,7 @@
-"""Reinforcement learning: sb3-contrib's MaskablePPO, driving our network."""
+"""Reinforcement learning: sb3-contrib's MaskablePPO, learning from rollouts that we play."""
 
-from typing import Any
+from collections import deque
+from typing import Any, Final
 
 import numpy as np
 import torch
@@ -10,16 +11,17 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.type_aliases import Schedule
 from stable_baselines3.common.utils import ConstantSchedule
-from stable_baselines3.common.vec_env import VecEnv
 from torch import Tensor
 
 from pandemic_agents.networks.base import Network, Seen
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.training.config import Config, PpoConfig
-from pandemic_agents.training.games import side_batch
 from pandemic_agents.training.hardware import keep_freed_memory, precision_of
 from pandemic_agents.training.rollout import Rollout
-from pandemic_agents.vec_env import BatchVecEnv
+from pandemic_agents.training.tables import Step, open_tables
+from pandemic_env.faces import referee
+
+GAMES_AVERAGED: Final = 100
 
 
 class Ppo:
@@ -29,33 +31,79 @@ class Ppo:
         self, config: Config, network: Network, optimiser: torch.optim.Optimizer, seed: int
     ) -> None:
         keep_freed_memory()
-        self._settings = settings = config.ppo
-        self._rollout = settings.games * settings.steps
-        precision = precision_of(config, network.device)
-        self._games = BatchVecEnv(side_batch(config, settings.games, seed))
-        self.model = _Learner(
-            _ActorCritic,
-            self._games,
-            rollout_buffer_class=Rollout,
-            policy_kwargs={"network": network, "optimiser": optimiser, "precision": precision},
-            device=network.device,
-            **sb3_settings(settings),
-        )
-        self.model.set_logger(Logger(folder=None, output_formats=[]))
+        self._settings = config.ppo
+        self._network, self._device = network, network.device
+        self._precision = precision_of(config, network.device)
+        self.model = _learner(config.ppo, network, optimiser)
+        self.rollout: Rollout = self.model.rollout_buffer  # type: ignore[assignment]
+        self._tables = open_tables(config, seed)
+        self._now: Step | None = None
+        self._earned = np.zeros(config.ppo.games)
+        self._endings: deque[tuple[float, bool]] = deque(maxlen=GAMES_AVERAGED)
 
     def step(self, fraction: float) -> tuple[int, dict[str, float]]:
-        model = self.model
-        model.lr_schedule = ConstantSchedule(self._settings.learning_rate * (1 - fraction))
-        model.learn(self._rollout, reset_num_timesteps=False)
+        settings, model = self._settings, self.model
+        self.play()
+        model.lr_schedule = ConstantSchedule(settings.learning_rate * (1 - fraction))
+        model.train()
         logged = model.logger.name_to_value
         scalars = {name.removeprefix("train/"): float(value) for name, value in logged.items()}
-        if episodes := model.ep_info_buffer:
-            scalars["return"] = float(np.mean([episode["r"] for episode in episodes]))
-            scalars["win_rate"] = float(np.mean(model.ep_success_buffer or [0.0]))
-        return self._rollout, scalars
+        if self._endings:
+            scalars["return"], scalars["win_rate"] = np.mean(self._endings, axis=0).tolist()
+        return settings.games * settings.steps, scalars
+
+    @torch.inference_mode()
+    def play(self) -> None:
+        """Fill the rollout. No game is truncated, so only its last step needs an estimate."""
+        now = self._now or self._tables.reset()
+        self.rollout.reset()
+        for _ in range(self._settings.steps):
+            now = self._move(now)
+        values = self._network.value_of(self._glance(now))
+        self.rollout.compute_returns_and_advantage(values, now.dones)
+        self._now = now
 
     def close(self) -> None:
-        self._games.close()
+        self._tables.close()
+
+    def _move(self, now: Step) -> Step:
+        seen, choices = self._glance(now), Choices.of(now.masks, self._device)
+        log_odds, values = self._network.weigh(seen, choices)
+        drawn = draw_actions(log_odds)[:, None]
+        actions = choices.ids.gather(1, drawn)[:, 0].cpu().numpy()
+        self.rollout.keep(seen, now.masks)
+        after = self._tables.step(actions)
+        blank, odds = np.zeros_like(actions), log_odds.gather(1, drawn)[:, 0]
+        self.rollout.add(blank, actions, after.rewards, now.dones, values, odds)
+        self._earned += after.rewards
+        self._endings.extend(zip(self._earned[after.dones], after.wins[after.dones], strict=True))
+        self._earned[after.dones] = 0
+        return after
+
+    def _glance(self, now: Step) -> Seen:
+        observations = torch.as_tensor(now.observations, device=self._device)
+        return self._network.glance(observations, self._precision)
+
+
+def _learner(
+    settings: PpoConfig, network: Network, optimiser: torch.optim.Optimizer
+) -> MaskablePPO:
+    """A MaskablePPO with no environment, set up as its own `load` does."""
+    model = MaskablePPO(
+        _ActorCritic,
+        None,  # type: ignore[arg-type]
+        rollout_buffer_class=Rollout,
+        policy_kwargs={"network": network, "optimiser": optimiser},
+        device=network.device,
+        _init_setup_model=False,
+        **sb3_settings(settings),
+    )
+    model.observation_space = referee.observation_space(network.layout)
+    model.action_space = referee.action_space(network.layout)
+    model.n_envs = settings.games
+    model._setup_model()
+    model.set_logger(Logger(folder=None, output_formats=[]))
+    return model
 
 
 def sb3_settings(settings: PpoConfig) -> dict[str, Any]:
@@ -83,25 +131,13 @@ class _ActorCritic(MaskableActorCriticPolicy):
         lr_schedule: Schedule,
         network: Network,
         optimiser: torch.optim.Optimizer,
-        precision: torch.dtype,
     ) -> None:
         super().__init__(observation_space, action_space, lr_schedule)
         self.network = network
         self.optimizer = optimiser
-        self._precision, self._device = precision, network.device
 
     def _build(self, lr_schedule: Schedule) -> None:
         """SB3's own layers are not wanted."""
-
-    def glance(self, observations: Any) -> Seen:
-        numbers = torch.as_tensor(observations, device=self._device)
-        return self.network.glance(numbers, self._precision)
-
-    def act(self, seen: Seen, choices: Choices) -> tuple[Tensor, Tensor, Tensor]:
-        """An action drawn for each game, the game's value, and the action's log-odds."""
-        log_odds, values = self.network.weigh(seen, choices)
-        drawn = draw_actions(log_odds)[:, None]
-        return choices.ids.gather(1, drawn)[:, 0], values, log_odds.gather(1, drawn)[:, 0]
 
     def evaluate_actions(
         self, obs: Seen, actions: Tensor, action_masks: Any = None
@@ -110,36 +146,6 @@ class _ActorCritic(MaskableActorCriticPolicy):
         log_odds, values = self.network.weigh(obs, choices)
         entropy = -(log_odds.softmax(dim=1) * log_odds).sum(dim=1)
         return values, log_odds.gather(1, choices.columns_of(actions)[:, None])[:, 0], entropy
-
-
-class _Learner(MaskablePPO):
-    """MaskablePPO's own update, after a rollout that keeps features in place of observations."""
-
-    policy: _ActorCritic
-    rollout_buffer: Rollout  # type: ignore[assignment]
-
-    def collect_rollouts(self, env: VecEnv, *_: Any, **__: Any) -> bool:
-        """No game is ever truncated, so only the last step needs a value to stand for the rest."""
-        self.rollout_buffer.reset()
-        with torch.inference_mode():
-            for _step in range(self.n_steps):
-                self._play_step(env)
-            values = self.policy.network.value_of(self.policy.glance(self._last_obs))
-        assert self._last_episode_starts is not None
-        self.rollout_buffer.compute_returns_and_advantage(values, self._last_episode_starts)
-        return True
-
-    def _play_step(self, env: Any) -> None:
-        seen, masks = self.policy.glance(self._last_obs), env.action_masks()
-        self.rollout_buffer.keep(seen, masks)
-        drawn, values, log_odds = self.policy.act(seen, Choices.of(masks, self.device))
-        actions = drawn.cpu().numpy()
-        self._last_obs, rewards, dones, infos = env.step(actions)
-        starts: Any = self._last_episode_starts
-        self.rollout_buffer.add(np.zeros_like(actions), actions, rewards, starts, values, log_odds)
-        self._last_episode_starts = dones
-        self._update_info_buffer([infos[row] for row in np.flatnonzero(dones)], dones[dones])
-        self.num_timesteps += self.n_envs
 
 
 def draw_actions(log_odds: Tensor) -> Tensor:

@@ -38,10 +38,10 @@ class Rollout(RolloutBuffer):
         **kwargs: Any,
     ) -> None:
         super().__init__(steps, spaces.Discrete(1), actions, *args, **kwargs)
-        self._masks = np.zeros((steps * self.n_envs, int(actions.n)), np.bool_)
+        self._masks = np.zeros((steps * self.n_envs, int(actions.n)), np.int8)
         self._seen: Seen = None
 
-    def keep(self, seen: Seen, masks: NDArray[np.bool_]) -> None:
+    def keep(self, seen: Seen, masks: NDArray[np.int8]) -> None:
         """Store what the games show in the step that `add` will complete."""
         rows = slice(self.pos * self.n_envs, (self.pos + 1) * self.n_envs)
         self._masks[rows] = masks

@@ -12,7 +12,7 @@ import torch
 from joblib import cpu_count
 from stable_baselines3.common.utils import set_random_seed
 
-from pandemic_agents.errors import ConfigError, RunError
+from pandemic_agents.errors import RunError
 from pandemic_agents.evaluation.play import play_games
 from pandemic_agents.evaluation.report import Report
 from pandemic_agents.evaluation.summary import summarise
@@ -21,6 +21,7 @@ from pandemic_agents.networks.policy import NetworkPolicy, new_network, torch_th
 from pandemic_agents.training import checkpoint
 from pandemic_agents.training.config import Config, PhaseConfig
 from pandemic_agents.training.games import check_game, match_for, stream_seed, validation_seeds
+from pandemic_agents.training.hardware import find_device
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.monitor import Monitor
 from pandemic_agents.training.ppo import Ppo
@@ -66,7 +67,7 @@ class Run:
 
     def __init__(self, folder: Path, record: Record) -> None:
         config = record.config
-        device = _find_device(config.device)
+        device = find_device(config.device)
         check_game(config)
         self.folder = folder
         self.record = record
@@ -179,21 +180,6 @@ class Run:
         if self.record.best is point:
             self.best = player.state_dict()
         return point
-
-
-def _find_device(name: str) -> torch.device:
-    try:
-        device = torch.device(name.strip().lower())
-    except RuntimeError as error:
-        raise ConfigError(f"unknown device {name!r}: use cpu, cuda or cuda:N") from error
-    if device.type not in ("cpu", "cuda"):
-        raise ConfigError(f"device {name!r} is not supported: use cpu, cuda or cuda:N")
-    if device.type == "cuda" and (device.index or 0) >= (found := torch.cuda.device_count()):
-        raise ConfigError(
-            f"device {name!r} needs a CUDA GPU, and torch {torch.__version__} finds "
-            f"{found or 'none'}: use --device cpu"
-        )
-    return device
 
 
 @contextmanager

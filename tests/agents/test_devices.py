@@ -1,0 +1,77 @@
+"""Where the arithmetic runs, and in what precision."""
+
+from pathlib import Path
+
+import pytest
+import torch
+from agent_examples import TINY_RUN
+from pretend_gpu import pretend_gpu
+
+from pandemic_agents.networks.policy import new_network
+from pandemic_agents.training import hardware
+from pandemic_agents.training.config import load_config
+from pandemic_agents.training.imitation import Imitation
+from pandemic_agents.training.ppo import Ppo
+from pandemic_agents.training.record import read_record
+
+pytestmark = pytest.mark.usefixtures("one_thread")
+
+CPU, GPU = torch.device("cpu"), torch.device("cuda")
+MIX = "mix=[introductory, hinterlands, {preset: bioterrorist, players: 3}]"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "device", "present", "precision"),
+    [
+        (True, CPU, True, torch.bfloat16),
+        (True, CPU, False, torch.float32),
+        (False, CPU, True, torch.float32),
+        (True, GPU, True, torch.float32),
+    ],
+)
+def test_bfloat16_needs_the_config_and_the_cpu(monkeypatch, wanted, device, present, precision):
+    monkeypatch.setattr(hardware, "cpu_has_bfloat16", lambda: present)
+    config = load_config(settings=[f"bfloat16={wanted}"])
+    assert hardware.precision_of(config, device) == precision
+
+
+def test_the_pretend_gpu_refuses_what_a_real_one_would():
+    with pretend_gpu() as device:
+        there = torch.ones(2, device=device)
+        assert (2 * there).cpu().tolist() == [2, 2]
+        with pytest.raises(RuntimeError, match="two devices"):
+            there + torch.ones(2)
+        with pytest.raises((RuntimeError, TypeError)):
+            there.numpy()
+
+
+@pytest.mark.parametrize("phase", [Imitation, Ppo])
+@pytest.mark.parametrize("game", [MIX, "game=dice"])
+def test_each_phase_keeps_its_tensors_on_the_networks_device(phase, game):
+    brief = ["ppo={steps: 2, batch_size: 16}", "imitation={passes: 0.5}"]
+    config = load_config(settings=[*TINY_RUN, *brief, game])
+    network = new_network(config)
+    before = network.critic[0].weight.clone()
+    with pretend_gpu() as device:
+        network.to(device)
+        phase(config, network, torch.optim.Adam(network.parameters()), 0).step(0.0)
+        after = network.copy_on_cpu().critic[0].weight
+    assert after.isfinite().all()
+    assert not torch.equal(before, after)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_cuda_is_refused_where_there_is_no_gpu(refused):
+    assert "use --device cpu" in refused("train", "--device", "cuda")
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+@pytest.mark.parametrize("game", [MIX, "game=dice"])
+def test_a_run_trains_and_resumes_on_a_gpu_and_then_on_the_cpu(command, tiny_flags, game):
+    torch.cuda.reset_peak_memory_stats()
+    assert command("train", *tiny_flags, "--set", game, "--device", "cuda")[0] == 0
+    assert torch.cuda.max_memory_allocated() > 0
+    for device, samples in [("cuda", 192), ("cpu", 256)]:
+        more = ["--device", device, "--set", f"ppo.samples={samples}"]
+        assert command("train", "--resume", *more)[0] == 0
+        assert read_record(Path("runs/default")).ppo.samples == samples
