@@ -95,17 +95,13 @@ def has_compiler():
 def translate_to_c(packages):
     from mypyc.build import mypycify
 
-    groups = [
-        ([str(path) for path in build.sources(name, FOLDERS[name])], f"{name}.{build.GROUP}")
-        for name in packages
-    ]
-    paths = [path for files, _ in groups for path in files]
-    # mypyc's cache loses part of a class's layout, so each build starts without one. C files that
-    # come out the same are still not compiled again.
+    paths = [str(path) for name in packages for path in build.sources(name, FOLDERS[name])]
+    # Both packages share one library. Only when it sees the whole program can mypyc prove that
+    # attributes are set, and leave out a check at every read.
     with tempfile.TemporaryDirectory() as cache:
         arguments = [*MYPY_FLAGS, f"--cache-dir={cache}", *paths]
         extensions = mypycify(
-            arguments, separate=groups, opt_level="2", debug_level="0", target_dir="build/c"
+            arguments, group_name=build.GROUP, opt_level="2", debug_level="0", target_dir="build/c"
         )
     if os.name == "posix":
         flags = [*C_FLAGS, "-include", str(mark_module_bodies(extensions))]

@@ -13,7 +13,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-# Each package is one C file and one shared library, and is built against those before it.
 COMPILED_SOURCES = {
     "pandemic_env": (
         "core/*.py",
@@ -33,8 +32,8 @@ COMPILED_SOURCES = {
     ),
     "pandemic_agents": ("heuristic/*.py", "dice_heuristic/*.py"),
 }
-GROUP = "_native"
-LIBRARY = f"{GROUP}__mypyc{EXTENSION_SUFFIXES[0]}"
+GROUP = "pandemic_env._native"
+LIBRARY = f"_native__mypyc{EXTENSION_SUFFIXES[0]}"
 STAMP = f"{LIBRARY}.stamp"
 
 # Worker processes inherit this variable, so that a run warns once and not once for each worker.
@@ -63,7 +62,7 @@ def fault(folders: Mapping[str, Path]) -> str | None:
     """Why the build in these package folders cannot be used, or None if it can."""
     for package, stamp in stamps(folders).items():
         folder = folders[package]
-        if not ((folder / LIBRARY).exists() and (folder / STAMP).exists()):
+        if not ((folders["pandemic_env"] / LIBRARY).exists() and (folder / STAMP).exists()):
             return f"{package} has not been compiled for this Python"
         if (folder / STAMP).read_text() != stamp:
             return f"the compiled build of {package} is older than its sources"
