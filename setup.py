@@ -30,6 +30,14 @@ C_FLAGS = [
     # Python's own flags ask for this warning, whose cost grows with the square of a file's length.
     "-Wno-misleading-indentation",
 ]
+# mypyc's own indexing functions, which gcc would call.
+INLINED_HELPERS = [
+    "PyObject *CPyList_GetItemInt64(PyObject *, int64_t)",
+    "PyObject *CPyList_GetItemShort(PyObject *, size_t)",
+    "size_t CPyBytes_GetItem(PyObject *, size_t)",
+    "size_t CPyByteArray_GetItem(PyObject *, size_t)",
+    "bool CPyByteArray_SetItem(PyObject *, size_t, size_t)",
+]
 
 
 class CompiledDistribution(Distribution):
@@ -104,19 +112,26 @@ def translate_to_c(packages):
             arguments, group_name=build.GROUP, opt_level="2", debug_level="0", target_dir="build/c"
         )
     if os.name == "posix":
-        flags = [*C_FLAGS, "-include", str(mark_module_bodies(extensions))]
-        for extension in extensions:
-            extension.extra_compile_args = [*extension.extra_compile_args, *flags]
+        library = next(each for each in extensions if each.name.startswith(build.GROUP))
+        flags = [*C_FLAGS, "-include", str(advise_gcc(library))]
+        library.extra_compile_args = [*library.extra_compile_args, *flags]
     return extensions
 
 
-def mark_module_bodies(extensions):
-    """A header that spares gcc from optimising a third of the code, which runs once on import."""
-    code = "".join(Path(file).read_text() for each in extensions for file in each.sources)
+def advise_gcc(library):
+    """A header that says what to inline, and what runs once on import and needs no optimising."""
+    code = "".join(Path(file).read_text() for file in library.sources)
     bodies = re.findall(r"^char \w+__top_level__\(void\)", code, re.MULTILINE)
-    marks = [f'{body} __attribute__((cold, optimize("O0")));' for body in bodies]
-    header = Path("build/c/module_bodies.h")
-    header.write_text("\n".join(["#ifndef __clang__", *marks, "#endif", ""]))
+    lines = [
+        "#include <Python.h>",
+        "#include <stdbool.h>",
+        "#if !defined(__clang__) && !defined(Py_GIL_DISABLED)",
+        *(f'{body} __attribute__((cold, optimize("O0")));' for body in bodies),
+        *(f"inline __attribute__((always_inline)) {helper};" for helper in INLINED_HELPERS),
+        "#endif",
+    ]
+    header = Path("build/c/advice.h")
+    header.write_text("\n".join(lines) + "\n")
     return header
 
 

@@ -1,185 +1,143 @@
-"""Random legal play on one core, as ratios to PettingZoo's Connect Four in the same run.
+"""Random legal play and training on one core, as ratios within one run.
 
-python benchmarks/speed.py [--game NAME] [--preset NAME] [--set OPTION=VALUE]... [--json FILE]
-
-Without `--game`, it times each game that has the preset and the options.
+python benchmarks/speed.py [--only PART]... [--preset NAME] [--set OPTION=VALUE]... [--json FILE]
 """
 
-import random
-import statistics
-import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
-import numpy as np
-import pettingzoo
 import typer
 from rich.console import Console
 from rich.table import Table
-from ruamel.yaml import YAML, YAMLError
 
 import pandemic_env
-from pandemic_env.engine.rulebook import GAMES, choose_game
+from pandemic_agents.settings import parse_assignment
+from pandemic_env.board.options import EXPANSIONS
 from pandemic_env.files import write_json
-from pandemic_env.policies import random_actions
+from timing import paths
+from timing.rounds import Spread, measure, ratio
 
-YARDSTICK = "Connect Four, AEC loop"
-BATCH_STEPS = 50
+CONNECT_FOUR = "Connect Four"
+HANABI = "Hanabi"
+SIZE = 256
+BATCH = f"Batch of {SIZE}"
+# The slowest that heaviest.py finds.
+HEAVIEST = {
+    "mode": "coop",
+    "challenges": [
+        *("emergency_events", "hinterlands", "lab"),
+        *("quarantines", "superbug", "virulent_strain"),
+    ],
+    "expansions": list(EXPANSIONS),
+}
+
+
+class Part(StrEnum):
+    BOARD = "board"
+    HEAVIEST = "heaviest"
+    SEARCH = "search"
+    DICE = "dice"
+    PPO = "ppo"
+
+
+class Comparison(NamedTuple):
+    """The ratio of two paths' rates."""
+
+    label: str
+    above: str
+    below: str
+    target: str
 
 
 @dataclass
-class Work:
-    """Decisions made, and the games that ended with the turns that they lasted."""
+class Plan:
+    """The paths to time, and the ratios to take of them."""
 
-    decisions: int = 0
-    games: int = 0
-    turns: int = 0
+    options: dict[str, Any]
+    seed: int
+    timed: dict[str, Iterator[int]] = field(default_factory=dict)
+    comparisons: list[Comparison] = field(default_factory=list)
 
+    def compare(self, above: str, below: str, target: str, label: str = "") -> None:
+        self.comparisons.append(Comparison(label or f"{above} / {below}", above, below, target))
 
-def play_aec(env: Any, seed: int) -> Iterator[Work]:
-    """Whole games through `agent_iter`, `last` and `step`, resets and final steps included."""
-    choose = random.Random(seed).choice
-    env.reset(seed=seed)
-    has_turns = hasattr(env.unwrapped, "game")
-    while True:
-        decisions = 0
-        for _ in env.agent_iter():
-            observation, _, terminated, truncated, _ = env.last()
-            if terminated or truncated:
-                env.step(None)
-            else:
-                env.step(choose(observation["action_mask"].nonzero()[0].tolist()))
-                decisions += 1
-        yield Work(decisions, 1, env.game.turns if has_turns else decisions)
-        env.reset()
+    def add_game(self, prefix: str, options: dict[str, Any]) -> None:
+        for name, path in paths.engine_paths(options, SIZE, self.seed).items():
+            self.timed[f"{prefix}{name}"] = path
 
+    def board(self) -> None:
+        self.timed[CONNECT_FOUR] = paths.connect_four(self.seed)
+        self.timed[HANABI] = paths.hanabi(self.seed)
+        self.add_game("", self.options)
+        self.compare("AEC loop", CONNECT_FOUR, "8 or more")
+        self.compare(BATCH, CONNECT_FOUR, "40 or more")
+        self.compare(BATCH, HANABI, "10 or more")
+        self.compare("playouts", CONNECT_FOUR, "80 or more")
 
-def play_batch(batch: pandemic_env.Batch, seed: int) -> Iterator[Work]:
-    """Steps with fresh observations and masks, choosing the actions and restarts included."""
-    generator = np.random.default_rng(seed)
-    _, masks = batch.reset()
-    while True:
-        work = Work(decisions=BATCH_STEPS * batch.size)
-        for _ in range(BATCH_STEPS):
-            _, masks, _, _ = batch.step(random_actions(masks, generator))
-            work.games += len(batch.finished)
-            work.turns += sum(record.game.turns for record in batch.finished)
-        yield work
+    def heaviest(self) -> None:
+        self.add_game("", self.options)
+        self.add_game("heaviest mix: ", HEAVIEST)
+        for name in ("AEC loop", BATCH, "playouts"):
+            self.compare(f"heaviest mix: {name}", name, "0.5 or more")
 
+    def search(self) -> None:
+        self.timed["playouts"] = paths.playouts(self.options, self.seed)
+        self.timed["copy"] = paths.copies(self.options, self.seed)
+        self.timed["sample_world"] = paths.sampled_worlds(self.options, self.seed)
+        for name, target in (("copy", "3 or less"), ("sample_world", "30 or less")):
+            self.compare("playouts", name, target, f"cost of {name}, in playout decisions")
 
-def time_round(player: Iterator[Work], seconds: float) -> tuple[Work, float]:
-    """Counts CPU time, so that other work on the machine matters less."""
-    total, start = Work(), time.process_time()
-    while (elapsed := time.process_time() - start) < seconds or not total.games:
-        work = next(player)
-        total.decisions += work.decisions
-        total.games += work.games
-        total.turns += work.turns
-    return total, elapsed
+    def dice(self) -> None:
+        self.timed[CONNECT_FOUR] = paths.connect_four(self.seed)
+        self.add_game("dice game: ", {"game": "dice"})
+        self.compare("dice game: AEC loop", CONNECT_FOUR, "4 or more")
+        self.compare(f"dice game: {BATCH}", CONNECT_FOUR, "20 or more")
+
+    def ppo(self) -> None:
+        raise NotImplementedError
 
 
-def measure(players: dict[str, Iterator[Work]], rounds: int, seconds: float) -> dict[str, Any]:
-    """Interleave the paths after a warm-up. Each ratio is to the yardstick in the same round."""
-    for player in players.values():
-        time_round(player, seconds)
-    timed = [
-        {name: time_round(player, seconds) for name, player in players.items()}
-        for _ in range(rounds)
-    ]
-    yardstick = [work.decisions / elapsed for work, elapsed in (one[YARDSTICK] for one in timed)]
-    return {name: summarise([one[name] for one in timed], yardstick) for name in players}
-
-
-def summarise(rounds: list[tuple[Work, float]], yardstick: list[float]) -> dict[str, Any]:
-    rates = [work.decisions / elapsed for work, elapsed in rounds]
-    decisions = sum(work.decisions for work, _ in rounds)
-    return {
-        "decisions_per_second": spread(rates),
-        "ratio": spread([rate / base for rate, base in zip(rates, yardstick, strict=True)]),
-        "turns_per_second": spread([work.turns / elapsed for work, elapsed in rounds]),
-        "decisions_per_game": decisions / sum(work.games for work, _ in rounds),
-    }
-
-
-def spread(values: list[float]) -> dict[str, float]:
-    return {"median": statistics.median(values), "min": min(values), "max": max(values)}
-
-
-def table(results: dict[str, Any], title: str, caption: str) -> Table:
-    headers = ("Path", "Decisions/s", "Ratio", "Turns/s", "Decisions a game")
-    shown = Table(*headers, title=title, caption=caption, box=None)
-    for name, result in results.items():
-        shown.add_row(
-            name,
-            "{median:,.0f} ({min:,.0f} to {max:,.0f})".format(**result["decisions_per_second"]),
-            "{median:.1f} ({min:.1f} to {max:.1f})".format(**result["ratio"]),
-            "{median:,.0f}".format(**result["turns_per_second"]),
-            f"{result['decisions_per_game']:.1f}",
-        )
-    return shown
-
-
-def read_options(settings: list[str]) -> dict[str, Any]:
-    pairs = (setting.partition("=") for setting in settings)
-    return {name: YAML(typ="safe").load(value) for name, _, value in pairs}
-
-
-def choose_envs(preset: str, options: dict[str, Any]) -> list[Any]:
-    """The game that the options name, or else each that takes them."""
-    _, others = choose_game(options)
-    if len(others) < len(options):
-        return [pandemic_env.env(preset, **options)]
-    envs, refusals = [], []
-    for game in GAMES:
-        try:
-            envs.append(pandemic_env.env(preset, game=game, **options))
-        except pandemic_env.OptionError as error:
-            refusals.append(f"{game} game: {error}")
-    if not envs:
-        raise pandemic_env.OptionError("; ".join(refusals))
-    for refusal in refusals:
-        typer.echo(f"Not timed: {refusal}", err=True)
-    return envs
-
-
-def paths_of(env: Any, size: int, seed: int) -> dict[str, Iterator[Work]]:
-    batch = pandemic_env.Batch(size=size, seed=seed, **env.options.as_dict())
-    name = f"{batch.layout.game.capitalize()} game"
-    return {
-        f"{name}, AEC loop": play_aec(env, seed),
-        f"{name}, Batch of {size}": play_batch(batch, seed),
-    }
+def show(rates: dict[str, Spread], ratios: dict[Comparison, Spread], title: str) -> None:
+    first = Table("Path", "A second", title=title, box=None)
+    for name, spread in rates.items():
+        first.add_row(name, f"{spread:,.0f}")
+    second = Table("Comparison", "Ratio", "Target", box=None)
+    for comparison, spread in ratios.items():
+        second.add_row(comparison.label, f"{spread:.2f}", comparison.target)
+    Console(markup=False, width=110).print(first, "", second)
 
 
 def main(
-    game: Annotated[str | None, typer.Option(help="board or dice. Both by default.")] = None,
-    preset: str = "standard",
+    only: Annotated[list[Part] | None, typer.Option(help="By default every part.")] = None,
+    preset: Annotated[str, typer.Option(help="Replaces the standard board game.")] = "standard",
     settings: Annotated[list[str] | None, typer.Option("--set", metavar="OPTION=VALUE")] = None,
-    size: Annotated[int, typer.Option(min=1, help="Games in the batch.")] = 256,
-    rounds: Annotated[int, typer.Option(min=1)] = 7,
-    seconds: Annotated[float, typer.Option(min=0.01, help="CPU time of a path in a round.")] = 1,
-    seed: int = 0,
+    rounds: Annotated[int, typer.Option(min=1)] = 9,
+    seconds: Annotated[float, typer.Option(min=0.01, help="CPU time of a path in a round.")] = 0.4,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
     json: Annotated[Path | None, typer.Option(help="Also save the results here.")] = None,
 ) -> None:
-    """Time random legal play, with observations and masks, beside Connect Four."""
+    """Time each path in turn, round after round, and give medians with their ranges."""
     try:
-        envs = choose_envs(preset, read_options(settings or []) | ({"game": game} if game else {}))
-        paths = [paths_of(env, size, seed) for env in envs]
-    except (pandemic_env.PandemicError, YAMLError) as error:
+        plan = Plan({"preset": preset} | dict(map(parse_assignment, settings or [])), seed)
+        pandemic_env.env(**plan.options)
+    except pandemic_env.PandemicError as error:
         raise typer.BadParameter(str(error)) from None
-    players = {YARDSTICK: play_aec(pettingzoo.make("aec", "classic/connect_four-v3"), seed)}
-    for more in paths:
-        players |= more
-    results = measure(players, rounds, seconds)
+    for part in dict.fromkeys(only or Part):
+        getattr(plan, part)()
+    timed = measure(plan.timed, rounds, seconds)
+    rates = {name: Spread.of(values) for name, values in timed.items()}
+    ratios = {each: ratio(timed[each.above], timed[each.below]) for each in plan.comparisons}
     engine = "compiled" if pandemic_env.COMPILED else "interpreted"
-    title = " ".join([preset, *(settings or []), f"({engine})"])
-    caption = f"Median (least to most) of {rounds} rounds, in CPU time"
-    Console(markup=False, width=110).print(table(results, title, caption))
+    show(rates, ratios, " ".join([preset, *(settings or []), f"({engine}, {rounds} rounds)"]))
     if json:
-        options = {env.game.options.game: env.options.as_dict() for env in envs}
-        write_json(json, {"options": options, "engine": engine, "paths": results})
+        results = {
+            "rates": {name: spread._asdict() for name, spread in rates.items()},
+            "ratios": {each.label: spread._asdict() for each, spread in ratios.items()},
+        }
+        write_json(json, {"options": plan.options, "engine": engine} | results)
 
 
 if __name__ == "__main__":

@@ -95,9 +95,9 @@ class Batch:
 
     def observe(self) -> tuple[NDArray[np.uint8], NDArray[np.int8]]:
         """The present observations and masks."""
-        observations = np.frombuffer(self._table.observations(), np.uint8)
-        masks = np.frombuffer(self._table.masks(), np.int8)
-        return observations.reshape(self.size, -1), masks.reshape(self.size, -1)
+        observations = np.empty((self.size, self.layout.size), np.uint8)
+        self._table.write_observations(observations.data.cast("B"))
+        return observations, np.frombuffer(self._table.masks(), np.int8).reshape(self.size, -1)
 
     def step(self, actions: ArrayLike, *, out: Arrays | None = None) -> Arrays:
         """Give observations, masks, rewards and dones. An error changes no row."""

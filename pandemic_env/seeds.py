@@ -15,6 +15,8 @@ _FIRST = {"training": _RANGE, "evaluation": 2 * _RANGE}
 
 def checked_seed(seed: Any) -> int:
     """Give the seed as a plain int, or a fresh one for None."""
+    if type(seed) is int and 0 <= seed < SEED_LIMIT:
+        return seed  # without the check below, which is slow
     if seed is None:
         return secrets.randbelow(_RANGE)
     if not isinstance(seed, Integral) or isinstance(seed, bool) or not 0 <= int(seed) < SEED_LIMIT:

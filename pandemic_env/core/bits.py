@@ -9,6 +9,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 _DE_BRUIJN: Final = 0x03F79D71B4CB0A89
+IN_ORDER: Final = bytes(range(256))
+_MOST_ZEROS: Final = 512
+_ZEROS: Final = bytes(_MOST_ZEROS)
 
 
 def _bit_numbers() -> vec[i64]:
@@ -47,10 +50,15 @@ def nth(bits: i64, index: i64) -> i64:
     return lowest(bits)
 
 
+def zeros(size: i64) -> bytearray:
+    """Several times quicker than `bytearray(size)` when compiled."""
+    return bytearray(_ZEROS[:size]) if size <= _MOST_ZEROS else bytearray(size)
+
+
 def members(bits: i64) -> bytearray:
     """The members in rising order. It allocates: hot loops use `lowest`."""
     size = count(bits)
-    found = bytearray(size)
+    found = zeros(size)
     for index in range(size):
         found[index] = lowest(bits)
         bits &= bits - 1

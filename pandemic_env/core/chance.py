@@ -2,16 +2,17 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr, u8
 
 from pandemic_env.core import tally
-from pandemic_env.core.bits import has
+from pandemic_env.core.bits import IN_ORDER
 from pandemic_env.errors import OptionError
 
 _LOW_32: Final = 0xFFFFFFFF
 _GOLDEN: Final = 0x9E3779B9
 MAX_PURPOSES: Final = 24
-_UNUSED: Final = bytes(MAX_PURPOSES)
+_UNUSED: Final = vec[u8]([0] * MAX_PURPOSES)
 _ROLL_BITS: Final = 15
 _MOST_ROLLS: Final = (1 << _ROLL_BITS) - 1
 
@@ -40,8 +41,7 @@ class Stream:
         return (_mix(_mix(self._counter) ^ self._key) * limit) >> 32
 
     def shuffle(self, items: bytearray) -> None:
-        size: i64 = len(items)
-        for last in range(1, size):
+        for last in range(i64(1), i64(len(items))):
             other = self.below(last + 1)
             moved: i64 = items[last]
             items[last] = items[other]
@@ -73,11 +73,20 @@ class Chance:
     def __init__(self) -> None:
         self.low: i64 = 0
         self.high: i64 = 0
-        self.uses = _UNUSED
+        self._uses = _UNUSED  # never changed in place, so copies share it
         self.rolls: i64 = 0
         self.more_rolls: i64 = 0
         self.script: Script | None = None
         self.record: Script | None = None
+
+    @property
+    def uses(self) -> bytes:
+        """How many shuffles each purpose has had, in the form that is stored."""
+        return bytes(list(self._uses))
+
+    @uses.setter
+    def uses(self, counts: bytes) -> None:
+        self._uses = vec[u8]([u8(number) for number in counts])
 
     def seed(self, seed: int) -> None:
         self.low = seed & _LOW_32
@@ -86,7 +95,7 @@ class Chance:
     def load(self, other: "Chance") -> None:
         self.low = other.low
         self.high = other.high
-        self.uses = other.uses
+        self._uses = other._uses
         self.rolls = other.rolls
         self.more_rolls = other.more_rolls
         self.script = other.script
@@ -101,15 +110,13 @@ class Chance:
         Two games on one seed then meet comparable reshuffles, though their piles differ.
         """
         size: i64 = len(purpose.items)
-        everything = bytearray(size)
-        for item in range(size):
-            everything[item] = item
+        everything = bytearray(IN_ORDER[:size])
         self._stream(purpose).shuffle(everything)
         kept: i64 = 0
         for index in range(size):
-            if has(chosen, everything[index]):
-                everything[kept] = everything[index]
-                kept += 1
+            item: i64 = everything[index]
+            everything[kept] = item
+            kept += chosen >> item & 1
         return self._settle(purpose, everything[:kept])
 
     def roll(self, purpose: Purpose, faces: bytes) -> i64:
@@ -147,13 +154,13 @@ class Chance:
         ) >> 32
 
     def _stream(self, purpose: Purpose) -> Stream:
-        return Stream(self.low, self.high, purpose.index * 256 + self.uses[purpose.index] + 256)
+        use = i64(self._uses[purpose.index])
+        return Stream(self.low, self.high, purpose.index * 256 + use + 256)
 
     def _settle(self, purpose: Purpose, items: bytearray) -> bytearray:
-        uses = bytearray(self.uses)
-        use = uses[purpose.index]
-        uses[purpose.index] = (use + 1) & 255
-        self.uses = bytes(uses)
+        use = i64(self._uses[purpose.index])
+        self._uses = self._uses[:]
+        self._uses[purpose.index] = u8((use + 1) & 255)
         return self._follow(purpose, use, items, 0)
 
     def _follow(self, purpose: Purpose, use: i64, items: bytearray, seen: i64) -> bytearray:

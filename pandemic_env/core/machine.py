@@ -70,7 +70,7 @@ class Machine:
         if isinstance(action, bool):
             raise IllegalMoveError(f"an action is a whole number, not {action}")
         try:
-            number = operator.index(action)
+            number = action if isinstance(action, int) else operator.index(action)
         except TypeError:
             raise IllegalMoveError(f"an action is a whole number, not {action!r:.60}") from None
         if not 0 <= number < int(self.actions):

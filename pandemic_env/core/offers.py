@@ -62,7 +62,16 @@ class Offers:
 
     def forced(self) -> bool:
         """Whether there is nothing to decide."""
-        return self.indifferent or self.size() == 1
+        if self.indifferent:
+            return True
+        found = False
+        for word in range(i64(_WORDS)):
+            ids = self._words[word]
+            if ids:
+                if found or ids & (ids - 1):
+                    return False
+                found = True
+        return found
 
     def at(self, index: i64) -> i64:
         """The ids in rising order, from index 0."""

@@ -2,7 +2,7 @@
 
 from typing import final
 
-from librt.strings import BytesWriter
+from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr, u8
 
 from pandemic_env.core import tally
@@ -12,27 +12,18 @@ from pandemic_env.core.bits import lowest
 @final
 @mypyc_attr(acyclic=True)
 class Writer:
-    """Holds observations one after another. A BytesWriter is the quickest to index compiled."""
+    """Holds observations one after another, all zero at first. A vec is the quickest to index."""
 
-    def __init__(self) -> None:
-        self._out = BytesWriter()
+    def __init__(self, size: i64) -> None:
+        self._out = vec[u8]([0] * size)
         self._start: i64 = 0
 
-    def begin(self, blank: bytes) -> None:
-        self._start = len(self._out)
-        self._out.write(blank)
+    def move_to(self, start: i64) -> None:
+        """Indices count from here, where the next observation begins."""
+        self._start = start
 
-    def extend(self, blank: bytes) -> None:
-        self._out.write(blank)
-
-    def size(self) -> i64:
-        return len(self._out)
-
-    def take(self) -> bytes:
-        """Give what has been written, and start again."""
-        written = self._out.getvalue()
-        self._out.truncate(0)
-        return written
+    def written(self) -> memoryview:
+        return memoryview(self._out)
 
     def get(self, index: i64) -> i64:
         return i64(self._out[self._start + index])
@@ -41,8 +32,11 @@ class Writer:
         self._out[self._start + index] = u8(value)
 
     def put_set(self, first: i64, bits: i64, value: i64 = 1) -> None:
-        out, byte = self._out, u8(value)
-        first += self._start
+        if bits:
+            self._put_members(self._start + first, bits, u8(value))
+
+    def _put_members(self, first: i64, bits: i64, byte: u8) -> None:
+        out = self._out
         while bits:
             out[first + lowest(bits)] = byte
             bits &= bits - 1
@@ -58,6 +52,15 @@ class Writer:
             out[second + member] = second_byte
             bits &= bits - 1
 
+    def put_levels(self, first: i64, one: i64, two: i64, three: i64) -> None:
+        """For three sets, each within the last, how many hold each member."""
+        out = self._out
+        first += self._start
+        while one:
+            member = lowest(one)
+            out[first + member] = u8(1 + (two >> member & 1) + (three >> member & 1))
+            one &= one - 1
+
     def put_tally(self, first: i64, counts: i64, stride: i64 = 1) -> None:
         out = self._out
         first += self._start
@@ -67,13 +70,8 @@ class Writer:
             first += stride
 
     def add(self, index: i64, more: i64) -> None:
-        # mypyc compiles `+=` on an item as a slow Python call.
         self.put(index, self.get(index) + more)
 
     def count_each(self, first: i64, items: bytes) -> None:
-        out = self._out
-        first += self._start
         for index in range(i64(len(items))):
-            at: i64 = first + items[index]
-            before = out[at]
-            out[at] = before + 1
+            self.add(first + items[index], 1)

@@ -9,7 +9,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i16, i64, mypyc_attr
 from numpy.typing import NDArray
 
-from pandemic_env.core.chance import Script
+from pandemic_env.core.chance import Script, stream
 from pandemic_env.core.journal import Journal
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import REFEREE, SIDES
@@ -29,6 +29,7 @@ from pandemic_env.seeds import checked_seed
 PROGRESS_UNIT: Final = 1024
 _UNSHAPED: Final[list[int]] = []
 _NO_POSITION: Final = object()
+_PLAYOUT: Final = 1  # a label that neither a deal nor a sampled world uses
 
 
 @final
@@ -174,6 +175,15 @@ class Game:
         self._last_progress = progress
         self._remember(action)
 
+    def play_out(self, seed: Any = None) -> int:
+        """Take random legal actions, all equally likely, to the end. Returns how many."""
+        random = stream(checked_seed(seed), _PLAYOUT)
+        decisions: i64 = 0
+        while not self.true_state.ending:
+            self.step(self.offers.at(random.below(self.offers.size())))
+            decisions += 1
+        return decisions
+
     def play(self, move: Any, partial: bool = False) -> None:
         """Play one whole move in words, or nothing. `partial` lets the move stop at any pick."""
         s, offers = self.rules.copy(self.true_state), Offers()
@@ -209,9 +219,9 @@ class Game:
 
     def state(self) -> NDArray[np.uint8]:
         """Everything, for a central critic: all hands, both decks and who decides."""
-        out = Writer()
+        out = Writer(self.rules.tensors.state_size)
         self.rules.encode_referee(self.true_state, out)
-        return as_observation(out.take())
+        return as_observation(out)
 
     def text(self, agent: Any = None) -> str:
         """The board as an agent knows it, or with every hand open."""

@@ -13,7 +13,7 @@ from pandemic_env.mixture import Mixture
 from pandemic_env.names import Model
 from pandemic_env.options import BaseOptions
 
-_CHUNK: Final = 8192
+_ROWS_AT_ONCE: Final = 8
 _MOST_DEALS: Final = 1000
 
 
@@ -33,7 +33,6 @@ class Table:
         self.next_seed = first_seed
         self._variants = [rules.variant(entry.options) for entry in mix.entries]
         self._scratch: dict[BaseVariant, BaseState] = {}
-        self._out = Writer()
         self.games = [self._deal() for _ in range(size)]
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -91,23 +90,23 @@ class Table:
                 self.games[row] = self._deal()
         return finished
 
-    def observations(self) -> bytearray:
+    def write_observations(self, target: memoryview) -> None:
         """They are passed on a few at a time, while they are still in the nearest cache."""
-        out = bytearray(len(self.games) * self.rules.tensors.size)
-        filled: i64 = 0
+        size: i64 = self.rules.tensors.size
+        rows: i64 = len(self.games)
         known = self._scratch_for(self._variants[0])
-        for game in self.games:
-            s = game.true_state
-            if s.seating is not known.seating:
-                known = self._scratch_for(s.seating)
-            seat = game.decider()
-            self.rules.project(s, seat, known)
-            self.rules.encode(known, seat, True, self._out)
-            size = self._out.size()
-            if size >= _CHUNK or filled + size == len(out):
-                out[filled : filled + size] = self._out.take()
-                filled += size
-        return out
+        for first in range(i64(0), rows, _ROWS_AT_ONCE):
+            end = min(first + _ROWS_AT_ONCE, rows)
+            out = Writer((end - first) * size)
+            for row in range(first, end):
+                s = self.games[row].true_state
+                if s.seating is not known.seating:
+                    known = self._scratch_for(s.seating)
+                seat = s.stack[-1].seat
+                out.move_to((row - first) * size)
+                self.rules.project(s, seat, known)
+                self.rules.encode(known, seat, True, out)
+            target[first * size : end * size] = out.written()
 
     def masks(self) -> bytearray:
         out = bytearray(len(self.games) * self.rules.machine.actions)
@@ -118,9 +117,12 @@ class Table:
         return out
 
     def states(self) -> bytearray:
-        for game in self.games:
-            self.rules.encode_referee(game.true_state, self._out)
-        return bytearray(self._out.take())
+        size: i64 = self.rules.tensors.state_size
+        out = Writer(len(self.games) * size)
+        for row, game in enumerate(self.games):
+            out.move_to(row * size)
+            self.rules.encode_referee(game.true_state, out)
+        return bytearray(out.written())
 
     def agents(self) -> list[int]:
         return [game.origin.variant.agent_ids[game.decider()] for game in self.games]

@@ -6,6 +6,7 @@ import numpy as np
 from mypy_extensions import i64
 from numpy.typing import NDArray
 
+from pandemic_env.core.bits import zeros
 from pandemic_env.core.chance import stream
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import SIDES
@@ -22,12 +23,12 @@ _INT8: Final = np.dtype(np.int8)
 _frombuffer: Final = np.frombuffer
 
 
-def as_observation(written: bytes) -> NDArray[np.uint8]:
-    return _frombuffer(bytearray(written), _UINT8)
+def as_observation(out: Writer) -> NDArray[np.uint8]:
+    return _frombuffer(bytearray(out.written()), _UINT8)
 
 
 def as_mask(rules: Rulebook, offers: Offers | None) -> NDArray[np.int8]:
-    buffer = bytearray(rules.machine.actions)
+    buffer = zeros(rules.machine.actions)
     if offers is not None:
         offers.write_mask(buffer, 0)
     return _frombuffer(buffer, _INT8)
@@ -36,9 +37,9 @@ def as_mask(rules: Rulebook, offers: Offers | None) -> NDArray[np.int8]:
 def observe(
     rules: Rulebook, known: BaseState, viewer: i64, offers: Offers | None
 ) -> dict[str, NDArray[Any]]:
-    out = Writer()
+    out = Writer(rules.tensors.size)
     rules.encode(known, viewer, offers is not None, out)
-    return {"observation": as_observation(out.take()), "action_mask": as_mask(rules, offers)}
+    return {"observation": as_observation(out), "action_mask": as_mask(rules, offers)}
 
 
 @final

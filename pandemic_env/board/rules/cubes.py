@@ -169,7 +169,8 @@ def colours_in(s: State, space: i64) -> i64:
 
 def removable(s: State, space: i64) -> i64:
     """The colours in a space that can be treated or sampled: all but the Superbug."""
-    return colours_in(s, space) & ~(bit(PURPLE) if s.variant.superbug else 0)
+    colours = colours_in(s, space)
+    return colours & ~bit(PURPLE) if s.variant.superbug else colours
 
 
 def treat_cubes(s: State, disease: Disease, space: i64, at_most: i64) -> None:

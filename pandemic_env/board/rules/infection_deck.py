@@ -178,7 +178,7 @@ def memory_of_viewer(s: State, viewer: i64) -> Memory:
 
 def may_be_in_deck(s: State) -> i64:
     """The face-down cards, less those that this state knows the Bio-Terrorist to hold."""
-    return s.infection_unseen & ~(0 if s.terrorist is None else s.terrorist.cards)
+    return s.infection_unseen if s.terrorist is None else s.infection_unseen & ~s.terrorist.cards
 
 
 def peek(s: State, looker: Seat, cards: i64) -> None:

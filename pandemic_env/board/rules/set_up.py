@@ -30,10 +30,13 @@ from pandemic_env.board.rules.in_the_lab import bench, solo, team
 from pandemic_env.board.rules.infection_deck import add_layer, draw_top
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck
 from pandemic_env.core import tally
-from pandemic_env.core.bits import bit, lowest, members
+from pandemic_env.core.bits import IN_ORDER, bit, lowest, members, zeros
+from pandemic_env.core.chance import Purpose
 
 _STARTING_HAND: Final = bytes([0, 0, 4, 3, 2, 2, 2])  # by the number of hands
+_EPIDEMICS: Final = bytes([EPIDEMIC] * 8)
 
 
 def set_up(s: State) -> None:
@@ -65,13 +68,13 @@ def set_up(s: State) -> None:
 
 
 def _deal_roles(s: State) -> None:
-    dealt = s.variant.fixed_roles
-    if len(dealt) == 0:
-        if s.variant.teams:
-            return
-        dealt = bytes(s.chance.shuffle(purposes.ROLES, members(s.variant.role_pool)))[::-1]
-    for index in range(s.variant.pawns):
-        s.seats[index].role = dealt[index]
+    if len(s.variant.fixed_roles):
+        for index in range(s.variant.pawns):
+            s.seats[index].role = s.variant.fixed_roles[index]
+    elif not s.variant.teams:
+        dealt = s.chance.shuffle(purposes.ROLES, members(s.variant.role_pool))
+        for index in range(s.variant.pawns):
+            s.seats[index].role = dealt[-1 - index]
 
 
 def _infect_nine_cities(s: State) -> None:
@@ -99,9 +102,10 @@ def _deal_hands(s: State) -> bytearray:
     """Shuffle the City and Event cards, deal from them, and give back the rest."""
     s.event_pool = s.variant.event_pool
     events = s.chance.shuffle(purposes.EVENTS, members(s.event_pool))
-    cards = members(ALL_CITIES & ~s.discarded_cards)
-    for event in sorted(events[len(events) - s.variant.events :]):
-        cards.append(FIRST_EVENT + event)
+    chosen: i64 = 0
+    for index in range(s.variant.events):
+        chosen |= bit(events[-1 - index])
+    cards = members(ALL_CITIES & ~s.discarded_cards) + _numbered(members(chosen), FIRST_EVENT)
     cards = s.chance.shuffle(purposes.PLAYER_CARDS, cards)
     left: i64 = len(cards)
     for seat in s.seats:
@@ -114,60 +118,74 @@ def _deal_hands(s: State) -> bytearray:
 def _add_mutation(s: State, cards: bytearray) -> bytearray:
     s.infection_discard |= PURPLE_CARDS
     s.mutation_events = ALL_MUTATION_EVENTS
-    for event in members(ALL_MUTATION_EVENTS):
-        cards.append(FIRST_MUTATION_EVENT + event)
+    cards += _numbered(members(ALL_MUTATION_EVENTS), FIRST_MUTATION_EVENT)
     return s.chance.shuffle(purposes.PLAYER_CARDS, cards)
 
 
-def _epidemic_cards(s: State) -> list[int]:
-    """At least one for each pile, the top pile's first."""
+def _epidemic_cards(s: State) -> bytearray:
+    """At least one for each pile, the top pile's last."""
     if not s.variant.virulent_strain:
-        return [EPIDEMIC] * s.variant.epidemics
-    shuffled = s.chance.shuffle(purposes.STRAIN_CARDS, members(s.variant.strain_pool))
-    return [FIRST_STRAIN_CARD + card for card in reversed(shuffled)]
+        return bytearray(_EPIDEMICS[: s.variant.epidemics])
+    return _dealt(s, purposes.STRAIN_CARDS, members(s.variant.strain_pool), FIRST_STRAIN_CARD)
 
 
-def _bonus_cards(s: State) -> list[int]:
-    """None, or at least one for each pile, the top pile's first."""
-    if not s.variant.bonus_cards:
-        return []
-    piles = s.bonus_cards = s.variant.epidemics
-    s.bonus_under = bytes(range(piles))
+def _bonus_cards(s: State) -> bytearray:
+    s.bonus_cards = s.variant.epidemics
+    s.bonus_under = IN_ORDER[: s.variant.epidemics]
     s.top_bonus_least = s.top_bonus_most = 1
     cards = bytearray(tally.listed(s.variant.printed.bonus_cards))
-    return [FIRST_BONUS + card for card in reversed(s.chance.shuffle(purposes.BONUS_CARDS, cards))]
+    return _dealt(s, purposes.BONUS_CARDS, cards, FIRST_BONUS)
 
 
-def _emergency_cards(s: State) -> list[int]:
-    """The same for the Emergency Events."""
-    if s.emergency_deck is None:
-        return []
-    s.emergency_deck.left = s.variant.epidemics
-    s.emergency_deck.under = bytes(range(s.variant.epidemics))
-    cards = s.chance.shuffle(purposes.EMERGENCY_EVENTS, members(ALL_EMERGENCIES))
-    return [FIRST_EMERGENCY + card for card in reversed(cards)]
+def _emergency_cards(s: State, deck: EmergencyDeck) -> bytearray:
+    deck.left = s.variant.epidemics
+    deck.under = IN_ORDER[: s.variant.epidemics]
+    return _dealt(s, purposes.EMERGENCY_EVENTS, members(ALL_EMERGENCIES), FIRST_EMERGENCY)
+
+
+def _dealt(s: State, purpose: Purpose, items: bytearray, first_card: i64) -> bytearray:
+    return _numbered(s.chance.shuffle(purpose, items), first_card)
+
+
+def _numbered(items: bytearray, first_card: i64) -> bytearray:
+    """Turn cards of one kind into Player cards."""
+    for index in range(i64(len(items))):
+        items[index] = first_card + items[index]
+    return items
 
 
 def _stack_player_deck(s: State, cards: bytearray) -> None:
     """Shuffle an Epidemic into each pile. Piles are made from the top, where the larger ones go."""
+    extras = [_epidemic_cards(s)]
+    if s.variant.bonus_cards:
+        extras.append(_bonus_cards(s))
+    if s.emergency_deck is not None:
+        extras.append(_emergency_cards(s, s.emergency_deck))
     piles = s.variant.epidemics
     left: i64 = len(cards)
-    extras = [kind for kind in (_epidemic_cards(s), _bonus_cards(s), _emergency_cards(s)) if kind]
-    deck = bytearray()
-    floors = bytearray(piles)
+    deck = zeros(left + piles * len(extras))
+    floors = zeros(piles)
     for under in range(piles - 1, -1, -1):
         size = (left + under) // (under + 1)
-        pile = cards[left - size : left]
-        for kind in extras:
-            pile.append(kind[piles - 1 - under])
-        deck = s.chance.shuffle(purposes.PLAYER_PILE, pile) + deck
         left -= size
+        pile = zeros(size + len(extras))
+        _copy(cards, left, size, pile, 0)
+        for kind in range(i64(len(extras))):
+            pile[size + kind] = extras[kind][under - piles]
         floors[under] = left + under * len(extras)
+        pile = s.chance.shuffle(purposes.PLAYER_PILE, pile)
+        _copy(pile, 0, len(pile), deck, floors[under])
     s.player_deck = bytes(deck)
     s.player_cards_left = len(deck)
     s.epidemics_left = piles
     s.pile_floors = bytes(floors)
-    s.epidemics_under = bytes(range(piles))
+    s.epidemics_under = IN_ORDER[:piles]
+
+
+def _copy(source: bytearray, start: i64, size: i64, target: bytearray, place: i64) -> None:
+    """Quicker, compiled, than assigning to a slice."""
+    for index in range(size):
+        target[place + index] = source[start + index]
 
 
 def _first_player(s: State) -> i64:

@@ -107,7 +107,7 @@ class Give(Handover):
     def _gifts(self, s: State, giver: Seat, taker: Seat) -> i64:
         if taker is giver:
             return 0
-        refused = taker.refused if s.are_rivals(giver.index, taker.index) else 0
+        refused: i64 = taker.refused if s.are_rivals(giver.index, taker.index) else 0
         return giver.cards_and_samples() & self.allowed(s, giver, taker) & ~refused
 
 

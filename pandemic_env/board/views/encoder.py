@@ -1,7 +1,5 @@
 """Turns a view into an observation."""
 
-from typing import Final
-
 from mypy_extensions import i64
 
 from pandemic_env.board.data import events, roles
@@ -13,7 +11,7 @@ from pandemic_env.board.data.world import (
     OFF_BOARD,
     SPACES,
     STANDARD_COLOURS,
-    cities_of,
+    colour_of,
 )
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.infection_deck import deck_size, may_be_in_deck, memory_of_viewer
@@ -24,15 +22,11 @@ from pandemic_env.board.views import tensors as t
 from pandemic_env.board.views.expansions import encode_expansions
 from pandemic_env.board.views.state_of_emergency import encode_state_of_emergency
 from pandemic_env.core import tally
-from pandemic_env.core.bits import count, has
+from pandemic_env.core.bits import has, lowest
 from pandemic_env.core.writer import Writer
-
-_BLANK: Final = bytes(t.SIZE)
-_REFEREE_BLANK: Final = bytes(t.STATE_SIZE - t.SIZE)
 
 
 def encode(known: State, viewer: i64, asked: bool, out: Writer) -> None:
-    out.begin(_BLANK)
     _board(known, out)
     for seat in known.seats:
         _seat(known, seat, _relative(known, viewer, seat.index), out)
@@ -54,17 +48,11 @@ def _relative(s: State, viewer: i64, seat: i64) -> i64:
 
 def _board(s: State, out: Writer) -> None:
     for disease in s.diseases:
-        plane = t.CUBES + disease.colour * SPACES
-        out.put_set(plane, disease.one & ~disease.two, 1)
-        out.put_set(plane, disease.two & ~disease.three, 2)
-        out.put_set(plane, disease.three, 3)
+        out.put_levels(t.CUBES + disease.colour * SPACES, disease.one, disease.two, disease.three)
         out.put(t.SUPPLY + disease.colour, disease.supply)
-        if disease.samples:
-            out.put(t.SAMPLES + disease.colour, disease.samples)
-        if disease.status != ACTIVE:
-            out.put(t.CURED + disease.colour)
-        if disease.status == ERADICATED:
-            out.put(t.ERADICATED + disease.colour)
+        out.put(t.SAMPLES + disease.colour, disease.samples)
+        out.put(t.CURED + disease.colour, int(disease.status != ACTIVE))
+        out.put(t.ERADICATED + disease.colour, int(disease.status == ERADICATED))
     out.put_set(t.STATIONS, s.stations)
     out.put(t.OUTBREAKS, s.outbreaks)
     out.put(t.INFECTION_MARKER, s.infection_marker)
@@ -73,8 +61,7 @@ def _board(s: State, out: Writer) -> None:
 
 def _seat(s: State, seat: Seat, row: i64, out: Writer) -> None:
     out.put(t.PRESENT + row)
-    if seat.index == s.active:
-        out.put(t.ACTIVE + row)
+    out.put(t.ACTIVE + row, int(seat.index == s.active))
     if seat.role != NONE:
         out.put(t.ROLES + row * roles.SLOTS + seat.role)
     if seat.city != OFF_BOARD:
@@ -82,11 +69,11 @@ def _seat(s: State, seat: Seat, row: i64, out: Writer) -> None:
     if has(s.ordered, seat.index):
         out.put(t.ORDERED + row)
     out.put(t.HAND_SIZES + row, seat.hand_size)
-    out.put_set(t.HANDS + row * SPACES, seat.cards)
-    for colour in range(i64(STANDARD_COLOURS)):
-        held = seat.cards & cities_of(colour)
-        if held:
-            out.put(t.HAND_COLOURS + row * STANDARD_COLOURS + colour, count(held))
+    cards = seat.cards
+    while cards:
+        out.put(t.HANDS + row * SPACES + lowest(cards))
+        out.add(t.HAND_COLOURS + row * STANDARD_COLOURS + colour_of(lowest(cards)), 1)
+        cards &= cards - 1
     if seat.bonus | seat.doses:
         out.put_tally(t.HELD_BONUS + row * BONUS_SLOTS, seat.bonus)
         out.put(t.HELD_DOSES + row, seat.doses)
@@ -170,7 +157,6 @@ def _prompt(s: State, viewer: i64, f: Frame, out: Writer) -> None:
 def encode_referee(s: State, out: Writer) -> None:
     """Seat 0's observation with no secret kept, then the decider and both decks' order."""
     encode(s, 0, not s.ending, out)
-    out.extend(_REFEREE_BLANK)
     if not s.ending:
         out.put(t.DECIDER + s.stack[-1].seat)
     epidemics: i64 = 0

@@ -1,7 +1,5 @@
 """Turns a view of the dice game into an observation."""
 
-from typing import Final
-
 from mypy_extensions import i64
 
 from pandemic_env.core import tally
@@ -16,12 +14,8 @@ from pandemic_env.dice.rules.state import Seat, State
 from pandemic_env.dice.rules.turn import dice_to_roll
 from pandemic_env.dice.views import tensors as t
 
-_BLANK: Final = bytes(t.SIZE)
-_REFEREE_BLANK: Final = bytes(MAX_SEATS)
-
 
 def encode(known: State, viewer: i64, asked: bool, out: Writer) -> None:
-    out.begin(_BLANK)
     for region in known.regions:
         out.put_tally(t.DICE + region.index, region.dice, REGIONS)
         if region.landing | region.zones:
@@ -153,6 +147,5 @@ def _prompt(s: State, viewer: i64, f: Frame, out: Writer) -> None:
 def encode_referee(s: State, out: Writer) -> None:
     """Seat 0's observation with the prompt, and then the decider."""
     encode(s, 0, not s.ending, out)
-    out.extend(_REFEREE_BLANK)
     if not s.ending:
         out.put(t.DECIDER + s.stack[-1].seat)

@@ -1,0 +1,86 @@
+"""What a batch costs in memory, whether that grows, and how long the import takes.
+
+python benchmarks/memory.py [--steps N]
+
+Memory is resident memory, and each figure comes from a process of its own.
+"""
+
+import multiprocessing
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import numpy as np
+import psutil
+import typer
+
+import pandemic_env
+from pandemic_env.policies import random_actions
+from timing.rounds import Spread, rate
+
+TIMED_IMPORT = "import time; t = time.perf_counter(); {}; print(time.perf_counter() - t)"
+FIRST_GAME = "import pandemic_env; pandemic_env.env().reset(seed=0)"
+SETTLING_STEPS = 200
+
+
+def resident_kb() -> float:
+    return psutil.Process().memory_info().rss / 1024
+
+
+def steps(size: int) -> Any:
+    """Keeps each step's arrays until the next step's have been made, as a learner does."""
+    batch, generator = pandemic_env.Batch(size=size, seed=0), np.random.default_rng(0)
+    arrays = batch.reset()
+    while True:
+        arrays = batch.step(random_actions(arrays[1], generator))
+        yield size
+
+
+def cost_of_a_game(size: int) -> tuple[float, float]:
+    """Its kilobytes at the most, and its microseconds a step."""
+    next(steps(1))
+    before, path, most = resident_kb(), steps(size), 0.0
+    for _ in range(SETTLING_STEPS):
+        next(path)
+        most = max(most, resident_kb())
+    return (most - before) / size, 1e6 / rate(path, 2)
+
+
+def growth(total: int, size: int = 256) -> list[float]:
+    """Kilobytes after each tenth of the steps."""
+    path, sizes = steps(size), []
+    for _ in range(10):
+        for _ in range(-(-total // (10 * size))):
+            next(path)
+        sizes.append(resident_kb())
+    return sizes
+
+
+def apart(work: Callable[[int], Any], argument: int) -> Any:
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(work, (argument,))
+
+
+def seconds_of(code: str) -> Spread:
+    command = [sys.executable, "-c", TIMED_IMPORT.format(code)]
+    return Spread.of([float(subprocess.check_output(command)) for _ in range(7)])
+
+
+def main(
+    total: Annotated[int, typer.Option("--steps", min=1, help="Steps of single games.")] = 10**7,
+) -> None:
+    """Measure the standard game under random play."""
+    for size in (256, 2560, 25600):
+        kilobytes, microseconds = apart(cost_of_a_game, size)
+        print(f"Batch of {size}: {kilobytes:.1f} KB a game, {microseconds:.2f} µs a step")
+    sizes = apart(growth, total)
+    print(
+        f"Growth from the first tenth of {total:,} steps to the last: {sizes[-1] - sizes[0]:.0f} KB"
+    )
+    print(f"import pandemic_env: {seconds_of('import pandemic_env'):.2f} s")
+    print(f"That, and a first game: {seconds_of(FIRST_GAME):.2f} s")
+
+
+if __name__ == "__main__":
+    typer.run(main)

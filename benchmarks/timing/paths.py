@@ -1,0 +1,112 @@
+"""Random legal play along each path. Every `next` does a little, and says how much."""
+
+import itertools
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pettingzoo
+import pyspiel
+
+import pandemic_env
+from pandemic_env import Game
+from pandemic_env.policies import random_actions
+
+BATCH_STEPS = 20
+GAMES_AT_ONCE = 100
+
+Path = Iterator[int]
+
+
+def aec_loop(env: Any, seed: int) -> Path:
+    """Whole games through `agent_iter`, `last` and `step`, resets and final steps included."""
+    choose = random.Random(seed).choice
+    env.reset(seed=seed)
+    while True:
+        decisions = 0
+        for _ in env.agent_iter():
+            observation, _, terminated, truncated, _ = env.last()
+            if terminated or truncated:
+                env.step(None)
+            else:
+                env.step(choose(observation["action_mask"].nonzero()[0].tolist()))
+                decisions += 1
+        yield decisions
+        env.reset()
+
+
+def connect_four(seed: int) -> Path:
+    return aec_loop(pettingzoo.make("aec", "classic/connect_four-v3"), seed)
+
+
+def hanabi(seed: int) -> Path:
+    """OpenSpiel's default game, for two. Dealing is work, but no decision."""
+    game, chance = pyspiel.load_game("hanabi"), random.Random(seed)
+    while True:
+        state, decisions = game.new_initial_state(), 0
+        while not state.is_terminal():
+            if state.is_chance_node():
+                state.apply_action(
+                    pyspiel.sample_action(state.chance_outcomes(), chance.random())[0]
+                )
+            else:
+                state.observation_tensor()
+                state.legal_actions_mask()
+                state.apply_action(chance.choice(state.legal_actions()))
+                decisions += 1
+        yield decisions
+
+
+def batch_steps(options: dict[str, Any], size: int, seed: int) -> Path:
+    """Steps with fresh observations and masks, choosing the actions and restarts included."""
+    batch = pandemic_env.Batch(size=size, seed=seed, **options)
+    generator = np.random.default_rng(seed)
+    _, masks = batch.reset()
+    while True:
+        for _ in range(BATCH_STEPS):
+            _, masks, _, _ = batch.step(random_actions(masks, generator))
+        yield BATCH_STEPS * size
+
+
+def playouts(options: dict[str, Any], seed: int) -> Path:
+    """Whole games inside the engine, setting up included."""
+    resolved, seeds = Game.new(**options).options, itertools.count(seed)
+    while True:
+        some = itertools.islice(seeds, GAMES_AT_ONCE)
+        yield sum(Game.start(resolved, number).play_out(number) for number in some)
+
+
+def engine_paths(options: dict[str, Any], size: int, seed: int) -> dict[str, Path]:
+    return {
+        "AEC loop": aec_loop(pandemic_env.env(**options), seed),
+        f"Batch of {size}": batch_steps(options, size, seed),
+        "playouts": playouts(options, seed),
+    }
+
+
+def copies(options: dict[str, Any], seed: int) -> Path:
+    games = _along_the_way(options, seed)
+    while True:
+        for game in games:
+            game.copy()
+        yield len(games)
+
+
+def sampled_worlds(options: dict[str, Any], seed: int) -> Path:
+    views = [game.view(game.agent) for game in _along_the_way(options, seed)]
+    for number in itertools.count(seed):
+        for view in views:
+            view.sample_world(number)
+        yield len(views)
+
+
+def _along_the_way(options: dict[str, Any], seed: int) -> list[Game]:
+    """Every decision of a few random games."""
+    choose, games = random.Random(seed).choice, []
+    for number in range(seed, seed + 8):
+        game = Game.new(seed=number, **options)
+        while game.agent is not None:
+            games.append(game.copy())
+            game.apply(choose(game.legal_actions()))
+    return games
