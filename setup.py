@@ -30,7 +30,7 @@ C_FLAGS = [
     # Python's own flags ask for this warning, whose cost grows with the square of a file's length.
     "-Wno-misleading-indentation",
 ]
-# mypyc's own indexing functions, which gcc would call.
+# Small functions in the hottest loops, which gcc would call: mypyc's own, and then ours.
 INLINED_HELPERS = [
     "PyObject *CPyList_GetItemInt64(PyObject *, int64_t)",
     "PyObject *CPyList_GetItemShort(PyObject *, size_t)",
@@ -38,6 +38,7 @@ INLINED_HELPERS = [
     "size_t CPyByteArray_GetItem(PyObject *, size_t)",
     "bool CPyByteArray_SetItem(PyObject *, size_t, size_t)",
 ]
+INLINED = ["bits.lowest", "writer.Writer.put", "writer.Writer.put_set"]
 
 
 class CompiledDistribution(Distribution):
@@ -122,12 +123,14 @@ def advise_gcc(library):
     """A header that says what to inline, and what runs once on import and needs no optimising."""
     code = "".join(Path(file).read_text() for file in library.sources)
     bodies = re.findall(r"^char \w+__top_level__\(void\)", code, re.MULTILINE)
+    names = "|".join(name.replace(".", "___") for name in INLINED)
+    ours = re.findall(rf"^(\w+ CPyDef_(?:{names})\(.*\)) {{$", code, re.MULTILINE)
     lines = [
         "#include <Python.h>",
         "#include <stdbool.h>",
         "#if !defined(__clang__) && !defined(Py_GIL_DISABLED)",
         *(f'{body} __attribute__((cold, optimize("O0")));' for body in bodies),
-        *(f"inline __attribute__((always_inline)) {helper};" for helper in INLINED_HELPERS),
+        *(f"inline __attribute__((always_inline)) {each};" for each in INLINED_HELPERS + ours),
         "#endif",
     ]
     header = Path("build/c/advice.h")

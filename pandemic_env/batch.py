@@ -95,21 +95,28 @@ class Batch:
 
     def observe(self) -> tuple[NDArray[np.uint8], NDArray[np.int8]]:
         """The present observations and masks."""
-        observations = np.empty((self.size, self.layout.size), np.uint8)
-        self._table.write_observations(observations.data.cast("B"))
-        return observations, np.frombuffer(self._table.masks(), np.int8).reshape(self.size, -1)
+        observations, masks, _, _ = self._advance([-1] * self.size)
+        return observations, masks
 
     def step(self, actions: ArrayLike, *, out: Arrays | None = None) -> Arrays:
         """Give observations, masks, rewards and dones. An error changes no row."""
         self._check_out(out, 4)
-        legal = self._legal(actions)
+        observations, masks, rewards, ended = self._advance(self._legal(actions))
         self._started = True
-        rewards = np.zeros((self.size, len(self.SIDES)), np.float32)
-        dones = np.zeros(self.size, np.bool_)
-        ended = self._table.step(legal, rewards)
         self.finished = [Finished(row, game.seed, game.options, game) for row, game in ended]
-        dones[[row for row, _ in ended]] = True
-        return _delivered((*self.observe(), rewards, dones), out)
+        dones = np.zeros(self.size, np.bool_)
+        for row, _ in ended:
+            dones[row] = True
+        return _delivered((observations, masks, rewards, dones), out)
+
+    def _advance(
+        self, actions: list[int]
+    ) -> tuple[NDArray[np.uint8], NDArray[np.int8], NDArray[np.float32], list[tuple[int, Game]]]:
+        observations = np.empty((self.size, self.layout.size), np.uint8)
+        masks = np.empty((self.size, self.layout.actions), np.int8)
+        rewards = np.zeros((self.size, len(self.SIDES)), np.float32)
+        flat = observations.data.cast("B"), masks.data.cast("B")
+        return observations, masks, rewards, self._table.step(actions, rewards, *flat)
 
     def _legal(self, actions: ArrayLike) -> list[int]:
         array = np.asarray(actions)

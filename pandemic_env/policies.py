@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from pandemic_env.core.masks import WORD_BYTES, pick_from_each
 from pandemic_env.errors import OptionError
 from pandemic_env.names import lookup, normalise
 
@@ -105,15 +106,13 @@ def check_learner_is_seated(mix: Mixture[Seating], side: str, frozen: Policies) 
 def random_actions(masks: NDArray[np.int8], generator: np.random.Generator) -> NDArray[np.intp]:
     """A legal action for each row of masks, all equally likely."""
     rows, width = masks.shape
-    # NumPy finds the true entries of a bool array much faster than those of any other type.
-    legal = np.flatnonzero(masks.view(np.bool_) if masks.itemsize == 1 else masks)
-    starts = legal.searchsorted(np.arange(rows + 1) * width)
-    counts = starts[1:] - starts[:-1]
-    if not counts.all():
-        raise ValueError(f"row {counts.argmin()} of the masks has no legal action")
-    chosen = starts[:-1] + (generator.random(rows) * counts).astype(np.intp)
-    actions: NDArray[np.intp] = legal[chosen] % width
-    return actions
+    row_bytes = -(-width // (8 * WORD_BYTES)) * WORD_BYTES
+    packed = np.zeros((rows, row_bytes), np.uint8)
+    packed[:, : -(-width // 8)] = np.packbits(masks.astype(np.bool_), axis=1, bitorder="little")
+    actions = pick_from_each(packed.tobytes(), row_bytes, generator.random(len(masks)).tolist())
+    if -1 in actions:
+        raise ValueError(f"row {actions.index(-1)} of the masks has no legal action")
+    return np.array(actions, np.intp)
 
 
 class RandomPolicy:

@@ -10,8 +10,7 @@ from mypy_extensions import i64
 
 _DE_BRUIJN: Final = 0x03F79D71B4CB0A89
 IN_ORDER: Final = bytes(range(256))
-_MOST_ZEROS: Final = 512
-_ZEROS: Final = bytes(_MOST_ZEROS)
+_ZEROS: Final = bytes(256)
 
 
 def _bit_numbers() -> vec[i64]:
@@ -51,8 +50,8 @@ def nth(bits: i64, index: i64) -> i64:
 
 
 def zeros(size: i64) -> bytearray:
-    """Several times quicker than `bytearray(size)` when compiled."""
-    return bytearray(_ZEROS[:size]) if size <= _MOST_ZEROS else bytearray(size)
+    """Up to 256 of them, several times more quickly than `bytearray(size)` when compiled."""
+    return bytearray(_ZEROS[:size])
 
 
 def members(bits: i64) -> bytearray:

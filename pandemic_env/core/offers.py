@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from pandemic_env.core.bits import bit, count, has, lowest, nth
+from pandemic_env.core.writer import Writer
 
 _WIDTH: Final = 60
 _WORDS: Final = 8
@@ -19,13 +20,14 @@ class Offers:
     """Holds ids below 480, so that a whole set of cities or cards is offered in one step."""
 
     def __init__(self) -> None:
-        self._words = _EMPTY[:]
+        self._words: Final = _EMPTY[:]
         # Set by a prompt whose answers all lead to the same outcome.
         self.indifferent = False
 
     def clear(self) -> None:
+        words = self._words
         for word in range(i64(_WORDS)):
-            self._words[word] = 0
+            words[word] = 0
         self.indifferent = False
 
     def load(self, other: "Offers") -> None:
@@ -34,17 +36,16 @@ class Offers:
         self.indifferent = other.indifferent
 
     def add(self, action: i64) -> None:
-        word = action // _WIDTH
-        self._words[word] = self._words[word] | bit(action % _WIDTH)
+        _include(self._words, action // _WIDTH, bit(action % _WIDTH))
 
     def add_set(self, first: i64, bits: i64) -> None:
         """Offer `first + member` for each member."""
         word = first // _WIDTH
         shift = first % _WIDTH
-        self._words[word] = self._words[word] | (bits & (_FULL >> shift)) << shift
+        _include(self._words, word, (bits & (_FULL >> shift)) << shift)
         carried = bits >> (_WIDTH - shift)
         if carried:
-            self._words[word + 1] = self._words[word + 1] | carried
+            _include(self._words, word + 1, carried)
 
     def add_rotated(self, first: i64, bits: i64, start: i64, size: i64) -> None:
         """The same for members of a ring, each counted from `start`."""
@@ -91,10 +92,10 @@ class Offers:
                 rest &= rest - 1
         return found
 
-    def write_mask(self, out: bytearray, start: i64) -> None:
-        """Set the offered entries of a mask that is all zero."""
+    def write_mask(self, out: Writer) -> None:
         for word in range(i64(_WORDS)):
-            rest = self._words[word]
-            while rest:
-                out[start + word * _WIDTH + lowest(rest)] = 1
-                rest &= rest - 1
+            out.put_set(word * _WIDTH, self._words[word])
+
+
+def _include(words: vec[i64], word: i64, ids: i64) -> None:
+    words[word] = words[word] | ids

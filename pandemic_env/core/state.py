@@ -1,5 +1,7 @@
 """What the machine needs of any game's fixed part and of its state."""
 
+from typing import Final
+
 from mypy_extensions import i64, mypyc_attr
 
 from pandemic_env.core.chance import Chance
@@ -26,12 +28,12 @@ class BaseVariant:
 @mypyc_attr(acyclic=True)
 class BaseState:
     def __init__(self, seating: BaseVariant) -> None:
-        self.seating = seating
-        self.stack: list[Frame] = []
+        self.seating: Final = seating
+        self.stack: Final[list[Frame]] = []
         self.ending: i64 = 0
         self.turns: i64 = 0
         self.outbreaks: i64 = 0
-        self.chance = Chance()
+        self.chance: Final = Chance()
         self.journal: Journal | None = None
 
     def load_stack(self, other: "BaseState", depth: i64) -> None:

@@ -34,7 +34,7 @@ class Storage:
         """Give a fresh part the values of a dump."""
         for name, value in zip(self._fields(part), values, strict=True):
             if name == "stack":
-                part.stack = [Frame(0, 0) for _ in value]
+                part.stack[:] = [Frame(0, 0) for _ in value]
             blank = getattr(part, name)
             if isinstance(blank, list):
                 for item, item_values in zip(blank, value, strict=True):

@@ -1,6 +1,6 @@
 """The buffer that observations are written to."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr, u8
@@ -15,31 +15,25 @@ class Writer:
     """Holds observations one after another, all zero at first. A vec is the quickest to index."""
 
     def __init__(self, size: i64) -> None:
-        self._out = vec[u8]([0] * size)
+        self._out: Final = vec[u8]([0] * size)
         self._start: i64 = 0
 
     def move_to(self, start: i64) -> None:
         """Indices count from here, where the next observation begins."""
         self._start = start
 
-    def written(self) -> memoryview:
-        return memoryview(self._out)
+    def written(self) -> vec[u8]:
+        return self._out
 
     def get(self, index: i64) -> i64:
         return i64(self._out[self._start + index])
 
     def put(self, index: i64, value: i64 = 1) -> None:
-        self._out[self._start + index] = u8(value)
+        _store(self._out, self._start + index, u8(value))
 
     def put_set(self, first: i64, bits: i64, value: i64 = 1) -> None:
         if bits:
-            self._put_members(self._start + first, bits, u8(value))
-
-    def _put_members(self, first: i64, bits: i64, byte: u8) -> None:
-        out = self._out
-        while bits:
-            out[first + lowest(bits)] = byte
-            bits &= bits - 1
+            _store_members(self._out, self._start + first, bits, u8(value))
 
     def put_sets(self, first: i64, second: i64, bits: i64, one: i64, other: i64) -> None:
         """Mark one set in two planes, in a single pass."""
@@ -75,3 +69,14 @@ class Writer:
     def count_each(self, first: i64, items: bytes) -> None:
         for index in range(i64(len(items))):
             self.add(first + items[index], 1)
+
+
+# As an argument, the buffer is used without counting a reference to it.
+def _store(out: vec[u8], index: i64, byte: u8) -> None:
+    out[index] = byte
+
+
+def _store_members(out: vec[u8], first: i64, bits: i64, byte: u8) -> None:
+    while bits:
+        out[first + lowest(bits)] = byte
+        bits &= bits - 1

@@ -79,8 +79,8 @@ class Game:
     def __init__(
         self, origin: Origin, state: BaseState, offers: Offers, progress: list[int]
     ) -> None:
-        self.origin = origin
-        self.rules = origin.rules
+        self.origin: Final = origin
+        self.rules: Final = origin.rules
         self.true_state = state
         self.offers = offers
         self._history = vec[i16]()  # the ids chosen

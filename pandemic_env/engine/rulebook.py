@@ -35,9 +35,9 @@ class Rulebook:
     ) -> None:
         self.name = name
         self.vocabulary = vocabulary
-        self.machine = machine
+        self.machine: Final = machine
         self.storage = storage
-        self.tensors = tensors
+        self.tensors: Final = tensors
         self.endings = endings
         self.purposes = purposes  # the uses of chance
 

@@ -27,12 +27,13 @@ class Table:
         size: int,
         first_seed: int,
     ) -> None:
-        self.rules = rules
+        self.rules: Final = rules
         self.mix = mix
         self.position = position
         self.next_seed = first_seed
         self._variants = [rules.variant(entry.options) for entry in mix.entries]
         self._scratch: dict[BaseVariant, BaseState] = {}
+        self._known = rules.blank(self._variants[0])
         self.games = [self._deal() for _ in range(size)]
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -73,48 +74,50 @@ class Table:
                 rows.append(row)
         return rows
 
-    def step(self, actions: list[int], rewards: Any) -> list[tuple[int, Game]]:
-        """Apply legal actions, write the rewards, and swap the games that end for new ones."""
-        finished: list[tuple[int, Game]] = []
-        for row in range(len(actions)):
-            if actions[row] == -1:
-                continue
-            game = self.games[row]
-            game.step(actions[row])
-            s = game.true_state
-            if s.ending or s.seating.shaped:
-                for side in s.seating.sides_present:
-                    rewards[row, side] = game.reward(side)
-            if s.ending:
-                finished.append((row, game))
-                self.games[row] = self._deal()
-        return finished
+    def step(
+        self, actions: list[int], rewards: Any, observations: memoryview, masks: memoryview
+    ) -> list[tuple[int, Game]]:
+        """Apply legal actions, swap the games that end for new ones, and fill in the arrays.
 
-    def write_observations(self, target: memoryview) -> None:
-        """They are passed on a few at a time, while they are still in the nearest cache."""
-        size: i64 = self.rules.tensors.size
+        A few rows are done at a time from start to finish, while they are in the nearest cache.
+        """
+        finished: list[tuple[int, Game]] = []
         rows: i64 = len(self.games)
-        known = self._scratch_for(self._variants[0])
         for first in range(i64(0), rows, _ROWS_AT_ONCE):
             end = min(first + _ROWS_AT_ONCE, rows)
-            out = Writer((end - first) * size)
             for row in range(first, end):
-                s = self.games[row].true_state
-                if s.seating is not known.seating:
-                    known = self._scratch_for(s.seating)
-                seat = s.stack[-1].seat
-                out.move_to((row - first) * size)
-                self.rules.project(s, seat, known)
-                self.rules.encode(known, seat, True, out)
-            target[first * size : end * size] = out.written()
+                if actions[row] != -1:
+                    self._step_row(row, actions[row], rewards, finished)
+            self._observe(first, end, observations, masks)
+        return finished
 
-    def masks(self) -> bytearray:
-        out = bytearray(len(self.games) * self.rules.machine.actions)
-        start: i64 = 0
-        for game in self.games:
-            game.offers.write_mask(out, start)
-            start += self.rules.machine.actions
-        return out
+    def _step_row(
+        self, row: i64, action: i64, rewards: Any, finished: list[tuple[int, Game]]
+    ) -> None:
+        game = self.games[row]
+        game.step(action)
+        if game.may_have_paid():
+            for side in game.origin.variant.sides_present:
+                rewards[row, side] = game.reward(side)
+        if game.true_state.ending:
+            finished.append((row, game))
+            self.games[row] = self._deal()
+
+    def _observe(self, first: i64, end: i64, observations: Any, masks: Any) -> None:
+        size, ids = self.rules.tensors.size, self.rules.machine.actions
+        seen, legal = Writer((end - first) * size), Writer((end - first) * ids)
+        for row in range(first, end):
+            game = self.games[row]
+            if game.true_state.seating is not self._known.seating:
+                self._known = self._scratch_for(game.true_state.seating)
+            seat = game.decider()
+            self.rules.project(game.true_state, seat, self._known)
+            seen.move_to((row - first) * size)
+            self.rules.encode(self._known, seat, True, seen)
+            legal.move_to((row - first) * ids)
+            game.offers.write_mask(legal)
+        observations[first * size : end * size] = seen.written()
+        masks[first * ids : end * ids] = legal.written()
 
     def states(self) -> bytearray:
         size: i64 = self.rules.tensors.state_size

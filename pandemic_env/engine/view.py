@@ -6,7 +6,6 @@ import numpy as np
 from mypy_extensions import i64
 from numpy.typing import NDArray
 
-from pandemic_env.core.bits import zeros
 from pandemic_env.core.chance import stream
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import SIDES
@@ -28,10 +27,10 @@ def as_observation(out: Writer) -> NDArray[np.uint8]:
 
 
 def as_mask(rules: Rulebook, offers: Offers | None) -> NDArray[np.int8]:
-    buffer = zeros(rules.machine.actions)
+    out = Writer(rules.machine.actions)
     if offers is not None:
-        offers.write_mask(buffer, 0)
-    return _frombuffer(buffer, _INT8)
+        offers.write_mask(out)
+    return _frombuffer(bytearray(out.written()), _INT8)
 
 
 def observe(

@@ -31,6 +31,10 @@ class Memory:
     def __init__(self, places: vec[i64], held: vec[i64]) -> None:
         self.places = places
         self.held = held  # the same for each card in the Bio-Terrorist's hand
+        floors: i64 = 0
+        for place in range(i64(1), len(places)):
+            floors |= i64(places[place] != places[place - 1]) << place
+        self.floors = floors  # the places whose set differs from the one below
 
     def agrees_with(self, other: "Memory") -> bool:
         return list(self.places) == list(other.places) and list(self.held) == list(other.held)

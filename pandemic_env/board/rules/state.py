@@ -76,16 +76,16 @@ class State(BaseState):
 
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant)
-        self.variant = variant
-        self.seats = [Seat(seat, variant.audiences[seat]) for seat in range(variant.players)]
-        self.diseases = [
+        self.variant: Final = variant
+        self.seats: Final = [Seat(seat, variant.audiences[seat]) for seat in range(variant.players)]
+        self.diseases: Final = [
             Disease(colour, variant.cubes[colour]) for colour in range(variant.colours)
         ]
         self.terrorist = Terrorist(variant.players) if variant.bioterrorist else None
         self.lab = Lab() if variant.lab else None
         self.emergency_deck = EmergencyDeck() if variant.emergency_events else None
         self.vaccines = Vaccines() if variant.superbug else None
-        self.teams = [Team(team) for team in range(variant.teams)]
+        self.teams: Final = [Team(team) for team in range(variant.teams)]
         if variant.solo:
             self.seats[-1].role, self.seats[-1].city = roles.CDC, OFF_BOARD
         self.stations: i64 = 0

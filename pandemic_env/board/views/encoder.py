@@ -22,7 +22,7 @@ from pandemic_env.board.views import tensors as t
 from pandemic_env.board.views.expansions import encode_expansions
 from pandemic_env.board.views.state_of_emergency import encode_state_of_emergency
 from pandemic_env.core import tally
-from pandemic_env.core.bits import has, lowest
+from pandemic_env.core.bits import bit, has, lowest
 from pandemic_env.core.writer import Writer
 
 
@@ -111,21 +111,22 @@ def _infection_cards(s: State, viewer: i64, out: Writer) -> None:
     """Group the cards by their earliest place, and each group by their latest."""
     out.put_set(t.INFECTION_DISCARD, s.infection_discard)
     out.put(t.INFECTION_CARDS, deck_size(s))
-    places = memory_of_viewer(s, viewer).places
+    memory = memory_of_viewer(s, viewer)
     coming = infection_cards(s) - s.infections
     left = may_be_in_deck(s)
     high = s.infection_top
     while left and high > s.infection_bottom:
         high -= 1
-        group = places[high] & left
+        group = memory.places[high] & left
         left &= ~group
-        low = s.infection_bottom
+        lows = (memory.floors | bit(s.infection_bottom)) & -bit(s.infection_bottom)
         while group:
-            cards = places[low] & group
+            low = lowest(lows)
+            lows &= lows - 1
+            cards = memory.places[low] & group
             if cards:
                 group &= ~cards
                 _place(cards, s.infection_top - high, s.infection_top - low, coming, out)
-            low += 1
 
 
 def _place(cards: i64, first: i64, last: i64, coming: i64, out: Writer) -> None:

@@ -133,8 +133,8 @@ class Turn:
 class State(BaseState):
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant)
-        self.variant = variant
-        self.seats = [Seat(seat) for seat in range(variant.players)]
+        self.variant: Final = variant
+        self.seats: Final = [Seat(seat) for seat in range(variant.players)]
         self.regions = [Region(region) for region in range(REGIONS)]
         self.turn = Turn()
         self.active: i64 = 0  # whose turn it is, which is not always who decides
