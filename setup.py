@@ -38,7 +38,14 @@ INLINED_HELPERS = [
     "size_t CPyByteArray_GetItem(PyObject *, size_t)",
     "bool CPyByteArray_SetItem(PyObject *, size_t, size_t)",
 ]
-INLINED = ["bits.lowest", "writer.Writer.put", "writer.Writer.put_set"]
+INLINED = [
+    "bits.lowest",
+    "writer._store",
+    "writer.Writer.put",
+    "writer.Writer.add",
+    "writer.Writer.get",
+    "writer.Writer.put_set",
+]
 
 
 class CompiledDistribution(Distribution):
@@ -123,14 +130,16 @@ def advise_gcc(library):
     """A header that says what to inline, and what runs once on import and needs no optimising."""
     code = "".join(Path(file).read_text() for file in library.sources)
     bodies = re.findall(r"^char \w+__top_level__\(void\)", code, re.MULTILINE)
-    names = "|".join(name.replace(".", "___") for name in INLINED)
+    names = "|".join(INLINED).replace(".", "___")
     ours = re.findall(rf"^(\w+ CPyDef_(?:{names})\(.*\)) {{$", code, re.MULTILINE)
     lines = [
-        "#include <Python.h>",
-        "#include <stdbool.h>",
-        "#if !defined(__clang__) && !defined(Py_GIL_DISABLED)",
+        "#if !defined(__clang__)",
+        "#include <CPy.h>",
+        "#include <vecs/librt_vecs.h>",
         *(f'{body} __attribute__((cold, optimize("O0")));' for body in bodies),
+        "#if !defined(Py_GIL_DISABLED)",
         *(f"inline __attribute__((always_inline)) {each};" for each in INLINED_HELPERS + ours),
+        "#endif",
         "#endif",
     ]
     header = Path("build/c/advice.h")

@@ -106,13 +106,15 @@ def check_learner_is_seated(mix: Mixture[Seating], side: str, frozen: Policies) 
 def random_actions(masks: NDArray[np.int8], generator: np.random.Generator) -> NDArray[np.intp]:
     """A legal action for each row of masks, all equally likely."""
     rows, width = masks.shape
-    row_bytes = -(-width // (8 * WORD_BYTES)) * WORD_BYTES
-    packed = np.zeros((rows, row_bytes), np.uint8)
-    packed[:, : -(-width // 8)] = np.packbits(masks.astype(np.bool_), axis=1, bitorder="little")
-    actions = pick_from_each(packed.tobytes(), row_bytes, generator.random(len(masks)).tolist())
-    if -1 in actions:
-        raise ValueError(f"row {actions.index(-1)} of the masks has no legal action")
-    return np.array(actions, np.intp)
+    words = -(-width // (8 * WORD_BYTES))
+    packed = np.zeros((rows, words * WORD_BYTES + 1), np.uint8)
+    flags = masks if masks.itemsize == 1 else masks != 0
+    packed[:, : -(-width // 8)] = np.packbits(flags, axis=1, bitorder="little")
+    lots = generator.random(len(masks)).astype("<f8").tobytes()
+    actions = np.frombuffer(pick_from_each(packed.tobytes(), words, lots), "<i8").astype(np.intp)
+    if actions.min(initial=0) < 0:
+        raise ValueError(f"row {actions.argmin()} of the masks has no legal action")
+    return actions
 
 
 class RandomPolicy:

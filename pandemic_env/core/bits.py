@@ -9,7 +9,6 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 _DE_BRUIJN: Final = 0x03F79D71B4CB0A89
-IN_ORDER: Final = bytes(range(256))
 _ZEROS: Final = bytes(256)
 
 
@@ -44,7 +43,7 @@ def count(bits: i64) -> i64:
 
 
 def nth(bits: i64, index: i64) -> i64:
-    for _ in range(index):
+    for _each in range(index):
         bits &= bits - 1
     return lowest(bits)
 

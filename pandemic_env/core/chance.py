@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr, u8
 
 from pandemic_env.core import tally
-from pandemic_env.core.bits import IN_ORDER
+from pandemic_env.core.bits import zeros
 from pandemic_env.errors import OptionError
 
 _LOW_32: Final = 0xFFFFFFFF
@@ -40,12 +40,20 @@ class Stream:
         self._counter = (self._counter + _GOLDEN) & _LOW_32
         return (_mix(_mix(self._counter) ^ self._key) * limit) >> 32
 
-    def shuffle(self, items: bytearray) -> None:
-        for last in range(i64(1), i64(len(items))):
+    def order(self, size: i64) -> vec[u8]:
+        """The numbers below `size`, shuffled."""
+        order = vec[u8]([0] * size)
+        for last in range(i64(1), size):
             other = self.below(last + 1)
-            moved: i64 = items[last]
-            items[last] = items[other]
-            items[other] = moved
+            order[last] = order[other]
+            order[other] = u8(last)
+        return order
+
+    def shuffle(self, items: bytearray) -> None:
+        before = items[:]
+        order = self.order(len(items))
+        for place in range(len(order)):
+            items[place] = before[order[place]]
 
 
 def stream(seed: int, label: i64 = 0) -> Stream:
@@ -109,15 +117,12 @@ class Chance:
 
         Two games on one seed then meet comparable reshuffles, though their piles differ.
         """
-        size: i64 = len(purpose.items)
-        everything = bytearray(IN_ORDER[:size])
-        self._stream(purpose).shuffle(everything)
+        items = zeros(len(purpose.items))
         kept: i64 = 0
-        for index in range(size):
-            item: i64 = everything[index]
-            everything[kept] = item
-            kept += chosen >> item & 1
-        return self._settle(purpose, everything[:kept])
+        for item in self._stream(purpose).order(len(purpose.items)):
+            items[kept] = item
+            kept += chosen >> i64(item) & 1
+        return self._settle(purpose, items[:kept])
 
     def roll(self, purpose: Purpose, faces: bytes) -> i64:
         """Roll a die whose faces are these items."""

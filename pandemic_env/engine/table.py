@@ -45,7 +45,7 @@ class Table:
 
     def _deal(self) -> Game:
         """The next game with a decision in it: one from a position may be lost before any."""
-        for _ in range(_MOST_DEALS):
+        for _each in range(_MOST_DEALS):
             seed = self.next_seed
             self.next_seed += 1
             variant = self._variants[self.mix.index(seed) if len(self._variants) > 1 else 0]

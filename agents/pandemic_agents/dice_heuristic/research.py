@@ -22,7 +22,7 @@ def chance_now(s: State, colour: i64, dice: i64) -> float:
     bonus = cure_bonus(s, s.player()) + tally.number(s.here().zones, HAZARDOUS_SAMPLES)
     fails = 1.0 - cure_chance(colour, dice, bonus)
     always = fails
-    for _ in range(s.turn.retries):
+    for _each in range(s.turn.retries):
         always *= fails
     return 1.0 - always
 

@@ -204,7 +204,7 @@ class Score:
         card = s.player().card
         penalty = 0.0 if s.turn.shields else self.threats.biohazard
         worth = -penalty
-        for _ in range(i64(faces.SIDES)):
+        for _each in range(i64(faces.SIDES)):
             total, kept = 0.0, 0.0
             for side in range(i64(faces.SIDES)):
                 gain = -penalty if card.sides[side] == faces.BIOHAZARD else self.gains[side]

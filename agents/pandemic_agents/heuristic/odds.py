@@ -94,7 +94,7 @@ class Odds:
             cards = rate if turn else self._cards_this_turn(s)
             share = float(count(recycled)) / float(count(recycled) + 1 + turn)
             _add(table, recycled, weight * (1.0 - calm) * float(cards) * share)
-            for _ in range(min(cards, place + 1 - s.infection_bottom)):
+            for _each in range(min(cards, place + 1 - s.infection_bottom)):
                 _add(table, places[place] & may_be_in_deck(s), weight * calm)
                 place -= 1
 

@@ -85,7 +85,7 @@ class Project:
         self.hands[index] = -1
         below = 0.0
         exactly = 1.0
-        for _ in range(self.unseen):
+        for _each in range(self.unseen):
             exactly *= 1.0 - share
         for cards in range(i64(_ROW)):
             self.shortfall[index * _ROW + cards] = below

@@ -169,7 +169,7 @@ class Search:
 
     def _deepen(self) -> None:
         self.hopeful = False
-        for _ in range(_MOST_MOVES):
+        for _each in range(_MOST_MOVES):
             if self.next_beam.size == 0 or self.best_value >= VICTORY:
                 break
             self.beam, self.next_beam = self.next_beam, self.beam

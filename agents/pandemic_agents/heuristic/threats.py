@@ -132,7 +132,7 @@ class Threats:
         """The few cities that most need treating."""
         self.value(s)
         worst: i64 = 0
-        for _ in range(_WORST_CITIES):
+        for _each in range(_WORST_CITIES):
             most, found = 0.0, worst
             for disease in s.diseases:
                 urgency = self.outlooks[disease.colour].urgency

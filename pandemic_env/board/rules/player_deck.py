@@ -23,7 +23,7 @@ def draw_cards(s: State, seat: Seat, cards: i64) -> None:
         s.end(CONTAINED if s.lab is not None and has_won(s, s.lab.absent) else LOST_TO_CARDS)
         return
     s.changed()
-    for _ in range(cards):
+    for _each in range(cards):
         _turn_up(s, seat, _take_top(s, seat))
 
 

@@ -32,11 +32,13 @@ from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck
 from pandemic_env.core import tally
-from pandemic_env.core.bits import IN_ORDER, bit, lowest, members, zeros
+from pandemic_env.core.bits import bit, lowest, members, zeros
 from pandemic_env.core.chance import Purpose
 
 _STARTING_HAND: Final = bytes([0, 0, 4, 3, 2, 2, 2])  # by the number of hands
-_EPIDEMICS: Final = bytes([EPIDEMIC] * 8)
+_MOST_PILES: Final = 7
+_EPIDEMICS: Final = bytes([EPIDEMIC] * _MOST_PILES)
+_IN_ORDER: Final = bytes(range(_MOST_PILES))
 
 
 def set_up(s: State) -> None:
@@ -109,7 +111,7 @@ def _deal_hands(s: State) -> bytearray:
     cards = s.chance.shuffle(purposes.PLAYER_CARDS, cards)
     left: i64 = len(cards)
     for seat in s.seats:
-        for _ in range(_STARTING_HAND[s.variant.players]):
+        for _each in range(_STARTING_HAND[s.variant.players]):
             left -= 1
             deal_card(s, seat, cards[left])
     return cards[:left]
@@ -131,7 +133,7 @@ def _epidemic_cards(s: State) -> bytearray:
 
 def _bonus_cards(s: State) -> bytearray:
     s.bonus_cards = s.variant.epidemics
-    s.bonus_under = IN_ORDER[: s.variant.epidemics]
+    s.bonus_under = _IN_ORDER[: s.variant.epidemics]
     s.top_bonus_least = s.top_bonus_most = 1
     cards = bytearray(tally.listed(s.variant.printed.bonus_cards))
     return _dealt(s, purposes.BONUS_CARDS, cards, FIRST_BONUS)
@@ -139,7 +141,7 @@ def _bonus_cards(s: State) -> bytearray:
 
 def _emergency_cards(s: State, deck: EmergencyDeck) -> bytearray:
     deck.left = s.variant.epidemics
-    deck.under = IN_ORDER[: s.variant.epidemics]
+    deck.under = _IN_ORDER[: s.variant.epidemics]
     return _dealt(s, purposes.EMERGENCY_EVENTS, members(ALL_EMERGENCIES), FIRST_EMERGENCY)
 
 
@@ -179,7 +181,7 @@ def _stack_player_deck(s: State, cards: bytearray) -> None:
     s.player_cards_left = len(deck)
     s.epidemics_left = piles
     s.pile_floors = bytes(floors)
-    s.epidemics_under = IN_ORDER[:piles]
+    s.epidemics_under = _IN_ORDER[:piles]
 
 
 def _copy(source: bytearray, start: i64, size: i64, target: bytearray, place: i64) -> None:

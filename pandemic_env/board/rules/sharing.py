@@ -105,10 +105,11 @@ class Give(Handover):
         return cards
 
     def _gifts(self, s: State, giver: Seat, taker: Seat) -> i64:
-        if taker is giver:
+        allowed = self.allowed(s, giver, taker)
+        if allowed == 0 or taker is giver:
             return 0
         refused: i64 = taker.refused if s.are_rivals(giver.index, taker.index) else 0
-        return giver.cards_and_samples() & self.allowed(s, giver, taker) & ~refused
+        return giver.cards_and_samples() & allowed & ~refused
 
 
 class Take(Handover):

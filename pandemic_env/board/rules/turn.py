@@ -97,7 +97,7 @@ def _after_actions(s: State) -> None:
 
 
 def _next_seat(s: State) -> Seat:
-    return s.seats[s.active + 1 if s.active + 1 < s.variant.players else 0]
+    return s.seats[(s.active + 1) % s.variant.players]
 
 
 def _last_moment(s: State) -> i64:

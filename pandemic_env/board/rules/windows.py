@@ -112,7 +112,7 @@ def interrupted(s: State, moment: i64, skip: i64 = NOBODY) -> bool:
     if s.variant.teams:
         # The team whose turn it is has the first say, so not even its acting player is skipped.
         index, skip = index & ~1, NOBODY
-    for _ in range(s.variant.players):
+    for _each in range(s.variant.players):
         seat = s.seats[index]
         candidates = holdings(seat) & wanted
         if seat.doses and has(s.declined | s.waiting, events.KEPT_DOSES + index):

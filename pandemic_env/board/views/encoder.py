@@ -71,8 +71,9 @@ def _seat(s: State, seat: Seat, row: i64, out: Writer) -> None:
     out.put(t.HAND_SIZES + row, seat.hand_size)
     cards = seat.cards
     while cards:
-        out.put(t.HANDS + row * SPACES + lowest(cards))
-        out.add(t.HAND_COLOURS + row * STANDARD_COLOURS + colour_of(lowest(cards)), 1)
+        city = lowest(cards)
+        out.put(t.HANDS + row * SPACES + city)
+        out.add(t.HAND_COLOURS + row * STANDARD_COLOURS + colour_of(city), 1)
         cards &= cards - 1
     if seat.bonus | seat.doses:
         out.put_tally(t.HELD_BONUS + row * BONUS_SLOTS, seat.bonus)

@@ -37,7 +37,7 @@ def deal_player_cards(s: State, random: Stream) -> None:
     cards = _unseen_cards(s, hidden + places - len(mutations) - len(bonus), random)
     top_places = places - _ordinary_places_under(s)
     in_hands = bytearray()
-    for _ in range(len(bonus) - _bonus_in_deck(s, len(bonus), hidden, top_places, random)):
+    for _each in range(len(bonus) - _bonus_in_deck(s, len(bonus), hidden, top_places, random)):
         in_hands.append(bonus.pop())
     while len(in_hands) < hidden:
         in_hands.append(cards.pop())
@@ -53,7 +53,7 @@ def deal_player_cards(s: State, random: Stream) -> None:
 def _fill_hands(s: State, cards: bytearray, random: Stream) -> None:
     random.shuffle(cards)
     for seat in s.seats:
-        for _ in range(_unknown_cards(seat)):
+        for _each in range(_unknown_cards(seat)):
             seat.hand_size -= 1
             add_card(seat, cards.pop())
 

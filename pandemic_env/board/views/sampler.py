@@ -26,7 +26,7 @@ _TRIES_WHILE_WAITING: Final = 100_000
 
 def sample_state(known: State, viewer: i64, asked: bool, random: Stream, offers: Offers) -> State:
     """A seat that waits needs a world in which another has something to decide just now."""
-    for _ in range(_TRIES_WHILE_WAITING):
+    for _each in range(_TRIES_WHILE_WAITING):
         s = _deal_secrets(known, viewer, random)
         if s.ending or asked:
             MACHINE.list_offers(s, offers)

@@ -14,7 +14,7 @@ def draw(s: State, dice: i64) -> i64:
         s.end(LOST_TO_BAG)
         return 0
     drawn: i64 = 0
-    for _ in range(dice):
+    for _each in range(dice):
         die = tally.of(s.chance.draw(purposes.BAG, s.bag))
         s.bag -= die
         drawn += die

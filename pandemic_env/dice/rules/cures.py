@@ -105,7 +105,7 @@ class CureRoll(Kind):
     def _roll(self, s: State, colour: i64) -> bytes:
         s.changed()
         results = bytearray()
-        for _ in range(tally.number(s.player().samples, colour)):
+        for _each in range(tally.number(s.player().samples, colour)):
             results.append(s.chance.roll(purposes.CURE_DIE, INFECTION_DICE[colour]))
             s.note("a {colour} sample rolls {result}", colour=colour, item=results[-1])
         return bytes(results)

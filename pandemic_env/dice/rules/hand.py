@@ -42,7 +42,7 @@ def roll(s: State, dice: i64) -> None:
     s.changed()
     s.turn.progressed()
     lapse_halves(s)
-    for _ in range(dice):
+    for _each in range(dice):
         roll_one(s, seat)
     if s.turn.biohazards:
         s.push(kinds.BIOHAZARDS, seat.index)

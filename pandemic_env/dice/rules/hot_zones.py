@@ -62,7 +62,7 @@ class ReturnZones(Kind):
     def run(self, s: State, f: Frame) -> bool:
         s.pop()
         region = s.regions[f.space]
-        for _ in range(tally.number(region.zones, SPENT_ZONE)):
+        for _each in range(tally.number(region.zones, SPENT_ZONE)):
             reroll(s, region, SPENT_ZONE)
         return False
 

@@ -96,7 +96,7 @@ class Outbreaks(Kind):
         if s.variant.hot_zones and self._rate_effect(s, f.space):
             return False
         s.struck = 0
-        for _ in range(i64(REGIONS)):
+        for _each in range(i64(REGIONS)):
             region = s.regions[f.space]
             f.space = clockwise(f.space)
             if _break_out(s, region):

@@ -53,7 +53,7 @@ class Biohazards(Kind):
         ignored = min(turn.shields, turn.biohazards)
         spaces = turn.biohazards - ignored
         turn.shields, turn.biohazards = turn.shields - ignored, 0
-        for _ in range(ignored):
+        for _each in range(ignored):
             s.note("a biohazard is ignored")
         if spaces:
             advance_marker(s, spaces)

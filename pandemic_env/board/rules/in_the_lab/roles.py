@@ -120,7 +120,7 @@ class Pilot(Move):
         pilot = s.seats[f.seat]
         if f.space == NOWHERE:
             reach = bit(pilot.city)
-            for _ in range(PILOT_RANGE):
+            for _each in range(PILOT_RANGE):
                 reach |= s.variant.map.linked_to(reach & (ALL_CITIES | bit(pilot.city)))
             out.add_set(actions.SPACE, reach & ~bit(pilot.city))
         else:

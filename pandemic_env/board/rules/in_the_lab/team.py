@@ -116,7 +116,7 @@ class DraftRoles(Draft):
 def too_near(s: State) -> i64:
     """The cities that are too close to a team's station for another."""
     cities = set_of([team.station for team in s.teams if team.station != NOWHERE])
-    for _ in range(STATIONS_APART - 1):
+    for _each in range(STATIONS_APART - 1):
         cities |= s.variant.map.linked_to(cities)
     return cities
 

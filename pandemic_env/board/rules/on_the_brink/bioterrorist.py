@@ -48,7 +48,7 @@ def is_playing(s: State) -> bool:
 
 
 def set_up(s: State, terrorist: Terrorist) -> None:
-    for _ in range(STARTING_HAND):
+    for _each in range(STARTING_HAND):
         _draw(s, terrorist)
     s.push(kinds.BIOTERRORIST_START, terrorist.index)
 

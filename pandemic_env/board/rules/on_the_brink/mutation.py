@@ -78,7 +78,7 @@ class MutationEvents(Prompt):
         if event == THE_MUTATION_THREATENS:
             _mutate(s, 3)
         elif event == THE_MUTATION_SPREADS:
-            for _ in range(3):
+            for _each in range(3):
                 _mutate(s, 1)
         else:
             _the_mutation_intensifies(s)
