@@ -26,7 +26,8 @@ MYPY_FLAGS = [
 ]
 C_FLAGS = [
     # mypyc's checks make one-line helpers look too large to inline at the default limit.
-    "-finline-limit=120",
+    "-finline-limit=200",
+    "-fno-plt",
     # Python's own flags ask for this warning, whose cost grows with the square of a file's length.
     "-Wno-misleading-indentation",
 ]
@@ -46,6 +47,8 @@ INLINED = [
     "writer.Writer.get",
     "writer.Writer.put_set",
 ]
+# Any branch that calls one of these is rare.
+ON_ERROR = ["CPy_AddTraceback", "CPy_TypeErrorTraceback", "CPy_DecRef", "PyErr_Occurred"]
 
 
 class CompiledDistribution(Distribution):
@@ -130,6 +133,7 @@ def advise_gcc(library):
     """A header that says what to inline, and what runs once on import and needs no optimising."""
     code = "".join(Path(file).read_text() for file in library.sources)
     bodies = re.findall(r"^char \w+__top_level__\(void\)", code, re.MULTILINE)
+    wrappers = re.findall(r"^(PyObject \*CPyPy_\w+\(.*\)) {$", code, re.MULTILINE)
     names = "|".join(INLINED).replace(".", "___")
     ours = re.findall(rf"^(\w+ CPyDef_(?:{names})\(.*\)) {{$", code, re.MULTILINE)
     lines = [
@@ -137,6 +141,8 @@ def advise_gcc(library):
         "#include <CPy.h>",
         "#include <vecs/librt_vecs.h>",
         *(f'{body} __attribute__((cold, optimize("O0")));' for body in bodies),
+        *(f"__typeof__({name}) {name} __attribute__((cold));" for name in ON_ERROR),
+        *(f"{wrapper} __attribute__((cold));" for wrapper in wrappers),
         "#if !defined(Py_GIL_DISABLED)",
         *(f"inline __attribute__((always_inline)) {each};" for each in INLINED_HELPERS + ours),
         "#endif",
