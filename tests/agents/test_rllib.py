@@ -156,3 +156,15 @@ def deal_on_two_runners():
 
 def test_two_runners_given_one_seed_deal_different_games(host):
     host.call(deal_on_two_runners)
+
+
+def test_ctrl_c_saves_every_side_and_stops_ray(host):
+    endless = flags(*SMALL, "workers=2", "ppo={samples: 1e6, validations: 1000000}")
+    command = host.start("--default-signal=INT", *TRAIN, *endless, start_new_session=True)
+    run = host.folder / "runs/rllib"
+    wait_until((run / "curve.png").exists)
+    os.killpg(command.pid, signal.SIGINT)
+    _, errors = command.communicate(timeout=120)
+    assert (command.returncode, "--resume" in errors) == (130, True), errors
+    assert read_record(run).ppo == read_record(run / "bioterrorist").ppo
+    wait_until(lambda: not host.processes(), 20)
