@@ -17,7 +17,7 @@ rllib: false # If true, PPO is RLlib's, and trains every side at once: see rllib
 seed: 0
 device: cpu # Or cuda, or cuda:N.
 bfloat16: true # Learn in bfloat16 if the device is a CPU that has it. Otherwise float32.
-workers: 2 # Processes that play imitation and evaluation games; at most one a core.
+workers: 2 # Processes that play games, at most one a core. PPO uses them only against `heuristic`.
 threads: 1 # For torch. More gain a little on idle cores, and lose a lot on busy ones.
 
 # Widths of the layers for each city (or region), for the whole position, and for each legal action.
@@ -42,7 +42,7 @@ imitation:
   value_weight: 0.5 # The value head learns now, so that PPO starts with a useful one.
 
 ppo:
-  samples: 3_000_000
+  samples: 6_000_000
   minutes: 3
   validations: 3
   games: 256 # Played at once.

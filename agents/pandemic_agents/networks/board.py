@@ -128,7 +128,7 @@ class _Goals(nn.Module):
         self.roads = Roads(lambda distances: torch.exp(-self.fall_off * distances))
 
     def forward(self, cities: Tensor, seen: Features) -> Tensor:
-        """[goal, game, city]. Powers of 2 stand for those of e, and are four times as quick."""
+        """Powers of 2 stand for those of e, being quicker. bfloat16 has the range for them."""
         worth = (3 * LOG2_E * self.worth.weight).to(cities.dtype) @ cities.flatten(0, 1).T
         worth = functional.hardtanh(worth, -MOST_WORTH, MOST_WORTH).view(-1, *cities.shape[:2])
         by_road = self.roads(worth.exp2(), seen.hinterlands)
@@ -155,12 +155,9 @@ class _Actor(Actor):
 
     def named_by(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
         place, colour = self.places.index_select(0, actions), self.colours.index_select(0, actions)
-        city = torch.where(
-            place < SPACES, place, pick(position.pawns, games, (place - SPACES).relu())
-        )
-        colour = torch.where(
-            colour == OF_THE_CITY, self.space_colours.index_select(0, city), colour
-        )
+        at_pawn = pick(position.pawns, games, (place - SPACES).relu())
+        city = torch.where(place < SPACES, place, at_pawn)
+        colour = torch.where(colour == OF_THE_CITY, self.space_colours[city], colour)
         goals, _, spaces = position.pulls.shape
         pulls = position.pulls.flatten(1).gather(1, (games * spaces + city).expand(goals, -1))
         parts = [

@@ -58,6 +58,7 @@ class Parts(dict[str, Tensor]):
         *outer, inner = spec.shape
         shape = (len(numbers), *outer, self.spaces if spec.scope == "space" else inner)
         strides = (numbers.shape[1], *(inner for _ in outer), 1)
+        # One call, where narrowing, viewing and slicing would be three.
         self[name] = numbers.as_strided(shape, strides, numbers.storage_offset() + spec.offset)
         return self[name]
 
