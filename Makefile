@@ -23,6 +23,7 @@ lint: .venv/installed
 
 bench: build
 	$(BIN)/python benchmarks/speed.py $(ARGS)
+	$(BIN)/python benchmarks/memory.py
 
 # With --jobs=2, the compiler works while pip installs.
 build: compile .venv/installed

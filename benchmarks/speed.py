@@ -24,13 +24,9 @@ CONNECT_FOUR = "Connect Four"
 HANABI = "Hanabi"
 SIZE = 256
 BATCH = f"Batch of {SIZE}"
-# The slowest that heaviest.py finds.
+# The slowest in a batch that heaviest.py finds.
 HEAVIEST = {
-    "mode": "coop",
-    "challenges": [
-        *("emergency_events", "hinterlands", "lab"),
-        *("quarantines", "superbug", "virulent_strain"),
-    ],
+    "challenges": ["emergency_events", "lab", "quarantines", "superbug", "virulent_strain"],
     "expansions": list(EXPANSIONS),
 }
 
@@ -97,7 +93,14 @@ class Plan:
         self.compare(f"dice game: {BATCH}", CONNECT_FOUR, "20 or more")
 
     def ppo(self) -> None:
-        raise NotImplementedError
+        from timing import ppo  # It imports torch, which the other parts do without.
+
+        targets = {ppo.FLOAT32: "2 or more", ppo.BFLOAT16: "3 or more"}
+        for network in ppo.NETWORKS:
+            for name, path in ppo.trainers(network, self.seed).items():
+                self.timed[f"{network}: {name}"] = path
+                if name != ppo.STOCK:
+                    self.compare(f"{network}: {name}", f"{network}: {ppo.STOCK}", targets[name])
 
 
 def show(rates: dict[str, Spread], ratios: dict[Comparison, Spread], title: str) -> None:

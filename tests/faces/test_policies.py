@@ -52,3 +52,20 @@ def test_random_actions_are_legal_and_equally_likely(dtype):
 def test_a_row_without_a_legal_action_is_refused():
     with pytest.raises(ValueError, match="row 1"):
         random_actions(np.array([[1, 0], [0, 0]], np.int8), np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("width", [1, 55, 56, 57, 112, 464])
+def test_random_actions_reach_every_id_of_a_wide_mask(width):
+    generator = np.random.default_rng(0)
+    assert random_actions(np.eye(width, dtype=np.int8), generator).tolist() == list(range(width))
+    all_legal = np.ones((40 * width, width), np.int8)
+    assert set(random_actions(all_legal, generator)) == set(range(width))
+
+
+def test_a_playout_ends_the_game_as_its_seed_says(kit):
+    games = [kit.new(seed=0) for _ in range(3)]
+    decisions = [game.play_out(seed) for game, seed in zip(games, (1, 1, 2), strict=True)]
+    assert all(game.result for game in games)
+    assert min(decisions) > 0
+    assert games[0].log() == games[1].log() != games[2].log()
+    assert games[0].play_out(1) == 0
