@@ -169,7 +169,6 @@ class TestResourcePlanning:
                 {"player_0", "player_1"},
             ),
         ],
-        ids=str,
     )
     def test_the_order_is_shared_as_its_players_hand_is(self, keys, knowing):
         game = self.holding(["paris", "lima", "cairo", "tokyo"], **keys)
