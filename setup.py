@@ -49,6 +49,8 @@ INLINED = [
 ]
 # Any branch that calls one of these is rare.
 ON_ERROR = ["CPy_AddTraceback", "CPy_TypeErrorTraceback", "CPy_DecRef", "PyErr_Occurred"]
+# mypyc gets the test wrong for whether such a constant is set, so any read of one would raise.
+UNREADABLE_CONSTANT = r'\.f0 != -113 && PyErr_Occurred.*\n.*final name \\"(\w+)'
 
 
 class CompiledDistribution(Distribution):
@@ -122,16 +124,18 @@ def translate_to_c(packages):
         extensions = mypycify(
             arguments, group_name=build.GROUP, opt_level="2", debug_level="0", target_dir="build/c"
         )
+    library = next(each for each in extensions if each.name.startswith(build.GROUP))
+    code = "".join(Path(file).read_text(encoding="utf-8") for file in library.sources)
+    if unreadable := re.search(UNREADABLE_CONSTANT, code):
+        raise SystemExit(f"mypyc can't read {unreadable[1]}, a Final tuple of i64: make it a list")
     if os.name == "posix":
-        library = next(each for each in extensions if each.name.startswith(build.GROUP))
-        flags = [*C_FLAGS, "-include", str(advise_gcc(library))]
+        flags = [*C_FLAGS, "-include", str(advise_gcc(code))]
         library.extra_compile_args = [*library.extra_compile_args, *flags]
     return extensions
 
 
-def advise_gcc(library):
+def advise_gcc(code):
     """A header that says what to inline, and what runs once on import and needs no optimising."""
-    code = "".join(Path(file).read_text() for file in library.sources)
     bodies = re.findall(r"^char \w+__top_level__\(void\)", code, re.MULTILINE)
     wrappers = re.findall(r"^(PyObject \*CPyPy_\w+\(.*\)) {$", code, re.MULTILINE)
     names = "|".join(INLINED).replace(".", "___")

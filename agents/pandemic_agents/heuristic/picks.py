@@ -30,7 +30,7 @@ _HUB_LINKS: Final = 5
 _FLIGHTS: Final[i64] = set_of([actions.CHARTER, actions.OPERATIONS_FLIGHT])
 _IDLE_VERBS: Final[i64] = set_of([actions.WAIT, actions.REFUSE, actions.ANY])
 
-_BY_COLOUR: Final = (actions.CHARACTERIZE, actions.TEST, actions.SUPPRESS, actions.EXCHANGE)
+_BY_COLOUR: Final = [actions.CHARACTERIZE, actions.TEST, actions.SUPPRESS, actions.EXCHANGE]
 _PRECIOUS: Final = 3  # a card that the Superbug's cure needs counts as this many more of its colour
 _LEFT_TO_PARTNER: Final = 2  # the most actions that a team's first player can pass on
 

@@ -16,7 +16,7 @@ from pandemic_env.core import tally
 from pandemic_env.core.bits import count
 from pandemic_env.core.offers import Offers
 
-SET_UP_PROMPTS: Final = (kinds.DRAFT_GOAL, kinds.DRAFT_ROLES, kinds.PLACE_TEAM)
+SET_UP_PROMPTS: Final = [kinds.DRAFT_GOAL, kinds.DRAFT_ROLES, kinds.PLACE_TEAM]
 # A typical won game, to compare Goals by.
 _CURES: Final = 2.0
 _ERADICATIONS: Final = 0.5
