@@ -2,12 +2,14 @@
 
 python benchmarks/memory.py [--steps N]
 
-Memory is resident memory, and each figure comes from a process of its own.
+Each figure comes from a process of its own. Resident memory includes what the allocator keeps for
+reuse, which depends on the arrays' size. Allocated memory is what the batch itself holds.
 """
 
 import multiprocessing
 import subprocess
 import sys
+import tracemalloc
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -47,6 +49,16 @@ def cost_of_a_game(size: int) -> tuple[float, float]:
     return (most - before) / size, 1e6 / rate(path, 2)
 
 
+def allocated_for_a_game(size: int) -> float:
+    """Its kilobytes at the peak, which is in mid-step, with the old arrays and the new."""
+    next(steps(1))
+    tracemalloc.start()
+    path = steps(size)
+    for _ in range(SETTLING_STEPS):
+        next(path)
+    return tracemalloc.get_traced_memory()[1] / 1024 / size
+
+
 def growth(total: int, size: int = 256) -> list[float]:
     """Kilobytes after each tenth of the steps."""
     path, sizes = steps(size), []
@@ -71,9 +83,13 @@ def main(
     total: Annotated[int, typer.Option("--steps", min=1, help="Steps of single games.")] = 10**7,
 ) -> None:
     """Measure the standard game under random play."""
-    for size in (256, 2560, 25600):
-        kilobytes, microseconds = apart(cost_of_a_game, size)
-        print(f"Batch of {size}: {kilobytes:.1f} KB a game, {microseconds:.2f} µs a step")
+    for size in (256, 2560):
+        allocated = apart(allocated_for_a_game, size)
+        resident, microseconds = apart(cost_of_a_game, size)
+        print(
+            f"Batch of {size}: {allocated:.1f} KB allocated and {resident:.1f} KB resident a game, "
+            f"{microseconds:.2f} µs a step"
+        )
     sizes = apart(growth, total)
     print(
         f"Growth from the first tenth of {total:,} steps to the last: {sizes[-1] - sizes[0]:.0f} KB"
