@@ -137,8 +137,8 @@ class Vocabulary:
 
     def mixture(
         self,
-        resolve: Callable[[str | None, dict[str, Any]], Resolved],
-        preset: str | None,
+        resolve: Callable[[Any, dict[str, Any]], Resolved],
+        preset: Any,
         options: Mapping[str, Any],
     ) -> Mixture[Resolved]:
         """An entry's own preset and options come before those given beside `mix`."""
