@@ -18,6 +18,8 @@ from pandemic_env.options import BaseOptions
 from pandemic_env.seeds import checked_seed, game_seed
 
 LARGEST_BATCH = 1_000_000
+# A mask holds only 0 and 1, so it fits whatever holds a bool.
+_RETURNED = {"observations": np.uint8, "masks": np.bool_, "rewards": np.float32, "dones": np.bool_}
 
 Arrays = tuple[NDArray[Any], ...]
 
@@ -99,7 +101,7 @@ class Batch:
         return observations, masks
 
     def step(self, actions: ArrayLike, *, out: Arrays | None = None) -> Arrays:
-        """Give observations, masks, rewards and dones. An error changes no row."""
+        """Give observations, masks, rewards and dones. A refused argument changes no row."""
         self._check_out(out, 4)
         observations, masks, rewards, ended = self._advance(self._legal(actions))
         self._started = True
@@ -143,6 +145,11 @@ class Batch:
         shapes = [(self.size, *width) for width in widths[:arrays]]
         if [getattr(array, "shape", None) for array in out] != shapes:
             raise OptionError(f"out must be {arrays} arrays of the shapes {shapes}")
+        for array, (name, kind) in zip(out, _RETURNED.items(), strict=False):
+            if not (array.flags.writeable and np.can_cast(kind, array.dtype)):
+                raise OptionError(
+                    f"out's array for the {name} must be writable, and able to hold {kind.__name__}"
+                )
 
     @property
     def agents(self) -> NDArray[np.int64]:

@@ -121,7 +121,7 @@ class RandomPolicy:
     """Takes any legal action, all equally likely."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self._random = random.Random(seed)
+        self._random = random.Random(None if seed is None else int(seed))
         self._generator: np.random.Generator | None = None
 
     def start(self, agent: str, seed: int) -> RandomPolicy:

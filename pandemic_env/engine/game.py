@@ -154,7 +154,7 @@ class Game:
         number = self.rules.machine.checked_id(action)
         if not self.offers.allows(number):
             raise self.refusal(number)
-        self.step(number)
+        self.step_unchecked(number)
 
     def refusal(self, action: i64) -> IllegalMoveError:
         if self.true_state.ending:
@@ -162,7 +162,7 @@ class Game:
         cause = why_not(self.rules.machine, self.true_state, self.offers, action)
         return IllegalMoveError(f"{self.agent} can't apply action {action}: {cause}")
 
-    def step(self, action: i64) -> None:
+    def step_unchecked(self, action: i64) -> None:
         """Apply an id that is known to be legal."""
         progress = _progress(self.rules, self.true_state)
         if self.origin.script is None:
@@ -180,15 +180,15 @@ class Game:
         random = stream(checked_seed(seed), _PLAYOUT)
         decisions: i64 = 0
         while not self.true_state.ending:
-            self.step(self.offers.at(random.below(self.offers.size())))
+            self.step_unchecked(self.offers.at(random.below(self.offers.size())))
             decisions += 1
         return decisions
 
-    def play(self, move: Any, partial: bool = False) -> None:
+    def play(self, move: Any, partial: Any = False) -> None:
         """Play one whole move in words, or nothing. `partial` lets the move stop at any pick."""
         s, offers = self.rules.copy(self.true_state), Offers()
         offers.load(self.offers)
-        for action in play_words(self.rules.machine, s, offers, move, partial):
+        for action in play_words(self.rules.machine, s, offers, move, bool(partial)):
             self._remember(action)
         self._last_progress = _progress(self.rules, self.true_state)
         self.true_state, self.offers = s, offers

@@ -95,7 +95,7 @@ class Table:
         self, row: i64, action: i64, rewards: Any, finished: list[tuple[int, Game]]
     ) -> None:
         game = self.games[row]
-        game.step(action)
+        game.step_unchecked(action)
         if game.may_have_paid():
             for side in game.origin.variant.sides_present:
                 rewards[row, side] = game.reward(side)

@@ -77,6 +77,8 @@ class SideBatch:
     def step(self, actions: Actions) -> tuple[Observations, Masks, Rewards, Dones]:
         if not self._started:
             raise ResetNeeded("call reset() before step()")
+        if WAIT in np.ravel(actions):
+            raise IllegalMoveError(f"{WAIT} is no action: only the rows of a Batch can wait")
         self._follow_mix()
         deciders = self.batch.agents
         observations, masks, all_rewards, dones = self.batch.step(actions)
@@ -134,6 +136,8 @@ def never_asked(side: str) -> OptionError:
 
 def _check_legal(agent: str, actions: Actions, masks: Masks) -> None:
     """The batch would let a frozen policy wait for ever, or hide its faults with substitutes."""
+    if actions.dtype.kind not in "iu":
+        raise IllegalMoveError(f"the policy for {agent} gave {actions.dtype}, not whole numbers")
     ids = actions.clip(0, masks.shape[1] - 1)
     illegal = (ids != actions) | (masks[np.arange(len(ids)), ids] == 0)
     if illegal.any():
@@ -180,10 +184,11 @@ class FrozenSeats:
             if not rows.size:
                 continue
             if act_batch is None:
-                actions[rows] = [self._act(agent, row) for row in rows.tolist()]
+                chosen = np.array([self._act(agent, row) for row in rows.tolist()])
             else:
-                actions[rows] = act_batch(observations[rows], masks[rows])
-            _check_legal(agent, actions[rows], masks[rows])
+                chosen = np.asarray(act_batch(observations[rows], masks[rows]))
+            _check_legal(agent, chosen, masks[rows])
+            actions[rows] = chosen
         return actions if actions.max() > WAIT else None
 
     def _act(self, agent: str, row: int) -> int:

@@ -81,7 +81,7 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         return frames if self.render_mode == "ansi" else None
 
     def _report(self, masks: Masks) -> Infos:
-        self._masks = masks
+        self._masks = masks.copy()
         if self.render_mode == "human":
             self.render()
         infos = {"action_mask": masks, "agent": self._agent_names[self.batch.agents]}

@@ -112,6 +112,18 @@ def test_out_arrays_are_filled_and_returned(kit):
         assert all(map(np.array_equal, out, expected))
 
 
+@pytest.mark.parametrize(("place", "kind"), [(0, np.int8), (2, np.int32), (1, None)])
+def test_an_out_array_that_would_lose_data_is_refused_before_the_step(kit, place, kind):
+    batch = kit.batch(size=2, seed=0)
+    before = batch.step([-1, -1])
+    out = list(before)
+    out[place] = out[place].astype(kind or np.int8)
+    out[place].flags.writeable = kind is not None
+    with pytest.raises(OptionError, match="must be writable, and able to hold"):
+        batch.step(before[1].argmax(axis=1), out=out)
+    assert np.array_equal(batch.observe()[0], before[0])
+
+
 def test_a_seed_decides_every_game_and_a_reset_without_one_goes_on(kit):
     batch = kit.batch(size=4, seed=1)
     batch.reset()

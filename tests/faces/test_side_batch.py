@@ -141,7 +141,8 @@ def test_the_batched_call_is_used_when_there_is_one(kit):
     assert partner.rows > 0
 
 
-def test_a_frozen_policy_cannot_wait_for_ever(kit):
-    games = SideBatch(kit.batch(size=2, seed=0, players=2), policies={"player_1": lambda view: -1})
+@pytest.mark.parametrize("policy", [lambda view: -1, lambda view: view.legal_actions()[0] + 0.5])
+def test_a_frozen_policy_cannot_wait_for_ever_or_give_a_fraction(kit, policy):
+    games = SideBatch(kit.batch(size=2, seed=0, players=2), policies={"player_1": policy})
     with pytest.raises(IllegalMoveError, match="player_1"):
         list(play(games, 50))

@@ -5,7 +5,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
-from pandemic_env import OptionError
+from pandemic_env import IllegalMoveError, OptionError
 from pandemic_env.faces.vector import SideVectorEnv
 from pandemic_env.policies import RandomPolicy, random_actions
 
@@ -87,3 +87,16 @@ def test_it_renders_each_game(kit):
 def test_a_step_before_the_reset_is_refused(kit):
     with pytest.raises(ResetNeeded):
         kit.vector(4).step(np.zeros(4, int))
+
+
+def test_no_row_may_wait(kit):
+    envs = kit.vector(2)
+    envs.reset(seed=0)
+    with pytest.raises(IllegalMoveError, match="-1 is no action"):
+        envs.step(np.full(2, -1))
+
+
+def test_editing_the_masks_in_the_infos_changes_nothing(kit):
+    envs = kit.vector(2)
+    envs.reset(seed=0)[1]["action_mask"][:] = 0
+    assert envs.unwrapped.action_masks().any(axis=1).all()

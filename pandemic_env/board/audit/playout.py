@@ -81,7 +81,7 @@ class Playout:
         self.prompts += 1
         require(self.prompts < MOST_PROMPTS, "every game ends")
         self._removals += i64(action == actions.EVENT + events.RESILIENT_POPULATION)
-        self.game.step(action)
+        self.game.step_unchecked(action)
         self._check(cast(State, self.game.true_state))
 
     def run(self, random: Stream, prompts: i64 = MOST_PROMPTS) -> None:
