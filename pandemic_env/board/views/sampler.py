@@ -9,10 +9,11 @@ from pandemic_env.board.data.teams import GOALS
 from pandemic_env.board.data.world import NOWHERE
 from pandemic_env.board.rules.in_the_lab.pieces import Team
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer, with_sight
-from pandemic_env.board.rules.kinds import ACTION, KINDS
+from pandemic_env.board.rules.kinds import ACTION, KINDS, PRODUCE_DOSES
 from pandemic_env.board.rules.machine import MACHINE
 from pandemic_env.board.rules.pieces import NONE, Terrorist
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.state_of_emergency.superbug import vaccines_of
 from pandemic_env.board.rules.storage import STORAGE
 from pandemic_env.board.views.player_cards import deal_player_cards
 from pandemic_env.board.views.projection import project, tidy
@@ -38,9 +39,7 @@ def sample_state(known: State, viewer: i64, asked: bool, random: Stream, offers:
 
 
 def _keeps_waiting(s: State, known: State, viewer: i64, offers: Offers) -> bool:
-    top = s.stack[-1]
-    out_of_actions = top.kind == ACTION and s.actions_left == 0
-    if KINDS[top.kind].asks and top.seat != viewer and not out_of_actions:
+    if _is_question(s) and s.stack[-1].seat != viewer:
         MACHINE.list_offers(s, offers)
         return _can_finish(s.copy())
     MACHINE.advance(s, offers)
@@ -48,6 +47,14 @@ def _keeps_waiting(s: State, known: State, viewer: i64, offers: Offers) -> bool:
     project(s, viewer, seen)
     tidy(seen)
     return not s.is_asked(viewer) and STORAGE.dump(seen, "turns") == STORAGE.dump(known, "turns")
+
+
+def _is_question(s: State) -> bool:
+    """Whether the top frame has anything to ask. If not, it lies under a window out of sight."""
+    kind = s.stack[-1].kind
+    if kind == PRODUCE_DOSES:
+        return vaccines_of(s).supply > 0
+    return s.actions_left > 0 if kind == ACTION else KINDS[kind].asks
 
 
 def _can_finish(s: State) -> bool:

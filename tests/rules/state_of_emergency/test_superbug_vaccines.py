@@ -237,6 +237,11 @@ class TestDoses:
         play(game, "pass", "player_1: return_dose", "player_1: return_dose")
         assert (len(cubes(game, "red")), factories(game)) == (2, {"cairo": 1, "lagos": 1})
 
+    def test_a_world_sampled_during_a_hidden_window_produces_no_dose_from_an_empty_supply(self):
+        game = cured({"cairo": 0}, player(doses=24), hands="private", event_windows="key")
+        world = play(game, "pass").view("player_1").sample_world(0)
+        assert prompt(world) == ("player_0", "window")
+
     def test_doses_return_to_the_supply_when_the_role_changes(self):
         game = cured({"cairo": 0}, player(city="paris", hand=["new_assignment"], doses=3))
         play(game, "event new_assignment player_0 medic")
