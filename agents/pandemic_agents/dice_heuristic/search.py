@@ -66,6 +66,7 @@ class Search:
         self.beam = [Plan(variant) for _ in range(width)]
         self.next_beam = [Plan(variant) for _ in range(width)]
         self.picks = [Plan(variant)]  # one for each pick of the move being tried
+        self.luck = State(variant).chance  # for the few moves that roll a die on the way
         self.acting = False  # whether the seat asked is the one with dice to spend
         self.closing = False
         self.moves: i64 = 0
@@ -131,6 +132,7 @@ class Search:
             if action == actions.ITSELF or (_is_turn_prompt(kind) and not self._is_due(s, action)):
                 continue
             after.state.load_public(s)
+            after.state.chance.load(self.luck)
             opening = action if first == NONE else first
             if _make(after.state, action):
                 _list_offers(after)
