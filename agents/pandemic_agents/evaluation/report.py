@@ -91,8 +91,8 @@ def describe(mix: Mixture[BaseOptions]) -> str:
     windows = " and ".join(sorted({f"`{entry.options.event_windows}`" for entry in mix.entries}))
     if mix.is_mixed:
         return f"a mix of {len(mix.entries)}, {windows} windows"
-    options = mix.entries[0].options.as_dict()
-    headline = HEADLINES[options["game"]].format_map(options)
+    game, options = mix.entries[0].options.game, mix.entries[0].options.as_dict()
+    headline = HEADLINES[game].format_map(options)
     return ", ".join([headline, *options["challenges"], f"{windows} windows"])
 
 
