@@ -103,7 +103,7 @@ class Batch:
     def step(self, actions: ArrayLike, *, out: Arrays | None = None) -> Arrays:
         """Give observations, masks, rewards and dones. A refused argument changes no row."""
         self._check_out(out, 4)
-        observations, masks, rewards, ended = self._advance(self._legal(actions))
+        observations, masks, rewards, ended = self._advance(self._legal(actions), out)
         self._started = True
         self.finished = [Finished(row, game.seed, game.options, game) for row, game in ended]
         dones = np.zeros(self.size, np.bool_)
@@ -112,10 +112,10 @@ class Batch:
         return _delivered((observations, masks, rewards, dones), out)
 
     def _advance(
-        self, actions: list[int]
+        self, actions: list[int], out: Arrays | None = None
     ) -> tuple[NDArray[np.uint8], NDArray[np.int8], NDArray[np.float32], list[tuple[int, Game]]]:
-        observations = np.empty((self.size, self.layout.size), np.uint8)
-        masks = np.empty((self.size, self.layout.actions), np.int8)
+        observations = _buffer(out[0] if out else None, (self.size, self.layout.size), np.uint8)
+        masks = _buffer(out[1] if out else None, (self.size, self.layout.actions), np.int8)
         rewards = np.zeros((self.size, len(self.SIDES)), np.float32)
         flat = observations.data.cast("B"), masks.data.cast("B")
         return observations, masks, rewards, self._table.step(actions, rewards, *flat)
@@ -194,9 +194,17 @@ class Batch:
         self._started = True
 
 
+def _buffer(given: NDArray[Any] | None, shape: tuple[int, int], kind: type) -> NDArray[Any]:
+    """The caller's array if the engine can write straight into it, or else a new one."""
+    if given is not None and given.dtype == kind and given.flags.c_contiguous:
+        return given
+    return np.empty(shape, kind)
+
+
 def _delivered(arrays: Arrays, out: Arrays | None) -> Arrays:
     if out is None:
         return arrays
     for target, array in zip(out, arrays, strict=True):
-        target[...] = array
+        if target is not array:
+            target[...] = array
     return tuple(out)

@@ -103,10 +103,11 @@ def test_returned_arrays_are_never_overwritten(kit):
     assert all(map(np.array_equal, arrays, before))
 
 
-def test_out_arrays_are_filled_and_returned(kit):
+@pytest.mark.parametrize("form", [{}, {"order": "F"}, {"dtype": np.float32}], ids=str)
+def test_out_arrays_are_filled_and_returned(kit, form):
     batch, twin = kit.batch(size=2, seed=0), kit.batch(size=2, seed=0)
     for actions, expected in play(twin, 60):
-        out = tuple(np.ones_like(array) for array in expected)
+        out = tuple(np.ones_like(array, **form) for array in expected)
         returned = batch.step(actions, out=out)
         assert all(array is given for array, given in zip(returned, out, strict=True))
         assert all(map(np.array_equal, out, expected))
