@@ -48,6 +48,12 @@ def _hidden_plans(story, watchers):
             yield places
 
 
+def _blank_rolls(moment):
+    """All see a blank Hinterlands die, but it leaves no trace in a position."""
+    rolled = "hinterlands" in moment.game.options.challenges
+    return moment.game.log().count("the Hinterlands die is blank") if rolled else 0
+
+
 class Understudy:
     """Plays every seat of the twin: public picks as in the original, secret ones afresh."""
 
@@ -118,7 +124,8 @@ class Understudy:
             return False
         original = self._original(pick)
         alike = evidence(original, self._watchers) == evidence(moment, self._watchers)
-        return alike and original.prompt == moment.prompt
+        alike &= original.prompt == moment.prompt
+        return alike and _blank_rolls(original) == _blank_rolls(moment)
 
     def _repeat_own(self, moment):
         while self._picks:
