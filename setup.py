@@ -41,6 +41,7 @@ INLINED_HELPERS = [
 ]
 INLINED = [
     "bits.lowest",
+    "board.rules.machine.work",
     "writer._store",
     "writer.Writer.put",
     "writer.Writer.add",
@@ -169,7 +170,7 @@ setup(
         {found for name, folder in PACKAGE_FOLDERS.items() for found in packages_in(folder, name)}
     ),
     package_dir={name: folder.as_posix() for name, folder in PACKAGE_FOLDERS.items()},
-    package_data={"": ["py.typed", "*.json", "*.yaml", "*.safetensors"]},
+    package_data={"": ["py.typed", "*.json", "*.yaml", "*.npz", "*.safetensors"]},
     distclass=CompiledDistribution,
     cmdclass={"build_ext": BuildWithMypyc},
 )

@@ -30,7 +30,14 @@ COMPILED_SOURCES = {
         "engine/table.py",
         "engine/view.py",
     ),
-    "pandemic_agents": ("heuristic/*.py", "dice_heuristic/*.py"),
+    "pandemic_agents": (
+        "heuristic/*.py",
+        "dice_heuristic/*.py",
+        "planner/board*.py",
+        "planner/dice*.py",
+        "planner/numbers.py",
+        "planner/simulator.py",
+    ),
 }
 GROUP = "pandemic_env._native"
 LIBRARY = f"_native__mypyc{EXTENSION_SUFFIXES[0]}"

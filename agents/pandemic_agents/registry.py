@@ -14,6 +14,7 @@ from pandemic_env.policies import Policy
 BASELINES: Final = {
     "random": "pandemic_env.policies:RandomPolicy",
     "heuristic": "pandemic_agents.either_game:EitherHeuristic",
+    "planner": "pandemic_agents.planner:Planner",
 }
 IMPORT_PATH: Final = re.compile(r"[\w.]+:[\w.]+")
 

@@ -24,7 +24,7 @@ from pandemic_env.policies import names_of
 def evaluate(
     agent: Annotated[
         str,
-        Option(help="Who plays the players: random, heuristic, a run folder or module:callable."),
+        Option(help="The players: random, heuristic, planner, a run folder or module:callable."),
     ],
     preset: Annotated[
         str | None, Option(help="The set-up. By default a run folder's own, or else standard.")

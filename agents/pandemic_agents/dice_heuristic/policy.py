@@ -45,9 +45,9 @@ class DiceHeuristic:
             raise PandemicError("DiceHeuristic plays the dice game only")
         if offers is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
-        return self._answer(s, offers)
+        return self.answer(s, offers)
 
-    def _answer(self, s: State, offers: Offers) -> i64:
+    def answer(self, s: State, offers: Offers) -> i64:
         f = s.stack[-1]
         if f.kind == kinds.DRAFT:
             return max([(self._w.roles[role - actions.ROLE], role) for role in offers.ids()])[1]
@@ -66,12 +66,12 @@ class DiceHeuristic:
             return _likeliest_cure(s, offers)
         # While the current player has dice, it is too soon to tell what others should do.
         too_soon = f.kind == kinds.WINDOW and s.phase == ACTIONS
-        answer = actions.PASS if too_soon else self._search(s.variant).best_answer(s, offers)
+        answer = actions.PASS if too_soon else self.search_for(s.variant).best_answer(s, offers)
         if answer == actions.PASS and offers.allows(actions.CURE):
             return actions.CURE
         return actions.WAIT if answer == actions.PASS and offers.allows(actions.WAIT) else answer
 
-    def _search(self, variant: Variant) -> Search:
+    def search_for(self, variant: Variant) -> Search:
         if variant not in self._searches:
             if len(self._searches) == _VARIANTS_KEPT:
                 self._searches.clear()

@@ -76,11 +76,14 @@ class Search:
         self.first: i64 = NONE
         self.reroll: i64 = NONE
         self.samples: i64 = 0
+        self.worths: dict[int, float] = {}  # of the best plan after each first answer
+        self.nodes: i64 = 0  # the plans ever judged
 
     def best_answer(self, s: State, offers: Offers) -> i64:
         f = s.stack[-1]
         self.acting = f.seat == s.active and s.phase == ACTIONS
         self.score.prepare(s, self.picks[0].state)
+        self.worths.clear()
         self._search(s, offers, f.kind != kinds.ACTION)
         if f.kind != kinds.ACTION:
             return self.first
@@ -168,11 +171,21 @@ class Search:
             for slot in range(i64(SLOTS)):
                 gain = max(0.0, score.gains[slot] - max(0.0, roll))
                 promise += w.promise * gain * w.rerolls[tally.number(s.turn.showing, slot)]
+        self.nodes += 1
+        if worth > self.worths.get(first, _WORST):
+            self.worths[first] = worth
         if worth > self.best:
             self.best, self.first = worth, first
             self.reroll = self._poorest_face(s) if roll > 0.0 else NONE
             self.samples = tally.total(s.player().samples)
         return worth + promise
+
+    def poorest_reroll(self, s: State) -> i64:
+        """The answer that rolls the least useful die again, or NONE. It follows a search of `s`."""
+        self.score.of(s)
+        self.score.appraise_faces(s)
+        face = self._poorest_face(s)
+        return NONE if face == NONE else actions.REROLL + face
 
     def _poorest_face(self, s: State) -> i64:
         poorest: i64 = NONE

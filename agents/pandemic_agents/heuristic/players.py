@@ -58,6 +58,7 @@ class Players(Side):
         self.team_station: i64 = 0
         self.time_left = 1.0
         self.patience = 1.0
+        self.may_finish = True  # a team that trails may want lines that leave the game open
 
     def prepare(self, s: State, viewer: i64) -> None:
         self.start, self.viewer, self.rivals, self.team_station = s, viewer, 0, 0
@@ -121,7 +122,7 @@ class Players(Side):
 
     def value(self, s: State) -> float:
         if s.ending:
-            return VICTORY if s.ending == WON else -VICTORY
+            return VICTORY if s.ending == WON and self.may_finish else -VICTORY
         self.routes.update(s, s.stations | self.team_station)
         total = self.threats.value(s) + self.research.value(s) + self._events_played(s)
         total -= self.w.network * self.routes.remoteness * self.time_left

@@ -44,8 +44,16 @@ class Searches:
         self.his_search = Search(Bioterrorist(weights, variant), width)
 
     def answer(self, s: State, viewer: i64, offers: Offers) -> i64:
+        ruled = self.by_rule(s, viewer, offers)
+        return self.search_for(s, viewer).best_answer(s, viewer, offers) if ruled == NONE else ruled
+
+    def search_for(self, s: State, viewer: i64) -> Search:
+        return self.his_search if s.variant.sides[viewer] == BIOTERRORIST else self.search
+
+    def by_rule(self, s: State, viewer: i64, offers: Offers) -> i64:
+        """The answer to a prompt that has a rule of its own, or NONE."""
         f = s.stack[-1]
-        if f.kind == kinds.WINDOW and not _has_timely_event(f, offers):
+        if passes_at_once(f, offers):
             return actions.PASS
         if f.kind == kinds.REQUEST:
             return _reply(s, f, offers)
@@ -69,8 +77,7 @@ class Searches:
             return min(self._harms(s, viewer, offers))[1]
         if f.kind == EVENT_KIND + events.INFECTION_RUMOR:
             return max(self._harms(s, viewer, offers))[1]
-        search = self.his_search if s.variant.sides[viewer] == BIOTERRORIST else self.search
-        return search.best_answer(s, viewer, offers)
+        return NONE
 
     def _harms(self, s: State, viewer: i64, offers: Offers) -> list[tuple[float, int]]:
         self.players.prepare(s, viewer)
@@ -115,8 +122,11 @@ class Heuristic:
         return self._searches[variant]
 
 
-def _has_timely_event(f: Frame, offers: Offers) -> bool:
-    return any(a >= actions.EVENT and is_timely(f, a - actions.EVENT) for a in offers.ids())
+def passes_at_once(f: Frame, offers: Offers) -> bool:
+    """Whether it is a window with no timely Event."""
+    if f.kind != kinds.WINDOW:
+        return False
+    return not any(a >= actions.EVENT and is_timely(f, a - actions.EVENT) for a in offers.ids())
 
 
 def _reply(s: State, f: Frame, offers: Offers) -> i64:

@@ -76,6 +76,7 @@ class Project:
         self.hands = vec[i64]([0] * MAX_SEATS)
         self.missing = vec[i64]([0] * MAX_SEATS)
         self.fewest: i64 = 0
+        self.spare: i64 = 0  # the cards that can be lost before the cure becomes impossible
         self.worth = 0.0
         self.gains = vec[float]([0.0] * (MAX_SEATS * MAX_SEATS))  # by giver and taker
         self.deals: i64 = 0  # the places in `gains` that are worth a meeting
@@ -112,7 +113,8 @@ class Project:
         if changed:
             self.in_hands = in_hands
             self._count_missing()
-            self._appraise(self.unseen + self.in_hands - least_needed - for_lab)
+            self.spare = self.unseen + self.in_hands - least_needed - for_lab
+            self._appraise(self.spare)
 
     def _count_missing(self) -> None:
         for index in range(self.players):
@@ -200,11 +202,11 @@ class Research:
                 total += self.w.full_set + self.w.at_station + self.w.cure + 5 * self.w.card
                 continue
             project.update(s)
-            total += project.worth + self._best_meeting(s, project)
+            total += project.worth + self.best_meeting(s, project)
             if disease.samples:
                 total += self._samples(s, disease)
             if project.fewest <= 1 and is_researched(s, project.colour):
-                total += self._approach(s, project)
+                total += self.approach(s, project)
         for seat in s.seats:
             if seat.role == roles.GENE_SPLICER:
                 total += self._splicing(s, seat)
@@ -234,7 +236,7 @@ class Research:
                 cards = min(count(seat.cards & cities_of(disease.colour)), SAMPLES_TO_CURE)
         return self.w.sample * float(min(disease.samples, SAMPLES_TO_CURE) * (1 + cards))
 
-    def _approach(self, s: State, project: Project) -> float:
+    def approach(self, s: State, project: Project) -> float:
         """A hand that is full, or nearly, should be close to a station."""
         best = 0.0
         ready = project.fewest == 0
@@ -251,7 +253,7 @@ class Research:
                     self.promise = max(self.promise, self.w.cure + self.w.at_station)
         return best * (self.w.at_station if ready else self.w.nearly_at_station)
 
-    def _best_meeting(self, s: State, project: Project) -> float:
+    def best_meeting(self, s: State, project: Project) -> float:
         best = 0.0
         rest = project.deals
         while rest:

@@ -5,6 +5,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from pandemic_agents.heuristic.tree import ROOT, Tree
 from pandemic_agents.heuristic.turns import partner_follows
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.world import ALL_CITIES, ALL_HINTERLANDS
@@ -17,10 +18,8 @@ from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.offers import Offers
 
 VICTORY: Final = 1e6
-_NO_ACTION: Final = -1
 _MOST_MOVES: Final = 12
-_ROAMING_LINES: Final = 2
-_EVENT_WIDTH: Final = 2
+_FEW_LINES: Final = 2
 _EVERYWHERE: Final = ALL_CITIES | ALL_HINTERLANDS
 # Sums taken in another order differ in their last digits. That must not break a tie.
 _TIE: Final = 1e-7
@@ -58,11 +57,11 @@ class Side:
 
 @final
 class Line:
-    """A position between two actions, and the answer at the start that leads to it."""
+    """A position between two actions, and the node that leads to it."""
 
     def __init__(self, variant: Variant) -> None:
         self.state = State(variant)
-        self.opening: i64 = _NO_ACTION
+        self.node: i64 = ROOT
         self.rank = 0.0
         self.nearer: i64 = 0
 
@@ -80,7 +79,7 @@ class Beam:
         self.width = width
         self.size = 0
 
-    def admit(self, s: State, opening: i64, rank: float, nearer: i64) -> State:
+    def admit(self, s: State, node: i64, rank: float, nearer: i64) -> State:
         """Keep the state if it ranks high enough. Returns a state that is free for reuse."""
         place = self.size
         while place and self.lines[place - 1].rank < rank - _TIE:
@@ -93,7 +92,7 @@ class Beam:
             self.lines[index] = self.lines[index - 1]
         self.lines[place] = line
         free = line.state
-        line.state, line.opening, line.rank, line.nearer = s, opening, rank, nearer
+        line.state, line.node, line.rank, line.nearer = s, node, rank, nearer
         return free
 
 
@@ -111,7 +110,7 @@ def _ends_move(s: State, f: Frame) -> bool:
     return not kind.asks and s.phase != ACTIONS
 
 
-def _settle(s: State, hopeful: bool) -> bool:
+def settle(s: State, hopeful: bool) -> bool:
     """Run on to the next pick of a move, and say whether there is one.
 
     Asking a hidden hand for a card is free, so a `hopeful` search supposes that it is there.
@@ -140,32 +139,37 @@ class Search:
         self.next_beam = Beam(side.variant, width)
         self.scratch: list[State] = []  # one for each pick of the move being tried
         self.offers = Offers()
-        self.best_opening: i64 = _NO_ACTION
+        self.tree = Tree()
+        self.best_node: i64 = ROOT
         self.best_value = 0.0
         self.hopeful = False
 
     def best_answer(self, s: State, viewer: i64, offers: Offers) -> i64:
-        """The answer that starts the best line. Ties go to no Event, fewer moves and lower ids.
+        self.explore(s, viewer, offers)
+        return self.tree.line(self.best_node)[0]
+
+    def explore(self, s: State, viewer: i64, offers: Offers) -> None:
+        """Grow the tree, and find the best line. Ties go to no Event, fewer moves and lower ids.
 
         Each Event has a beam of its own. Its lines have an action in hand, and would crowd out
         those that show what the turn can do without it.
         """
         self.side.prepare(s, viewer)
-        self.best_opening, self.best_value = offers.at(0), -2 * VICTORY
+        self.tree = Tree()
+        self.best_node, self.best_value = self.tree.add(ROOT, offers.at(0)), -2 * VICTORY
         answers = self.side.worth_trying(s, offers, True, 0)
         self.next_beam.clear(self.width)
         self.hopeful = True
         for action in answers:
             if not actions.EVENT <= action < actions.COLOUR:
-                self._try(s, action, action, 0, 0)
+                self._try(s, action, ROOT, 0, 0)
         self._deepen()
         for action in answers:
             if actions.EVENT <= action < actions.COLOUR and self.best_value < VICTORY:
-                self.next_beam.clear(min(self.width, _EVENT_WIDTH))
+                self.next_beam.clear(min(self.width, max(_FEW_LINES, self.width // 4)))
                 self.hopeful = True
-                self._try(s, action, action, 0, 0)
+                self._try(s, action, ROOT, 0, 0)
                 self._deepen()
-        return self.best_opening
 
     def _deepen(self) -> None:
         self.hopeful = False
@@ -177,33 +181,34 @@ class Search:
             for index in range(self.beam.size):
                 line = self.beam.lines[index]
                 # Only the best lines try out where their last action could take the pawn.
-                stays = line.state.actions_left == 1 and index >= _ROAMING_LINES
-                self._branch(line.state, line.opening, 0, _EVERYWHERE if stays else line.nearer)
+                stays = line.state.actions_left == 1 and index >= max(_FEW_LINES, self.width // 2)
+                self._branch(line.state, line.node, 0, _EVERYWHERE if stays else line.nearer)
 
-    def _branch(self, s: State, opening: i64, depth: i64, nearer: i64) -> None:
+    def _branch(self, s: State, node: i64, depth: i64, nearer: i64) -> None:
         MACHINE.list_offers(s, self.offers)
         for action in self.side.worth_trying(s, self.offers, False, nearer):
-            self._try(s, action, opening, depth, nearer)
+            self._try(s, action, node, depth, nearer)
 
-    def _try(self, s: State, action: i64, opening: i64, depth: i64, nearer: i64) -> None:
+    def _try(self, s: State, action: i64, parent: i64, depth: i64, nearer: i64) -> None:
         """Give an answer, and follow it to each end of its move."""
         if depth == len(self.scratch):
             self.scratch.append(State(s.variant))
-        side = self.side
+        side, node = self.side, self.tree.add(parent, action)
         child = self.scratch[depth]
         child.load(s)
         side.play(child, action)
-        if _settle(child, self.hopeful):
-            self._branch(child, opening, depth + 1, nearer)
+        if settle(child, self.hopeful):
+            self._branch(child, node, depth + 1, nearer)
             return
         value = side.value(child)
         if value > self.best_value + _TIE:
-            self.best_opening, self.best_value = opening, value
+            self.best_node, self.best_value = node, value
         if child.ending or not side.may_act(child):
+            self.tree.add_end(node, value)
             return
         if action == actions.PASS and child.active != s.active and s.actions_left:
             # Passing to a partner spends no action, so it shares a step with his first move.
-            self._branch(child, opening, depth + 1, 0)
+            self._branch(child, node, depth + 1, 0)
         else:
             nearer = 0 if depth else side.nearer_after(s, action, child, nearer)
-            self.scratch[depth] = self.next_beam.admit(child, opening, value + side.promise, nearer)
+            self.scratch[depth] = self.next_beam.admit(child, node, value + side.promise, nearer)

@@ -30,14 +30,19 @@ def _import_boxes(rules: str) -> None:
 _import_boxes("pandemic_env.board.rules")
 
 
+def work(s: State) -> bool:
+    """Do the top frame's next piece of work, or return True if it asks its seat instead."""
+    frame = s.stack[-1]
+    s.shielded = 0  # each piece of work is one effect, for a quarantine marker
+    return KINDS[frame.kind].run(s, frame)
+
+
 @final
 class BoardMachine(Machine):
     def run(self, state: BaseState) -> None:
         s = cast(State, state)
         while not s.ending:
-            frame = s.stack[-1]
-            s.shielded = 0  # each piece of work is one effect, for a quarantine marker
-            if KINDS[frame.kind].run(s, frame):
+            if work(s):
                 break
 
     def offer(self, state: BaseState, out: Offers) -> None:

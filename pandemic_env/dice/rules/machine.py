@@ -38,13 +38,18 @@ _NAMES: Final = names_of_ids(
 )
 
 
+def work(s: State) -> bool:
+    """Do the top frame's next piece of work, or return True if it asks its seat instead."""
+    frame = s.stack[-1]
+    return KINDS[frame.kind].run(s, frame)
+
+
 @final
 class DiceMachine(Machine):
     def run(self, state: BaseState) -> None:
         s = cast(State, state)
         while not s.ending:
-            frame = s.stack[-1]
-            if KINDS[frame.kind].run(s, frame):
+            if work(s):
                 break
 
     def offer(self, state: BaseState, out: Offers) -> None:

@@ -1,0 +1,168 @@
+"""Learns the planner's values: the chance of winning from a position, as its simulations play.
+
+python benchmarks/learn_values.py --game board --out agents/pandemic_agents/planner/board.npz
+
+The quick heuristic plays training deals of many set-ups, and a small network fits TD(lambda)
+returns from the position that ends each turn's actions. It needs the `train` extra.
+"""
+
+import random
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+import torch
+import typer
+from rich.progress import track
+from torch import nn
+
+from pandemic_agents.planner.policy import simulator_for
+from pandemic_agents.planner.values import HEADS, Values
+from pandemic_agents.workers import spread
+from pandemic_env import Game
+from pandemic_env.board.options import EXPANSIONS, PRESETS, legal_combinations
+from pandemic_env.engine.rulebook import rulebook_named
+from pandemic_env.files import write_atomically
+from pandemic_env.seeds import game_seed
+
+GAMES_PER_JOB = 500
+GAMES_PER_SET_UP = 20
+WIDTHS = (96, 32)
+LAMBDA = 0.6
+BATCH = 1024
+HELD_OUT = 0.05
+COMBINATIONS = list(legal_combinations())
+VARIANT_PRESETS = list(PRESETS)[4:]
+
+
+class Positions(NamedTuple):
+    """A row for each turn of some games, in order. `wins` has a column for each head."""
+
+    features: np.ndarray
+    wins: np.ndarray
+    turns_left: np.ndarray
+
+
+def board_set_up(chance: random.Random) -> dict[str, Any]:
+    """Half are the base game. Most others have one challenge or mode, and the rest any mix."""
+    lot, options = chance.random(), {"players": chance.choice([2, 3, 4, 4])}
+    if lot < 0.5:
+        options |= {"epidemics": chance.choice([4, 5, 5, 6]), "hands": "open"}
+        options |= {"hands": "private", "epidemics": 4} if chance.random() < 0.06 else {}
+        if chance.random() < 0.3:
+            boxes = chance.sample(EXPANSIONS, chance.randint(1, 3))
+            options |= {"expansions": boxes}
+            if "on_the_brink" in boxes and chance.random() < 0.3:
+                options |= chance.choice([{"players": 5}, {"epidemics": 7}])
+        return options
+    if lot < 0.92:
+        options["preset"] = mode = chance.choice(VARIANT_PRESETS)
+        challenges = [mode]
+    else:
+        mode, challenges = chance.choice(COMBINATIONS)
+        options |= {"mode": mode, "challenges": list(challenges)}
+    fewest = 3 if "bioterrorist" in challenges else 2
+    players = {"solo": 1, "team": 4}.get(mode, max(fewest, options["players"]))
+    return options | {"players": players}
+
+
+def dice_set_up(chance: random.Random) -> dict[str, Any]:
+    options = {
+        "game": "dice",
+        "preset": chance.choice(["introductory", "standard", "heroic"]),
+        "players": chance.choice([2, 3, 4, 4, 5]),
+    }
+    if chance.random() < 0.4:
+        options["challenges"] = chance.sample(["mutation", "hot_zones"], chance.randint(0, 2))
+        options["expansions"] = ["experimental_meds"]
+    return options
+
+
+SET_UPS = {"board": board_set_up, "dice": dice_set_up}
+
+
+def play(game_name: str, seed: int, numbers: range) -> Positions:
+    rules, games = rulebook_named(game_name), []
+    for number in numbers:
+        if number % GAMES_PER_SET_UP == 0:
+            chance = random.Random(game_seed("training", seed, number))
+            options = Game.new(**SET_UPS[game_name](chance)).options
+        world = Game.start(options, game_seed("training", seed, number)).true_state
+        variant = world.seating
+        # The seat of any player, since the Bio-Terrorist has his own head.
+        viewer = number % len([agent for agent in variant.agents if "terrorist" not in agent])
+        turns = simulator_for(variant).play_to_the_end(world, viewer)
+        wins = [rules.side_won(world, variant.sides[seat]) for seat in (viewer, -1)]
+        wins[1] &= "bioterrorist" in options.sides
+        if turns:
+            rows = len(turns)
+            games.append((np.float16(turns), np.tile(wins, (rows, 1)), np.arange(rows)[::-1]))
+    return Positions(*map(np.concatenate, zip(*games, strict=True)))
+
+
+def returns(estimates: torch.Tensor, wins: torch.Tensor, turns_left: torch.Tensor) -> torch.Tensor:
+    targets = wins.clone()
+    for left in range(1, int(turns_left.max()) + 1):
+        (rows,) = torch.where(turns_left == left)
+        targets[rows] = torch.lerp(estimates[rows + 1], targets[rows + 1], LAMBDA)
+    return targets
+
+
+def fit(positions: Positions, epochs: int) -> Values:
+    features, wins, turns_left = map(torch.from_numpy, positions)
+    wins, sample = wins.float(), features[:: max(1, len(features) // 100_000)].float()
+    mean, scale = sample.mean(dim=0), sample.std(dim=0).clamp(min=0.3)
+    sizes = (features.shape[1], *WIDTHS, len(HEADS))
+    layers = [nn.Linear(*pair) for pair in pairwise(sizes)]
+    network = nn.Sequential(*[part for layer in layers for part in (layer, nn.ReLU())][:-1])
+
+    def logits(rows: torch.Tensor) -> torch.Tensor:
+        return network((rows.float() - mean) / scale)
+
+    learnt = int(len(features) * (1 - HELD_OUT))
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, epochs * -(-learnt // BATCH))
+    loss, targets = nn.BCEWithLogitsLoss(), wins
+    for epoch in range(epochs):
+        for rows in torch.randperm(learnt).split(BATCH):
+            optimiser.zero_grad()
+            loss(logits(features[rows]), targets[rows]).backward()
+            optimiser.step()
+            schedule.step()
+        with torch.no_grad():
+            estimates = torch.cat([logits(rows) for rows in features.split(8 * BATCH)]).sigmoid()
+        targets = returns(estimates, wins, turns_left)
+        errors = (estimates - wins)[:, 0] ** 2
+        seen, unseen = errors[:learnt].mean(), errors[learnt:].mean()
+        print(f"epoch {epoch + 1}: Brier score {seen:.4f}, held out {unseen:.4f}", flush=True)
+    with torch.no_grad():
+        layers[0].weight /= scale
+        layers[0].bias -= layers[0].weight @ mean
+        return Values([torch.column_stack([x.weight, x.bias]).numpy() for x in layers])
+
+
+def main(
+    out: Annotated[Path, typer.Option(help="Where to write the values.")],
+    game: Annotated[str, typer.Option(help=" or ".join(SET_UPS))] = "board",
+    games: Annotated[int, typer.Option(min=GAMES_PER_SET_UP)] = 100_000,
+    epochs: Annotated[int, typer.Option(min=1)] = 10,
+    workers: Annotated[int, typer.Option(min=1)] = 2,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Play the games, fit the network and save it."""
+    if game not in SET_UPS:
+        raise typer.BadParameter(f"the game is {' or '.join(SET_UPS)}, not {game}")
+    jobs = [range(at, min(at + GAMES_PER_JOB, games)) for at in range(0, games, GAMES_PER_JOB)]
+    played = track(spread(partial(play, game, seed), jobs, workers), "Playing", len(jobs))
+    positions = Positions(*map(np.concatenate, zip(*played, strict=True)))
+    won = positions.wins[positions.turns_left == 0, 0].mean()
+    print(f"{len(positions.wins):,} positions, from games of which {won:.1%} were won", flush=True)
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)
+    write_atomically(out, fit(positions, epochs).to_bytes())
+
+
+if __name__ == "__main__":
+    typer.run(main)

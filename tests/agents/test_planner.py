@@ -1,0 +1,182 @@
+"""The planner: its plain decisions, that it never peeks, and the parts that it is made of."""
+
+import pickle
+from random import Random
+
+import numpy as np
+import pytest
+
+from pandemic_agents import evaluate, load
+from pandemic_agents.planner import Planner
+from pandemic_agents.planner.policy import simulator_for
+from pandemic_agents.planner.race import MOST_WORLDS, Race
+from pandemic_agents.planner.values import Values, shipped_values
+from pandemic_env import Game, OptionError, PandemicError
+from pandemic_env.board.options import PRESETS
+from support.board import BLUE, RED
+from support.dice import dice_at
+from support.games import cubes_of, game_at, player
+from support.heuristic import THREE_CURED, decide
+from support.playouts import lively_action
+
+HASTY = Planner(300, plans=3, horizon=1)
+BOARD_VARIANTS = [
+    *[{"preset": preset} for preset in PRESETS],
+    {"players": 2, "hands": "private"},
+    {"players": 5, "challenges": ["virulent_strain", "bioterrorist"], "hands": "private"},
+    {"players": 3, "challenges": ["superbug", "lab", "hinterlands"], "event_windows": "key"},
+    {"mode": "solo", "challenges": ["emergency_events", "quarantines", "worldwide_panic"]},
+    {"mode": "team", "players": 6, "challenges": ["mutation"], "goal_draft": True},
+]
+DICE_VARIANTS = [
+    {"game": "dice", "preset": "introductory", "players": 2},
+    {"game": "dice", "challenges": ["mutation", "hot_zones"], "players": 5},
+]
+VARIANTS = BOARD_VARIANTS + DICE_VARIANTS
+
+
+def play_turns(game, planner, turns):
+    seats, stop = {agent: planner.start(agent, 0) for agent in game.agents}, game.turns + turns
+    while game.agent is not None and game.turns < stop:
+        game.apply(seats[game.agent](game.view(game.agent)))
+    return game
+
+
+def chance_of(game):
+    """The shipped value of a position, for the players."""
+    world, features = game.true_state, []
+    simulator_for(world.seating).describe(world, 0, features)
+    return shipped_values(game.options.game).chances(np.float32([features]))[0, 0]
+
+
+def test_it_finds_a_win_that_takes_every_action():
+    game = game_at(
+        player(city="montreal", hand=["essen", "london", "madrid", "milan"]),
+        player(city="chicago", hand=["chicago"]),
+        diseases=THREE_CURED,
+    )
+    assert play_turns(game, Planner(), 1).result.sides == ("players",)
+
+
+def test_it_goes_where_its_partner_can_take_the_last_card_and_win():
+    """Only from Chicago: the partner drives there, takes the card, drives back and cures."""
+    game = game_at(
+        player(city="los_angeles", hand=["chicago"]),
+        player(hand=["essen", "london", "madrid", "milan"]),
+        diseases=THREE_CURED,
+        player_deck=RED[:2],
+        actions_left=1,
+    )
+    assert play_turns(game, Planner(), 2).result.sides == ("players",)
+
+
+def test_it_prevents_the_last_outbreak():
+    """The Infection deck's top layer is known to be Chicago and Lima."""
+    game = game_at(
+        player(),
+        cubes=cubes_of("blue", chicago=3, washington=3),
+        outbreaks=7,
+        infection_deck=["chicago", "lima"],
+        infection_layers=[2, 46],
+        actions_left=2,
+    )
+    assert decide(game, Planner()) == "drive chicago"
+
+
+@pytest.mark.parametrize("options", VARIANTS, ids=str)
+def test_its_seats_finish_a_game_with_legal_moves(options):
+    assert play_turns(Game.new(seed=1, **options), HASTY, 1000).result is not None
+
+
+@pytest.mark.parametrize("options", VARIANTS, ids=str)
+def test_it_answers_the_same_in_twin_games(options):
+    """Random play also reaches prompts that it would never choose, such as within a bad move."""
+    random, game = Random(0), Game.new(seed=2, **options)
+    for seed in range(60):
+        if game.agent is None:
+            break
+        view = game.view(game.agent)
+        before, answer = view.key(), HASTY(view)
+        assert answer == HASTY(view.sample_world(seed).view(game.agent))
+        assert answer in view.legal_actions()
+        assert view.key() == before
+        game.apply(random.choice([answer, lively_action(game, random)]))
+
+
+@pytest.mark.parametrize("options", [{"players": 2}, DICE_VARIANTS[0]], ids=str)
+def test_its_games_repeat_whatever_was_played_before(options):
+    def games(count):
+        return evaluate(HASTY, games=count, workers=1, **options)
+
+    assert games(2) == games(3)[:2]
+
+
+def test_a_seat_drops_a_plan_that_the_game_has_left():
+    """It means to walk to Atlanta and cure, but is made to walk elsewhere."""
+    game = game_at(player(city="montreal", hand=BLUE[:5]), diseases=THREE_CURED)
+    seat = Planner().start("player_0", 0)
+    assert decide(game, seat) in ("drive chicago", "drive washington")
+    game.play("drive new_york")
+    while game.agent is not None and game.turns == 1:
+        game.apply(seat(game.view(game.agent)))
+    assert game.result.sides == ("players",)
+
+
+def test_the_values_favour_cures_and_fear_outbreaks():
+    def chance(**position):
+        return chance_of(game_at(player(), player(), **position))
+
+    board = {"cubes": cubes_of("blue", paris=3, essen=3, milan=2)}
+    assert chance(**board, diseases=THREE_CURED) > chance(**board) > chance(**board, outbreaks=7)
+    assert chance_of(dice_at(outbreaks=0)) > chance_of(dice_at(outbreaks=7))
+
+
+def test_values_are_layers_with_a_bias_and_open_as_they_were_saved():
+    layers = [np.float32([[1, 0, -1], [0, -1, 0]]), np.float32([[1, 5, 0]])]
+    values = Values.from_bytes(Values(layers).to_bytes())
+    chances = values.chances(np.float32([[1 + np.log(3), 2], [0, 0]]))
+    assert chances[:, 0] == pytest.approx([3 / 4, 1 / 2])
+
+
+def race(chances, deficits, nodes=10_000, luck=0.0):
+    """The winner, and the simulations run, which cost a node each."""
+    random, spent = np.random.default_rng(0), []
+
+    def trial(running, worlds):
+        spent.append(len(running) * len(worlds))
+        noise = random.normal(0, luck, (len(worlds), len(running)))
+        return np.take(chances, running) + noise, spent[-1]
+
+    return Race(nodes, trust=1).winner(deficits, trial), sum(spent)
+
+
+def test_a_race_finds_the_best_plan_through_noise_and_against_the_heuristic():
+    assert race([0.4, 0.5, 0.6, 0.5], [0, 1, 2, 3], luck=0.1)[0] == 2
+
+
+def test_a_race_of_equal_plans_goes_quickly_to_the_favourite():
+    winner, spent = race([0.5, 0.5, 0.5], [0, 1, 2])
+    assert (winner, spent < 100) == (0, True)
+
+
+def test_a_race_keeps_to_its_budget():
+    even = {"chances": [0.5] * 8, "deficits": [0] * 8, "luck": 0.3}
+    assert race(**even, nodes=200)[1] < 200 + 8 * 4
+    assert race(**even, nodes=10**9)[1] <= 8 * MOST_WORLDS
+
+
+def test_it_is_known_by_name_and_pickles():
+    assert isinstance(load("planner"), Planner)
+    assert vars(pickle.loads(pickle.dumps(HASTY))) == vars(HASTY)
+
+
+@pytest.mark.parametrize("name", ["nodes", "plans", "horizon"])
+@pytest.mark.parametrize("value", [0, -1, 2.5, "many"])
+def test_a_bad_budget_is_refused(name, value):
+    with pytest.raises(OptionError, match=f"{name} must be a positive whole number"):
+        Planner(**{name: value})
+
+
+def test_a_waiting_seat_is_refused():
+    with pytest.raises(PandemicError, match="player_1 has nothing to decide"):
+        HASTY(Game.new(seed=0).view("player_1"))
