@@ -11,8 +11,9 @@ options:
 position: null # A position from which every game starts.
 
 side: players # Whom the network plays.
-opponent: null # Who plays the other sides, frozen: random (if null), heuristic or a run folder.
+opponent: null # Who plays the other sides, frozen: random (if null), heuristic, planner or a run folder.
 rllib: false # If true, PPO is RLlib's, and trains every side at once: see rllib.yaml.
+start_from: null # A run folder whose network, of the same widths, replaces the random first one.
 
 seed: 0
 device: cpu # Or cuda, or cuda:N.
@@ -32,7 +33,7 @@ imitation:
   samples: 3_000_000
   minutes: 4.25
   validations: 4 # How many times the network plays the validation games.
-  teacher: heuristic # Or a run folder.
+  teacher: heuristic # Or planner, which is far slower, or a run folder.
   teacher_share: 0.5 # The share of moves that the teacher makes itself. It falls to zero.
   round_samples: 49_152 # Decisions labelled during each spell of study.
   memory: 300_000 # How many of the latest decisions are studied.
@@ -55,6 +56,11 @@ ppo:
   clip_range: 0.2
   entropy_weight: 0.0
   value_weight: 1.0
+  pool: [] # Frozen opponents that share PPO's games evenly, in place of `opponent`.
+
+league: # Self-play, in which every side trains in turn: see league.yaml.
+  generations: 0 # After the first, which imitates. Each has PPO's whole budget for each side.
+  pool: 4 # Opponents in a turn: `opponent`, the latest rival, and earlier ones drawn by lot.
 
 evaluation:
   validation_games: 500 # The run keeps the network that wins most of these.

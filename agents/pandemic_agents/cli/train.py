@@ -11,9 +11,10 @@ from pandemic_agents.cli.flags import RayFlag, announced_ray
 from pandemic_agents.errors import needs_extra
 from pandemic_agents.evaluation.report import ERR, OUT
 from pandemic_agents.training.config import Config, load_config, make_config
-from pandemic_agents.training.record import latest_folder, read_record, unused_folder
+from pandemic_agents.training.record import latest_folder, stored_config, unused_folder
 
 if TYPE_CHECKING:
+    from pandemic_agents.training.league import League
     from pandemic_agents.training.trainer import Run
 
 INTERRUPTED: Final = 130
@@ -46,7 +47,7 @@ def train(
     name = Path(config).stem if config else None
     folder = out or (latest_folder(name) if resume else unused_folder(name or "default"))
     if resume and config is None:
-        chosen = make_config(read_record(folder).config.model_dump(), changes)
+        chosen = make_config(stored_config(folder).model_dump(), changes)
     else:
         chosen = load_config(config or "default", changes)
     kind = _kind_of_run(chosen)
@@ -62,16 +63,19 @@ def train(
             ERR.print(f"Stopped. To continue, train with --resume --out {folder}")
             raise Exit(INTERRUPTED) from None
     report.show()
-    OUT.print(f"The network, curve.png and evaluation.json are in {folder}")
+    league = chosen.league.generations
+    kept = "generations and league.png" if league else "network, curve.png and evaluation.json"
+    OUT.print(f"The {kept} are in {folder}")
     if report.summary.failed:
         raise Exit(1)
 
 
-def _kind_of_run(config: Config) -> "type[Run]":
+def _kind_of_run(config: Config) -> "type[Run | League]":
     if config.rllib:
         with needs_extra("train", "ray"):
             from pandemic_agents.rllib.run import RllibRun
         return RllibRun
     with needs_extra("train"):
+        from pandemic_agents.training.league import League
         from pandemic_agents.training.trainer import Run
-    return Run
+    return League if config.league.generations else Run

@@ -2,18 +2,16 @@
 
 import threading
 from pathlib import Path
-from typing import Any
 
 from pandemic_agents.evaluation.report import ERR, OUT, Report, rate_cell
 from pandemic_agents.rllib.ppo import MultiAgentPpo
 from pandemic_agents.training.config import Config
-from pandemic_agents.training.games import stream_seed
+from pandemic_agents.training.games import rival_configs, stream_seed
 from pandemic_agents.training.monitor import Monitor, draw_curve
 from pandemic_agents.training.record import PhaseName, Record, Spent, Validation
 from pandemic_agents.training.trainer import Phase, Run
 from pandemic_agents.workers import current_cluster, jobs_go_to, use_ray
 from pandemic_env.files import write_atomically
-from pandemic_env.policies import names_of
 
 
 class RllibRun(Run):
@@ -72,15 +70,15 @@ class RllibRun(Run):
         seed = stream_seed(self.config.seed, name, spent.samples)
         return MultiAgentPpo(self.config, runs, cluster.cores, seed)
 
-    def _validate(self, phase: PhaseName) -> Validation:
+    def validate(self, phase: PhaseName) -> Validation:
         if phase == "imitation":
-            return super()._validate(phase)
+            return super().validate(phase)
         # The runners hold all of Ray's cores, so games sent there would wait for ever.
         with jobs_go_to(None):
             for rival in self.rivals.values():
                 rival.record.ppo = self.record.ppo.model_copy()
-                _show(rival, rival._validate(phase))
-            return super()._validate(phase)
+                _show(rival, rival.validate(phase))
+            return super().validate(phase)
 
 
 def _imitate(rival: Run, stop: threading.Event) -> None:
@@ -94,28 +92,3 @@ def _show(rival: Run, point: Validation) -> None:
     wins = rate_cell(point.wins, point.games)
     (ERR if ERR.is_terminal else OUT).print(f"{'':8}{rival.config.side:28}  wins {wins}")
     write_atomically(rival.folder / "curve.png", draw_curve(rival.record))
-
-
-def rival_configs(config: Config) -> list[Config]:
-    """For each other side, the config of an ordinary run on the games that have that side."""
-    mix, own = config.setup.resolve(), names_of(config.side)
-    drawn = [entry.options.sides for entry in mix.entries if entry.weight]
-    return [
-        config.model_copy(update=_game_with(side, config) | _own_settings(side, config))
-        for side in mix.sides
-        if side not in own and any(side in sides for sides in drawn)
-    ]
-
-
-def _own_settings(side: str, config: Config) -> dict[str, Any]:
-    return {"side": side, "seed": stream_seed(config.seed, side), "rllib": False}
-
-
-def _game_with(side: str, config: Config) -> dict[str, Any]:
-    mix = config.setup.resolve()
-    if not mix.is_mixed:
-        return {}
-    options = mix.as_dict()
-    pairs = zip(mix.entries, options["mix"], strict=True)
-    kept = [plain for entry, plain in pairs if side in entry.options.sides]
-    return {"preset": None, "options": options | {"mix": kept}}

@@ -20,9 +20,10 @@ from pandemic_env.files import parse_yaml
 from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of
 
 SHIPPED: Final = files("pandemic_agents") / "configs"
-SECTIONS: Final = ("options", "network", "imitation", "ppo", "evaluation")
+SECTIONS: Final = ("options", "network", "imitation", "ppo", "league", "evaluation")
 GAME_KEYS: Final = ("preset", "options", "position")
 MAX_BYTES: Final = 1_000_000
+MAX_POOL: Final = 256
 
 
 Count = Annotated[int, NUMBER, Field(ge=0, lt=2**63)]
@@ -64,6 +65,12 @@ class PpoConfig(PhaseConfig):
     gae_lambda: Share
     clip_range: Positive
     entropy_weight: Weight
+    pool: Annotated[list[str], Field(max_length=MAX_POOL)]
+
+
+class LeagueConfig(Model):
+    generations: Annotated[Count, Field(le=10_000)]
+    pool: Annotated[Count, Field(ge=2, le=MAX_POOL)]
 
 
 class EvaluationConfig(Model):
@@ -80,6 +87,7 @@ class Config(Model):
     side: Annotated[str, one_of(SIDES, "side")]
     opponent: str | None
     rllib: bool
+    start_from: str | None
     seed: Count
     device: str
     bfloat16: bool
@@ -88,13 +96,23 @@ class Config(Model):
     network: NetworkConfig
     imitation: ImitationConfig
     ppo: PpoConfig
+    league: LeagueConfig
     evaluation: EvaluationConfig
 
     @model_validator(mode="after")
     def _runs_no_code(self) -> Self:
-        for name in (self.opponent or "", self.imitation.teacher):
+        for name in (self.opponent or "", self.imitation.teacher, *self.ppo.pool):
             if is_import_path(name):
                 raise ValueError(f"a config never runs code, so it cannot name {name}")
+        return self
+
+    @model_validator(mode="after")
+    def _has_games_for_its_opponents(self) -> Self:
+        pool = self.league.pool if self.league.generations else len(self.ppo.pool)
+        if pool and self.rllib:
+            raise ValueError("with rllib the sides learn at once, so there is no league or pool")
+        if pool > self.ppo.games:
+            raise ValueError(f"a pool of {pool} needs ppo.games to be at least that")
         return self
 
     @property

@@ -1,6 +1,7 @@
 """The games that a config describes, for learning and for judging."""
 
 import zlib
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +19,11 @@ def check_game(config: Config) -> None:
     """Raise whatever error the game, the opponent or the teacher would raise later."""
     mix = config.setup.resolve()
     find_side(mix, config.side)
-    if config.opponent is not None and len(mix.sides) == 1:
-        raise ConfigError("`opponent` needs a rival side, as in the preset `bioterrorist`")
-    side_batch(config, 1, config.seed).reset()
+    for key, given in {"opponent": config.opponent, "ppo.pool": config.ppo.pool}.items():
+        if given and len(mix.sides) == 1:
+            raise ConfigError(f"`{key}` needs a rival side, as in the preset `bioterrorist`")
+    for opponent in (None, *config.ppo.pool):
+        side_batch(config, 1, config.seed, opponent).reset()
     if config.imitation.samples:
         policy_for(config.game, config.imitation.teacher)
 
@@ -42,6 +45,31 @@ def match_for(config: Config, learner: Agent) -> Match:
     own, opponent = names_of(config.side), config.opponent or "random"
     sides = config.setup.resolve().sides
     return Match(config.setup, {side: learner if side in own else opponent for side in sides})
+
+
+def rival_configs(config: Config) -> list[Config]:
+    """For each other side, the config of an ordinary run on the games that have that side."""
+    mix, own = config.setup.resolve(), names_of(config.side)
+    drawn = [entry.options.sides for entry in mix.entries if entry.weight]
+    return [
+        config.model_copy(update=_game_with(side, config) | _own_settings(side, config))
+        for side in mix.sides
+        if side not in own and any(side in sides for sides in drawn)
+    ]
+
+
+def _own_settings(side: str, config: Config) -> dict[str, Any]:
+    return {"side": side, "seed": stream_seed(config.seed, side), "rllib": False}
+
+
+def _game_with(side: str, config: Config) -> dict[str, Any]:
+    mix = config.setup.resolve()
+    if not mix.is_mixed:
+        return {}
+    options = mix.as_dict()
+    pairs = zip(mix.entries, options["mix"], strict=True)
+    kept = [plain for entry, plain in pairs if side in entry.options.sides]
+    return {"preset": None, "options": options | {"mix": kept}}
 
 
 def validation_seeds(config: Config) -> list[int]:

@@ -1,8 +1,8 @@
-"""The JSON half of a checkpoint, and the choice of a run's folder."""
+"""The JSON half of a checkpoint, a league's record, and the choice of a run's folder."""
 
 import itertools
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Final, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -16,9 +16,12 @@ from pandemic_env.files import read_json
 FORMAT: Final = "pandemic-env checkpoint"
 VERSION: Final = 1
 RECORD_FILE: Final = "checkpoint.json"
+LEAGUE_FORMAT: Final = "pandemic-env league"
+LEAGUE_FILE: Final = "league.json"
 RUNS: Final = Path("runs")
 
 PhaseName = Literal["imitation", "ppo"]
+Digest = Annotated[str, Field(pattern="^[0-9a-f]*$")]
 
 
 class _Stored(BaseModel):
@@ -51,15 +54,28 @@ class Validation(_Stored):
     mean_cures: float
 
 
-class Record(_Stored):
-    """All that a checkpoint holds besides tensors. `digest` is the SHA-256 of their file."""
+class _Configured(_Stored):
+    format: str
+    version: int = VERSION
+    config: Config
+
+    @field_validator("config", mode="before")
+    @classmethod
+    def _with_later_defaults(cls, config: Any) -> Config:
+        return config if isinstance(config, Config) else make_config(config)
+
+
+class Record(_Configured):
+    """All that a checkpoint holds besides tensors.
+
+    `digest` is the SHA-256 of their file, and `parent` that of the run that it started from.
+    """
 
     format: str = FORMAT
-    version: int = VERSION
     game: str
     layout: int
-    digest: Annotated[str, Field(pattern="^[0-9a-f]*$")] = ""
-    config: Config
+    digest: Digest = ""
+    parent: Digest = ""
     imitation: Spent = Field(default_factory=Spent)
     ppo: Spent = Field(default_factory=Spent)
     curve: list[Validation] = Field(default_factory=list)
@@ -67,11 +83,6 @@ class Record(_Stored):
     @classmethod
     def new(cls, config: Config) -> "Record":
         return cls(game=config.game, layout=layout(config.game).version, config=config)
-
-    @field_validator("config", mode="before")
-    @classmethod
-    def _with_later_defaults(cls, config: Any) -> Config:
-        return config if isinstance(config, Config) else make_config(config)
 
     @property
     def tensors_file(self) -> str:
@@ -93,26 +104,64 @@ class Record(_Stored):
         )
 
 
+class Strength(_Stored):
+    """How one side's generation played its validation games."""
+
+    generation: int
+    side: str
+    games: int
+    wins: int
+
+
+class LeagueRecord(_Configured):
+    format: str = LEAGUE_FORMAT
+    strengths: list[Strength] = Field(default_factory=list)
+
+
+Stored = TypeVar("Stored", bound=_Configured)
+
+
 def read_record(folder: Path) -> Record:
+    if (folder / LEAGUE_FILE).is_file():
+        raise RunError(f"{folder} is a league: name one of its runs, generation-N/SIDE")
     path = folder / RECORD_FILE
+    data = _read(path, "run", FORMAT)
+    _check_layout(folder, data.setdefault("game", GAMES[0]), data.get("layout"))
+    record = _validated(Record, data, path)
+    if record.game != record.config.game:
+        raise RunError(f"{path} is damaged: its config is not for the {record.game} game")
+    return record
+
+
+def read_league(folder: Path) -> LeagueRecord:
+    path = folder / LEAGUE_FILE
+    return _validated(LeagueRecord, _read(path, "league", LEAGUE_FORMAT), path)
+
+
+def stored_config(folder: Path) -> Config:
+    """That of a run or of a league."""
+    return (read_league if (folder / LEAGUE_FILE).is_file() else read_record)(folder).config
+
+
+def _read(path: Path, kind: str, form: str) -> dict[str, Any]:
     if not path.is_file():
-        raise RunError(f"{folder} is not a run folder: it has no {RECORD_FILE}")
+        raise RunError(f"{path.parent} is not a {kind} folder: it has no {path.name}")
     data = read_json(path)
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise RunError(f"{path} is not a checkpoint of pandemic-env")
+    if not isinstance(data, dict) or data.get("format") != form:
+        raise RunError(f"{path} is not a {path.stem} of pandemic-env")
     if data.get("version") != VERSION:
         raise RunError(
             f"{path} has format version {data.get('version')}, and this release reads "
             f"version {VERSION}: upgrade pandemic-env"
         )
-    _check_layout(folder, data.setdefault("game", GAMES[0]), data.get("layout"))
+    return data
+
+
+def _validated(model: type[Stored], data: dict[str, Any], path: Path) -> Stored:
     try:
-        record = Record.model_validate(data)
+        return model.model_validate(data)
     except ValidationError as error:
         raise RunError(f"{path} is damaged: {explain(error)}") from error
-    if record.game != record.config.game:
-        raise RunError(f"{path} is damaged: its config is not for the {record.game} game")
-    return record
 
 
 def _check_layout(folder: Path, game: object, version: object) -> None:
@@ -134,7 +183,8 @@ def unused_folder(name: str) -> Path:
 def latest_folder(name: str | None) -> Path:
     """The run under `runs/` that was saved last, among those of the config `name` if given."""
     patterns = [name, f"{name}-[0-9]*"] if name else ["*"]
-    saved = [path for pattern in patterns for path in RUNS.glob(f"{pattern}/{RECORD_FILE}")]
+    files = itertools.product(patterns, (RECORD_FILE, LEAGUE_FILE))
+    saved = [path for pattern, file in files for path in RUNS.glob(f"{pattern}/{file}")]
     if not saved:
         raise RunError(f"there is no run to resume in {RUNS}/: name its folder with --out")
     return max(saved, key=lambda path: path.stat().st_mtime_ns).parent

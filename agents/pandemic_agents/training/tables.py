@@ -45,6 +45,7 @@ class Step(NamedTuple):
 class Table(NamedTuple):
     games: int
     seed: int
+    opponent: str | None = None
 
 
 class LocalTables:
@@ -110,12 +111,27 @@ def open_tables(config: Config, seed: int) -> LocalTables | WorkerTables:
 
 
 def _tables(config: Config, seed: int) -> list[Table]:
-    """Without an opponent that takes one decision at a time, one large batch is quickest."""
-    games = config.ppo.games
-    if hasattr(policy_for(config.game, config.opponent or "random"), "act_batch"):
-        return [Table(games, seed)]
+    """The pool's opponents share the games evenly."""
+    games, pool = config.ppo.games, config.ppo.pool
+    if not pool:
+        return _split(config, Table(games, seed, config.opponent))
+    shares = [len(share) for share in np.array_split(range(games), len(pool))]
     return [
-        Table(min(GAMES_PER_TABLE, games - first), stream_seed(seed, "table", first))
+        table
+        for place, opponent in enumerate(pool)
+        for table in _split(
+            config, Table(shares[place], stream_seed(seed, "pool", place), opponent)
+        )
+    ]
+
+
+def _split(config: Config, whole: Table) -> list[Table]:
+    """Without an opponent that takes one decision at a time, one large batch is quickest."""
+    games, seed, opponent = whole
+    if hasattr(policy_for(config.game, opponent or "random"), "act_batch"):
+        return [whole]
+    return [
+        Table(min(GAMES_PER_TABLE, games - first), stream_seed(seed, "table", first), opponent)
         for first in range(0, games, GAMES_PER_TABLE)
     ]
 

@@ -83,6 +83,8 @@ class Run:
     def start(cls, config: Config, folder: Path) -> "Run":
         require_unused(folder)
         run = cls(folder, Record.new(config))
+        if config.start_from is not None:
+            run._inherit(Path(config.start_from))
         folder.mkdir(parents=True, exist_ok=True)
         run.save()
         return run
@@ -91,9 +93,7 @@ class Run:
     def resume(cls, folder: Path, config: Config | None = None) -> "Run":
         """Continue from the last checkpoint. `config` may change budgets, rates and opponents."""
         record = read_record(folder)
-        for key in FIXED_ON_RESUME:
-            if config and getattr(config, key) != getattr(record.config, key):
-                raise RunError(f"`{key}` cannot change when {folder} is resumed")
+        check_resumable(folder, record.config, config or record.config)
         record.config = config or record.config
         tensors = checkpoint.read_tensors(folder, record)
         run = cls(folder, record)
@@ -133,6 +133,17 @@ class Run:
         checkpoint.save_checkpoint(self.folder, self.record, groups)
         self._saved_at = time.monotonic()
 
+    def _inherit(self, folder: Path) -> None:
+        parent = read_record(folder)
+        if (parent.game, parent.config.network) != (self.config.game, self.config.network):
+            raise RunError(
+                f"start_from: {folder} has a {parent.game} network of {parent.config.network}, "
+                f"and this run a {self.config.game} network of {self.config.network}"
+            )
+        weights = checkpoint.read_tensors(folder, parent)["best"]
+        checkpoint.restore_weights(self.network, weights, folder)
+        self.record.parent = parent.digest
+
     def _train_phase(self, name: PhaseName, monitor: Monitor, stop: threading.Event) -> None:
         budget: PhaseConfig = getattr(self.config, name)
         spent: Spent = getattr(self.record, name)
@@ -148,7 +159,7 @@ class Run:
                 before, fraction = fraction, spent.fraction_of(budget)
                 monitor.advance(name, fraction, scalars)
                 if int(fraction * budget.validations) > int(before * budget.validations):
-                    monitor.validated(self._validate(name))
+                    monitor.validated(self.validate(name))
                     self.save()
                 elif time.monotonic() - self._saved_at > SECONDS_BETWEEN_SAVES:
                     self.save()
@@ -156,12 +167,12 @@ class Run:
     def _open_phase(self, name: PhaseName, spent: Spent) -> Phase:
         if spent.samples == 0:
             self.optimiser.state.clear()  # Another loss, so gradients of another size.
-        # Counting the samples so far gives a resumed phase new games.
-        seed = stream_seed(self.config.seed, name, spent.samples)
+        # The parent and the samples so far give a continued or a resumed phase new games.
+        seed = stream_seed(self.config.seed, name + self.record.parent, spent.samples)
         set_random_seed(seed)
         return PHASES[name](self.config, self.network, self.optimiser, seed)
 
-    def _validate(self, phase: PhaseName) -> Validation:
+    def validate(self, phase: PhaseName) -> Validation:
         """Play the validation games, and keep the network if none has played them better."""
         player = self.network.copy_on_cpu()
         match = match_for(self.config, NetworkPolicy(player))
@@ -180,6 +191,12 @@ class Run:
         if self.record.best is point:
             self.best = player.state_dict()
         return point
+
+
+def check_resumable(folder: Path, stored: Config, wanted: Config) -> None:
+    for key in FIXED_ON_RESUME:
+        if getattr(wanted, key) != getattr(stored, key):
+            raise RunError(f"`{key}` cannot change when {folder} is resumed")
 
 
 @contextmanager

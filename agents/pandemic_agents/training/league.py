@@ -1,0 +1,148 @@
+"""League self-play: the sides train in turn, each against its rivals' frozen earlier selves.
+
+Every side's every generation is an ordinary run, in `generation-N/SIDE`. Generation 0 imitates,
+and each later one goes on from the last by PPO.
+"""
+
+import io
+import shutil
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.evaluation.report import OUT, Report
+from pandemic_agents.evaluation.summary import wilson_interval
+from pandemic_agents.training.config import Config
+from pandemic_agents.training.games import check_game, rival_configs, stream_seed
+from pandemic_agents.training.record import (
+    LEAGUE_FILE,
+    RECORD_FILE,
+    LeagueRecord,
+    Strength,
+    read_league,
+    require_unused,
+)
+from pandemic_agents.training.trainer import Run, check_resumable
+from pandemic_env.files import write_atomically, write_json
+
+PLOT_FILE: Final = "league.png"
+
+
+class League:
+    """Make one by `start` or `resume`. The folders of its runs say how far it has come."""
+
+    def __init__(self, folder: Path, config: Config) -> None:
+        check_game(config)
+        self.folder, self.config = folder, config
+        self.sides = {own.side: own for own in [config, *rival_configs(config)]}
+        if len(self.sides) == 1:
+            raise ConfigError("a league needs a rival side, as in the preset `bioterrorist`")
+        self.record = LeagueRecord(config=config)
+
+    @classmethod
+    def start(cls, config: Config, folder: Path) -> "League":
+        require_unused(folder)
+        league = cls(folder, config)
+        folder.mkdir(parents=True, exist_ok=True)
+        league._save()
+        return league
+
+    @classmethod
+    def resume(cls, folder: Path, config: Config | None = None) -> "League":
+        """`config` may add generations. Its other changes leave finished generations alone."""
+        record = read_league(folder)
+        check_resumable(folder, record.config, config or record.config)
+        league = cls(folder, config or record.config)
+        league.record.strengths = record.strengths
+        league._save()
+        return league
+
+    def train(self) -> None:
+        """Ctrl-C saves, and then raises `KeyboardInterrupt`."""
+        finished = {(each.generation, each.side) for each in self.record.strengths}
+        for generation in range(self.config.league.generations + 1):
+            for side in self.sides:
+                if (generation, side) not in finished:
+                    self._train(generation, side)
+
+    def evaluate(self) -> Report:
+        """Each side's last generation plays unseen games against `opponent`."""
+        last = self.config.league.generations
+        own, *rivals = (Run.resume(self.folder_of(last, side)).evaluate() for side in self.sides)
+        for report in rivals:
+            report.show()
+        return own
+
+    def folder_of(self, generation: int, side: str) -> Path:
+        return self.folder / f"generation-{generation}" / side
+
+    def pool_for(self, generation: int, side: str) -> list[str]:
+        """The fixed opponent, a latest rival, and any earlier ones, drawn by lot."""
+        order = list(self.sides)
+        rivals = [
+            str(self.folder_of(number, rival))
+            for number in range(generation + 1)
+            for rival in order
+            if rival != side and (number, order.index(rival)) < (generation, order.index(side))
+        ]
+        chance = np.random.default_rng(stream_seed(self.sides[side].seed, "pool", generation))
+        drawn = chance.choice(rivals, self.config.league.pool - 2).tolist()
+        return [self.config.opponent or "random", rivals[-1], *drawn]
+
+    def _train(self, generation: int, side: str) -> None:
+        OUT.print(f"Generation {generation}: {side}")
+        folder, config = self.folder_of(generation, side), self._config_for(generation, side)
+        if (folder / RECORD_FILE).exists():
+            run = Run.resume(folder, config)
+        else:
+            shutil.rmtree(folder, ignore_errors=True)  # A kill may have cut its first save short.
+            run = Run.start(config, folder)
+        run.train()
+        kept = run.record.best or run.validate("imitation")
+        self.record.strengths.append(
+            Strength(generation=generation, side=side, games=kept.games, wins=kept.wins)
+        )
+        self._save()
+        write_atomically(self.folder / PLOT_FILE, draw_strengths(self.record))
+
+    def _config_for(self, generation: int, side: str) -> Config:
+        """A side's generations share its seed, and so its validation games."""
+        own = self.sides[side]
+        changes: dict[str, Any] = {"league": own.league.model_copy(update={"generations": 0})}
+        if generation == 0:
+            changes["start_from"] = own.start_from if side == self.config.side else None
+            changes["ppo"] = own.ppo.model_copy(update={"samples": 0})
+        else:
+            changes["start_from"] = str(self.folder_of(generation - 1, side))
+            changes["imitation"] = own.imitation.model_copy(update={"samples": 0})
+            changes["ppo"] = own.ppo.model_copy(update={"pool": self.pool_for(generation, side)})
+        return own.model_copy(update=changes)
+
+    def _save(self) -> None:
+        write_json(self.folder / LEAGUE_FILE, self.record.model_dump(mode="json"))
+
+
+def draw_strengths(record: LeagueRecord) -> bytes:
+    """A PNG of each side's wins against the fixed opponent, by generation."""
+    figure = Figure(figsize=(6, 3.6), layout="constrained")
+    axes = figure.subplots()
+    sides = dict.fromkeys(each.side for each in record.strengths)
+    for side, marker in zip(sides, "os^D", strict=False):
+        points = [each for each in record.strengths if each.side == side]
+        rates = np.array([each.wins / each.games for each in points])
+        bounds = np.array([wilson_interval(each.wins, each.games) for each in points])
+        generations = [each.generation for each in points]
+        axes.errorbar(generations, rates, abs(bounds.T - rates), marker=marker, label=side)
+    axes.set_title("Validation games won against the fixed opponent")
+    axes.set_xlabel("Generation")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1.0))
+    axes.update_datalim([(0, 0)])
+    axes.legend()
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=120)
+    return picture.getvalue()

@@ -1,0 +1,135 @@
+"""League self-play, and the two settings that it is built on: `start_from` and `ppo.pool`."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from agent_examples import TINY_RUN
+
+from pandemic_agents import evaluate, load
+from pandemic_agents.training import tables
+from pandemic_agents.training.config import load_config
+from pandemic_agents.training.league import League
+from pandemic_agents.training.record import read_league, read_record
+from pandemic_agents.training.trainer import Run
+
+pytestmark = pytest.mark.usefixtures("one_thread")
+
+SIDES = ("players", "bioterrorist")
+TINY_LEAGUE = [*TINY_RUN, "opponent=random", "league={generations: 2, pool: 3}"]
+
+
+def flags(*settings):
+    pairs = [("--set", setting) for setting in (*TINY_LEAGUE, *settings)]
+    return ["--config", "league", *(word for pair in pairs for word in pair)]
+
+
+def digests(folder):
+    runs = sorted(path.parent for path in folder.glob("*/*/checkpoint.json"))
+    return {str(run.relative_to(folder)): read_record(run).digest for run in runs}
+
+
+@pytest.fixture(scope="module")
+def league(tmp_path_factory):
+    """A finished league, which tests may read but not change."""
+    league = League.start(load_config("league", TINY_LEAGUE), tmp_path_factory.mktemp("league"))
+    league.train()
+    return league
+
+
+def test_each_generation_goes_on_from_the_last_and_can_be_evaluated(league):
+    for side in SIDES:
+        first, second, third = (read_record(league.folder_of(n, side)) for n in range(3))
+        assert (first.parent, second.parent, third.parent) == ("", first.digest, second.digest)
+        assert (first.ppo.samples, third.imitation.samples, third.config.side) == (0, 0, side)
+    players, opponent = (league.folder_of(2, side) for side in SIDES)
+    assert evaluate(players, "bioterrorist", opponent=opponent, games=1)[0].failure is None
+
+
+@pytest.mark.parametrize(("side", "latest"), [("players", 1), ("bioterrorist", 2)])
+def test_a_pool_has_the_fixed_opponent_and_the_latest_and_earlier_rivals(league, side, latest):
+    (rival,) = set(SIDES) - {side}
+    rivals = [str(league.folder_of(number, rival)) for number in range(latest + 1)]
+    fixed, newest, drawn = read_record(league.folder_of(2, side)).config.ppo.pool
+    assert (fixed, newest, drawn in rivals) == ("random", rivals[-1], True)
+
+
+def test_it_records_and_plots_each_generations_strength(league):
+    strengths = read_league(league.folder).strengths
+    assert [(each.generation, each.side) for each in strengths] == [
+        (number, side) for number in range(3) for side in SIDES
+    ]
+    assert strengths[-1].wins == read_record(league.folder_of(2, "bioterrorist")).best.wins
+    assert (league.folder / "league.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_stopped_league_resumes_to_the_same_networks(league, command, monkeypatch):
+    train = Run.train
+
+    def stop_at_the_last_turn(run):
+        if run.folder.parts[-2:] == ("generation-2", "bioterrorist"):
+            raise KeyboardInterrupt
+        train(run)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "train", stop_at_the_last_turn)
+        assert command("train", *flags())[0] == 130
+    assert command("train", "--resume")[0] == 0
+    assert digests(Path("runs/league")) == digests(league.folder)
+
+
+def test_a_finished_league_can_be_moved_and_given_more_generations(league, command):
+    moved = shutil.copytree(league.folder, Path("moved"))
+    assert command("train", "--resume", "--out", moved, "--set", "league.generations=3")[0] == 0
+    assert digests(moved).items() > digests(league.folder).items()
+    assert json.loads((moved / "generation-3/players/evaluation.json").read_text())["games"] == 4
+
+
+def test_every_team_has_its_own_generations(command):
+    team = ["preset=team", "players=6", "side=team_0", "league.generations=1"]
+    assert command("train", *flags(*team, "imitation.samples=0"))[0] == 0
+    assert set(digests(Path("runs/league"))) == {
+        f"generation-{number}/team_{team}" for number in range(2) for team in range(3)
+    }
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        (["preset=introductory", "opponent=null"], "a league needs a rival side"),
+        (["rllib=true"], "no league or pool"),
+        (["league.pool=9"], "a pool of 9 needs ppo.games"),
+        (["league.generations=0", "ppo.pool=[os:getcwd]"], "never runs code"),
+        (["league.generations=0", "ppo.pool=[heurstic]"], "did you mean 'heuristic'"),
+        (["league.generations=0", "start_from=nowhere"], "nowhere is not a run folder"),
+    ],
+    ids=str,
+)
+def test_a_mistake_is_named_before_anything_is_written(refused, settings, cause):
+    assert cause in refused("train", *flags(*settings))
+    assert not Path("runs").exists()
+
+
+def test_a_league_is_no_agent_and_no_plain_run(league, refused):
+    assert "name one of its runs" in refused("evaluate", "--agent", league.folder)
+    resume = ["train", "--resume", "--out", league.folder]
+    assert "`seed` cannot change" in refused(*resume, "--seed", 1)
+
+
+def test_a_pool_shares_the_games_evenly():
+    config = load_config("bioterrorist", ["ppo={games: 101, pool: [random, heuristic]}"])
+    shares = [(table.opponent, table.games) for table in tables._tables(config, 0)]
+    assert shares == [("random", 51), ("heuristic", 32), ("heuristic", 18)]
+
+
+def test_a_run_starts_from_the_network_that_another_kept(finished_run, tmp_path):
+    config = load_config(settings=[*TINY_RUN, "seed=1", f"start_from={finished_run}"])
+    weights = Run.start(config, tmp_path / "next").network.state_dict()
+    for name, tensor in load(finished_run).network.state_dict().items():
+        assert torch.equal(weights[name], tensor)
+
+
+def test_a_network_of_other_widths_is_refused(finished_run, refused):
+    assert "network of city=8" in refused("train", "--set", f"start_from={finished_run}")
