@@ -59,7 +59,8 @@ def rival_configs(config: Config) -> list[Config]:
 
 
 def _own_settings(side: str, config: Config) -> dict[str, Any]:
-    return {"side": side, "seed": stream_seed(config.seed, side), "rllib": False}
+    seed = stream_seed(config.seed, side)
+    return {"side": side, "seed": seed, "rllib": False, "start_from": None}
 
 
 def _game_with(side: str, config: Config) -> dict[str, Any]:

@@ -4,20 +4,19 @@ Every side's every generation is an ordinary run, in `generation-N/SIDE`. Genera
 and each later one goes on from the last by PPO.
 """
 
-import io
 import shutil
 from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.report import OUT, Report
-from pandemic_agents.evaluation.summary import wilson_interval
 from pandemic_agents.training.config import Config
 from pandemic_agents.training.games import check_game, rival_configs, stream_seed
+from pandemic_agents.training.monitor import as_png, plot_wins
 from pandemic_agents.training.record import (
     LEAGUE_FILE,
     RECORD_FILE,
@@ -33,7 +32,7 @@ PLOT_FILE: Final = "league.png"
 
 
 class League:
-    """Make one by `start` or `resume`. The folders of its runs say how far it has come."""
+    """Make one by `start` or `resume`. Its recorded strengths say how far it has come."""
 
     def __init__(self, folder: Path, config: Config) -> None:
         check_game(config)
@@ -114,7 +113,6 @@ class League:
         own = self.sides[side]
         changes: dict[str, Any] = {"league": own.league.model_copy(update={"generations": 0})}
         if generation == 0:
-            changes["start_from"] = own.start_from if side == self.config.side else None
             changes["ppo"] = own.ppo.model_copy(update={"samples": 0})
         else:
             changes["start_from"] = str(self.folder_of(generation - 1, side))
@@ -133,16 +131,10 @@ def draw_strengths(record: LeagueRecord) -> bytes:
     sides = dict.fromkeys(each.side for each in record.strengths)
     for side, marker in zip(sides, "os^D", strict=False):
         points = [each for each in record.strengths if each.side == side]
-        rates = np.array([each.wins / each.games for each in points])
-        bounds = np.array([wilson_interval(each.wins, each.games) for each in points])
-        generations = [each.generation for each in points]
-        axes.errorbar(generations, rates, abs(bounds.T - rates), marker=marker, label=side)
+        plot_wins(axes, [each.generation for each in points], points, marker, side)
     axes.set_title("Validation games won against the fixed opponent")
     axes.set_xlabel("Generation")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1.0))
     axes.update_datalim([(0, 0)])
     axes.legend()
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=120)
-    return picture.getvalue()
+    return as_png(figure)
