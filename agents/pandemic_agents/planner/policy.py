@@ -41,7 +41,7 @@ class Planner:
     """Plays any seat of either game. Its answers depend on its views alone.
 
     `nodes` is the budget of a decision among a full field of `plans`: the moves that it may try, in
-    its searches and simulations. `horizon` is the turns to simulate after the one under way.
+    its simulations. `horizon` is the turns to simulate after the one under way.
     `values` replaces the shipped ones.
     """
 
