@@ -17,12 +17,13 @@ BASELINES: Final = {
     "planner": "pandemic_agents.planner:Planner",
 }
 IMPORT_PATH: Final = re.compile(r"[\w.]+:[\w.]+")
+BUDGETED: Final = re.compile(r"planner@(.*)", re.IGNORECASE)
 
 Agent = Policy | str | os.PathLike[str]
 
 
 def load(name: str | os.PathLike[str]) -> Policy:
-    """The policy called `name`: a baseline, a run folder, or `module:callable`."""
+    """The policy called `name`: a baseline, `planner@NODES`, a run folder, or `module:callable`."""
     if folder := run_folder(name):
         with needs_extra("train"):
             from pandemic_agents.networks.policy import NetworkPolicy
@@ -30,6 +31,8 @@ def load(name: str | os.PathLike[str]) -> Policy:
     text = os.fspath(name)
     if is_import_path(text):
         return _import_policy(text)
+    if budgeted := BUDGETED.fullmatch(text):
+        return _planner_with(budgeted[1])
     if Path(text).name != text or Path(text).is_file():
         raise AgentError(f"there is no run folder at {text}")
     baseline = lookup(text, tuple(BASELINES), "agent", error=AgentError)
@@ -58,6 +61,14 @@ def run_folder(agent: Agent) -> Path | None:
 
 def is_import_path(name: str) -> bool:
     return IMPORT_PATH.fullmatch(name) is not None
+
+
+def _planner_with(budget: str) -> Policy:
+    from pandemic_agents.planner import Planner
+
+    if not (nodes := re.fullmatch(r"([1-9][0-9]{0,8})(k?)", budget.lower())):
+        raise AgentError(f"a planner's budget is its nodes, as in planner@10k, not {budget!r:.60}")
+    return Planner(int(nodes[1]) * (1000 if nodes[2] else 1))
 
 
 def _import_policy(path: str) -> Policy:

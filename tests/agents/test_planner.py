@@ -170,6 +170,17 @@ def test_it_is_known_by_name_and_pickles():
     assert vars(pickle.loads(pickle.dumps(HASTY))) == vars(HASTY)
 
 
+@pytest.mark.parametrize(("name", "nodes"), [("planner@500", 500), ("Planner@10K", 10_000)])
+def test_its_name_can_give_a_budget(name, nodes):
+    assert vars(load(name)) == vars(Planner(nodes))
+
+
+@pytest.mark.parametrize("budget", ["", "0", "-5", "2.5k", "many"])
+def test_a_bad_budget_in_its_name_is_refused(budget):
+    with pytest.raises(PandemicError, match="as in planner@10k"):
+        load(f"planner@{budget}")
+
+
 @pytest.mark.parametrize("name", ["nodes", "plans", "horizon"])
 @pytest.mark.parametrize("value", [0, -1, 2.5, "many"])
 def test_a_bad_budget_is_refused(name, value):

@@ -25,6 +25,7 @@ from pandemic_env.policies import Policy
 NODES: Final = {"board": 100_000, "dice": 20_000}
 TRUST: Final = {"board": 0.6, "dice": 3.0}
 PLANS: Final = 24
+FEWEST_PLANS: Final = 3
 # The widths of the beam that finds plans, and of the one that plays simulations.
 BEAMS: Final = {"board": (32, 2), "dice": (12, 2)}
 
@@ -35,6 +36,11 @@ def simulator_for(variant: BaseVariant) -> Simulator:
     if isinstance(variant, BoardVariant):
         return BoardSimulator(rules, variant, *BEAMS["board"])
     return DiceSimulator(rules, cast(DiceVariant, variant), *BEAMS["dice"])
+
+
+def _plans_for(share: float) -> int:
+    """A share of the default budget cuts the plans, and the worlds for each, by the same ratio."""
+    return max(FEWEST_PLANS, round(PLANS * math.sqrt(min(share, 1))))
 
 
 class Planner:
@@ -49,7 +55,7 @@ class Planner:
         self,
         nodes: int | None = None,
         *,
-        plans: int = PLANS,
+        plans: int | None = None,
         horizon: int | None = None,
         values: Values | None = None,
     ) -> None:
@@ -75,10 +81,12 @@ class Planner:
         return planned
 
     def _best(self, simulator: Simulator, view: View) -> Candidate:
-        candidates = simulator.candidates(view, self.plans)
+        game = view.options.game
+        budget = self.nodes or NODES[game]
+        plans = self.plans or _plans_for(budget / NODES[game])
+        candidates = simulator.candidates(view, plans)
         if len(candidates) == 1:
             return candidates[0]
-        game = view.options.game
         values = self.values or shipped_values(game)
         head = HEADS.index(view.side) if view.side in HEADS else 0
         first_seed = zlib.crc32(view.observe()["observation"].data) * MOST_WORLDS
@@ -93,6 +101,6 @@ class Planner:
             chances[chances == NONE] = values.chances(features)[:, head]
             return chances.reshape(len(worlds), -1), simulator.nodes - before
 
-        nodes = (self.nodes or NODES[game]) * math.log(len(candidates), self.plans)
+        nodes = budget * math.log(len(candidates), plans)
         deficits = [candidate.deficit for candidate in candidates]
         return candidates[Race(nodes, TRUST[game]).winner(deficits, trial)]
