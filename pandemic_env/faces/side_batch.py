@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -92,6 +94,26 @@ class SideBatch:
             observations, masks = self._play_others(observations, masks, rewards, dones)
         return observations, masks, rewards, dones
 
+    @property
+    def asked(self) -> NDArray[np.bool_]:
+        """The rows in which the learner decides now."""
+        return self._frozen.is_free[self.batch.agents]
+
+    def step_once(
+        self, actions: Actions, observations: Observations, masks: Masks
+    ) -> tuple[Observations, Masks, Rewards, Dones]:
+        """Use this instead of `step` to take one decision in each row, whoever's it is.
+
+        No row then waits for another's frozen seats, so their batches stay large. `actions` are
+        for the `asked` rows, which may wait. Pass the arrays that the last call returned.
+        """
+        if self._frozen.policies and (own := self._frozen.decide(observations, masks)) is not None:
+            actions = np.where(own == WAIT, actions, own)
+        observations, masks, all_rewards, dones = self.batch.step(actions)
+        self.finished = self.batch.finished
+        self._frozen.forget(self.finished)
+        return observations, masks, all_rewards @ self._own_columns, dones
+
     def final_agent(self, record: Finished) -> str:
         """The seat in which the learner last decided, in one of the games in `finished`."""
         return self.batch.AGENTS[int(self._deciders[record.row])]
@@ -154,6 +176,7 @@ class FrozenSeats:
         self.policies = dict(policies)
         self._seed = seed
         self._starts = 0
+        self.is_free = np.ones(len(batch.AGENTS), np.bool_)  # For each of `batch.AGENTS`.
         self._batched: dict[str, BatchPolicy | None] = {}
         self._playing: dict[int, dict[str, Policy]] = {}
 
@@ -169,6 +192,7 @@ class FrozenSeats:
         for agent, policy in policies.items():
             if agent not in self._batched:
                 self.policies[agent] = policy
+                self.is_free[self.batch.AGENTS.index(agent)] = False
                 self._batched[agent] = start_batch_policy(policy, agent, self._next_seed(agent))
 
     def forget(self, finished: list[Finished]) -> None:
@@ -179,17 +203,26 @@ class FrozenSeats:
         """Actions for the rows where a frozen seat decides, or None if there is no such row."""
         actions = np.full(self.batch.size, WAIT)
         deciders = self.batch.agents
-        for agent, act_batch in self._batched.items():
-            rows = np.flatnonzero(deciders == self.batch.AGENTS.index(agent))
+        for agents in self._sharing_a_call():
+            seats = np.array([self.batch.AGENTS.index(agent) for agent in agents])
+            rows = np.flatnonzero((deciders == seats[:, None]).any(axis=0))
             if not rows.size:
                 continue
-            if act_batch is None:
-                chosen = np.array([self._act(agent, row) for row in rows.tolist()])
+            if (act_batch := self._batched[agents[0]]) is None:
+                chosen = np.array([self._act(agents[0], row) for row in rows.tolist()])
             else:
                 chosen = np.asarray(act_batch(observations[rows], masks[rows]))
-            _check_legal(agent, chosen, masks[rows])
+            _check_legal(" and ".join(agents), chosen, masks[rows])
             actions[rows] = chosen
         return actions if actions.max() > WAIT else None
+
+    def _sharing_a_call(self) -> Iterable[list[str]]:
+        """A network's call costs much the same for few rows as for many."""
+        groups: dict[object, list[str]] = defaultdict(list)
+        for agent, act_batch in self._batched.items():
+            shared = act_batch is not None and not hasattr(self.policies[agent], "start")
+            groups[id(self.policies[agent]) if shared else agent].append(agent)
+        return groups.values()
 
     def _act(self, agent: str, row: int) -> int:
         playing = self._playing.setdefault(row, {})

@@ -13,9 +13,9 @@ from pandemic_agents.networks.choices import Choices
 from pandemic_agents.networks.policy import new_network
 from pandemic_agents.training import hardware
 from pandemic_agents.training.config import load_config, make_config
-from pandemic_agents.training.games import side_batch
+from pandemic_agents.training.games import side_batch, stream_seed
 from pandemic_agents.training.ppo import Ppo
-from pandemic_agents.training.rollout import Rollout
+from pandemic_agents.training.rollout import Decisions, Rollout
 from pandemic_env import Batch, layout
 from timing.stock_ppo import Mlp, Stock
 
@@ -63,6 +63,28 @@ def test_an_update_is_stock_maskable_ppos_on_the_same_games(make):
     assert (moved - expected).norm() < 1e-3 * expected.norm()
 
 
+@pytest.mark.parametrize("side", ["players", "bioterrorist"])
+def test_games_that_go_at_their_own_pace_are_kept_as_if_they_had_gone_in_step(side):
+    """The heuristic has no chance in it, so a game is the same whenever its moves are made."""
+    settings = [*TINY_RUN, f"side={side}", "ppo={games: 3, steps: 80}", "workers=1"]
+    config = load_config("bioterrorist", settings)
+    torch.manual_seed(0)
+    network = new_network(config)
+    ppo = Ppo(config, network, plain_descent(network), 0)
+    ppo.play()
+    kept, games = ppo.rollout, side_batch(config, 3, stream_seed(0, "table", 0))
+    games.reset()
+    first = np.ones(3, bool)  # Later deals depend on the order in which games end.
+    for step in range(79):
+        legal = games.batch.observe()[1].argmax(axis=1)
+        _, _, rewards, dones = games.step(np.where(first, kept.actions[step, :, 0], legal))
+        if step:  # A SideBatch also pays the first decision for what came before it.
+            assert kept.rewards[step, first] == pytest.approx(rewards[first])
+        assert (kept.episode_starts[step + 1] == dones)[first].all()
+        first &= ~dones
+    assert not first.all()
+
+
 @pytest.mark.parametrize("game", ["game=board", "game=dice"])
 def test_in_bfloat16_an_update_starts_from_the_odds_that_were_played(monkeypatch, game):
     monkeypatch.setattr(hardware, "cpu_has_bfloat16", lambda: True)
@@ -81,11 +103,10 @@ def test_a_rollout_holds_steps_with_and_without_hinterlands():
     network, cpu = new_network(load_config()), torch.device("cpu")
     rollout = Rollout(3, None, spaces.Discrete(layout().actions), cpu, n_envs=2)
     for preset in ("standard", "hinterlands", "standard"):
-        observations, masks = Batch(preset, size=2, seed=rollout.pos).reset()
+        observations, masks = Batch(preset, size=2, seed=int(rollout.taken[0])).reset()
         seen = network.glance(torch.tensor(observations))
-        rollout.keep(seen, masks)
         values = network.weigh(seen, Choices.of(masks, cpu))[1].detach()
-        rollout.add(*np.zeros((4, 2)), values, values)
+        rollout.keep(np.arange(2), Decisions(seen, masks, 0, False, values, values))
     (batch,) = rollout.get()
     assert torch.allclose(network.value_of(batch.observations), batch.old_values, atol=1e-6)
 

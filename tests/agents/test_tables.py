@@ -55,7 +55,7 @@ def workers():
 
 def test_workers_play_the_same_games_as_one_process_and_then_end(workers):
     with against("heuristic", 1) as alone, against("heuristic", 2) as shared:
-        expected, found = played(alone, 70), played(shared, 70)
+        expected, found = played(alone, 250), played(shared, 250)
         assert len(workers()) == 2
     assert expected.dones.any()
     assert len(np.unique(expected.observations[:5], axis=0)) == 5
@@ -75,7 +75,7 @@ def test_workers_outlast_signals_pass_on_errors_and_are_missed_when_they_die(wor
         masks = games.reset().masks
         for number in (signal.SIGINT, signal.SIGTERM):
             os.kill(workers()[0].pid, number)
-        masks = games.step(masks.argmax(axis=1)).masks
+        masks = games.step(np.full(5, -1)).masks
         with pytest.raises(IllegalMoveError):
             games.step(masks.argmin(axis=1))
         os.kill(workers()[0].pid, signal.SIGKILL)

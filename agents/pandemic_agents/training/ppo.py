@@ -6,6 +6,7 @@ from typing import Any, Final
 import numpy as np
 import torch
 from gymnasium import spaces
+from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.logger import Logger
@@ -17,11 +18,14 @@ from pandemic_agents.networks.base import Network, Seen
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.training.config import Config, PpoConfig
 from pandemic_agents.training.hardware import keep_freed_memory, precision_of
-from pandemic_agents.training.rollout import Rollout
+from pandemic_agents.training.rollout import Decisions, Rollout
 from pandemic_agents.training.tables import Step, open_tables
 from pandemic_env.faces import referee
+from pandemic_env.faces.side_batch import WAIT
 
 GAMES_AVERAGED: Final = 100
+# A CPU's bfloat16 products are compiled anew for each number of rows, so there are few numbers.
+GAMES_AT_A_TIME: Final = 32
 
 
 class Ppo:
@@ -38,6 +42,7 @@ class Ppo:
         self.rollout: Rollout = self.model.rollout_buffer  # type: ignore[assignment]
         self._tables = open_tables(config, seed)
         self._now: Step | None = None
+        self._unseen = np.ones(config.ppo.games, np.bool_)  # Games that it has yet to decide in.
         self._earned = np.zeros(config.ppo.games)
         self._endings: deque[tuple[float, bool]] = deque(maxlen=GAMES_AVERAGED)
 
@@ -57,32 +62,51 @@ class Ppo:
         """Fill the rollout. No game is truncated, so only its last step needs an estimate."""
         now = self._now or self._tables.reset()
         self.rollout.reset()
-        for _ in range(self._settings.steps):
-            now = self._move(now)
-        values = self._network.value_of(self._glance(now))
-        self.rollout.compute_returns_and_advantage(values, now.dones)
+        while (games := self._due(now)).size or not now.asked.all():
+            actions = np.full(len(now.asked), WAIT)
+            if games.size:
+                actions[games] = self._decide(now, games)
+            now = self._tables.step(actions)
+            self._pay(now)
+        values = self._network.value_of(self._glance(now.observations))
+        self.rollout.compute_returns_and_advantage(values, self._unseen)
         self._now = now
 
     def close(self) -> None:
         self._tables.close()
 
-    def _move(self, now: Step) -> Step:
-        seen, choices = self._glance(now), Choices.of(now.masks, self._device)
+    def _due(self, now: Step) -> NDArray[np.intp]:
+        """The games to decide in now. Those furthest behind go first."""
+        taken = self.rollout.taken
+        games = np.flatnonzero(now.asked & (taken < self._settings.steps))
+        if GAMES_AT_A_TIME < len(games) < len(taken):
+            count = len(games) - len(games) % GAMES_AT_A_TIME
+            return games[np.argsort(taken[games], kind="stable")[:count]]
+        return games
+
+    def _decide(self, now: Step, games: NDArray[np.intp]) -> NDArray[np.int64]:
+        seen, masks = self._glance(now.observations[games]), now.masks[games]
+        choices = Choices.of(masks, self._device)
         log_odds, values = self._network.weigh(seen, choices)
         drawn = draw_actions(log_odds)[:, None]
-        actions = choices.ids.gather(1, drawn)[:, 0].cpu().numpy()
-        self.rollout.keep(seen, now.masks)
-        after = self._tables.step(actions)
-        blank, odds = np.zeros_like(actions), log_odds.gather(1, drawn)[:, 0]
-        self.rollout.add(blank, actions, after.rewards, now.dones, values, odds)
-        self._earned += after.rewards
-        self._endings.extend(zip(self._earned[after.dones], after.wins[after.dones], strict=True))
-        self._earned[after.dones] = 0
-        return after
+        actions: NDArray[np.int64] = choices.ids.gather(1, drawn)[:, 0].cpu().numpy()
+        odds = log_odds.gather(1, drawn)[:, 0]
+        self.rollout.keep(games, Decisions(seen, masks, actions, self._unseen[games], values, odds))
+        self._unseen[games] = False
+        return actions
 
-    def _glance(self, now: Step) -> Seen:
-        observations = torch.as_tensor(now.observations, device=self._device)
-        return self._network.glance(observations, self._precision)
+    def _pay(self, now: Step) -> None:
+        """What happens before the learner's first decision in a game is none of its doing."""
+        rewards, ended = now.rewards * ~self._unseen, now.dones & ~self._unseen
+        self.rollout.pay(rewards)
+        self._earned += rewards
+        self._endings.extend(zip(self._earned[ended], now.wins[ended], strict=True))
+        self._earned[ended] = 0
+        self._unseen |= ended
+
+    def _glance(self, observations: NDArray[np.uint8]) -> Seen:
+        tensor = torch.as_tensor(observations, device=self._device)
+        return self._network.glance(tensor, self._precision)
 
 
 def _learner(

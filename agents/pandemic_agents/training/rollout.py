@@ -14,6 +14,17 @@ from pandemic_agents.networks.base import Seen
 from pandemic_agents.networks.choices import Choices
 
 
+class Decisions(NamedTuple):
+    """A row for each decision. `starts` marks the learner's first in a game."""
+
+    seen: Seen
+    masks: NDArray[np.int8]
+    actions: NDArray[np.int64]
+    starts: NDArray[np.bool_]
+    values: Tensor
+    log_odds: Tensor
+
+
 class Minibatch(NamedTuple):
     """The fields that MaskablePPO reads. It hands the first and last to the policy unopened."""
 
@@ -27,7 +38,10 @@ class Minibatch(NamedTuple):
 
 
 class Rollout(RolloutBuffer):
-    """SB3's buffer keeps the rewards and works out the advantages. Its observations are blank."""
+    """SB3's buffer keeps the rewards and works out the advantages. Its observations are blank.
+
+    Each game fills its column at its own pace, since opponents take longer in some than in others.
+    """
 
     def __init__(
         self,
@@ -41,16 +55,33 @@ class Rollout(RolloutBuffer):
         self._masks = np.zeros((steps * self.n_envs, int(actions.n)), np.int8)
         self._seen: Seen = None
 
-    def keep(self, seen: Seen, masks: NDArray[np.int8]) -> None:
-        """Store what the games show in the step that `add` will complete."""
-        rows = slice(self.pos * self.n_envs, (self.pos + 1) * self.n_envs)
-        self._masks[rows] = masks
+    def reset(self) -> None:
+        super().reset()
+        self.taken = np.zeros(self.n_envs, np.int64)  # The decisions kept of each game.
+
+    def keep(self, games: NDArray[np.intp], decisions: Decisions) -> None:
+        """Store the next decision of each of these games."""
+        places = self.taken[games], games
+        self.actions[(*places, 0)] = decisions.actions
+        self.episode_starts[places] = decisions.starts
+        self.values[places] = decisions.values.cpu().numpy()
+        self.log_probs[places] = decisions.log_odds.cpu().numpy()
+        rows = self.taken[games] * self.n_envs + games
+        self._masks[rows] = decisions.masks
+        self._keep_features(self.to_torch(rows), decisions.seen)
+        self.taken[games] += 1
+
+    def pay(self, rewards: NDArray[np.float32]) -> None:
+        """Add to the reward of each game's latest decision."""
+        self.rewards[self.taken - 1, np.arange(self.n_envs)] += rewards
+
+    def _keep_features(self, rows: Tensor, seen: Seen) -> None:
         if self._seen is None:
             self._seen = seen._make(x.new_zeros(len(self._masks), *x.shape[1:]) for x in seen)
         # In a mix, only the steps that have a game with Hinterlands have their columns.
         self._seen = seen._make(map(_widened, self._seen, seen))
         for store, new in zip(self._seen, seen, strict=True):
-            store[rows] = _widened(new, store)
+            store.index_copy_(0, rows, _widened(new, store))
 
     def get(self, batch_size: int | None = None) -> Generator[Minibatch, None, None]:  # type: ignore[override]
         """The same minibatches as SB3's, which numbers the samples game by game."""

@@ -27,10 +27,11 @@ GAMES_PER_TABLE: Final = 32
 
 
 class Step(NamedTuple):
-    """A row for each game. The last three describe the move that led there."""
+    """A row for each game. The last three describe the move that led there, whoever made it."""
 
     observations: Observations
     masks: Masks
+    asked: NDArray[np.bool_]  # Whether the learner decides there.
     rewards: Rewards
     dones: Dones
     wins: NDArray[np.bool_]
@@ -54,12 +55,16 @@ class LocalTables:
     def __init__(self, config: Config, tables: Iterable[Table]) -> None:
         self._batches = [side_batch(config, *table) for table in tables]
         self._ends = np.cumsum([games.batch.size for games in self._batches])[:-1]
+        self._now: list[Step] = []
 
     def reset(self) -> Step:
-        return Step.join([_deal(games) for games in self._batches])
+        self._now = [_deal(games) for games in self._batches]
+        return Step.join(self._now)
 
     def step(self, actions: Actions) -> Step:
-        return Step.join(list(map(_play, self._batches, np.split(actions, self._ends))))
+        """One decision in each game: the opponent's, or the learner's unless that is `WAIT`."""
+        self._now = list(map(_play, self._batches, self._now, np.split(actions, self._ends)))
+        return Step.join(self._now)
 
     def close(self) -> None:
         """They hold no process."""
@@ -138,11 +143,12 @@ def _split(config: Config, whole: Table) -> list[Table]:
 
 def _deal(games: SideBatch) -> Step:
     nothing = np.zeros(games.batch.size, np.bool_)
-    return Step(*games.reset(), nothing.astype(np.float32), nothing, nothing)
+    return Step(*games.reset(), ~nothing, nothing.astype(np.float32), nothing, nothing)
 
 
-def _play(games: SideBatch, actions: Actions) -> Step:
-    step = Step(*games.step(actions), wins=np.zeros(len(actions), np.bool_))
+def _play(games: SideBatch, now: Step, actions: Actions) -> Step:
+    observations, masks, rewards, dones = games.step_once(actions, now.observations, now.masks)
+    step = Step(observations, masks, games.asked, rewards, dones, np.zeros_like(dones))
     for record in games.finished:
         assert record.game.result is not None
         step.wins[record.row] = any(side in record.game.result.sides for side in games.sides)
