@@ -125,9 +125,8 @@ def evaluation_load(name: str, agent: Agent, batched: bool) -> Load:
 def imitation_loads(run: Any) -> list[Load]:
     """The labels of one job of the default config, without their study and with it."""
     from pandemic_agents.training.imitation import STEPS_PER_JOB, Imitation
-    from pandemic_agents.training.lessons import GAMES_AT_ONCE
 
-    labels = STEPS_PER_JOB * GAMES_AT_ONCE
+    labels = STEPS_PER_JOB * run.config.imitation.games
     settings = run.config.imitation.model_copy(update={"round_samples": labels, "memory": labels})
     config = run.config.model_copy(update={"imitation": settings})
     phase = Imitation(config, run.network, run.optimiser, 0)

@@ -33,8 +33,9 @@ imitation:
   samples: 3_000_000
   minutes: 4.25
   validations: 4 # How many times the network plays the validation games.
-  teacher: heuristic # Or planner, which is far slower, or a run folder.
+  teacher: heuristic # Or another agent: see planner.yaml.
   teacher_share: 0.5 # The share of moves that the teacher makes itself. It falls to zero.
+  games: 64 # Played at once by a worker, for up to 384 decisions each.
   round_samples: 49_152 # Decisions labelled during each spell of study.
   memory: 300_000 # How many of the latest decisions are studied.
   passes: 2 # How often a decision is studied, on average.

@@ -51,6 +51,7 @@ class PhaseConfig(Model):
 
 class ImitationConfig(PhaseConfig):
     teacher: str
+    games: Annotated[Size, Field(le=2**12)]
     round_samples: Annotated[Size, Field(le=2**22)]
     memory: Annotated[Size, Field(le=2**24)]
     passes: Positive

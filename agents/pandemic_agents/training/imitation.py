@@ -16,7 +16,7 @@ from pandemic_agents.registry import portable
 from pandemic_agents.training.config import Config
 from pandemic_agents.training.games import portable_config
 from pandemic_agents.training.hardware import keep_freed_memory, precision_of
-from pandemic_agents.training.lessons import GAMES_AT_ONCE, Assignment, Lessons, collect
+from pandemic_agents.training.lessons import Assignment, Lessons, collect
 from pandemic_agents.workers import spread
 
 # Several games long, so that the ends of games are seen about as often as their starts.
@@ -56,7 +56,7 @@ class Imitation:
         """Its workers are shared with the evaluation, so they stay."""
 
     def _start_round(self, fraction: float) -> Iterator[Lessons]:
-        steps = math.ceil(self._round / GAMES_AT_ONCE)
+        steps = math.ceil(self._round / self._settings.games)
         jobs = math.ceil(steps / STEPS_PER_JOB)
         share = 1.0 if fraction == 0 else self._settings.teacher_share * (1 - fraction)
         assignment = self._assign(self._network.copy_on_cpu(), share, math.ceil(steps / jobs))

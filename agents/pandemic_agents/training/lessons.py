@@ -1,6 +1,6 @@
 """Positions that a learner reaches, labelled with its teacher's moves."""
 
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,8 +14,6 @@ from pandemic_agents.training.games import side_batch
 from pandemic_env.engine.layout import Layout
 from pandemic_env.faces.side_batch import FrozenSeats, SideBatch
 from pandemic_env.policies import Policy
-
-GAMES_AT_ONCE: Final = 64
 
 
 class Lessons(NamedTuple):
@@ -53,18 +51,19 @@ class Assignment(NamedTuple):
 
 def collect(job: Assignment, seed: int) -> Lessons:
     """Play games in which the teacher makes its share of the moves and the network the rest."""
-    games = side_batch(job.config, GAMES_AT_ONCE, seed, job.opponent)
+    size = job.config.imitation.games
+    games = side_batch(job.config, size, seed, job.opponent)
     teacher = _seat_teacher(as_policy(job.teacher), games, seed)
     chance = np.random.default_rng(seed)
-    lessons = Lessons.blank(job.network.layout, job.steps, GAMES_AT_ONCE)
-    values, rewards, dones = np.zeros((3, job.steps + 1, GAMES_AT_ONCE), np.float32)
+    lessons = Lessons.blank(job.network.layout, job.steps, size)
+    values, rewards, dones = np.zeros((3, job.steps + 1, size), np.float32)
     observations, masks = games.reset()
     with torch.inference_mode(), torch_threads(1):
         for step in range(job.steps):
             lessons.observations[step], lessons.masks[step] = observations, masks
             lessons.actions[step] = np.asarray(teacher.decide(observations, masks))
             log_odds, values[step] = job.network(torch.tensor(observations), torch.tensor(masks))
-            guided = chance.random(GAMES_AT_ONCE) < job.teacher_share
+            guided = chance.random(size) < job.teacher_share
             actions = np.where(guided, lessons.actions[step], log_odds.numpy().argmax(axis=1))
             observations, masks, rewards[step], dones[step] = games.step(actions)
             teacher.forget(games.finished)

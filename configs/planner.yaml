@@ -1,0 +1,12 @@
+# The default run, with the planner as the teacher. default.yaml explains the keys.
+# Its labels are dear, so rounds are small and each label is studied more often.
+imitation:
+  minutes: 5.5
+  validations: 2
+  teacher: planner@1k
+  games: 8
+  round_samples: 6144
+  passes: 10
+
+ppo:
+  minutes: 2
