@@ -1,13 +1,12 @@
 """`pandemic-env evaluate`."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from joblib import cpu_count
 from typer import Exit, Option
 
-from pandemic_agents.cli.flags import RayFlag, announced_ray
+from pandemic_agents.cli.flags import RayFlag, announced_ray, choose_setup
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Match, Setup
 from pandemic_agents.evaluation.report import ERR, Report
@@ -15,9 +14,7 @@ from pandemic_agents.registry import run_folder
 from pandemic_agents.settings import parse_assignment, split_assignment
 from pandemic_agents.training.record import read_record
 from pandemic_agents.workers import MAX_WORKERS
-from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.files import write_json
-from pandemic_env.names import lookup
 from pandemic_env.policies import names_of
 
 
@@ -55,7 +52,7 @@ def evaluate(
     seats = dict(split_assignment(text, "--seat") for text in seat or [])
     names = [agent, *([opponent] if opponent else []), *seats.values()]
     changes = ({"game": game} if game else {}) | dict(map(parse_assignment, settings or []))
-    setup = _choose_setup(_training_setup(names), preset, changes)
+    setup = choose_setup(_training_setup(names), preset, changes)
     match = Match.arrange(setup, agent, opponent, seats)
     _warn_of_wrong_sides(match)
     if json is not None:
@@ -74,16 +71,6 @@ def _training_setup(names: list[str]) -> Setup:
     """The set-up that the first run folder among the agents was trained on."""
     folder = next(filter(None, map(run_folder, names)), None)
     return read_record(folder).config.setup if folder else Setup()
-
-
-def _choose_setup(trained: Setup, preset: str | None, settings: dict[str, Any]) -> Setup:
-    """Another preset keeps only the game of `trained`, and another game keeps nothing."""
-    rules, others = choose_game({"game": trained.rules.name} | settings)
-    afresh = preset or rules is not trained.rules
-    setup = Setup(preset, {"game": rules.name}) if afresh else trained
-    names = ("game", *rules.vocabulary.names)
-    changes = {names[lookup(key, names, "option")]: value for key, value in others.items()}
-    return replace(setup, options=rules.vocabulary.changed(setup.options, changes))
 
 
 def _warn_of_wrong_sides(match: Match) -> None:
