@@ -8,16 +8,23 @@ options:
 opponent: heuristic # It is in every pool, and every generation is validated against it.
 
 league:
-  generations: 4
+  generations: 3
+  pool: 3
 
 imitation: # For each side's generation 0.
-  minutes: 3
+  samples: 200_000
+  minutes: null
   validations: 1
+  round_samples: 24_576
 
 ppo: # For each side's every later generation.
-  minutes: 1.5
+  samples: 650_000
+  minutes: null
   validations: 1
+  games: 512
   steps: 64
+  batch_size: 512
+  learning_rate: 6e-4
 
 evaluation:
-  validation_games: 400
+  validation_games: 500
