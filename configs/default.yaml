@@ -11,9 +11,9 @@ options:
 position: null # A position from which every game starts.
 
 side: players # Whom the network plays.
-opponent: null # Who plays the other sides, frozen: random (if null), heuristic, planner or a run folder.
+opponent: null # Who plays the other sides, frozen: random (if null), a baseline or a run folder.
 rllib: false # If true, PPO is RLlib's, and trains every side at once: see rllib.yaml.
-start_from: null # A run folder whose network, of the same widths, replaces the random first one.
+start_from: null # A run folder, or pretrained, whose network of the same widths is the first one.
 
 seed: 0
 device: cpu # Or cuda, or cuda:N.

@@ -5,11 +5,13 @@ A policy is any callable from a view to one of `view.legal_actions()`. It may al
 - `start(agent, seed)`, called once for each seat and game. The callable that it returns plays that
   seat, so no memory crosses seats or games. The seed says nothing of the deal.
 - `act_batch(observations, masks)`, which gives an action for each row and remembers nothing.
+- `caveat(options, side)`, which gives None, or a sentence on why it may play such games badly.
 """
 
 from __future__ import annotations
 
 import random
+import warnings
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -66,6 +68,22 @@ def assign_policies(options: Seating, policies: Policies) -> dict[str, Policy]:
     return {agent: named[key] for agent, key in keys.items() if key in named}
 
 
+def caveats(mix: Mixture[Seating], policies: Policies) -> list[str]:
+    """What the policies of these seats have to say of the games that they are to play."""
+    said = (
+        caveat(entry.options, entry.options.side_of(agent))
+        for entry in mix.entries
+        for agent in entry.options.agents
+        if entry.weight and (caveat := getattr(policies.get(agent), "caveat", None))
+    )
+    return [str(text) for text in dict.fromkeys(said) if text]
+
+
+def give_caveat(text: str) -> None:
+    """Always from this line, so that Python shows each only once."""
+    warnings.warn(text, stacklevel=1)
+
+
 def names_of(side: str) -> tuple[str, ...]:
     """The sides that whoever plays this one takes, whichever a game has."""
     return HOME_SIDES if side == HOME_SIDES[0] else (side,)
@@ -86,6 +104,8 @@ def frozen_seats(mix: Mixture[Seating], side: str, policies: Policies | None) ->
     }
     frozen.update(assign_policies(mix, {} if policies is None else policies))
     check_learner_is_seated(mix, side, frozen)
+    for text in caveats(mix, frozen):
+        give_caveat(text)
     return frozen
 
 

@@ -3,6 +3,7 @@
 from pandemic_agents.evaluation.play import GameRow, evaluate
 from pandemic_agents.evaluation.summary import paired_difference, summarise, summarise_entries
 from pandemic_agents.registry import load
+from pandemic_agents.suites.run import run_suite
 from pandemic_agents.workers import use_ray
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "evaluate",
     "load",
     "paired_difference",
+    "run_suite",
     "summarise",
     "summarise_entries",
     "use_ray",

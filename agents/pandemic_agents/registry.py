@@ -15,6 +15,7 @@ BASELINES: Final = {
     "random": "pandemic_env.policies:RandomPolicy",
     "heuristic": "pandemic_agents.either_game:EitherHeuristic",
     "planner": "pandemic_agents.planner:Planner",
+    "pretrained": "pandemic_agents.pretrained.policy:Pretrained",
 }
 IMPORT_PATH: Final = re.compile(r"[\w.]+:[\w.]+")
 BUDGETED: Final = re.compile(r"planner@(.*)", re.IGNORECASE)
@@ -36,7 +37,8 @@ def load(name: str | os.PathLike[str]) -> Policy:
     if Path(text).name != text or Path(text).is_file():
         raise AgentError(f"there is no run folder at {text}")
     baseline = lookup(text, tuple(BASELINES), "agent", error=AgentError)
-    return _import_policy(tuple(BASELINES.values())[baseline])
+    with needs_extra("train"):
+        return cast(Policy, pkgutil.resolve_name(tuple(BASELINES.values())[baseline])())
 
 
 def as_policy(agent: Agent) -> Policy:
@@ -57,6 +59,12 @@ def run_folder(agent: Agent) -> Path | None:
     if isinstance(agent, str) and agent.isalpha() and normalise(agent) in BASELINES:
         return None
     return Path(agent) if os.fspath(agent) and Path(agent).is_dir() else None
+
+
+def usual_name(name: str) -> str:
+    """A baseline has one name in results, however it was typed."""
+    is_baseline = BUDGETED.fullmatch(name) or (name.isalpha() and normalise(name) in BASELINES)
+    return name.lower() if is_baseline else name
 
 
 def is_import_path(name: str) -> bool:

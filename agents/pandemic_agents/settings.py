@@ -1,11 +1,52 @@
 """YAML as people write it, in files and in `--set KEY=VALUE`."""
 
+import os
 from collections.abc import Mapping
-from typing import Any
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any, Final
 
 from pandemic_agents.errors import ConfigError
+from pandemic_env.engine.rulebook import GAMES, rulebook_named
 from pandemic_env.files import parse_yaml
-from pandemic_env.names import normalise
+from pandemic_env.names import lookup, normalise
+
+SHIPPED: Final = files("pandemic_agents") / "configs"
+MAX_BYTES: Final = 1_000_000
+
+
+def read_settings(source: str | os.PathLike[str], shipped: Traversable, kind: str) -> Any:
+    """The content of a YAML file, or else of the one of that name in `shipped`."""
+    file = _find(os.fspath(source), shipped, kind)
+    with file.open("rb") as stream:
+        content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise ConfigError(f"{file} is over {MAX_BYTES:,} bytes, the limit for a {kind}")
+    data = parse_yaml(content, str(file), ConfigError)
+    if data is None:
+        raise ConfigError(f"{file} is empty")
+    return data
+
+
+def shipped_names(shipped: Traversable) -> list[str]:
+    names = [entry.name for entry in shipped.iterdir()]
+    return sorted(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))
+
+
+def _find(source: str, shipped: Traversable, kind: str) -> Traversable:
+    path = Path(source)
+    if path.is_file():
+        return path
+    if path.name != source:
+        raise ConfigError(f"there is no {kind} file at {source}")
+    names = shipped_names(shipped)
+    name = names[lookup(path.name.removesuffix(".yaml"), names, kind, error=ConfigError)]
+    return shipped / f"{name}.yaml"
+
+
+def is_option(name: str) -> bool:
+    return name == "game" or any(name in rulebook_named(game).vocabulary.names for game in GAMES)
 
 
 def split_assignment(text: str, flag: str) -> tuple[str, str]:

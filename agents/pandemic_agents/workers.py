@@ -74,6 +74,10 @@ def jobs_go_to(cluster: "Cluster | None") -> Iterator[None]:
         _cluster.reset(token)
 
 
+def cores_or(workers: int | None) -> int:
+    return workers or min(int(cpu_count()), MAX_WORKERS)
+
+
 def current_cluster() -> "Cluster | None":
     return _cluster.get()
 

@@ -3,26 +3,41 @@
 from pathlib import Path
 from typing import Annotated
 
-from joblib import cpu_count
 from typer import Exit, Option
 
 from pandemic_agents.cli.flags import RayFlag, announced_ray, choose_setup
-from pandemic_agents.errors import ConfigError
+from pandemic_agents.cli.suite import evaluate_suite
+from pandemic_agents.errors import ConfigError, RunError
 from pandemic_agents.evaluation.match import Match, Setup
-from pandemic_agents.evaluation.report import ERR, Report
+from pandemic_agents.evaluation.report import ERR, OUT, Report
 from pandemic_agents.registry import run_folder
 from pandemic_agents.settings import parse_assignment, split_assignment
+from pandemic_agents.suites.suite import MAX_GAMES, load_suite
 from pandemic_agents.training.record import read_record
-from pandemic_agents.workers import MAX_WORKERS
+from pandemic_agents.workers import MAX_WORKERS, cores_or
 from pandemic_env.files import write_json
 from pandemic_env.policies import names_of
 
 
 def evaluate(
     agent: Annotated[
-        str,
-        Option(help="The players: random, heuristic, planner, a run folder or module:callable."),
+        list[str],
+        Option(
+            help="random, heuristic, planner, pretrained, a run folder or module:callable. "
+            "It plays the players. A suite takes several, and NAME=AGENT."
+        ),
     ],
+    suite: Annotated[
+        str | None,
+        Option(
+            metavar="NAME|FILE",
+            help="Play a suite and write its report: quick, cooperative, challenges, "
+            "adversarial, teams, dice or a YAML file.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder for a suite's report, or for replays.")
+    ] = None,
     preset: Annotated[
         str | None, Option(help="The set-up. By default a run folder's own, or else standard.")
     ] = None,
@@ -39,32 +54,73 @@ def evaluate(
     seat: Annotated[
         list[str] | None, Option(metavar="NAME=AGENT", help="Who plays one seat or side.")
     ] = None,
-    games: Annotated[int, Option(min=1, help="How many games to play.")] = 1000,
-    seed: Annotated[int, Option(min=0, help="Fixes the deals and the policies' choices.")] = 0,
+    games: Annotated[
+        int | None,
+        Option(min=1, max=MAX_GAMES, help="How many to play. By default 1000, or a suite's own."),
+    ] = None,
+    seed: Annotated[
+        int | None,
+        Option(
+            min=0, help="Fixes the deals and the policies' choices. By default 0, or a suite's."
+        ),
+    ] = None,
     workers: Annotated[
         int | None,
         Option(min=1, max=MAX_WORKERS, help="Processes to play in. By default one a core."),
     ] = None,
     ray: RayFlag = None,
     json: Annotated[Path | None, Option(help="Also write the result to this file.")] = None,
+    replays: Annotated[
+        bool, Option("--replays", help="Keep every game's replay, in --out.")
+    ] = False,
 ) -> None:
     """Play seeded games and report who won them. The exit status is 1 if any game failed."""
-    seats = dict(split_assignment(text, "--seat") for text in seat or [])
-    names = [agent, *([opponent] if opponent else []), *seats.values()]
+    if suite is not None:
+        _refuse_with_a_suite(
+            preset=preset, game=game, set=settings, opponent=opponent, seat=seat, json=json
+        )
+        if out is None:
+            raise ConfigError("--suite needs --out, the folder for its report")
+        evaluate_suite(load_suite(suite, games, seed), agent, out, replays, workers, ray)
+        return
+    if len(agent) > 1:
+        raise ConfigError("several --agent flags need a --suite, such as quick")
     changes = ({"game": game} if game else {}) | dict(map(parse_assignment, settings or []))
-    setup = choose_setup(_training_setup(names), preset, changes)
-    match = Match.arrange(setup, agent, opponent, seats)
-    _warn_of_wrong_sides(match)
-    if json is not None:
-        _make_room_for(json)
-    match.policies()  # Finds a mistake before Ray starts, and imports what it must send.
+    match = _arrange(agent[0], opponent, seat or [], preset, changes)
+    _make_room(json, out, replays)
     with announced_ray(ray, workers):
-        report = Report.play(match, match.home_side, games, seed, workers or cpu_count())
+        side, count = match.home_side, games or 1000
+        report = Report.play(match, side, count, seed or 0, cores_or(workers), out)
     report.show()
     if json is not None:
         write_json(json, report.as_dict())
+    if out is not None:
+        OUT.print(f"The replays are in {out}")
     if report.summary.failed:
         raise Exit(1)
+
+
+def _refuse_with_a_suite(**flags: object) -> None:
+    for flag, value in flags.items():
+        if value:
+            raise ConfigError(f"--{flag} is for a single evaluation, not for a --suite")
+
+
+def _arrange(
+    agent: str,
+    opponent: str | None,
+    seat: list[str],
+    preset: str | None,
+    changes: dict[str, object],
+) -> Match:
+    seats = dict(split_assignment(text, "--seat") for text in seat)
+    names = [agent, *([opponent] if opponent else []), *seats.values()]
+    setup = choose_setup(_training_setup(names), preset, changes)
+    match = Match.arrange(setup, agent, opponent, seats)
+    _warn_of_wrong_sides(match)
+    for caveat in match.caveats():  # Also imports what Ray must send, before it starts.
+        ERR.print(f"Warning: {caveat}.")
+    return match
 
 
 def _training_setup(names: list[str]) -> Setup:
@@ -83,8 +139,13 @@ def _warn_of_wrong_sides(match: Match) -> None:
                 ERR.print(f"Warning: {folder} plays {side} here, but was trained as {config.side}.")
 
 
-def _make_room_for(path: Path) -> None:
+def _make_room(json: Path | None, out: Path | None, replays: bool) -> None:
     """Find a bad path before the games are played, not after."""
-    if path.is_dir():
-        raise ConfigError(f"--json takes a file, and {path} is a folder")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if replays != (out is not None):
+        raise ConfigError("without a --suite, --replays and --out go together")
+    if json is not None and json.is_dir():
+        raise ConfigError(f"--json takes a file, and {json} is a folder")
+    if out is not None and any(out.glob("*")):
+        raise RunError(f"{out} is in use: choose another --out")
+    for folder in filter(None, [json and json.parent, out]):
+        folder.mkdir(parents=True, exist_ok=True)

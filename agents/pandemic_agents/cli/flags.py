@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Final
 
 from typer import Option
 
@@ -12,6 +12,8 @@ from pandemic_agents.evaluation.report import OUT
 from pandemic_agents.workers import use_ray
 from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.names import lookup
+
+INTERRUPTED: Final = 130
 
 RayFlag = Annotated[
     str | None,

@@ -2,12 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Final
+from typing import TYPE_CHECKING, Annotated
 
 from joblib import cpu_count
 from typer import Exit, Option
 
-from pandemic_agents.cli.flags import RayFlag, announced_ray
+from pandemic_agents.cli.flags import INTERRUPTED, RayFlag, announced_ray
 from pandemic_agents.errors import needs_extra
 from pandemic_agents.evaluation.report import ERR, OUT
 from pandemic_agents.training.config import Config, load_config, make_config
@@ -16,8 +16,6 @@ from pandemic_agents.training.record import latest_folder, stored_config, unused
 if TYPE_CHECKING:
     from pandemic_agents.training.league import League
     from pandemic_agents.training.trainer import Run
-
-INTERRUPTED: Final = 130
 
 
 def train(

@@ -11,7 +11,7 @@ import pandemic_agents
 import pandemic_env
 
 PACKAGES: Final = (pandemic_env, pandemic_agents)
-SOURCE_SUFFIXES: Final = (".py", ".json", ".yaml")
+SOURCE_SUFFIXES: Final = (".py", ".json", ".yaml", ".npz")
 
 
 @cache

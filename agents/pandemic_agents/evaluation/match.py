@@ -13,7 +13,7 @@ from pandemic_env.errors import OptionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.names import lookup
 from pandemic_env.options import BaseOptions
-from pandemic_env.policies import HOME_SIDES, Policy, assign_policies
+from pandemic_env.policies import HOME_SIDES, Policy, assign_policies, caveats
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,10 @@ class Match:
         game = self.setup.rules.name
         loaded = {place: policy_for(game, agent) for place, agent in self.agents.items()}
         return assign_policies(self.setup.resolve(), loaded)
+
+    def caveats(self) -> list[str]:
+        """Since it loads the policies, this also finds any mistake in their names."""
+        return caveats(self.setup.resolve(), self.policies())
 
 
 def game_of(policy: Policy) -> str | None:

@@ -3,20 +3,24 @@
 import operator
 import traceback
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import numpy as np
 
 from pandemic_agents.evaluation.match import Match, Setup, game_of
 from pandemic_agents.registry import Agent, as_policy
 from pandemic_agents.workers import spread, use_ray
+from pandemic_env.board.data.roles import ROLES
+from pandemic_env.core.frames import NONE
+from pandemic_env.dice.data.cards import ROLE_NAMES
 from pandemic_env.engine.game import Game
+from pandemic_env.engine.replay import Replay
 from pandemic_env.errors import OptionError
 from pandemic_env.options import BaseOptions
-from pandemic_env.policies import Policy, start_policy
+from pandemic_env.policies import Policy, give_caveat, start_policy
 from pandemic_env.seeds import game_seed, policy_seed
 
 # Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
@@ -41,6 +45,7 @@ class GameRow:
     """One game of an evaluation. `Game.new(..., seed=row.seed)` deals it again.
 
     `options` are the game's own. With a `mix`, `entry` names the entry that they came from.
+    `roles` are those of the seats as the first turn began.
     """
 
     seed: int
@@ -54,6 +59,16 @@ class GameRow:
     failure: Failure | None = None
     options: BaseOptions | None = field(default=None, repr=False)
     entry: str = ""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    replay: Replay | None = field(default=None, repr=False)
+
+
+# Given a job's rows, says which of them are to have their replays.
+Keep = Callable[[Sequence[GameRow]], Sequence[bool]]
+
+
+def keep_all(rows: Sequence[GameRow]) -> list[bool]:
+    return [True] * len(rows)
 
 
 def evaluate(
@@ -67,6 +82,7 @@ def evaluate(
     position: Mapping[str, Any] | None = None,
     workers: int | None = None,
     ray: str | None = None,
+    replays: bool = False,
     **options: Any,
 ) -> list[GameRow]:
     """Play `games` seeded games and return a row for each, the same for any `workers`.
@@ -74,15 +90,17 @@ def evaluate(
     `policy` plays the players, `opponent` (random by default) the other sides, and `seats`
     single seats or sides. Each is a policy, or a name that `load` accepts. A network's own
     `game` is the default. They play in this process, in `workers` others, or on `ray`, which is
-    as for `use_ray`.
+    as for `use_ray`. With `replays`, each row has its game's.
     """
     if game := game_of(as_policy(policy)):
         options = {"game": game} | options
     match = Match.arrange(Setup(preset, options, position), policy, opponent, seats)
     seeds = evaluation_seeds(seed, games)
-    match.policies()  # Finds a mistake before Ray starts, and imports what it must send.
+    for caveat in match.caveats():  # Also imports what Ray must send, before it starts.
+        give_caveat(caveat)
     with use_ray(ray, workers):
-        return list(play_games(match, seeds, 1 if workers is None else workers))
+        keep = keep_all if replays else None
+        return list(play_games(match, seeds, 1 if workers is None else workers, keep))
 
 
 def evaluation_seeds(seed: int, games: int) -> list[int]:
@@ -91,12 +109,13 @@ def evaluation_seeds(seed: int, games: int) -> list[int]:
     return [game_seed("evaluation", seed, index) for index in range(games)]
 
 
-def play_games(match: Match, seeds: Sequence[int], workers: int = 1) -> Iterator[GameRow]:
+def play_games(
+    match: Match, seeds: Sequence[int], workers: int = 1, keep: Keep | None = None
+) -> Iterator[GameRow]:
     """Yield the row of each seed's game, in order."""
-    batched = any(map(_takes_batches, match.policies().values()))
-    size = games_per_job(len(seeds), batched)
+    size = games_per_job(len(seeds), is_batched(match.policies()))
     jobs = [seeds[at : at + size] for at in range(0, len(seeds), size)]
-    for rows in spread(partial(_play_job, match.portable(), batched), jobs, workers):
+    for rows in spread(partial(play_job, match.portable(), keep), jobs, workers):
         yield from rows
 
 
@@ -106,23 +125,30 @@ def games_per_job(games: int, batched: bool) -> int:
     return min(max(games // JOBS_WANTED, FEWEST_GAMES_PER_JOB), MOST_GAMES_PER_JOB)
 
 
-def _play_job(match: Match, batched: bool, seeds: Sequence[int]) -> list[GameRow]:
+def play_job(match: Match, keep: Keep | None, seeds: Sequence[int]) -> list[GameRow]:
     policies, mix, position = match.policies(), match.setup.resolve(), match.setup.position
     entries = [mix.draw(seed) for seed in seeds]
     tables = [
         _Table(Game.start(entry.options, seed, position), seed, policies)
         for entry, seed in zip(entries, seeds, strict=True)
     ]
-    if batched:
+    if is_batched(policies):
         _play_side_by_side(tables)
     else:
         for table in tables:
             while table.playing:
                 table.ask()
-    return [
-        replace(table.row(), options=entry.options, entry=entry.name)
+    rows = [
+        replace(table.row(), options=entry.options, entry=entry.name, roles=table.roles)
         for table, entry in zip(tables, entries, strict=True)
     ]
+    for index in np.flatnonzero(keep(rows) if keep else []):
+        rows[index] = replace(rows[index], replay=tables[index].game.replay())
+    return rows
+
+
+def is_batched(policies: Mapping[str, Policy]) -> bool:
+    return any(map(_takes_batches, policies.values()))
 
 
 def _takes_batches(policy: Policy) -> bool:
@@ -150,7 +176,7 @@ def _ask_together(tables: list["_Table"]) -> None:
     masks = np.stack([each["action_mask"] for each in seen])
     try:
         answers = list(zip(tables, policy.act_batch(observations, masks), strict=True))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if len(tables) == 1:
             tables[0].fail(error)
         else:
@@ -160,6 +186,12 @@ def _ask_together(tables: list["_Table"]) -> None:
         return
     for table, action in answers:
         table.answer(action)
+
+
+def _roles_in(game: Game) -> dict[str, str]:
+    names = ROLES.names if game.options.game == "board" else ROLE_NAMES
+    seats = cast(Any, game.true_state).seats
+    return {game.agents[seat.index]: names[seat.role] for seat in seats if seat.role != NONE}
 
 
 class _Table:
@@ -172,6 +204,8 @@ class _Table:
         self.started: dict[str, Policy] = {}
         self.decisions = 0
         self.failure: Failure | None = None
+        self.roles: dict[str, str] = {}
+        self._note_roles()
 
     @property
     def playing(self) -> bool:
@@ -195,7 +229,7 @@ class _Table:
                     self.policy, agent, policy_seed(self.seed, agent)
                 )
             action = self.started[agent](view)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self.fail(error)
         else:
             self.answer(action)
@@ -205,10 +239,16 @@ class _Table:
         if isinstance(action, int | np.integer) and action in legal:
             self.game.apply(operator.index(action))
             self.decisions += 1
+            self._note_roles()
         else:
-            self._stop(f"illegal action {action!r}; the legal ones were {list(legal)}")
+            self._stop(f"illegal action {action!r:.200}; the legal ones were {list(legal)}")
 
-    def fail(self, error: Exception) -> None:
+    def _note_roles(self) -> None:
+        """A draft settles them after the deal, and an Event can change them later."""
+        if not self.roles and self.game.turns:
+            self.roles = _roles_in(self.game)
+
+    def fail(self, error: BaseException) -> None:
         place = traceback.extract_tb(error.__traceback__)[-1]
         self._stop(f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})")
 

@@ -1,17 +1,21 @@
 """An evaluation as a progress bar, a table and JSON."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
 from typing import Any, Final
 
 from rich.console import Console
-from rich.progress import track
+from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
 from pandemic_agents.evaluation.match import Match
-from pandemic_agents.evaluation.play import GameRow, evaluation_seeds, play_games
+from pandemic_agents.evaluation.play import GameRow, evaluation_seeds, keep_all, play_games
 from pandemic_agents.evaluation.summary import (
     NOBODY,
+    Difference,
     Summary,
     summarise,
     summarise_entries,
@@ -41,10 +45,23 @@ class Report:
     summary: Summary
 
     @classmethod
-    def play(cls, match: Match, side: str, games: int, seed: int, workers: int) -> "Report":
-        played = play_games(match, evaluation_seeds(seed, games), workers)
-        quiet = not ERR.is_terminal
-        rows = list(track(played, "Evaluating", games, console=ERR, transient=True, disable=quiet))
+    def play(
+        cls,
+        match: Match,
+        side: str,
+        games: int,
+        seed: int,
+        workers: int,
+        replays: Path | None = None,
+    ) -> "Report":
+        """With `replays`, each game is saved in that folder, named by its number and its ending."""
+        keep, rows = None if replays is None else keep_all, list[GameRow]()
+        with progress_bar(games) as advance:
+            for row in play_games(match, evaluation_seeds(seed, games), workers, keep):
+                if replays is not None and row.replay is not None:
+                    row.replay.save(replays / f"{len(rows):0{len(str(games))}}-{row.reason}.json")
+                rows.append(replace(row, replay=None))
+                advance(1)
         return cls(match, seed, rows, summarise(rows, side))
 
     def as_dict(self) -> dict[str, Any]:
@@ -55,6 +72,7 @@ class Report:
             "options": self.match.setup.resolve().as_dict(),
             "position": self.match.setup.position,
             "seed": self.seed,
+            "caveats": self.match.caveats(),
             **asdict(self.summary),
             "entries": {name: asdict(summary) for name, summary in self.entries().items()},
             "failures": self.failures(),
@@ -86,6 +104,17 @@ class Report:
             ERR.print("Failed: game seed {seed}, move {move}, {agent}: {error}".format(**failure))
 
 
+@contextmanager
+def progress_bar(games: int, played: int = 0) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each number of newly played games."""
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    quiet = not ERR.is_terminal
+    with Progress(
+        *columns, console=ERR, transient=True, disable=quiet, speed_estimate_period=600
+    ) as bar:
+        yield partial(bar.advance, bar.add_task("Evaluating", total=games, completed=played))
+
+
 def describe(mix: Mixture[BaseOptions]) -> str:
     """What every result states of its games."""
     windows = " and ".join(sorted({f"`{entry.options.event_windows}`" for entry in mix.entries}))
@@ -99,6 +128,11 @@ def describe(mix: Mixture[BaseOptions]) -> str:
 def rate_cell(count: int, games: int) -> str:
     low, high = wilson_interval(count, games)
     return f"{count / games:.1%} ({low:.1%} to {high:.1%})"
+
+
+def difference_cell(difference: Difference) -> str:
+    mean, low, high = (100 * share for share in (difference.mean, *difference.interval))
+    return f"{mean:+.1f} ({low:+.1f} to {high:+.1f})"
 
 
 def _entry_table(entries: Mapping[str, Summary]) -> Table:

@@ -89,13 +89,17 @@ def paired_difference(
     rows: Sequence[GameRow], baseline: Sequence[GameRow], side: str = "players"
 ) -> Difference:
     """The win rate of `side` in `rows` less that in `baseline`, with its 95% t interval."""
-    from scipy.stats import sem, t
-
     if len(rows) < 2 or [row.seed for row in rows] != [row.seed for row in baseline]:
         raise OptionError("a paired difference needs the same two or more games on both sides")
-    gains = np.subtract(_wins(rows, side), _wins(baseline, side))
-    mean = float(gains.mean())
-    margin = float(t.ppf(0.975, len(gains) - 1) * sem(gains))
+    return mean_difference(np.subtract(_wins(rows, side), _wins(baseline, side)).tolist())
+
+
+def mean_difference(gains: Sequence[float]) -> Difference:
+    """The mean of differences between -1 and 1. One alone says nothing of their spread."""
+    from scipy.stats import sem, t
+
+    mean = fmean(gains)
+    margin = float(t.ppf(0.975, len(gains) - 1) * sem(gains)) if len(gains) > 1 else 2.0
     return Difference(mean, (max(mean - margin, -1.0), min(mean + margin, 1.0)))
 
 

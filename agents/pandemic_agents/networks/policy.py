@@ -50,15 +50,18 @@ class NetworkPolicy:
     def act_batch(
         self, observations: NDArray[np.uint8], masks: NDArray[np.int8]
     ) -> NDArray[np.int64]:
+        self.check_size(observations)
+        with torch.inference_mode(), torch_threads(1):
+            logits, _ = self.network(torch.as_tensor(observations), torch.as_tensor(masks))
+        actions: NDArray[np.int64] = logits.numpy().argmax(axis=1)
+        return actions
+
+    def check_size(self, observations: NDArray[np.uint8]) -> None:
         if (size := observations.shape[-1]) != self.layout.size:
             raise AgentError(
                 f"this network plays only the {self.layout.game} game, whose observations have "
                 f"{self.layout.size} entries, not {size}"
             )
-        with torch.inference_mode(), torch_threads(1):
-            logits, _ = self.network(torch.as_tensor(observations), torch.as_tensor(masks))
-        actions: NDArray[np.int64] = logits.numpy().argmax(axis=1)
-        return actions
 
 
 @contextmanager

@@ -1,8 +1,6 @@
 """The settings of a training run. `configs/default.yaml` explains them and holds the defaults."""
 
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, Self
 
@@ -11,18 +9,23 @@ from pydantic import Field, ValidationError, model_validator
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Setup
 from pandemic_agents.registry import is_import_path
-from pandemic_agents.settings import normalise_keys, parse_assignment
+from pandemic_agents.settings import (
+    SHIPPED,
+    is_option,
+    normalise_keys,
+    parse_assignment,
+    read_settings,
+    shipped_names,
+)
 from pandemic_agents.workers import MAX_WORKERS
 from pandemic_env.core.seats import SIDES
-from pandemic_env.engine.rulebook import GAMES, choose_game, rulebook_named
+from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.errors import explain
 from pandemic_env.files import parse_yaml
 from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of
 
-SHIPPED: Final = files("pandemic_agents") / "configs"
 SECTIONS: Final = ("options", "network", "imitation", "ppo", "league", "evaluation")
 GAME_KEYS: Final = ("preset", "options", "position")
-MAX_BYTES: Final = 1_000_000
 MAX_POOL: Final = 256
 
 
@@ -127,7 +130,7 @@ class Config(Model):
 
 def load_config(source: str | Path = "default", settings: Sequence[str] = ()) -> Config:
     """Read a file, or a shipped config by name, and apply `KEY=VALUE` settings to it."""
-    return make_config(_read(_find(source)), settings, str(source))
+    return make_config(read_settings(source, SHIPPED, "config"), settings, str(source))
 
 
 def make_config(given: object, settings: Sequence[str] = (), origin: str = "config") -> Config:
@@ -144,30 +147,7 @@ def make_config(given: object, settings: Sequence[str] = (), origin: str = "conf
 
 
 def shipped_configs() -> list[str]:
-    names = [entry.name for entry in SHIPPED.iterdir()]
-    return sorted(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))
-
-
-def _find(source: str | Path) -> Traversable:
-    path = Path(source)
-    if path.is_file():
-        return path
-    if path.name != str(source):
-        raise ConfigError(f"there is no config file at {source}")
-    names = shipped_configs()
-    name = names[lookup(path.name.removesuffix(".yaml"), names, "config", error=ConfigError)]
-    return SHIPPED / f"{name}.yaml"
-
-
-def _read(file: Traversable) -> Any:
-    with file.open("rb") as stream:
-        content = stream.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise ConfigError(f"{file} is over {MAX_BYTES:,} bytes, the limit for a config")
-    data = parse_yaml(content, str(file), ConfigError)
-    if data is None:
-        raise ConfigError(f"{file} is empty")
-    return data
+    return shipped_names(SHIPPED)
 
 
 def _tidy(given: object, origin: str) -> dict[str, Any]:
@@ -184,7 +164,7 @@ def _tidy(given: object, origin: str) -> dict[str, Any]:
 
 
 def _over_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
-    data = _tidy(_read(SHIPPED / "default.yaml"), "default.yaml")
+    data = _tidy(parse_yaml((SHIPPED / "default.yaml").read_bytes(), "default"), "default.yaml")
     if any(key in given for key in GAME_KEYS):
         # Whoever names a game means that game, not one with the default's two players.
         data.update(preset=None, options={})
@@ -204,7 +184,7 @@ def _apply(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
 
 def _assign(data: dict[str, Any], key: str, value: Any) -> None:
     name, *rest = map(normalise, key.split(".", 1))
-    if not rest and _is_option(name):
+    if not rest and is_option(name):
         name, rest = "options", [name]
     if rest:
         section = SECTIONS[lookup(name, SECTIONS, "config section", error=ConfigError)]
@@ -213,7 +193,3 @@ def _assign(data: dict[str, Any], key: str, value: Any) -> None:
         data[name] |= normalise_keys(value, f"--set {key}")
     else:
         data[name] = value
-
-
-def _is_option(name: str) -> bool:
-    return name == "game" or any(name in rulebook_named(game).vocabulary.names for game in GAMES)

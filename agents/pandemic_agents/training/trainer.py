@@ -18,6 +18,7 @@ from pandemic_agents.evaluation.report import Report
 from pandemic_agents.evaluation.summary import summarise
 from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.policy import NetworkPolicy, new_network, torch_threads
+from pandemic_agents.pretrained import folder_for
 from pandemic_agents.training import checkpoint
 from pandemic_agents.training.config import Config, PhaseConfig
 from pandemic_agents.training.games import check_game, match_for, stream_seed, validation_seeds
@@ -84,7 +85,8 @@ class Run:
         require_unused(folder)
         run = cls(folder, Record.new(config))
         if config.start_from is not None:
-            run._inherit(Path(config.start_from))
+            shipped = config.start_from.lower() == "pretrained"
+            run._inherit(folder_for(config.side) if shipped else Path(config.start_from))
         folder.mkdir(parents=True, exist_ok=True)
         run.save()
         return run

@@ -1,0 +1,68 @@
+"""`pandemic-env evaluate --suite`."""
+
+from pathlib import Path
+
+from rich.table import Table
+from typer import Exit
+
+from pandemic_agents.cli.flags import INTERRUPTED, announced_ray
+from pandemic_agents.errors import AgentError
+from pandemic_agents.evaluation.report import ERR, FAILURES_SHOWN, OUT, rate_cell
+from pandemic_agents.registry import run_folder, usual_name
+from pandemic_agents.settings import split_assignment
+from pandemic_agents.suites.plan import Plan
+from pandemic_agents.suites.results import Results
+from pandemic_agents.suites.run import SuiteRun
+from pandemic_agents.suites.suite import Suite
+from pandemic_agents.workers import cores_or
+
+
+def evaluate_suite(
+    suite: Suite, agents: list[str], out: Path, replays: bool, workers: int | None, ray: str | None
+) -> None:
+    run = SuiteRun(Plan(suite, _by_name(agents)), out)
+    for caveat in dict.fromkeys(text for texts in run.caveats.values() for text in texts):
+        ERR.print(f"Warning: {caveat}.")
+    kept = f", after the {len(run.ledger):,} that {out} holds" if len(run.ledger) else ""
+    OUT.print(f"{suite.name}: {run.games_left:,} games to play{kept}")
+    try:
+        with announced_ray(ray, workers):
+            run.play(cores_or(workers), replays)
+        results = run.report()
+    except KeyboardInterrupt:
+        ERR.print("Stopped. The finished games are kept, and the same command goes on from them.")
+        raise Exit(INTERRUPTED) from None
+    _show(results)
+    OUT.print(f"report.html, results.json and games.csv are in {out}")
+    if results.failed:
+        raise Exit(1)
+
+
+def _by_name(agents: list[str]) -> dict[str, str]:
+    """`NAME=AGENT` gives an agent another name in the report."""
+    named: dict[str, str] = {}
+    for text in agents:
+        renamed = "=" in text and not run_folder(text)
+        name, agent = split_assignment(text, "--agent") if renamed else (usual_name(text), text)
+        if name in named:
+            raise AgentError(f"--agent {name} is given twice")
+        named[name] = agent
+    return named
+
+
+def _show(results: Results) -> None:
+    table = Table("Scenario", "Agent", "Wins (95% interval)", "Beats")
+    for column in table.columns:
+        column.overflow = "fold"
+    for title, contest in results.contests:
+        for place, (agent, score) in enumerate(contest.scores.items()):
+            won = [each for each in contest.comparisons if each.better == agent]
+            beaten = ", ".join(each.baseline if each.agent == agent else each.agent for each in won)
+            table.add_row("" if place else title, agent, rate_cell(score.wins, score.games), beaten)
+        table.add_section()
+    OUT.print(table)
+    for each in results.failures[:FAILURES_SHOWN]:
+        where = f"{each.matchup}, game seed {each.seed}, move {each.move}, {each.seat}"
+        ERR.print(f"Failed: {where}: {each.error}")
+    if results.failed:
+        ERR.print(f"{results.failed:,} of {results.games:,} games failed.")

@@ -1,0 +1,13 @@
+"""The shipped networks. Each is a run folder, cut down to what playing needs."""
+
+from pathlib import Path
+from typing import Final
+
+from pandemic_env.policies import HOME_SIDES
+
+FOLDERS: Final = {side: Path(__file__).parent / side for side in ("players", "bioterrorist")}
+
+
+def folder_for(side: str) -> Path:
+    """The players' network also plays for any team."""
+    return FOLDERS.get(side, FOLDERS[HOME_SIDES[0]])

@@ -1,0 +1,1 @@
+"""Benchmark suites: fixed games, played by several agents, and the report that compares them."""

@@ -1,0 +1,55 @@
+"""What one agent made of one matchup's games."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Final
+
+from pandemic_agents.evaluation.summary import wilson_interval
+from pandemic_agents.suites.ledger import Played
+from pandemic_agents.suites.plan import Matchup
+
+OUTSCORED: Final = "outscored"
+
+Judge = Callable[[Matchup, Played], bool]
+
+
+def won(matchup: Matchup, played: Played) -> bool:
+    return matchup.side_in(played.game) in played.winning_sides
+
+
+def rival_won(matchup: Matchup, played: Played) -> bool:
+    return any(side != matchup.side_in(played.game) for side in played.winning_sides)
+
+
+@dataclass(frozen=True)
+class Score:
+    """A failed game counts among `games`, and is nobody's win. `losses` are by cause."""
+
+    games: int
+    failed: int
+    wins: int
+    win_rate: float
+    interval: tuple[float, float]
+    losses: dict[str, int]
+    mean_cures: float | None
+
+    @classmethod
+    def of(cls, matchup: Matchup, games: Sequence[Played], judge: Judge = won) -> "Score":
+        finished = [played for played in games if not played.failure]
+        lost = [played for played in finished if not judge(matchup, played)]
+        wins = len(finished) - len(lost)
+        return cls(
+            games=len(games),
+            failed=len(games) - len(finished),
+            wins=wins,
+            win_rate=wins / len(games),
+            interval=wilson_interval(wins, len(games)),
+            losses=dict(Counter(_cause(matchup, played) for played in lost).most_common()),
+            mean_cures=fmean(played.cures for played in finished) if finished else None,
+        )
+
+
+def _cause(matchup: Matchup, played: Played) -> str:
+    return OUTSCORED if matchup.scenario.kind == "teams" and played.winning_sides else played.reason

@@ -1,0 +1,156 @@
+"""Suites as people write them. The shipped ones are in `configs/suites`."""
+
+import os
+from collections import Counter
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, ValidationError, model_validator
+
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.evaluation.match import Setup
+from pandemic_agents.registry import is_import_path, usual_name
+from pandemic_agents.settings import SHIPPED, is_option, normalise_keys, read_settings
+from pandemic_env.errors import OptionError, PandemicError, explain
+from pandemic_env.names import NUMBER, Model, hint
+from pandemic_env.options import LIST, ONCE, BaseOptions
+
+VERSION: Final = 1
+MAX_GAMES: Final = 10_000_000
+MAX_SCENARIOS: Final = 200
+MAX_FROZEN: Final = 32
+
+Kind = Literal["cooperative", "cross_play", "adversarial", "teams"]
+
+
+def _frozen_agent(name: str) -> str:
+    if is_import_path(name):
+        raise ValueError(f"a suite never runs code, so it cannot name {name}")
+    return usual_name(name)
+
+
+Text = Annotated[str, Field(coerce_numbers_to_str=True), StringConstraints(strip_whitespace=True)]
+Name = Annotated[Text, StringConstraints(min_length=1, max_length=200)]
+Games = Annotated[int, NUMBER, Field(ge=1, le=MAX_GAMES)]
+Frozen = Annotated[
+    tuple[Annotated[Text, AfterValidator(_frozen_agent)], ...],
+    Field(max_length=MAX_FROZEN),
+    LIST,
+    ONCE,
+]
+
+
+class Scenario(Model):
+    """One set-up, and the frozen agents that share its table."""
+
+    name: Name
+    preset: str | None = None
+    options: dict[str, Any] = Field(default_factory=dict)
+    position: dict[str, Any] | None = None
+    games: Games | None = None
+    partners: Frozen | None = None
+    opponents: Frozen | None = None
+    compare_with: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_options(cls, given: Any) -> Any:
+        """An option may stand beside `preset`, as well as under `options`."""
+        data = normalise_keys(given, "a scenario")
+        options = normalise_keys(data.pop("options", None) or {}, "options")
+        for key in [key for key in data if is_option(key)]:
+            if key in options:
+                raise OptionError(f"{key!r} is given twice")
+            options[key] = data.pop(key)
+        return data | {"options": options}
+
+    @model_validator(mode="after")
+    def _has_seats_for_its_agents(self) -> Self:
+        if len(self.resolved.sides) > 1:
+            if self.partners is not None:
+                raise OptionError("`partners` needs a game with one side")
+        elif self.opponents is not None or self.compare_with:
+            key = "compare_with" if self.compare_with else "opponents"
+            raise OptionError(f"`{key}` needs a rival side, as in the preset `bioterrorist`")
+        return self
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup(self.preset, self.options, self.position).portable()
+
+    @cached_property
+    def resolved(self) -> BaseOptions:
+        mix = self.setup.resolve()
+        if mix.is_mixed:
+            raise OptionError("a scenario has no `mix`: make each of its entries a scenario")
+        return mix.entries[0].options
+
+    @property
+    def kind(self) -> Kind:
+        if len(self.resolved.sides) > 1:
+            return "adversarial" if "bioterrorist" in self.resolved.sides else "teams"
+        return "cooperative" if self.partners is None else "cross_play"
+
+    @property
+    def frozen(self) -> tuple[str, ...]:
+        if self.kind in ("cooperative", "cross_play"):
+            return self.partners or ()
+        return ("random",) if self.opponents is None else self.opponents
+
+
+class Suite(Model):
+    """`version` is that of the format. `revision` goes up when the suite's games change."""
+
+    version: Annotated[int, NUMBER] = VERSION
+    name: Name
+    revision: Annotated[int, NUMBER, Field(ge=1)] = 1
+    about: Text = ""
+    seed: Annotated[int, NUMBER, Field(ge=0, lt=2**63)] = 0
+    games: Games = 400
+    scenarios: Annotated[list[Scenario], Field(min_length=1, max_length=MAX_SCENARIOS)]
+
+    @model_validator(mode="after")
+    def _names_fit(self) -> Self:
+        for name, times in Counter(scenario.name for scenario in self.scenarios).items():
+            if times > 1:
+                raise OptionError(f"two scenarios are called {name!r}")
+        alone = [each.name for each in self.scenarios if each.kind == "cooperative"]
+        for name in filter(None, (scenario.compare_with for scenario in self.scenarios)):
+            if name not in alone:
+                cause = f"no cooperative scenario is called {name!r}{hint(name, alone)}"
+                raise OptionError(f"compare_with: {cause}")
+        return self
+
+    def games_of(self, scenario: Scenario) -> int:
+        return scenario.games or self.games
+
+
+def load_suite(
+    source: str | os.PathLike[str], games: int | None = None, seed: int | None = None
+) -> Suite:
+    """Read a file, or a shipped suite by name. `games` and `seed` replace the suite's own."""
+    data = normalise_keys(read_settings(source, SHIPPED / "suites", "suite"), str(source))
+    if str(version := data.get("version", VERSION)) != str(VERSION):
+        raise ConfigError(f"{source} has version {version!r:.20}; this release reads {VERSION}")
+    data.setdefault("name", Path(source).stem)
+    data |= {key: value for key, value in [("games", games), ("seed", seed)] if value is not None}
+    try:
+        if isinstance(listed := data.get("scenarios"), list) and len(listed) <= MAX_SCENARIOS:
+            data["scenarios"] = [_scenario(n, each, games) for n, each in enumerate(listed, 1)]
+        return Suite.model_validate(data)
+    except ValidationError as error:
+        raise ConfigError(f"{source}: {explain(error)}") from None
+    except PandemicError as error:
+        raise ConfigError(f"{source}: {error}") from None
+
+
+def _scenario(number: int, given: object, games: int | None) -> Scenario:
+    """A scenario with no name takes its preset's, and a bare name is a preset."""
+    origin = f"scenario {number}"
+    data = normalise_keys({"preset": given} if isinstance(given, str) else given, origin)
+    data.setdefault("name", data.get("preset") or origin)
+    try:
+        return Scenario.model_validate(data | ({} if games is None else {"games": None}))
+    except ValidationError as error:
+        raise ConfigError(f"{origin} ({data['name']!r:.60}): {explain(error)}") from None

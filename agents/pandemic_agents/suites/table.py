@@ -1,0 +1,48 @@
+"""`games.csv`: a row for each game of a suite."""
+
+import csv
+import io
+from dataclasses import astuple
+from typing import Final
+
+from pandemic_agents.suites.ledger import Ledger, Played
+from pandemic_agents.suites.plan import Matchup, Plan
+from pandemic_agents.suites.scores import rival_won, won
+from pandemic_env.seeds import game_seed
+
+COLUMNS: Final = (
+    *("scenario", "agent", "partner", "opponent", "game", "seed", "seat", "won", "opponent_won"),
+    *("reason", "turns", "decisions", "cures", "outbreaks", "roles"),
+    *("failed_seat", "failed_move", "error", "replay"),
+)
+# A spreadsheet runs a cell that starts with one of these.
+FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+def games_csv(plan: Plan, ledger: Ledger) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for matchup in plan.matchups.values():
+        for played in ledger.games_of(matchup):
+            writer.writerow(map(_inert, _cells(matchup, played, plan.suite.seed)))
+    return text.getvalue().encode(errors="replace")
+
+
+def _cells(matchup: Matchup, played: Played, seed: int) -> tuple[object, ...]:
+    other = matchup.other.name if matchup.other else ""
+    rivals = matchup.scenario.kind in ("adversarial", "teams")
+    return (
+        *(matchup.scenario.name, matchup.agent.name, *(("", other) if rivals else (other, ""))),
+        *(played.game, game_seed("evaluation", seed, played.game), matchup.place_in(played.game)),
+        *(int(won(matchup, played)), int(rival_won(matchup, played)) if rivals else ""),
+        *(played.reason, played.turns, played.decisions, played.cures, played.outbreaks),
+        " ".join(played.roles.values()),
+        *(astuple(played.failure) if played.failure else ("", "", "")),
+        played.replay,
+    )
+
+
+def _inert(cell: object) -> object:
+    risky = isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS)
+    return f"'{cell}" if risky else cell
