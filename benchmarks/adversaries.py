@@ -15,10 +15,11 @@ from rich.progress import track
 from pandemic_agents import GameRow, paired_difference, summarise
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import evaluation_seeds, play_games
-from pandemic_agents.evaluation.report import ERR, describe, rate_cell
+from pandemic_agents.evaluation.report import ERR, describe, difference_cell, rate_cell
 from pandemic_agents.evaluation.summary import NOBODY
 from pandemic_agents.training.record import read_record
 from pandemic_env import PandemicError
+from printing import print_header, print_row
 
 KINDS = ("random", "heuristic", "trained")
 SIDES = ("players", "bioterrorist")
@@ -74,18 +75,7 @@ def print_differences(results: Results) -> None:
             for kind in ("trained", "random")
         )
         difference = paired_difference(trained, random, side)
-        low, high = difference.interval
-        gain = f"{100 * difference.mean:+.1f} ({100 * low:+.1f} to {100 * high:+.1f})"
-        print_row(side, opponent, gain, "Yes" if difference.beats else "No")
-
-
-def print_header(*titles: str) -> None:
-    print_row(*titles)
-    print("|---" * len(titles) + "|")
-
-
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|")
+        print_row(side, opponent, difference_cell(difference), "Yes" if difference.beats else "No")
 
 
 if __name__ == "__main__":

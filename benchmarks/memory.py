@@ -69,7 +69,7 @@ def growth(total: int, size: int = 256) -> list[float]:
     return sizes
 
 
-def apart(work: Callable[[int], Any], argument: int) -> Any:
+def apart(work: Callable[[Any], Any], argument: object) -> Any:
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(work, (argument,))
 

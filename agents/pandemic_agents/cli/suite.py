@@ -21,8 +21,8 @@ def evaluate_suite(
     suite: Suite, agents: list[str], out: Path, replays: bool, workers: int | None, ray: str | None
 ) -> None:
     run = SuiteRun(Plan(suite, _by_name(agents)), out)
-    for caveat in dict.fromkeys(text for texts in run.caveats.values() for text in texts):
-        ERR.print(f"Warning: {caveat}.")
+    for text in run.warnings():
+        ERR.print(f"Warning: {text}.")
     kept = f", after the {len(run.ledger):,} that {out} holds" if len(run.ledger) else ""
     OUT.print(f"{suite.name}: {run.games_left:,} games to play{kept}")
     try:

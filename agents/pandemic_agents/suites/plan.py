@@ -38,7 +38,11 @@ class Entrant:
             source = usual_name(os.fspath(agent))
             digest = _code_digest(as_policy(agent)) if is_import_path(source) else ""
             return cls(name, agent, source, digest)
-        return cls(name, agent, name, _code_digest(agent))
+        return cls(name, agent, f"{name}, from Python", _code_digest(agent))
+
+    @property
+    def is_users_code(self) -> bool:
+        return not isinstance(self.agent, str | os.PathLike) or is_import_path(self.source)
 
 
 def _code_digest(policy: object) -> str:

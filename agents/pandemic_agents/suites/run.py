@@ -58,8 +58,8 @@ def run_suite(
     `replays` keeps every game's replay, and not just a few.
     """
     run = SuiteRun(Plan(load_suite(suite, games, seed), named(agents)), Path(out))
-    for caveat in dict.fromkeys(text for texts in run.caveats.values() for text in texts):
-        give_caveat(caveat)
+    for text in run.warnings():
+        give_caveat(text)
     with use_ray(ray, workers):
         run.play(1 if workers is None else workers, replays)
     return run.report()
@@ -89,6 +89,16 @@ class SuiteRun:
     @property
     def games_left(self) -> int:
         return sum(len(job.games) for job in self._jobs)
+
+    def warnings(self) -> list[str]:
+        found = list(dict.fromkeys(text for texts in self.caveats.values() for text in texts))
+        own = [each.name for each in self.plan.entrants.values() if each.is_users_code]
+        if own and len(self.ledger):
+            found.append(
+                f"the games in {self.folder} are not played again. If the weights or settings of "
+                f"{' or '.join(own)} have changed since, choose another folder"
+            )
+        return found
 
     def play(self, workers: int, replays: bool = False) -> None:
         self.ledger.begin()
@@ -128,10 +138,8 @@ class SuiteRun:
                 if not self.ledger.has(matchup, game) and (matchup.key, game) not in planned
             ]
             planned.update((matchup.key, game) for game in games)
-            size, match = (
-                games_per_job(matchup.games, is_batched(match.policies())),
-                match.portable(),
-            )
+            size = games_per_job(matchup.games, is_batched(match.policies()))
+            match = match.portable()
             for at in range(0, len(games), size):
                 yield _Job(matchup, match, games[at : at + size])
 

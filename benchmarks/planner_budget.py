@@ -1,0 +1,61 @@
+"""The planner's wins against its budget, on the same deals.
+
+python benchmarks/planner_budget.py --out docs/planner-budget.png
+"""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Final, NamedTuple
+
+import typer
+from matplotlib.figure import Figure
+
+from pandemic_agents import evaluate, summarise
+from pandemic_agents.evaluation.report import rate_cell
+from pandemic_agents.training.monitor import as_png, plot_wins
+from pandemic_env.files import write_atomically
+from printing import print_header, print_row
+
+BUDGETS: Final = (1000, 3000, 10_000, 30_000, 100_000)
+
+
+class Tally(NamedTuple):
+    games: int
+    wins: int
+
+
+def play(agent: str, preset: str, games: int, seed: int) -> Tally:
+    began = time.process_time()
+    wins = summarise(evaluate(agent, preset, games=games, seed=seed)).wins
+    print_row(agent, rate_cell(wins, games), f"{(time.process_time() - began) / games:.2f}")
+    return Tally(games, wins)
+
+
+def draw(preset: str, planner: Mapping[int, Tally], heuristic: Tally) -> bytes:
+    figure = Figure(figsize=(6, 3.4), layout="constrained")
+    axes = figure.subplots()
+    plot_wins(axes, list(planner), list(planner.values()), "o", "planner, with 95% intervals")
+    axes.axhline(heuristic.wins / heuristic.games, color="grey", linestyle="--", label="heuristic")
+    axes.set(xscale="log", xlabel="Nodes for a decision")
+    axes.set_xticks(list(planner), [f"{nodes:,}" for nodes in planner])
+    axes.set_title(f"Wins of {heuristic.games:,} {preset} games")
+    axes.legend()
+    return as_png(figure)
+
+
+def main(
+    out: Annotated[Path, typer.Option(help="The PNG to write.")],
+    preset: str = "standard",
+    games: Annotated[int, typer.Option(min=1)] = 400,
+    seed: int = 0,
+) -> None:
+    """Print a row for each budget, and plot them."""
+    print_header("Agent", "Wins", "CPU seconds a game")
+    heuristic = play("heuristic", preset, games, seed)
+    planner = {nodes: play(f"planner@{nodes}", preset, games, seed) for nodes in BUDGETS}
+    write_atomically(out, draw(preset, planner, heuristic))
+
+
+if __name__ == "__main__":
+    typer.run(main)
