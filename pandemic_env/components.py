@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import ValidationError, model_validator
 
 from pandemic_env.errors import OptionError, explain
-from pandemic_env.files import parse_yaml, read_yaml
+from pandemic_env.files import check_version, parse_yaml, read_yaml
 from pandemic_env.names import NUMBER, Model, one_of
 
 VERSION = 1
@@ -29,9 +29,7 @@ class Box(Model):
     @model_validator(mode="before")
     @classmethod
     def _readable(cls, data: Any) -> Any:
-        version = data.get("version") if isinstance(data, dict) else None
-        if isinstance(version, int) and version != VERSION:
-            raise OptionError(f"version: this release reads {VERSION}, not {version}")
+        check_version(data, VERSION, "the file", OptionError)
         return data
 
     @classmethod

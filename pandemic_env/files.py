@@ -1,57 +1,82 @@
-"""Reading and writing the files that users keep."""
+"""Reading and writing the files that users keep. `docs/files.md` states the limits."""
 
 import json
 import os
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent, ScalarEvent
 
 from pandemic_env.errors import FileFormatError, PandemicError
 
+MAX_JSON_BYTES: Final = 4_000_000
+MAX_YAML_BYTES: Final = 1_000_000
+MAX_YAML_VALUES: Final = 15_000
+LETTERS_IN_A_VALUE: Final = 100
+MAX_DEPTH: Final = 32
 
-def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    for key, times in Counter(key for key, _ in pairs).items():
-        if times > 1:
-            raise ValueError(f"the key {key!r} is given twice")
-    return dict(pairs)
+FilePath = str | os.PathLike[str]
+Error = type[PandemicError]
 
 
-def _read(path: str | os.PathLike[str]) -> bytes:
+def read_bytes(path: FilePath, limit: int, error: Error = FileFormatError) -> bytes:
     try:
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise FileFormatError(f"can't read {path}: {error.strerror}") from None
+        with Path(path).open("rb") as file:
+            # A pipe or a device has no size, so the read has the limit too.
+            if os.fstat(file.fileno()).st_size <= limit >= len(content := file.read(limit + 1)):
+                return content
+    except OSError as fault:
+        raise error(f"can't read {path}: {fault.strerror}") from None
+    raise error(f"{path} is over {limit:,} bytes, the limit for a file of its kind")
 
 
-def parse_yaml(
-    source: bytes | str, origin: str, error: type[PandemicError] = FileFormatError
-) -> Any:
+def parse_yaml(source: bytes | str, origin: str, error: Error = FileFormatError) -> Any:
     """Plain data from YAML 1.2, where `1e-4` is a number and a repeated key is an error."""
     try:
-        return YAML(typ="safe", pure=True).load(source)
+        if not (excess := _yaml_excess(YAML(typ="safe", pure=True).parse(source))):
+            return YAML(typ="safe", pure=True).load(source)
     except MarkedYAMLError as fault:
         line = f", line {fault.problem_mark.line + 1}" if fault.problem_mark else ""
         raise error(f"{origin}{line}: {fault.problem}") from None
-    except (YAMLError, ValueError, TypeError, RecursionError) as fault:
+    except (YAMLError, ValueError, TypeError, KeyError, AssertionError) as fault:
         raise error(f"{origin} is not YAML: {' '.join(str(fault).split())}") from None
+    raise error(f"{origin} {excess}")
 
 
-def read_yaml(path: str | os.PathLike[str]) -> Any:
-    return parse_yaml(_read(path), str(path))
+def read_yaml(path: FilePath, error: Error = FileFormatError) -> Any:
+    return parse_yaml(read_bytes(path, MAX_YAML_BYTES, error), str(path), error)
 
 
-def read_json(path: str | os.PathLike[str]) -> Any:
-    content = _read(path)
+def read_json(path: FilePath) -> Any:
+    content = read_bytes(path, MAX_JSON_BYTES)
     try:
-        return json.loads(content, object_pairs_hook=_without_duplicates)
-    except (ValueError, RecursionError) as error:
+        data = json.loads(content, object_pairs_hook=_without_duplicates)
+        if not _is_too_deep(data):
+            return data
+    except RecursionError:
+        pass
+    except ValueError as error:
         raise FileFormatError(f"{path} is not valid JSON: {error}") from None
+    raise FileFormatError(f"{path} {_TOO_DEEP}")
 
 
-def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
+def check_version(data: Any, known: int, origin: object, error: Error = FileFormatError) -> None:
+    """Call this first, since another version explains any other fault. Left out, it is 1."""
+    pairs = data.items() if isinstance(data, dict) else ()
+    found = next((value for key, value in pairs if str(key).lower() == "version"), 1)
+    if found not in (known, str(known)):
+        newer = isinstance(found, int) and found > known
+        raise error(
+            f"{origin} has format version {found!r:.20}, and this release reads version {known}"
+            + (": upgrade pandemic-env" if newer else "")
+        )
+
+
+def write_atomically(path: FilePath, content: bytes) -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
     target = Path(path)
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
@@ -67,5 +92,51 @@ def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_json(path: str | os.PathLike[str], data: Any) -> None:
+def write_json(path: FilePath, data: Any) -> None:
     write_atomically(path, (json.dumps(data, indent=1) + "\n").encode())
+
+
+_TOO_DEEP: Final = f"is nested more than {MAX_DEPTH} deep, which is the limit"
+_TOO_MANY: Final = f"has over {MAX_YAML_VALUES:,} values, the limit, if aliases are counted in full"
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(mapping := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key!r} is given twice")
+    return mapping
+
+
+def _is_too_deep(data: object) -> bool:
+    level = [data]
+    for _ in range(MAX_DEPTH):
+        level = [
+            inner
+            for outer in level
+            if isinstance(outer, dict | list)
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if inner and isinstance(inner, dict | list)
+        ]
+    return bool(level)
+
+
+def _yaml_excess(events: Iterable[Any]) -> str:
+    """The limit that a document passes, found before any of it is built."""
+    values, begun = 0, list[tuple[str, int]]()
+    anchored: dict[str, int] = {}
+    for event in events:
+        if isinstance(event, ScalarEvent):
+            anchored[event.anchor] = 1 + len(event.value) // LETTERS_IN_A_VALUE
+            values += anchored[event.anchor]
+        elif isinstance(event, AliasEvent):
+            values += anchored.get(event.anchor, 1)
+        elif isinstance(event, CollectionStartEvent):
+            anchored[event.anchor] = MAX_YAML_VALUES  # An alias inside it would never end.
+            begun.append((event.anchor, values))
+            values += 1
+        elif isinstance(event, CollectionEndEvent):
+            anchor, before = begun.pop()
+            anchored[anchor] = values - before
+        if len(begun) > MAX_DEPTH or values > MAX_YAML_VALUES:
+            return _TOO_DEEP if len(begun) > MAX_DEPTH else _TOO_MANY
+    return ""

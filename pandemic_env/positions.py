@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from pandemic_env.core.bits import members, set_of
 from pandemic_env.errors import PositionError, explain
+from pandemic_env.files import check_version
 from pandemic_env.names import Model, nearest, normalise
 
 VERSION = 1
@@ -44,9 +45,8 @@ def _check_game(data: dict[Any, Any], schema: type[Model]) -> None:
 
 
 def _check_header(keys: dict[str, Any], phases: Sequence[str]) -> None:
-    version, phase = keys.get("version", VERSION), keys.get("phase")
-    if version != VERSION:
-        raise PositionError(f"the position has version {version!r:.20}; this one reads {VERSION}")
+    check_version(keys, VERSION, "the position", PositionError)
+    phase = keys.get("phase")
     if phase is not None and normalise(str(phase)) not in phases:
         meant = nearest(normalise(str(phase)), phases, cutoff=0.8)
         advice = f"did you mean {meant!r}?" if meant else "use a save to keep a game at any prompt"

@@ -2,39 +2,30 @@
 
 import os
 from collections.abc import Mapping
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, Final
 
 from pandemic_agents.errors import ConfigError
 from pandemic_env.engine.rulebook import GAMES, rulebook_named
-from pandemic_env.files import parse_yaml
+from pandemic_env.files import parse_yaml, read_yaml
 from pandemic_env.names import lookup, normalise
 
-SHIPPED: Final = files("pandemic_agents") / "configs"
-MAX_BYTES: Final = 1_000_000
+SHIPPED: Final = Path(__file__).parent / "configs"
 
 
-def read_settings(source: str | os.PathLike[str], shipped: Traversable, kind: str) -> Any:
+def read_settings(source: str | os.PathLike[str], shipped: Path, kind: str) -> Any:
     """The content of a YAML file, or else of the one of that name in `shipped`."""
     file = _find(os.fspath(source), shipped, kind)
-    with file.open("rb") as stream:
-        content = stream.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise ConfigError(f"{file} is over {MAX_BYTES:,} bytes, the limit for a {kind}")
-    data = parse_yaml(content, str(file), ConfigError)
-    if data is None:
+    if (data := read_yaml(file, ConfigError)) is None:
         raise ConfigError(f"{file} is empty")
     return data
 
 
-def shipped_names(shipped: Traversable) -> list[str]:
-    names = [entry.name for entry in shipped.iterdir()]
-    return sorted(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))
+def shipped_names(shipped: Path) -> list[str]:
+    return sorted(path.stem for path in shipped.glob("*.yaml"))
 
 
-def _find(source: str, shipped: Traversable, kind: str) -> Traversable:
+def _find(source: str, shipped: Path, kind: str) -> Path:
     path = Path(source)
     if path.is_file():
         return path

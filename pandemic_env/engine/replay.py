@@ -10,7 +10,7 @@ from pandemic_env.core.chance import Script
 from pandemic_env.core.state import BaseVariant
 from pandemic_env.engine.rulebook import GAMES, Rulebook, choose_game
 from pandemic_env.errors import FileFormatError, OptionError, PandemicError, explain
-from pandemic_env.files import read_json, write_json
+from pandemic_env.files import check_version, read_json, write_json
 from pandemic_env.names import NUMBER, Model, normalise, one_of, with_known_keys
 
 if TYPE_CHECKING:
@@ -73,9 +73,7 @@ class Replay(Model):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         data = read_json(path)
-        if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
-            found = f"{data['version']!r:.20}"
-            raise FileFormatError(f"{path} has version {found}; this release reads {VERSION}")
+        check_version(data, VERSION, path)
         try:
             return cls.model_validate(data)
         except ValidationError as error:

@@ -192,7 +192,7 @@ def edited(folder, old="", new="", encoding="utf-8"):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("version: 1", "version: 2", "reads 1, not 2"),
+        ("version: 1", "version: 2", "version 2, and this release reads version 1"),
         ("track:\n", "trak:\n", "did you mean 'track'"),
         ("track:\n", "track: [\n", "line"),
         ("rate: 3", "rate: 0", r"track.segments.0.rate"),

@@ -23,6 +23,7 @@ from pandemic_env.options import BaseOptions
 from pandemic_env.policies import Policy, give_caveat, start_policy
 from pandemic_env.seeds import game_seed, policy_seed
 
+MAX_GAMES: Final = 10_000_000
 # Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
 GAMES_PER_BATCHED_JOB: Final = 125
 # Other jobs grow with the evaluation, or a large cluster would wait for its driver.
@@ -104,8 +105,8 @@ def evaluate(
 
 
 def evaluation_seeds(seed: int, games: int) -> list[int]:
-    if games < 1:
-        raise OptionError(f"games must be at least 1, not {games}")
+    if not 1 <= games <= MAX_GAMES:
+        raise OptionError(f"games must be at least 1 and at most {MAX_GAMES:,}, not {games}")
     return [game_seed("evaluation", seed, index) for index in range(games)]
 
 

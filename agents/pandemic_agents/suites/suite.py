@@ -10,14 +10,15 @@ from pydantic import AfterValidator, Field, StringConstraints, ValidationError, 
 
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Setup
+from pandemic_agents.evaluation.play import MAX_GAMES
 from pandemic_agents.registry import is_import_path, usual_name
 from pandemic_agents.settings import SHIPPED, is_option, normalise_keys, read_settings
 from pandemic_env.errors import OptionError, PandemicError, explain
+from pandemic_env.files import check_version
 from pandemic_env.names import NUMBER, Model, hint
 from pandemic_env.options import LIST, ONCE, BaseOptions
 
 VERSION: Final = 1
-MAX_GAMES: Final = 10_000_000
 MAX_SCENARIOS: Final = 200
 MAX_FROZEN: Final = 32
 
@@ -131,8 +132,7 @@ def load_suite(
 ) -> Suite:
     """Read a file, or a shipped suite by name. `games` and `seed` replace the suite's own."""
     data = normalise_keys(read_settings(source, SHIPPED / "suites", "suite"), str(source))
-    if str(version := data.get("version", VERSION)) != str(VERSION):
-        raise ConfigError(f"{source} has version {version!r:.20}; this release reads {VERSION}")
+    check_version(data, VERSION, source, ConfigError)
     data.setdefault("name", Path(source).stem)
     data |= {key: value for key, value in [("games", games), ("seed", seed)] if value is not None}
     try:

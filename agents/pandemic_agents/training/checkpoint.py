@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Final
 
 import safetensors.torch
 import torch
@@ -12,7 +13,9 @@ from torch import Tensor, nn
 
 from pandemic_agents.errors import RunError
 from pandemic_agents.training.record import RECORD_FILE, Record
-from pandemic_env.files import write_atomically, write_json
+from pandemic_env.files import read_bytes, write_atomically, write_json
+
+MAX_BYTES: Final = 4_000_000_000
 
 Tensors = dict[str, Tensor]
 
@@ -42,7 +45,7 @@ def read_tensors(folder: Path, record: Record) -> dict[str, Tensors]:
     path = folder / record.tensors_file
     if not path.is_file():
         raise RunError(f"{path} is missing")
-    content = path.read_bytes()
+    content = read_bytes(path, MAX_BYTES, RunError)
     if hashlib.sha256(content).hexdigest() != record.digest:
         raise RunError(f"{path} is damaged: its checksum differs from that in {RECORD_FILE}")
     try:

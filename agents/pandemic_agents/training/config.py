@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal, Self
+from typing import Annotated, Any, Final, Self
 
 from pydantic import Field, ValidationError, model_validator
 
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Setup
+from pandemic_agents.evaluation.play import MAX_GAMES
 from pandemic_agents.registry import is_import_path
 from pandemic_agents.settings import (
     SHIPPED,
@@ -21,12 +22,14 @@ from pandemic_agents.workers import MAX_WORKERS
 from pandemic_env.core.seats import SIDES
 from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.errors import explain
-from pandemic_env.files import parse_yaml
+from pandemic_env.files import check_version, read_yaml
 from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of
 
 SECTIONS: Final = ("options", "network", "imitation", "ppo", "league", "evaluation")
 GAME_KEYS: Final = ("preset", "options", "position")
+VERSION: Final = 1
 MAX_POOL: Final = 256
+MAX_ROLLOUT: Final = 2**22
 
 
 Count = Annotated[int, NUMBER, Field(ge=0, lt=2**63)]
@@ -46,7 +49,7 @@ class NetworkConfig(Model):
 class PhaseConfig(Model):
     samples: Count
     minutes: Positive | None
-    validations: Size
+    validations: Annotated[Size, Field(le=1000)]
     learning_rate: Positive
     batch_size: Annotated[Size, Field(ge=2, le=2**16)]
     value_weight: Weight
@@ -71,6 +74,12 @@ class PpoConfig(PhaseConfig):
     entropy_weight: Weight
     pool: Annotated[list[str], Field(max_length=MAX_POOL)]
 
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        if self.games * self.steps > MAX_ROLLOUT:
+            raise ValueError(f"games times steps must be at most {MAX_ROLLOUT:,}")
+        return self
+
 
 class LeagueConfig(Model):
     generations: Annotated[Count, Field(le=10_000)]
@@ -78,13 +87,13 @@ class LeagueConfig(Model):
 
 
 class EvaluationConfig(Model):
-    validation_games: Size
-    games: Size
+    validation_games: Annotated[Size, Field(le=MAX_GAMES)]
+    games: Annotated[Size, Field(le=MAX_GAMES)]
     seed: Count
 
 
 class Config(Model):
-    version: Literal[1]
+    version: Annotated[int, NUMBER, Field(ge=1, le=VERSION)]
     preset: str | None
     options: dict[str, Any]
     position: dict[str, Any] | None
@@ -152,6 +161,7 @@ def shipped_configs() -> list[str]:
 
 def _tidy(given: object, origin: str) -> dict[str, Any]:
     data = normalise_keys(given, origin)
+    check_version(data, VERSION, origin, ConfigError)
     for name in SECTIONS:
         if name in data:
             section = {} if data[name] is None else data[name]
@@ -164,7 +174,7 @@ def _tidy(given: object, origin: str) -> dict[str, Any]:
 
 
 def _over_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
-    data = _tidy(parse_yaml((SHIPPED / "default.yaml").read_bytes(), "default"), "default.yaml")
+    data = _tidy(read_yaml(SHIPPED / "default.yaml"), "default.yaml")
     if any(key in given for key in GAME_KEYS):
         # Whoever names a game means that game, not one with the default's two players.
         data.update(preset=None, options={})

@@ -11,7 +11,7 @@ from pandemic_agents.training.config import Config, PhaseConfig, make_config
 from pandemic_env.engine.layout import layout
 from pandemic_env.engine.rulebook import GAMES
 from pandemic_env.errors import explain
-from pandemic_env.files import read_json
+from pandemic_env.files import check_version, read_json
 
 FORMAT: Final = "pandemic-env checkpoint"
 VERSION: Final = 1
@@ -149,11 +149,7 @@ def _read(path: Path, kind: str, form: str) -> dict[str, Any]:
     data = read_json(path)
     if not isinstance(data, dict) or data.get("format") != form:
         raise RunError(f"{path} is not a {path.stem} of pandemic-env")
-    if data.get("version") != VERSION:
-        raise RunError(
-            f"{path} has format version {data.get('version')}, and this release reads "
-            f"version {VERSION}: upgrade pandemic-env"
-        )
+    check_version(data, VERSION, path, RunError)
     return data
 
 

@@ -96,7 +96,7 @@ def test_options_and_replays_hold_the_values_and_outlive_the_file(box, tmp_path)
         ("", "sections"),
         ("- 1", "sections"),
         ("goals: [", "line 1"),
-        ("version: 2", "reads 1, not 2"),
+        ("version: 2", "version 2, and this release reads version 1"),
         ("gaols: []", "did you mean 'goals'"),
         ("goals:\n  - {cure: 2}", "goals: the box has 8 cards, not 1"),
         ("goals:\n" + "  - {cure: 2}\n" * 7 + "  - {cure: -1}", r"goals.*7.*cure.*0"),
