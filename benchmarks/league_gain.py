@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 from pandemic_agents import paired_difference, summarise
+from pandemic_agents.checkpoints.record import read_league
 from pandemic_agents.evaluation.play import evaluation_seeds, play_games
 from pandemic_agents.evaluation.report import difference_cell, rate_cell
 from pandemic_agents.training.games import match_for
 from pandemic_agents.training.league import League
-from pandemic_agents.training.record import read_league
 from printing import print_header, print_row
 
 

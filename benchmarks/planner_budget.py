@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from pandemic_agents import evaluate, summarise
 from pandemic_agents.evaluation.report import rate_cell
-from pandemic_agents.training.monitor import as_png, plot_wins
+from pandemic_agents.training.charts import as_png, plot_wins
 from pandemic_env.files import write_atomically
 from printing import print_header, print_row
 

@@ -11,8 +11,8 @@ from typing import Annotated
 import torch
 import typer
 
+from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.networks.policy import new_network, torch_threads
-from pandemic_agents.training.config import load_config
 from pandemic_agents.training.ppo import Ppo
 from pandemic_env import PandemicError
 

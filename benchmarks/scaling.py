@@ -17,7 +17,7 @@ import typer
 
 from pandemic_agents import evaluate, summarise, use_ray
 from pandemic_agents.evaluation.play import evaluation_seeds, games_per_job
-from pandemic_agents.registry import Agent
+from pandemic_agents.names import Agent
 from pandemic_agents.workers import jobs_go_to, spread
 
 GAME = {"preset": "introductory", "players": 2}
@@ -143,9 +143,9 @@ def imitation_loads(run: Any) -> list[Load]:
 
 
 def rllib_load(folder: Path) -> Load:
+    from pandemic_agents.checkpoints.config import load_config
     from pandemic_agents.rllib.ppo import MultiAgentPpo
     from pandemic_agents.rllib.run import RllibRun
-    from pandemic_agents.training.config import load_config
 
     run = RllibRun.start(load_config("rllib"), folder)
     ppo = MultiAgentPpo(run.config, {run.config.side: run, **run.rivals}, 1, 0)
@@ -163,8 +163,8 @@ def rllib_load(folder: Path) -> Load:
 def measure_rates(network: Path | None) -> None:
     import torch
 
+    from pandemic_agents.checkpoints.config import load_config
     from pandemic_agents.networks.policy import NetworkPolicy
-    from pandemic_agents.training.config import load_config
     from pandemic_agents.training.trainer import Run
 
     torch.set_num_threads(1)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import typer
 
+from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.checkpoints.tensors import read_tensors, save_checkpoint
 from pandemic_agents.pretrained import FOLDERS
-from pandemic_agents.training.checkpoint import read_tensors, save_checkpoint
-from pandemic_agents.training.record import read_record
 from pandemic_env.files import read_json, write_json
 
 

@@ -5,22 +5,13 @@ import os
 import pkgutil
 import re
 from pathlib import Path
-from typing import Final, cast
+from typing import cast
 
 from pandemic_agents.errors import AgentError, needs_extra
-from pandemic_env.names import lookup, normalise
+from pandemic_agents.names import BASELINES, BUDGETED, Agent, is_import_path, run_folder
+from pandemic_env.engine.layout import Layout
+from pandemic_env.names import lookup
 from pandemic_env.policies import Policy
-
-BASELINES: Final = {
-    "random": "pandemic_env.policies:RandomPolicy",
-    "heuristic": "pandemic_agents.either_game:EitherHeuristic",
-    "planner": "pandemic_agents.planner:Planner",
-    "pretrained": "pandemic_agents.pretrained.policy:Pretrained",
-}
-IMPORT_PATH: Final = re.compile(r"[\w.]+:[\w.]+")
-BUDGETED: Final = re.compile(r"planner@(.*)", re.IGNORECASE)
-
-Agent = Policy | str | os.PathLike[str]
 
 
 def load(name: str | os.PathLike[str]) -> Policy:
@@ -52,25 +43,6 @@ def portable(agent: Agent) -> Agent:
     return as_policy(agent) if run_folder(agent) else agent
 
 
-def run_folder(agent: Agent) -> Path | None:
-    """The folder that `agent` names, if any. A baseline's name wins: `./random` is a folder."""
-    if not isinstance(agent, str | os.PathLike):
-        return None
-    if isinstance(agent, str) and agent.isalpha() and normalise(agent) in BASELINES:
-        return None
-    return Path(agent) if os.fspath(agent) and Path(agent).is_dir() else None
-
-
-def usual_name(name: str) -> str:
-    """A baseline has one name in results, however it was typed."""
-    is_baseline = BUDGETED.fullmatch(name) or (name.isalpha() and normalise(name) in BASELINES)
-    return name.lower() if is_baseline else name
-
-
-def is_import_path(name: str) -> bool:
-    return IMPORT_PATH.fullmatch(name) is not None
-
-
 def _planner_with(budget: str) -> Policy:
     from pandemic_agents.planner import Planner
 
@@ -88,3 +60,17 @@ def _import_policy(path: str) -> Policy:
     if not callable(policy) and not hasattr(policy, "start"):
         raise AgentError(f"{path} is a {type(policy).__name__}, not a policy")
     return cast(Policy, policy)
+
+
+def game_of(policy: Policy) -> str | None:
+    """The one game that a policy can play, if it has a `layout` to say so, as a network does."""
+    layout = getattr(policy, "layout", None)
+    return layout.game if isinstance(layout, Layout) else None
+
+
+def policy_for(game: str, agent: Agent) -> Policy:
+    policy = as_policy(agent)
+    if (own := game_of(policy)) not in (None, game):
+        name = "this policy" if agent is policy else agent
+        raise AgentError(f"{name} plays only the {own} game, not the {game} game")
+    return policy

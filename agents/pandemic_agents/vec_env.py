@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from pandemic_agents.evaluation.match import policy_for
-from pandemic_agents.registry import Agent
+from pandemic_agents.names import Agent
+from pandemic_agents.registry import policy_for
 from pandemic_env.batch import Batch, Finished
 from pandemic_env.errors import OptionError
 from pandemic_env.faces import referee

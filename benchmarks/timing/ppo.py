@@ -5,9 +5,9 @@ from typing import Final
 
 import torch
 
+from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.policy import new_network, torch_threads
-from pandemic_agents.training.config import load_config
 from pandemic_agents.training.hardware import cpu_has_bfloat16
 from pandemic_agents.training.ppo import Ppo
 from timing.stock_ppo import ADAM, Mlp, Stock

@@ -17,9 +17,9 @@ from stable_baselines3.common.utils import ConstantSchedule
 from stable_baselines3.common.vec_env import DummyVecEnv
 from torch import Tensor, nn
 
+from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.networks.base import Network, pick
 from pandemic_agents.networks.layers import FirstLinear, Head, Linear
-from pandemic_agents.training.config import Config
 from pandemic_agents.training.hardware import keep_freed_memory
 from pandemic_agents.training.ppo import sb3_settings
 from pandemic_env import layout

@@ -1,7 +1,8 @@
 import pytest
 
+from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.training.config import load_config, shipped_configs
+from pandemic_agents.settings import SHIPPED, shipped_names
 
 CLEAN = "preset: heroic\noptions:\n  players: 3\nppo:\n  learning_rate: 0.0001\n  samples: 1000\n"
 
@@ -16,7 +17,7 @@ def config_from(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("name", shipped_configs())
+@pytest.mark.parametrize("name", shipped_names(SHIPPED))
 def test_a_shipped_config_is_found_by_name(name):
     config = load_config(name)
     assert config.side in config.setup.resolve().sides

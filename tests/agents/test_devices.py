@@ -7,12 +7,12 @@ import torch
 from agent_examples import TINY_RUN
 from pretend_gpu import pretend_gpu
 
+from pandemic_agents.checkpoints.config import load_config
+from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.networks.policy import new_network
 from pandemic_agents.training import hardware
-from pandemic_agents.training.config import load_config
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.ppo import Ppo
-from pandemic_agents.training.record import read_record
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 

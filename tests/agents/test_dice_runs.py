@@ -8,11 +8,11 @@ import torch
 from agent_examples import TINY_RUN, first
 
 from pandemic_agents import evaluate, load, paired_difference
+from pandemic_agents.checkpoints.config import load_config, make_config
 from pandemic_agents.errors import AgentError, ConfigError
 from pandemic_agents.networks.dice import DiceNetwork
 from pandemic_agents.networks.dice_features import Glance
 from pandemic_agents.networks.policy import torch_threads
-from pandemic_agents.training.config import load_config, make_config
 from pandemic_agents.training.trainer import Run
 from pandemic_agents.vec_env import make_vec_env
 from pandemic_env import Batch, Game, layout

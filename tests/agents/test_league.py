@@ -9,10 +9,10 @@ import torch
 from agent_examples import TINY_RUN
 
 from pandemic_agents import evaluate, load
+from pandemic_agents.checkpoints.config import load_config
+from pandemic_agents.checkpoints.record import read_league, read_record
 from pandemic_agents.training import tables
-from pandemic_agents.training.config import load_config
 from pandemic_agents.training.league import League
-from pandemic_agents.training.record import read_league, read_record
 from pandemic_agents.training.trainer import Run
 
 pytestmark = pytest.mark.usefixtures("one_thread")

@@ -6,7 +6,7 @@ import pytest
 from agent_examples import CURE_OR_LOSE, curer, first
 
 from pandemic_agents import GameRow, evaluate, summarise, summarise_entries
-from pandemic_agents.training.config import load_config
+from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.vec_env import make_vec_env
 from pandemic_env import Batch, Game
 from pandemic_env.board.options import CHALLENGES, MODES

@@ -3,11 +3,11 @@ import pytest
 import torch
 from agent_examples import INFECT_OR_LOSE
 
+from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.networks.features import CITIES_PER_COLOUR, Glance
 from pandemic_agents.networks.policy import NETWORKS
-from pandemic_agents.training.config import load_config
 from pandemic_agents.training.ppo import draw_actions
 from pandemic_env import Batch, Game, layout
 from pandemic_env.board.data.world import CITIES, CITY_NAMES, MAIN_BOARD, SPACE_NAMES, colour_of

@@ -9,10 +9,10 @@ from agent_examples import CURE_OR_LOSE, TINY_RUN
 from gymnasium import spaces
 from torch.nn.utils import parameters_to_vector
 
+from pandemic_agents.checkpoints.config import load_config, make_config
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.networks.policy import new_network
 from pandemic_agents.training import hardware
-from pandemic_agents.training.config import load_config, make_config
 from pandemic_agents.training.games import side_batch, stream_seed
 from pandemic_agents.training.ppo import Ppo
 from pandemic_agents.training.rollout import Decisions, Rollout

@@ -12,8 +12,8 @@ from agent_examples import first
 from hosts import EVALUATE, ROOT, TRAIN, contacts, traced, wait_until
 
 from pandemic_agents import evaluate, use_ray
+from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError, ClusterError
-from pandemic_agents.training.record import read_record
 from pandemic_env.seeds import game_seed, policy_seed
 
 pytestmark = pytest.mark.slow

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hosts import EVALUATE, ROOT, TRAIN, contacts, lone_host, traced, wait_until
 
-from pandemic_agents.training.record import read_record
+from pandemic_agents.checkpoints.record import read_record
 
 pytestmark = pytest.mark.slow
 

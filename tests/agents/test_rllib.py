@@ -11,9 +11,9 @@ from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, TINY_RUN
 from hosts import EVALUATE, TRAIN, contacts, traced, wait_until
 
 from pandemic_agents import evaluate, load, summarise, use_ray
-from pandemic_agents.evaluation.match import Setup
-from pandemic_agents.training.config import load_config
-from pandemic_agents.training.record import read_record
+from pandemic_agents.checkpoints.config import load_config
+from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.setups import Setup
 from pandemic_env import Game
 
 pytestmark = pytest.mark.slow
@@ -143,7 +143,7 @@ def test_the_runners_have_the_run_s_weights_and_are_replaced_if_they_die(host):
 def deal_on_two_runners():
     from ray.rllib.env.env_context import EnvContext
 
-    from pandemic_agents.cluster.sources import fingerprint
+    from pandemic_agents.fingerprint import fingerprint
     from pandemic_agents.rllib.env import RllibEnv
 
     def deal(runner):

@@ -10,9 +10,9 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.errors import RunError
 from pandemic_agents.training import tables
-from pandemic_agents.training.config import load_config
 from pandemic_agents.training.tables import LocalTables, WorkerTables, open_tables
 from pandemic_env import IllegalMoveError
 from pandemic_env.policies import random_actions
@@ -20,7 +20,7 @@ from pandemic_env.policies import random_actions
 ABANDON = """
 import os, signal
 from pandemic_agents.training import tables
-from pandemic_agents.training.config import load_config
+from pandemic_agents.checkpoints.config import load_config
 games = tables.WorkerTables(load_config(), [tables.Table(2, 0)], 1)
 games.reset()
 print("playing", flush=True)

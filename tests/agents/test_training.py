@@ -12,12 +12,12 @@ from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, TINY_RUN
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from pandemic_agents import evaluate, load
-from pandemic_agents.training import checkpoint
-from pandemic_agents.training.config import load_config
+from pandemic_agents.checkpoints import tensors
+from pandemic_agents.checkpoints.config import load_config
+from pandemic_agents.checkpoints.record import Spent, read_record
 from pandemic_agents.training.games import validation_seeds
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.lessons import lambda_returns
-from pandemic_agents.training.record import Spent, read_record
 from pandemic_agents.training.trainer import Run
 from pandemic_env import Game
 
@@ -95,7 +95,7 @@ def test_a_worse_network_does_not_replace_a_better_one(run_copy):
     run.record.curve[0].wins = 3
     kept = run.best
     run.train()
-    saved = checkpoint.read_tensors(run_copy, read_record(run_copy))
+    saved = tensors.read_tensors(run_copy, read_record(run_copy))
     assert same_tensors(saved["best"], kept)
     assert not same_tensors(saved["latest"], kept)
 
@@ -141,7 +141,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(run_copy, monkeypatch):
 
     before = read_record(run_copy)
     run = Run.resume(run_copy, load_config(settings=[*TINY_RUN, "ppo.samples=192"]))
-    monkeypatch.setattr(checkpoint, "write_json", no_space)
+    monkeypatch.setattr(tensors, "write_json", no_space)
     with pytest.raises(OSError, match="No space"):
         run.train()
     assert Run.resume(run_copy).record == before

@@ -13,8 +13,9 @@ import pytest
 from pandemic_agents.cluster import address
 from pandemic_agents.cluster.sources import own_modules
 from pandemic_agents.errors import ClusterError
-from pandemic_agents.evaluation.match import Match, Setup
+from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import play_games
+from pandemic_agents.setups import Setup
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from pandemic_agents import evaluate
+from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.suites.suite import load_suite
-from pandemic_agents.training.config import load_config
 from pandemic_env import Batch, Game, PandemicError, files
 
 ROOT = Path(__file__).parents[2]

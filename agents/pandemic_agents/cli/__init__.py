@@ -8,7 +8,7 @@ import typer
 
 from pandemic_agents.cli.evaluate import evaluate
 from pandemic_agents.cli.train import train
-from pandemic_agents.evaluation.report import ERR
+from pandemic_agents.console import ERR
 from pandemic_env.errors import PandemicError
 
 app = typer.Typer(

@@ -5,16 +5,17 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from pandemic_agents.cli.flags import RayFlag, announced_ray, choose_setup
+from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.cli.flags import RayFlag, announced_ray
 from pandemic_agents.cli.suite import evaluate_suite
+from pandemic_agents.console import ERR, OUT
 from pandemic_agents.errors import ConfigError, RunError
-from pandemic_agents.evaluation.match import Match, Setup
-from pandemic_agents.evaluation.play import MAX_GAMES
-from pandemic_agents.evaluation.report import ERR, OUT, Report
-from pandemic_agents.registry import run_folder
+from pandemic_agents.evaluation.match import Match
+from pandemic_agents.evaluation.report import Report
+from pandemic_agents.names import run_folder
 from pandemic_agents.settings import parse_assignment, split_assignment
+from pandemic_agents.setups import MAX_GAMES, Setup, choose_setup
 from pandemic_agents.suites.suite import load_suite
-from pandemic_agents.training.record import read_record
 from pandemic_agents.workers import MAX_WORKERS, cores_or
 from pandemic_env.files import write_json
 from pandemic_env.policies import names_of

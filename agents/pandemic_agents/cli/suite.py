@@ -6,9 +6,10 @@ from rich.table import Table
 from typer import Exit
 
 from pandemic_agents.cli.flags import INTERRUPTED, announced_ray
+from pandemic_agents.console import ERR, OUT
 from pandemic_agents.errors import AgentError
-from pandemic_agents.evaluation.report import ERR, FAILURES_SHOWN, OUT, rate_cell
-from pandemic_agents.registry import run_folder, usual_name
+from pandemic_agents.evaluation.report import FAILURES_SHOWN, rate_cell
+from pandemic_agents.names import run_folder, usual_name
 from pandemic_agents.settings import split_assignment
 from pandemic_agents.suites.plan import Plan
 from pandemic_agents.suites.results import Results

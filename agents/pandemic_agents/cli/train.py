@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 from joblib import cpu_count
 from typer import Exit, Option
 
+from pandemic_agents.checkpoints.config import Config, load_config, make_config
+from pandemic_agents.checkpoints.record import stored_config
 from pandemic_agents.cli.flags import INTERRUPTED, RayFlag, announced_ray
+from pandemic_agents.console import ERR, OUT
 from pandemic_agents.errors import needs_extra
-from pandemic_agents.evaluation.report import ERR, OUT
-from pandemic_agents.training.config import Config, load_config, make_config
-from pandemic_agents.training.record import latest_folder, stored_config, unused_folder
+from pandemic_agents.training.folders import latest_folder, unused_folder
 
 if TYPE_CHECKING:
     from pandemic_agents.training.league import League

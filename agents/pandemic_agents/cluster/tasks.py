@@ -9,8 +9,8 @@ from typing import Any, Final
 import ray
 from ray.exceptions import RayError, RayTaskError, WorkerCrashedError
 
-from pandemic_agents.cluster.sources import fingerprint
 from pandemic_agents.errors import AgentError, ClusterError
+from pandemic_agents.fingerprint import fingerprint
 from pandemic_env.errors import PandemicError
 
 RETRIES: Final = 3

@@ -10,8 +10,10 @@ from typing import Any, Final, cast
 
 import numpy as np
 
-from pandemic_agents.evaluation.match import Match, Setup, game_of
-from pandemic_agents.registry import Agent, as_policy
+from pandemic_agents.evaluation.match import Match
+from pandemic_agents.names import Agent
+from pandemic_agents.registry import as_policy, game_of
+from pandemic_agents.setups import MAX_GAMES, Setup
 from pandemic_agents.workers import spread, use_ray
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.core.frames import NONE
@@ -23,7 +25,6 @@ from pandemic_env.options import BaseOptions
 from pandemic_env.policies import Policy, give_caveat, start_policy
 from pandemic_env.seeds import game_seed, policy_seed
 
-MAX_GAMES: Final = 10_000_000
 # Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
 GAMES_PER_BATCHED_JOB: Final = 125
 # Other jobs grow with the evaluation, or a large cluster would wait for its driver.

@@ -1,16 +1,13 @@
 """An evaluation as a progress bar, a table and JSON."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
+from pandemic_agents.console import ERR, OUT, progress_bar
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import GameRow, evaluation_seeds, keep_all, play_games
 from pandemic_agents.evaluation.summary import (
@@ -31,10 +28,6 @@ HEADLINES: Final = {
     "board": "{players} players, {epidemics} Epidemics",
     "dice": "the dice game, {players} players, {difficulty}",
 }
-
-# Names come from users, so nothing printed is read as markup.
-OUT: Final = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-ERR: Final = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 
 @dataclass(frozen=True)
@@ -102,17 +95,6 @@ class Report:
             )
         for failure in self.failures()[:FAILURES_SHOWN]:
             ERR.print("Failed: game seed {seed}, move {move}, {agent}: {error}".format(**failure))
-
-
-@contextmanager
-def progress_bar(games: int, played: int = 0) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each number of newly played games."""
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    quiet = not ERR.is_terminal
-    with Progress(
-        *columns, console=ERR, transient=True, disable=quiet, speed_estimate_period=600
-    ) as bar:
-        yield partial(bar.advance, bar.add_task("Evaluating", total=games, completed=played))
 
 
 def describe(mix: Mixture[BaseOptions]) -> str:

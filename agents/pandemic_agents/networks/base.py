@@ -6,9 +6,9 @@ from typing import Any, Final, Self, TypeAlias
 import torch
 from torch import Tensor, nn
 
+from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.networks.layers import Head, Linear
-from pandemic_agents.training.config import NetworkConfig
 from pandemic_env.engine.layout import Layout
 
 # Finite, so that an illegal action's share of the entropy is 0 and not NaN.

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.networks.base import Actor, Network, block_of, pick
 from pandemic_agents.networks.features import CITIES_PER_COLOUR, Features, Glance
 from pandemic_agents.networks.layers import FirstLinear, Linear
 from pandemic_agents.networks.roads import Roads
-from pandemic_agents.training.config import NetworkConfig
 from pandemic_env.board.data import actions as ids
 from pandemic_env.board.data.bonus import ISOLATED_SAMPLE, REGIONAL_RESPONSE_TEAM
 from pandemic_env.board.data.cards import FIRST_BONUS

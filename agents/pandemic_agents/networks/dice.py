@@ -5,10 +5,10 @@ from typing import Final, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.networks.base import Actor, Network, block_of, pick
 from pandemic_agents.networks.dice_features import LAYOUT, Features, Glance
 from pandemic_agents.networks.layers import FirstLinear, Linear
-from pandemic_agents.training.config import NetworkConfig
 from pandemic_env.dice.data.world import COLOURS
 
 REGION_BLOCKS: Final = ("fly", "sail", "space")

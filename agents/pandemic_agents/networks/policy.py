@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from pandemic_agents.checkpoints.config import Config, NetworkConfig
+from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.checkpoints.tensors import read_tensors, restore_weights
 from pandemic_agents.errors import AgentError
 from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.dice import DiceNetwork
-from pandemic_agents.training.checkpoint import read_tensors, restore_weights
-from pandemic_agents.training.config import Config, NetworkConfig
-from pandemic_agents.training.record import read_record
 from pandemic_env.engine.view import View
 
 NETWORKS: Final[dict[str, Callable[[NetworkConfig], Network]]] = {

@@ -7,9 +7,9 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
+from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.networks.policy import NetworkPolicy
 from pandemic_agents.pretrained import folder_for
-from pandemic_agents.training.record import read_record
 from pandemic_env.engine.view import View
 from pandemic_env.options import BaseOptions
 from pandemic_env.policies import give_caveat

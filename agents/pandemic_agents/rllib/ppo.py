@@ -11,13 +11,13 @@ from ray.rllib.algorithms.ppo import PPO, PPOConfig
 from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 
-from pandemic_agents.cluster.sources import fingerprint
+from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.checkpoints.tensors import optimiser_tensors, restore_optimiser
 from pandemic_agents.cluster.tasks import explain
 from pandemic_agents.errors import ClusterError
+from pandemic_agents.fingerprint import fingerprint
 from pandemic_agents.rllib.env import RllibEnv
 from pandemic_agents.rllib.module import NetworkModule
-from pandemic_agents.training.checkpoint import optimiser_tensors, restore_optimiser
-from pandemic_agents.training.config import Config
 from pandemic_agents.training.hardware import keep_freed_memory
 from pandemic_agents.training.trainer import Run
 from pandemic_env.policies import names_of

@@ -3,12 +3,14 @@
 import threading
 from pathlib import Path
 
-from pandemic_agents.evaluation.report import ERR, OUT, Report, rate_cell
+from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.checkpoints.record import PhaseName, Record, Spent, Validation
+from pandemic_agents.console import ERR, OUT
+from pandemic_agents.evaluation.report import Report, rate_cell
 from pandemic_agents.rllib.ppo import MultiAgentPpo
-from pandemic_agents.training.config import Config
+from pandemic_agents.training.charts import draw_curve
 from pandemic_agents.training.games import rival_configs, stream_seed
-from pandemic_agents.training.monitor import Monitor, draw_curve
-from pandemic_agents.training.record import PhaseName, Record, Spent, Validation
+from pandemic_agents.training.monitor import Monitor
 from pandemic_agents.training.trainer import Phase, Run
 from pandemic_agents.workers import current_cluster, jobs_go_to, use_ray
 from pandemic_env.files import write_atomically

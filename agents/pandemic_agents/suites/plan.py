@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
-from pandemic_agents.cluster.sources import fingerprint
+from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError
 from pandemic_agents.evaluation.match import Match
-from pandemic_agents.registry import Agent, as_policy, is_import_path, run_folder, usual_name
+from pandemic_agents.fingerprint import fingerprint
+from pandemic_agents.names import Agent, is_import_path, run_folder, usual_name
+from pandemic_agents.registry import as_policy
 from pandemic_agents.suites.suite import Scenario, Suite
-from pandemic_agents.training.record import read_record
 
 MAX_AGENTS: Final = 32
 

@@ -8,8 +8,8 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any, Final, NamedTuple
 
-from pandemic_agents.cluster.sources import fingerprint
 from pandemic_agents.evaluation.summary import Difference, mean_difference
+from pandemic_agents.fingerprint import fingerprint
 from pandemic_agents.suites.ledger import Ledger, Played
 from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_agents.suites.roles import RoleEffect, role_effects

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from pandemic_agents.console import progress_bar
 from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import (
@@ -17,8 +18,7 @@ from pandemic_agents.evaluation.play import (
     keep_all,
     play_job,
 )
-from pandemic_agents.evaluation.report import progress_bar
-from pandemic_agents.registry import Agent, usual_name
+from pandemic_agents.names import Agent, usual_name
 from pandemic_agents.suites.ledger import Ledger, Played
 from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_agents.suites.results import Results

@@ -9,10 +9,9 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError, model_validator
 
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.evaluation.match import Setup
-from pandemic_agents.evaluation.play import MAX_GAMES
-from pandemic_agents.registry import is_import_path, usual_name
+from pandemic_agents.names import is_import_path, usual_name
 from pandemic_agents.settings import SHIPPED, is_option, normalise_keys, read_settings
+from pandemic_agents.setups import MAX_GAMES, Setup
 from pandemic_env.errors import OptionError, PandemicError, explain
 from pandemic_env.files import check_version
 from pandemic_env.names import NUMBER, Model, hint

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.evaluation.match import Match, policy_for
-from pandemic_agents.registry import Agent
-from pandemic_agents.training.config import Config
+from pandemic_agents.evaluation.match import Match
+from pandemic_agents.names import Agent
+from pandemic_agents.registry import policy_for
 from pandemic_env.batch import Batch
 from pandemic_env.faces.side_batch import SideBatch
 from pandemic_env.policies import find_side, names_of

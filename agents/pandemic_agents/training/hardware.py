@@ -4,8 +4,8 @@ from typing import Final
 
 import torch
 
+from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.training.config import Config
 
 # Just under the largest block from which glibc learns.
 LARGE_BLOCK: Final = 31 << 20

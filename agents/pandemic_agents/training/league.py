@@ -9,22 +9,21 @@ from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
-from pandemic_agents.errors import ConfigError
-from pandemic_agents.evaluation.report import OUT, Report
-from pandemic_agents.training.config import Config
-from pandemic_agents.training.games import check_game, rival_configs, stream_seed
-from pandemic_agents.training.monitor import as_png, plot_wins
-from pandemic_agents.training.record import (
+from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.checkpoints.record import (
     LEAGUE_FILE,
     RECORD_FILE,
     LeagueRecord,
     Strength,
     read_league,
-    require_unused,
 )
+from pandemic_agents.console import OUT
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.evaluation.report import Report
+from pandemic_agents.folders import require_unused
+from pandemic_agents.training.charts import draw_strengths
+from pandemic_agents.training.games import check_game, rival_configs, stream_seed
 from pandemic_agents.training.trainer import Run, check_resumable
 from pandemic_env.files import write_atomically, write_json
 
@@ -122,19 +121,3 @@ class League:
 
     def _save(self) -> None:
         write_json(self.folder / LEAGUE_FILE, self.record.model_dump(mode="json"))
-
-
-def draw_strengths(record: LeagueRecord) -> bytes:
-    """A PNG of each side's wins against the fixed opponent, by generation."""
-    figure = Figure(figsize=(6, 3.6), layout="constrained")
-    axes = figure.subplots()
-    sides = dict.fromkeys(each.side for each in record.strengths)
-    for side, marker in zip(sides, "os^D", strict=False):
-        points = [each for each in record.strengths if each.side == side]
-        plot_wins(axes, [each.generation for each in points], points, marker, side)
-    axes.set_title("Validation games won against the fixed opponent")
-    axes.set_xlabel("Generation")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.update_datalim([(0, 0)])
-    axes.legend()
-    return as_png(figure)

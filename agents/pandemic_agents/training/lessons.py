@@ -6,10 +6,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.names import Agent
 from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.policy import torch_threads
-from pandemic_agents.registry import Agent, as_policy
-from pandemic_agents.training.config import Config
+from pandemic_agents.registry import as_policy
 from pandemic_agents.training.games import side_batch
 from pandemic_env.engine.layout import Layout
 from pandemic_env.faces.side_batch import FrozenSeats, SideBatch

@@ -1,24 +1,18 @@
 """What a run shows of itself: a progress bar, TensorBoard scalars and the learning curve."""
 
-import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from types import TracebackType
-from typing import Final, Self
+from typing import Self
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 from rich.progress import Progress
 from torch.utils.tensorboard import SummaryWriter
 
-from pandemic_agents.evaluation.report import ERR, OUT, rate_cell
-from pandemic_agents.evaluation.summary import wilson_interval
-from pandemic_agents.training.record import PhaseName, Record, Strength, Validation
+from pandemic_agents.checkpoints.record import PhaseName, Record, Validation
+from pandemic_agents.console import ERR, OUT
+from pandemic_agents.evaluation.report import rate_cell
+from pandemic_agents.training.charts import TITLES, draw_curve
 from pandemic_env.files import write_atomically
-
-TITLES: Final[Mapping[PhaseName, str]] = {"imitation": "Imitation", "ppo": "PPO"}
 
 
 class Monitor:
@@ -62,43 +56,3 @@ class Monitor:
     def _log(self, group: str, scalars: Mapping[str, float]) -> None:
         for name, value in scalars.items():
             self._board.add_scalar(f"{group}/{name}", value, self._record.samples)
-
-
-def draw_curve(record: Record) -> bytes:
-    """A PNG of the validation games' wins and cures against training time."""
-    figure = Figure(figsize=(9, 3.6), layout="constrained")
-    wins, cures = figure.subplots(1, 2, sharex=True)
-    for (phase, title), marker in zip(TITLES.items(), "os", strict=True):
-        if points := [point for point in record.curve if point.phase == phase]:
-            minutes = [point.seconds / 60 for point in points]
-            plot_wins(wins, minutes, points, marker, title)
-            cures.plot(minutes, [point.mean_cures for point in points], marker=marker)
-    if best := record.best:
-        wins.plot(best.seconds / 60, best.wins / best.games, "k*", ms=13, zorder=3, label="Kept")
-    wins.set_title(f"Validation games won by {record.config.side}")
-    wins.legend()
-    cures.set_title("Cures a game")
-    for axes in (wins, cures):
-        axes.update_datalim([(0, 0)])
-        axes.set_xlabel("Minutes")
-    return as_png(figure)
-
-
-def plot_wins(
-    axes: Axes,
-    places: Sequence[float],
-    points: Sequence[Validation | Strength],
-    marker: str,
-    label: str,
-) -> None:
-    """Each point's win rate, with its interval."""
-    rates = np.array([point.wins / point.games for point in points])
-    bounds = np.array([wilson_interval(point.wins, point.games) for point in points])
-    axes.errorbar(places, rates, abs(bounds.T - rates), marker=marker, label=label)
-    axes.yaxis.set_major_formatter(PercentFormatter(1.0))
-
-
-def as_png(figure: Figure) -> bytes:
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=120)
-    return picture.getvalue()

@@ -14,9 +14,9 @@ from stable_baselines3.common.type_aliases import Schedule
 from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor
 
+from pandemic_agents.checkpoints.config import Config, PpoConfig
 from pandemic_agents.networks.base import Network, Seen
 from pandemic_agents.networks.choices import Choices
-from pandemic_agents.training.config import Config, PpoConfig
 from pandemic_agents.training.hardware import keep_freed_memory, precision_of
 from pandemic_agents.training.rollout import Decisions, Rollout
 from pandemic_agents.training.tables import Step, open_tables

@@ -17,9 +17,9 @@ from joblib import cpu_count
 from joblib.externals.loky.backend import get_context
 from numpy.typing import NDArray
 
+from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.errors import RunError
-from pandemic_agents.evaluation.match import policy_for
-from pandemic_agents.training.config import Config
+from pandemic_agents.registry import policy_for
 from pandemic_agents.training.games import side_batch, stream_seed
 from pandemic_env.faces.side_batch import Actions, Dones, Masks, Observations, Rewards, SideBatch
 

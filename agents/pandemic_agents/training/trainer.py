@@ -12,28 +12,29 @@ import torch
 from joblib import cpu_count
 from stable_baselines3.common.utils import set_random_seed
 
+from pandemic_agents.checkpoints.config import Config, PhaseConfig
+from pandemic_agents.checkpoints.record import PhaseName, Record, Spent, Validation, read_record
+from pandemic_agents.checkpoints.tensors import (
+    copy_weights,
+    optimiser_tensors,
+    read_tensors,
+    restore_optimiser,
+    restore_weights,
+    save_checkpoint,
+)
 from pandemic_agents.errors import RunError
 from pandemic_agents.evaluation.play import play_games
 from pandemic_agents.evaluation.report import Report
 from pandemic_agents.evaluation.summary import summarise
+from pandemic_agents.folders import require_unused
 from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.policy import NetworkPolicy, new_network, torch_threads
 from pandemic_agents.pretrained import folder_for
-from pandemic_agents.training import checkpoint
-from pandemic_agents.training.config import Config, PhaseConfig
 from pandemic_agents.training.games import check_game, match_for, stream_seed, validation_seeds
 from pandemic_agents.training.hardware import find_device
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.monitor import Monitor
 from pandemic_agents.training.ppo import Ppo
-from pandemic_agents.training.record import (
-    PhaseName,
-    Record,
-    Spent,
-    Validation,
-    read_record,
-    require_unused,
-)
 from pandemic_env.files import write_json
 
 SECONDS_BETWEEN_SAVES: Final = 30
@@ -77,7 +78,7 @@ class Run:
         torch.manual_seed(config.seed)
         self.network = new_network(config).to(device)
         self.optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-6, fused=True)
-        self.best = checkpoint.copy_weights(self.network)
+        self.best = copy_weights(self.network)
         self._saved_at = time.monotonic()
 
     @classmethod
@@ -97,10 +98,10 @@ class Run:
         record = read_record(folder)
         check_resumable(folder, record.config, config or record.config)
         record.config = config or record.config
-        tensors = checkpoint.read_tensors(folder, record)
+        tensors = read_tensors(folder, record)
         run = cls(folder, record)
-        checkpoint.restore_weights(run.network, tensors["latest"], folder)
-        checkpoint.restore_optimiser(run.optimiser, tensors["optimiser"])
+        restore_weights(run.network, tensors["latest"], folder)
+        restore_optimiser(run.optimiser, tensors["optimiser"])
         run.best = tensors["best"]
         return run
 
@@ -126,13 +127,13 @@ class Run:
         return report
 
     def save(self) -> None:
-        latest = checkpoint.copy_weights(self.network)
+        latest = copy_weights(self.network)
         groups = {
             "best": self.best if self.record.curve else latest,
             "latest": latest,
-            "optimiser": checkpoint.optimiser_tensors(self.optimiser),
+            "optimiser": optimiser_tensors(self.optimiser),
         }
-        checkpoint.save_checkpoint(self.folder, self.record, groups)
+        save_checkpoint(self.folder, self.record, groups)
         self._saved_at = time.monotonic()
 
     def _inherit(self, folder: Path) -> None:
@@ -142,8 +143,8 @@ class Run:
                 f"start_from: {folder} has a {parent.game} network of {parent.config.network}, "
                 f"and this run a {self.config.game} network of {self.config.network}"
             )
-        weights = checkpoint.read_tensors(folder, parent)["best"]
-        checkpoint.restore_weights(self.network, weights, folder)
+        weights = read_tensors(folder, parent)["best"]
+        restore_weights(self.network, weights, folder)
         self.record.parent = parent.digest
 
     def _train_phase(self, name: PhaseName, monitor: Monitor, stop: threading.Event) -> None:

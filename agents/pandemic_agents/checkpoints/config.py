@@ -7,17 +7,15 @@ from typing import Annotated, Any, Final, Self
 from pydantic import Field, ValidationError, model_validator
 
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.evaluation.match import Setup
-from pandemic_agents.evaluation.play import MAX_GAMES
-from pandemic_agents.registry import is_import_path
+from pandemic_agents.names import is_import_path
 from pandemic_agents.settings import (
     SHIPPED,
     is_option,
     normalise_keys,
     parse_assignment,
     read_settings,
-    shipped_names,
 )
+from pandemic_agents.setups import MAX_GAMES, Setup
 from pandemic_agents.workers import MAX_WORKERS
 from pandemic_env.core.seats import SIDES
 from pandemic_env.engine.rulebook import choose_game
@@ -153,10 +151,6 @@ def make_config(given: object, settings: Sequence[str] = (), origin: str = "conf
         return Config.model_validate(data)
     except ValidationError as error:
         raise ConfigError(f"{origin}: {explain(error)}") from error
-
-
-def shipped_configs() -> list[str]:
-    return shipped_names(SHIPPED)
 
 
 def _tidy(given: object, origin: str) -> dict[str, Any]:

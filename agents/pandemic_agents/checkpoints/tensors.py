@@ -11,8 +11,8 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
+from pandemic_agents.checkpoints.record import RECORD_FILE, Record
 from pandemic_agents.errors import RunError
-from pandemic_agents.training.record import RECORD_FILE, Record
 from pandemic_env.files import read_bytes, write_atomically, write_json
 
 MAX_BYTES: Final = 4_000_000_000

@@ -1,13 +1,12 @@
-"""The JSON half of a checkpoint, a league's record, and the choice of a run's folder."""
+"""The JSON half of a checkpoint, and a league's record."""
 
-import itertools
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from pandemic_agents.checkpoints.config import Config, PhaseConfig, make_config
 from pandemic_agents.errors import RunError
-from pandemic_agents.training.config import Config, PhaseConfig, make_config
 from pandemic_env.engine.layout import layout
 from pandemic_env.engine.rulebook import GAMES
 from pandemic_env.errors import explain
@@ -18,7 +17,6 @@ VERSION: Final = 1
 RECORD_FILE: Final = "checkpoint.json"
 LEAGUE_FORMAT: Final = "pandemic-env league"
 LEAGUE_FILE: Final = "league.json"
-RUNS: Final = Path("runs")
 
 PhaseName = Literal["imitation", "ppo"]
 Digest = Annotated[str, Field(pattern="^[0-9a-f]*$")]
@@ -167,27 +165,4 @@ def _check_layout(folder: Path, game: object, version: object) -> None:
         raise RunError(
             f"{folder} was trained on layout version {version} of the {game} game's observations "
             f"and actions, and this release has version {current}"
-        )
-
-
-def unused_folder(name: str) -> Path:
-    """`runs/NAME`, or if that is taken `runs/NAME-2`, and so on."""
-    later = (RUNS / f"{name}-{number}" for number in itertools.count(2))
-    return next(path for path in itertools.chain([RUNS / name], later) if not path.exists())
-
-
-def latest_folder(name: str | None) -> Path:
-    """The run under `runs/` that was saved last, among those of the config `name` if given."""
-    patterns = [name, f"{name}-[0-9]*"] if name else ["*"]
-    files = itertools.product(patterns, (RECORD_FILE, LEAGUE_FILE))
-    saved = [path for pattern, file in files for path in RUNS.glob(f"{pattern}/{file}")]
-    if not saved:
-        raise RunError(f"there is no run to resume in {RUNS}/: name its folder with --out")
-    return max(saved, key=lambda path: path.stat().st_mtime_ns).parent
-
-
-def require_unused(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise RunError(
-            f"{folder} is in use: continue its run with --resume, or choose another --out"
         )

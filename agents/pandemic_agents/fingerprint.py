@@ -1,0 +1,36 @@
+"""Which code played a game."""
+
+import hashlib
+import platform
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import Any, Final
+
+import pandemic_env
+from pandemic_env.engine.layout import layout
+
+SOURCE_SUFFIXES: Final = (".py", ".json", ".yaml", ".npz")
+LIBRARIES: Final = ("pandemic-env", "numpy", "scipy", "torch")
+
+
+@cache
+def fingerprint() -> str:
+    """A digest of our code and data. With other rules or weights, the games may differ."""
+    digest = hashlib.sha256()
+    for root in (Path(pandemic_env.__path__[0]), Path(__file__).parent):
+        for path in sorted(root.rglob("*")):
+            if path.suffix in SOURCE_SUFFIXES and path.relative_to(root).parts[0] != "configs":
+                digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def versions(games: Iterable[str]) -> dict[str, Any]:
+    """What a result records of the software."""
+    return {
+        **{name: found.version for name in LIBRARIES for found in distributions(name=name)},
+        "python": platform.python_version(),
+        "sources": fingerprint(),
+        "layouts": {game: layout(game).version for game in sorted(set(games))},
+    }

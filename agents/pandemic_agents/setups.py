@@ -1,0 +1,48 @@
+"""A game as a user describes it, in a command, a config or a suite."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Final
+
+from pandemic_env.engine.game import Game
+from pandemic_env.engine.rulebook import Rulebook, choose_game
+from pandemic_env.mixture import Mixture
+from pandemic_env.names import lookup
+from pandemic_env.options import BaseOptions
+
+MAX_GAMES: Final = 10_000_000
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A game as the user described it, so that a later option can still replace part of it."""
+
+    preset: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    position: Mapping[str, Any] | None = None
+
+    @property
+    def rules(self) -> Rulebook:
+        return choose_game(self.options)[0]
+
+    def resolve(self) -> Mixture[BaseOptions]:
+        rules, options = choose_game(self.options)
+        position = None if self.position is None else rules.parse(self.position)
+        mix = rules.resolve_mix(self.preset, options, position)
+        if position is not None:
+            Game.start(mix.draw(0).options, 0, position)  # Finds its faults before a worker does.
+        return mix
+
+    def portable(self) -> "Setup":
+        """The same games with every option spelt out, and so a components file's values."""
+        return Setup(None, self.resolve().as_dict(), self.position)
+
+
+def choose_setup(trained: Setup, preset: str | None, settings: dict[str, Any]) -> Setup:
+    """Another preset keeps only the game of `trained`, and another game keeps nothing."""
+    rules, others = choose_game({"game": trained.rules.name} | settings)
+    afresh = preset or rules is not trained.rules
+    setup = Setup(preset, {"game": rules.name}) if afresh else trained
+    names = ("game", *rules.vocabulary.names)
+    changes = {names[lookup(key, names, "option")]: value for key, value in others.items()}
+    return replace(setup, options=rules.vocabulary.changed(setup.options, changes))
