@@ -41,11 +41,11 @@ def read_setup(text: str) -> BaseOptions:
 
 def merit(policy: Policy, side: str, options: BaseOptions, seed: int) -> float:
     """Other sides keep the shipped weights."""
-    game = Game.start(options, seed)
+    game, side = Game.start(options, seed), find_side(options, side)
     while game.agent is not None:
         game.apply((policy if game.side == side else SHIPPED)(game.view(game.agent)))
     credit = CURE_CREDIT * game.result.cures
-    return (side in game.result.sides) + (credit if side == "players" else -credit)
+    return (side in game.result.sides) + (-credit if side == "bioterrorist" else credit)
 
 
 def scaled(weights: dict[str, float], logarithms: np.ndarray) -> dict[str, float]:
@@ -72,7 +72,7 @@ def main(
     agent = DiceHeuristic if setups[0].game == "dice" else Heuristic
     shipped = agent().weights
     for options in setups:
-        side = find_side(options, side)
+        find_side(options, side)
     names = list(shipped)
     tuned = [names[lookup(name, names, "weight")] for name in weight or names]
     start = {name: shipped[name] for name in tuned}

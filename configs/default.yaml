@@ -61,7 +61,7 @@ ppo:
 
 league: # Self-play, in which every side trains in turn: see league.yaml.
   generations: 0 # After the first, which imitates. Each has PPO's whole budget for each side.
-  pool: 4 # Opponents in a turn: `opponent`, the latest rival, and earlier ones drawn by lot.
+  pool_size: 4 # Opponents in a turn: `opponent`, the latest rival, and earlier ones drawn by lot.
 
 evaluation:
   validation_games: 500 # The run keeps the network that wins most of these.

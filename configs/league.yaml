@@ -9,7 +9,7 @@ opponent: heuristic # It is in every pool, and every generation is validated aga
 
 league:
   generations: 3
-  pool: 3
+  pool_size: 3
 
 imitation: # For each side's generation 0.
   samples: 200_000

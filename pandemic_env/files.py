@@ -51,8 +51,8 @@ def read_yaml(path: FilePath, error: Error = FileFormatError) -> Any:
     return parse_yaml(read_bytes(path, MAX_YAML_BYTES, error), str(path), error)
 
 
-def read_json(path: FilePath) -> Any:
-    content = read_bytes(path, MAX_JSON_BYTES)
+def read_json(path: FilePath, limit: int = MAX_JSON_BYTES) -> Any:
+    content = read_bytes(path, limit)
     try:
         data = json.loads(content, object_pairs_hook=_without_duplicates)
         if not _is_too_deep(data):

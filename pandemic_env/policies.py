@@ -6,6 +6,8 @@ A policy is any callable from a view to one of `view.legal_actions()`. It may al
   seat, so no memory crosses seats or games. The seed says nothing of the deal.
 - `act_batch(observations, masks)`, which gives an action for each row and remembers nothing.
 - `caveat(options, side)`, which gives None, or a sentence on why it may play such games badly.
+- `sides`, which lists `players`, `bioterrorist` or both, so that a suite seats it only there.
+- `digest`, a text that changes with its weights, so that a suite never mixes up their games.
 """
 
 from __future__ import annotations
@@ -82,6 +84,11 @@ def caveats(mix: Mixture[Seating], policies: Policies) -> list[str]:
 def give_caveat(text: str) -> None:
     """Always from this line, so that Python shows each only once."""
     warnings.warn(text, stacklevel=1)
+
+
+def camp_of(side: str) -> str:
+    """What a policy's `sides` call this side: a team is among the players."""
+    return side if side == "bioterrorist" else HOME_SIDES[0]
 
 
 def names_of(side: str) -> tuple[str, ...]:

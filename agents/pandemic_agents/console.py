@@ -14,11 +14,11 @@ ERR: Final = Console(markup=False, highlight=False, emoji=False, soft_wrap=True,
 
 
 @contextmanager
-def progress_bar(games: int, played: int = 0) -> Iterator[Callable[[int], None]]:
+def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each number of newly played games."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     quiet = not ERR.is_terminal
     with Progress(
         *columns, console=ERR, transient=True, disable=quiet, speed_estimate_period=600
     ) as bar:
-        yield partial(bar.advance, bar.add_task("Evaluating", total=games, completed=played))
+        yield partial(bar.advance, bar.add_task("Evaluating", total=games))

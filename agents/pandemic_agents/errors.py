@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import distributions
 
 from pandemic_env.errors import PandemicError
 
@@ -35,7 +36,7 @@ def needs_extra(*extras: str) -> Iterator[None]:
         library = str(error.name).partition(".")[0]
         if not any(library in EXTRAS[extra] for extra in extras):
             raise
-        raise AgentError(
-            f"this needs {library}: in a clone of pandemic-env, install it with "
-            f'`pip install ".[{",".join(extras)}]"`'
-        ) from error
+        # For a package that is installed, pip only adds what the extra needs.
+        project = "pandemic-env" if any(distributions(name="pandemic-env")) else "."
+        command = f'pip install "{project}[{",".join(extras)}]"'
+        raise AgentError(f"this needs {library}: install it with `{command}`") from error

@@ -4,6 +4,7 @@ import inspect
 import os
 import pkgutil
 import re
+from functools import cache
 from pathlib import Path
 from typing import cast
 
@@ -18,8 +19,8 @@ def load(name: str | os.PathLike[str]) -> Policy:
     """The policy called `name`: a baseline, `planner@NODES`, a run folder, or `module:callable`."""
     if folder := run_folder(name):
         with needs_extra("train"):
-            from pandemic_agents.networks.policy import NetworkPolicy
-        return NetworkPolicy.load(folder)
+            from pandemic_agents.networks.policy import TrainedPolicy
+        return TrainedPolicy(folder)
     text = os.fspath(name)
     if is_import_path(text):
         return _import_policy(text)
@@ -33,9 +34,15 @@ def load(name: str | os.PathLike[str]) -> Policy:
 
 
 def as_policy(agent: Agent) -> Policy:
-    if isinstance(agent, str | os.PathLike):
-        return load(agent)
-    return agent
+    if not isinstance(agent, str | os.PathLike):
+        return agent
+    return load(agent) if run_folder(agent) else _load_once(os.fspath(agent))
+
+
+@cache
+def _load_once(name: str) -> Policy:
+    """Making a policy may load a large model, and each job of an evaluation asks for it."""
+    return load(name)
 
 
 def portable(agent: Agent) -> Agent:
@@ -71,6 +78,6 @@ def game_of(policy: Policy) -> str | None:
 def policy_for(game: str, agent: Agent) -> Policy:
     policy = as_policy(agent)
     if (own := game_of(policy)) not in (None, game):
-        name = "this policy" if agent is policy else agent
+        name = getattr(policy, "name", "this policy") if agent is policy else agent
         raise AgentError(f"{name} plays only the {own} game, not the {game} game")
     return policy

@@ -1,9 +1,9 @@
 """YAML as people write it, in files and in `--set KEY=VALUE`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from pandemic_agents.errors import ConfigError
 from pandemic_env.engine.rulebook import GAMES, rulebook_named
@@ -11,6 +11,8 @@ from pandemic_env.files import parse_yaml, read_yaml
 from pandemic_env.names import lookup, normalise
 
 SHIPPED: Final = Path(__file__).parent / "configs"
+
+Value = TypeVar("Value")
 
 
 def read_settings(source: str | os.PathLike[str], shipped: Path, kind: str) -> Any:
@@ -63,3 +65,12 @@ def normalise_keys(mapping: object, origin: str) -> dict[str, Any]:
             raise ConfigError(f"{origin}: found duplicate key {name!r}")
         clean[name] = value
     return clean
+
+
+def each_once(pairs: Iterable[tuple[str, Value]], origin: str) -> dict[str, Value]:
+    named: dict[str, Value] = {}
+    for name, value in pairs:
+        if name in named:
+            raise ConfigError(f"{origin} {name} is given twice")
+        named[name] = value
+    return named

@@ -1,5 +1,6 @@
 """Stable-Baselines3's `VecEnv` over a batch of games."""
 
+import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,6 +8,7 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
+from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
@@ -16,18 +18,20 @@ from pandemic_env.batch import Batch, Finished
 from pandemic_env.errors import OptionError
 from pandemic_env.faces import referee
 from pandemic_env.faces.side_batch import Masks, Observations, SideBatch
+from pandemic_env.seeds import checked_seed
 
 
 def make_vec_env(
     preset: str | None = None,
     *,
     size: int = 256,
-    seed: int = 0,
+    seed: int | None = None,
     side: str = "players",
     policies: Mapping[str, Agent] | None = None,
     **options: Any,
 ) -> "BatchVecEnv":
     """`size` games in which the learner plays `side`, and `policies` (or random) the rest."""
+    seed = checked_seed(seed)
     batch = Batch(preset, size=size, seed=seed, **options)
     game = batch.layout.game
     frozen = {place: policy_for(game, agent) for place, agent in (policies or {}).items()}
@@ -50,6 +54,7 @@ class BatchVecEnv(VecEnv):
         self._actions = np.zeros(size, np.int64)
         self._returns = np.zeros(size)
         self._lengths = np.zeros(size, np.int64)
+        self._began = time.monotonic()
         super().__init__(size, referee.observation_space(layout), referee.action_space(layout))
 
     def reset(self) -> Observations:
@@ -75,13 +80,15 @@ class BatchVecEnv(VecEnv):
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         for record in self.games.finished:
             infos[record.row] = self._ending(record)
+        for row in self.games.substituted:
+            infos[row]["illegal_action"] = int(self._actions[row])
         self._returns[dones] = self._lengths[dones] = 0
         return observations, rewards, dones, infos
 
-    def action_masks(self) -> NDArray[np.bool_]:
+    def action_masks(self) -> Masks:
         if self._masks is None:
             raise ResetNeeded("call reset() before using the environment")
-        return self._masks.astype(np.bool_)
+        return self._masks.copy()
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
@@ -102,7 +109,8 @@ class BatchVecEnv(VecEnv):
         wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
         indices: VecEnvIndices = None,
     ) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
+        """It writes what a Monitor would, and SB3 reads true returns only from one."""
+        return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
     def close(self) -> None:
         """A batch holds no process or file."""
@@ -114,7 +122,11 @@ class BatchVecEnv(VecEnv):
         return {
             "terminal_observation": self.games.final_observation(record),
             "TimeLimit.truncated": False,
-            "episode": {"r": float(self._returns[record.row]), "l": int(self._lengths[record.row])},
+            "episode": {
+                "r": float(self._returns[record.row]),
+                "l": int(self._lengths[record.row]),
+                "t": time.monotonic() - self._began,
+            },
             "is_success": any(side in result.sides for side in self.games.sides),
             "result": result.as_dict(),
         }

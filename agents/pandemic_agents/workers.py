@@ -2,13 +2,14 @@
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Final, TypeVar
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
 
-from pandemic_agents.errors import ClusterError, needs_extra
+from pandemic_agents.errors import ClusterError, RunError, needs_extra
 from pandemic_env.errors import OptionError
 
 if TYPE_CHECKING:
@@ -36,8 +37,14 @@ def spread(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) ->
         pool = Parallel(
             min(workers, len(jobs)), return_as="generator", batch_size=1, max_nbytes=None
         )
-    outcomes: Iterator[Outcome] = pool(delayed(work)(job) for job in jobs)
-    return outcomes
+    return _unless_one_dies(pool(delayed(work)(job) for job in jobs))
+
+
+def _unless_one_dies(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
+    try:
+        yield from outcomes
+    except BrokenExecutor as error:
+        raise RunError("a worker died, perhaps in a policy or for lack of memory") from error
 
 
 @contextmanager

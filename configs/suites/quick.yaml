@@ -7,7 +7,7 @@ games: 100
 
 scenarios:
   - {name: "2 players, 4 Epidemics", preset: introductory, players: 2}
-  - {name: "4 players, 4 Epidemics", preset: introductory}
+  - introductory
   - {name: 2 strangers, preset: introductory, players: 2, partners: [heuristic]}
   - name: 2 players and the Bio-Terrorist
     preset: bioterrorist

@@ -1,5 +1,7 @@
 """Policies and positions shared by the tests of training and evaluation."""
 
+import os
+
 import numpy as np
 
 # One action is left, and the Infect step then brings the eighth outbreak: only curing wins.
@@ -55,6 +57,10 @@ def curer(view):
 
 def infecter(view):
     return preferring("infect_locally", view)
+
+
+def die(view):
+    os._exit(1)
 
 
 def illegal(view):

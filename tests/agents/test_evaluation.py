@@ -134,10 +134,42 @@ def test_outcomes_list_every_side():
 def test_a_paired_difference_ignores_what_both_won():
     won = ("players",)
     difference = paired_difference(rows_of(won, won, won, won), rows_of(won, won, (), ()))
-    # Gains 0, 0, 1, 1: a standard error of 0.2887, and t = 3.182 for three degrees of freedom.
+    # Gains 0, 0, 1, 1 and the imagined 1, -1: a standard error of 1/3, and t = 2.571.
     assert difference.mean == 0.5
-    assert difference.interval[0] == pytest.approx(0.5 - 3.182 * 0.2887, abs=1e-3)
+    assert difference.interval[0] == pytest.approx(1 / 3 - 2.571 / 3, abs=1e-3)
     assert not difference.beats
+
+
+@pytest.mark.parametrize(("wins", "beats"), [(0, False), (4, False), (7, True)])
+def test_a_few_wins_against_none_beat_it_as_a_sign_test_says(wins, beats):
+    """That gives p = 0.125 for 4 to 0, and 0.016 for 7 to 0."""
+    ours, theirs = rows_of(*[("players",)] * wins, *[()] * (400 - wins)), rows_of(*[()] * 400)
+    difference = paired_difference(ours, theirs)
+    assert difference.beats == beats
+    assert difference.interval[1] > wins / 400
+
+
+def test_a_side_is_found_however_it_is_typed():
+    rows = rows_of(("players",), ())
+    assert summarise(rows, "Players").wins == 1
+    with pytest.raises(OptionError, match="did you mean 'bioterrorist'"):
+        summarise(rows, "bioterorist")
+
+
+def test_any_whole_number_is_an_action():
+    class Boxed:
+        def __init__(self, view):
+            self.action = first(view)
+
+        def __index__(self):
+            return self.action
+
+    assert evaluate(Boxed, games=1) == evaluate(first, games=1)
+
+
+def test_a_worker_that_dies_is_one_message(refused):
+    flags = ["--agent", "agent_examples:die", "--games", 40, "--workers", 2]
+    assert "a worker died" in refused("evaluate", *flags)
 
 
 def test_a_paired_difference_needs_the_same_deals():

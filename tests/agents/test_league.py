@@ -18,7 +18,7 @@ from pandemic_agents.training.trainer import Run
 pytestmark = pytest.mark.usefixtures("one_thread")
 
 SIDES = ("players", "bioterrorist")
-TINY_LEAGUE = [*TINY_RUN, "opponent=random", "league={generations: 2, pool: 3}"]
+TINY_LEAGUE = [*TINY_RUN, "opponent=random", "league={generations: 2, pool_size: 3}"]
 
 
 def flags(*settings):
@@ -100,7 +100,7 @@ def test_every_team_has_its_own_generations(command):
     [
         (["preset=introductory", "opponent=null"], "a league needs a rival side"),
         (["rllib=true"], "no league or pool"),
-        (["league.pool=9"], "a pool of 9 needs ppo.games"),
+        (["league.pool_size=9"], "a pool of 9 needs ppo.games"),
         (["league.generations=0", "ppo.pool=[os:getcwd]"], "never runs code"),
         (["league.generations=0", "ppo.pool=[heurstic]"], "did you mean 'heuristic'"),
         (["league.generations=0", "start_from=nowhere"], "nowhere is not a run folder"),

@@ -19,7 +19,7 @@ FROZEN = {
     "challenges": (1, "2c57f199"),
     "cooperative": (1, "19f5b77f"),
     "dice": (1, "b2fd392f"),
-    "quick": (1, "2bdf1abd"),
+    "quick": (1, "a327149b"),
     "teams": (1, "071d9913"),
 }
 CLEAN = """\
@@ -89,6 +89,7 @@ def test_a_bare_name_is_a_preset_and_the_file_names_the_suite(read):
         ("scenarios: [{opponents: [random]}]", "needs a rival side"),
         ("scenarios: [{preset: team, partners: [random]}]", "one side"),
         ("scenarios: [solo, {preset: team, compare_with: sollo}]", "did you mean 'solo'"),
+        ("scenarios: [solo, {preset: team, games: 9, compare_with: solo}]", "as many games"),
         ("scenarios: [{mix: [solo, heroic]}]", "no `mix`"),
         ("scenarios: [{partners: ['os:abort']}]", "never runs code"),
         ("scenarios: !!python/object/apply:os.abort []", "constructor"),

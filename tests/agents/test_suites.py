@@ -8,8 +8,9 @@ from html.parser import HTMLParser
 import pytest
 from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, curer, first, illegal, infecter, last
 
-from pandemic_agents import evaluate, run_suite
+from pandemic_agents import evaluate, load_results, run_suite
 from pandemic_agents.errors import AgentError, RunError
+from pandemic_agents.folders import locked
 from pandemic_agents.suites import run as running
 from pandemic_agents.suites.plan import Plan
 from pandemic_agents.suites.results import Results
@@ -51,9 +52,10 @@ def out(tmp_path):
     return tmp_path / "out"
 
 
-def figures(path, agents, out, **changes):
+def figures(path, agents, out, retry_failed=False, **changes):
     """The results, without drawing the page."""
-    run = running.SuiteRun(Plan(load_suite(path, **changes), running.named(agents)), out)
+    plan = Plan(load_suite(path, **changes), running.named(agents))
+    run = running.SuiteRun(plan, out, retry_failed=retry_failed)
     run.play(workers=1)
     return Results.of(run.plan, run.ledger, run.caveats)
 
@@ -92,7 +94,7 @@ def test_cross_play_tells_who_carried_the_team(suite, out):
 def test_a_team_takes_each_side_in_turn(suite, out):
     run_suite(suite({"preset": "team"}), {"ours": first}, out)
     rows = [row for row in rows_in(out) if (row["agent"], row["opponent"]) == ("ours", "random")]
-    assert [row["seat"] for row in rows] == ["team_0", "team_1"] * 2
+    assert [row["place"] for row in rows] == ["team_0", "team_1"] * 2
 
 
 def test_every_team_meets_every_adversary_and_its_cost_is_shown(suite, out):
@@ -126,7 +128,7 @@ def test_a_role_that_decides_the_game_stands_out(suite, out, monkeypatch):
 
 
 def test_the_files_hold_the_games_of_a_plain_evaluation(suite, out):
-    run_suite(suite(PAIR, seed=5), ["Random"], out, workers=2)
+    assert run_suite(suite(PAIR, seed=5), ["Random"], out, workers=2) == load_results(out)
     plain = evaluate("random", "introductory", players=2, games=4, seed=5)
     listed = [(int(row["seed"]), row["reason"], int(row["decisions"])) for row in rows_in(out)]
     assert listed == [(row.seed, row.reason, row.decisions) for row in plain]
@@ -217,6 +219,48 @@ def test_going_on_with_a_users_policy_warns_that_it_may_have_changed(suite, out)
     assert "If the weights or settings of ours have changed" in warning
 
 
+def test_no_verdict_rests_on_failed_games_and_they_can_be_played_again(suite, out):
+    server = {"up": False}
+
+    def remote(view):
+        if not server["up"]:
+            raise ConnectionError("half an emoji: \ud83d" + "!" * 10_000)
+        return passer(view)
+
+    path, agents = suite(PUZZLE, games=10), {"cures": curer, "remote": remote}
+    results = figures(path, agents, out)
+    assert (results.failed, results.contests[0][1].comparisons[0].better) == (10, None)
+    assert len(results.failures[0].error) < 600
+    server["up"] = True
+    assert figures(path, agents, out).failed == 10
+    results = figures(path, agents, out, retry_failed=True)
+    assert (results.failed, results.contests[0][1].comparisons[0].better) == (0, "cures")
+
+
+def test_a_policy_sits_only_on_the_sides_that_it_names(suite, out):
+    ours = Noting()
+    ours.sides = ["bioterrorist"]
+    results = run_suite(suite(PAIR, "bioterrorist"), {"ours": ours}, out)
+    assert set(ours.seats) == {"bioterrorist_0"}
+    assert [contest.side for _, contest in results.contests] == ["bioterrorist"]
+    with pytest.raises(AgentError, match="ours plays only as bioterrorist"):
+        Plan(load_suite("cooperative"), {"ours": ours})
+
+
+def test_other_code_redraws_a_folder_but_adds_no_game(suite, out, monkeypatch):
+    results = figures(suite(PAIR), ["random"], out)
+    monkeypatch.setattr(running, "fingerprint", lambda: "another release")
+    assert figures(suite(PAIR), ["random"], out) == results
+    with pytest.raises(RunError, match="begun with other code"):
+        figures(suite(PAIR), ["random"], out, games=5)
+
+
+def test_two_commands_cannot_write_one_folder(suite, out):
+    out.mkdir()
+    with locked(out), pytest.raises(RunError, match="another command"):
+        figures(suite(PAIR), ["random"], out)
+
+
 def test_a_damaged_line_is_named(suite, out):
     figures(suite(PAIR), ["random"], out)
     with (out / "played.jsonl").open("a") as file:
@@ -234,7 +278,7 @@ def test_the_command_plays_a_shipped_suite(command, tmp_path):
     agents = ["--agent", "random", "--agent", "mine=agent_examples:first"]
     code, printed, _ = command("evaluate", "--suite", "quick", *agents, "--games", 2, "--out", "q")
     assert (code, "mine" in printed) == (0, True)
-    written = {path.name for path in (tmp_path / "q").iterdir()}
+    written = {path.name for path in (tmp_path / "q").glob("[!.]*")}
     assert written == {"report.html", "results.json", "games.csv", "played.jsonl", "replays"}
 
 

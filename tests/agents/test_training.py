@@ -3,7 +3,11 @@ import json
 import pickle
 import shutil
 import signal
+import subprocess
+import sys
+import time
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -15,6 +19,7 @@ from pandemic_agents import evaluate, load
 from pandemic_agents.checkpoints import tensors
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import Spent, read_record
+from pandemic_agents.folders import locked
 from pandemic_agents.training.games import validation_seeds
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.lessons import lambda_returns
@@ -147,11 +152,66 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(run_copy, monkeypatch):
     assert Run.resume(run_copy).record == before
 
 
+def test_a_kill_in_the_first_save_leaves_a_folder_that_can_start_again(tmp_path):
+    (tmp_path / "tensors-0123.safetensors").touch()
+    (tmp_path / ".checkpoint.json.7.part").touch()
+    run = Run.start(load_config(settings=TINY_RUN), tmp_path)
+    assert [path.name for path in tmp_path.glob("*.safetensors")] == [run.record.tensors_file]
+
+
+def test_a_run_that_is_training_cannot_be_resumed_beside_itself(run_copy, refused):
+    with locked(run_copy):
+        assert "another command" in refused("train", "--resume", "--out", run_copy)
+
+
+def test_validations_on_other_deals_do_not_decide_which_network_is_kept(run_copy, command):
+    run = Run.resume(run_copy)
+    run.record.curve[0].wins = 3
+    run.save()
+    changes = ["--set", "ppo.samples=192", "--set", "evaluation.validation_games=4"]
+    _, out, _ = command("train", "--resume", "--out", run_copy, *changes)
+    assert "ppo.samples was 128, and is now 192" in out
+    assert read_record(run_copy).best.games == 4
+
+
+def test_a_run_keeps_the_values_of_its_components_file(tmp_path):
+    (box := tmp_path / "box.yaml").write_text("awards:\n  first_cure: {prestige: 9}\n")
+    config = load_config("team", [*TINY_RUN, f"components={box}"])
+    box.unlink()
+    Run.start(config, tmp_path / "run")
+    (row,) = evaluate(tmp_path / "run", games=1)
+    assert row.options.components.awards["first_cure"].prestige == 9
+
+
+@pytest.mark.slow
+def test_training_that_is_killed_again_and_again_finishes(tmp_path, tiny_flags):
+    """It saves after every update, so that most kills land in a save or close to one."""
+    program = (
+        "from pandemic_agents.training import trainer; trainer.SECONDS_BETWEEN_SAVES = 0;"
+        "from pandemic_agents.cli import main; main()"
+    )
+    start = [sys.executable, "-c", program, "train", "--out", tmp_path]
+    record = tmp_path / "checkpoint.json"
+    flags, samples, random = [*tiny_flags, "--set", "ppo.samples=20000"], [], Random(0)
+    for _ in range(5):
+        before = record.read_bytes() if samples else b""
+        with subprocess.Popen([*start, *flags]) as process:
+            while process.poll() is None and (not record.exists() or record.read_bytes() == before):
+                time.sleep(0.01)
+            time.sleep(random.random() / 3)
+            process.kill()
+        samples.append(Run.resume(tmp_path).record.samples)
+        flags = ["--resume"]
+    subprocess.run([*start, *flags], check=True)
+    assert samples == sorted(samples)
+    assert samples[0] < read_record(tmp_path).ppo.samples >= 20_000
+
+
 def test_loading_a_run_unpickles_nothing(finished_run, monkeypatch):
     for module, name in [(pickle, "load"), (pickle, "loads"), (torch, "load")]:
         monkeypatch.delattr(module, name)
     assert callable(load(finished_run))
-    assert {path.suffix for path in finished_run.glob("*.*")} == {".json", ".safetensors", ".png"}
+    assert {path.suffix for path in finished_run.glob("?*.*")} == {".json", ".safetensors", ".png"}
 
 
 @pytest.mark.parametrize(
@@ -173,6 +233,7 @@ def test_an_existing_run_is_never_spoilt(run_copy, refused, flags, cause):
     [
         ({"version": 99}, "version 99"),
         ({"layout": 0}, "layout version 0"),
+        ({"architecture": 2}, "architecture 2"),
         ({"format": "other"}, "not a checkpoint"),
         ({"digest": "../../secret"}, "digest"),
         ({"digest": "abc"}, "missing"),

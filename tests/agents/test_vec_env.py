@@ -8,7 +8,7 @@ from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.vec_env import VecMonitor
+from stable_baselines3.common.vec_env import VecNormalize
 
 from pandemic_agents.vec_env import make_vec_env
 from pandemic_env import Batch, Game, IllegalMoveError, OptionError
@@ -79,8 +79,21 @@ def test_an_unmasked_action_is_refused():
 
 
 def test_the_maskable_evaluation_plays_whole_games():
-    env = VecMonitor(make_vec_env(size=SIZE))
+    """It reports the games' own returns, whatever a wrapper makes of the rewards."""
+    env = VecNormalize(make_vec_env(size=SIZE, seed=0), norm_obs=False)
     assert evaluate_policy(stock_ppo(env, 16), env, n_eval_episodes=SIZE) == (-1, 0)
+
+
+def test_environments_with_no_seed_deal_different_games():
+    """Or one made for evaluation would play the training's."""
+    assert not np.array_equal(*(make_vec_env(size=SIZE).reset() for _ in range(2)))
+
+
+def test_a_substitution_is_reported():
+    env = make_vec_env(size=2, seed=0, illegal_action="substitute")
+    env.reset()
+    legal, illegal = env.action_masks()[0].argmax(), env.action_masks()[1].argmin()
+    assert env.step(np.array([legal, illegal]))[3] == [{}, {"illegal_action": illegal}]
 
 
 def test_a_game_terminates_and_is_never_truncated():

@@ -29,7 +29,7 @@ from pandemic_agents.setups import Setup
 def test_without_ray_the_message_has_the_command_that_installs_it(refused, monkeypatch, words):
     monkeypatch.setitem(sys.modules, "ray", None)
     extras = "train,ray" if "rllib" in words else "ray"
-    assert f'pip install ".[{extras}]"' in refused(*words)
+    assert f'pip install "pandemic-env[{extras}]"' in refused(*words)
     assert not Path("runs").exists()
 
 

@@ -81,7 +81,7 @@ class PpoConfig(PhaseConfig):
 
 class LeagueConfig(Model):
     generations: Annotated[Count, Field(le=10_000)]
-    pool: Annotated[Count, Field(ge=2, le=MAX_POOL)]
+    pool_size: Annotated[Count, Field(ge=2, le=MAX_POOL)]
 
 
 class EvaluationConfig(Model):
@@ -119,7 +119,7 @@ class Config(Model):
 
     @model_validator(mode="after")
     def _has_games_for_its_opponents(self) -> Self:
-        pool = self.league.pool if self.league.generations else len(self.ppo.pool)
+        pool = self.league.pool_size if self.league.generations else len(self.ppo.pool)
         if pool and self.rllib:
             raise ValueError("with rllib the sides learn at once, so there is no league or pool")
         if pool > self.ppo.games:
@@ -148,9 +148,21 @@ def make_config(given: object, settings: Sequence[str] = (), origin: str = "conf
         _assign(changes, *parse_assignment(setting))
     _apply(data, changes)
     try:
-        return Config.model_validate(data)
+        config = Config.model_validate(data)
     except ValidationError as error:
         raise ConfigError(f"{origin}: {explain(error)}") from error
+    if (options := _with_components_read(config.options)) != config.options:
+        config.setup.resolve()  # Its errors name the file.
+    return config.model_copy(update={"options": options})
+
+
+def _with_components_read(value: Any, key: str = "") -> Any:
+    """A run must not depend on a file that may change or move. Entries of a mix can name one."""
+    if isinstance(value, dict):
+        return {name: _with_components_read(inner, str(name)) for name, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_components_read, value))
+    return read_yaml(value) if isinstance(value, str) and normalise(key) == "components" else value
 
 
 def _tidy(given: object, origin: str) -> dict[str, Any]:

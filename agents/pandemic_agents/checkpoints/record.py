@@ -14,11 +14,14 @@ from pandemic_env.files import check_version, read_json
 
 FORMAT: Final = "pandemic-env checkpoint"
 VERSION: Final = 1
+# Goes up with any change to what the networks make of their weights, such as a new feature.
+ARCHITECTURE: Final = 1
 RECORD_FILE: Final = "checkpoint.json"
 LEAGUE_FORMAT: Final = "pandemic-env league"
 LEAGUE_FILE: Final = "league.json"
 
 PhaseName = Literal["imitation", "ppo"]
+Games = Annotated[int, Field(ge=1)]
 Digest = Annotated[str, Field(pattern="^[0-9a-f]*$")]
 
 
@@ -46,7 +49,7 @@ class Validation(_Stored):
     phase: PhaseName
     samples: int
     seconds: float
-    games: int
+    games: Games
     wins: int
     mean_return: float
     mean_cures: float
@@ -67,20 +70,30 @@ class Record(_Configured):
     """All that a checkpoint holds besides tensors.
 
     `digest` is the SHA-256 of their file, and `parent` that of the run that it started from.
+    The points of `curve` before `comparable_from` met another opponent, or other deals.
     """
 
     format: str = FORMAT
     game: str
     layout: int
+    architecture: int
     digest: Digest = ""
     parent: Digest = ""
     imitation: Spent = Field(default_factory=Spent)
     ppo: Spent = Field(default_factory=Spent)
     curve: list[Validation] = Field(default_factory=list)
+    comparable_from: int = 0
 
     @classmethod
     def new(cls, config: Config) -> "Record":
-        return cls(game=config.game, layout=layout(config.game).version, config=config)
+        version = layout(config.game).version
+        return cls(game=config.game, layout=version, architecture=ARCHITECTURE, config=config)
+
+    def change_config(self, config: Config) -> None:
+        before, after = ((c.opponent, c.evaluation.validation_games) for c in (self.config, config))
+        if before != after:
+            self.comparable_from = len(self.curve)
+        self.config = config
 
     @property
     def tensors_file(self) -> str:
@@ -97,9 +110,8 @@ class Record(_Configured):
     @property
     def best(self) -> Validation | None:
         """The validation of the network that the run keeps; the latest, among equals."""
-        return max(
-            reversed(self.curve), key=lambda v: (v.wins / v.games, v.mean_return), default=None
-        )
+        points = reversed(self.curve[self.comparable_from :])
+        return max(points, key=lambda v: (v.wins / v.games, v.mean_return), default=None)
 
 
 class Strength(_Stored):
@@ -107,7 +119,7 @@ class Strength(_Stored):
 
     generation: int
     side: str
-    games: int
+    games: Games
     wins: int
 
 
@@ -124,8 +136,11 @@ def read_record(folder: Path) -> Record:
         raise RunError(f"{folder} is a league: name one of its runs, generation-N/SIDE")
     path = folder / RECORD_FILE
     data = _read(path, "run", FORMAT)
-    _check_layout(folder, data.setdefault("game", GAMES[0]), data.get("layout"))
+    _check_layout(folder, data.get("game"), data.get("layout"))
     record = _validated(Record, data, path)
+    if record.architecture != ARCHITECTURE:
+        found = f"a network of architecture {record.architecture}"
+        raise RunError(f"{folder} has {found}, and this release has {ARCHITECTURE}")
     if record.game != record.config.game:
         raise RunError(f"{path} is damaged: its config is not for the {record.game} game")
     return record

@@ -9,6 +9,7 @@ import typer
 from pandemic_agents.cli.evaluate import evaluate
 from pandemic_agents.cli.train import train
 from pandemic_agents.console import ERR
+from pandemic_agents.names import is_import_path
 from pandemic_env.errors import PandemicError
 
 app = typer.Typer(
@@ -25,7 +26,8 @@ app.command()(evaluate)
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. A user's mistake ends it with one message and no traceback."""
     # An installed script does not search the working directory for `module:callable`.
-    sys.path.append(str(Path.cwd()))
+    if any(is_import_path(word.rpartition("=")[2]) for word in arguments or sys.argv[1:]):
+        sys.path.append(str(Path.cwd()))
     try:
         app(arguments, prog_name="pandemic-env")
     except (PandemicError, OSError) as error:

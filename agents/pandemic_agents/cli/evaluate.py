@@ -5,20 +5,20 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.cli.flags import RayFlag, announced_ray
-from pandemic_agents.cli.suite import evaluate_suite
+from pandemic_agents.cli.suite import by_name, evaluate_suite
 from pandemic_agents.console import ERR, OUT
-from pandemic_agents.errors import ConfigError, RunError
-from pandemic_agents.evaluation.match import Match
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.evaluation.match import Match, training_setup
 from pandemic_agents.evaluation.report import Report
-from pandemic_agents.names import run_folder
-from pandemic_agents.settings import parse_assignment, split_assignment
-from pandemic_agents.setups import MAX_GAMES, Setup, choose_setup
+from pandemic_agents.folders import require_unused
+from pandemic_agents.settings import each_once, parse_assignment, split_assignment
+from pandemic_agents.setups import MAX_GAMES, choose_setup
+from pandemic_agents.suites.plan import Plan
+from pandemic_agents.suites.run import SuiteRun
 from pandemic_agents.suites.suite import load_suite
 from pandemic_agents.workers import MAX_WORKERS, cores_or
 from pandemic_env.files import write_json
-from pandemic_env.policies import names_of
 
 
 def evaluate(
@@ -75,6 +75,9 @@ def evaluate(
     replays: Annotated[
         bool, Option("--replays", help="Keep every game's replay, in --out.")
     ] = False,
+    retry_failed: Annotated[
+        bool, Option("--retry-failed", help="Play again the games in a suite's --out that failed.")
+    ] = False,
 ) -> None:
     """Play seeded games and report who won them. The exit status is 1 if any game failed."""
     if suite is not None:
@@ -83,10 +86,11 @@ def evaluate(
         )
         if out is None:
             raise ConfigError("--suite needs --out, the folder for its report")
-        evaluate_suite(load_suite(suite, games, seed), agent, out, replays, workers, ray)
+        plan = Plan(load_suite(suite, games, seed), by_name(agent))
+        evaluate_suite(SuiteRun(plan, out, replays, retry_failed), workers, ray)
         return
-    if len(agent) > 1:
-        raise ConfigError("several --agent flags need a --suite, such as quick")
+    if len(agent) > 1 or retry_failed:
+        raise ConfigError("several --agent flags, and --retry-failed, need a --suite such as quick")
     changes = ({"game": game} if game else {}) | dict(map(parse_assignment, settings or []))
     match = _arrange(agent[0], opponent, seat or [], preset, changes)
     _make_room(json, out, replays)
@@ -115,30 +119,12 @@ def _arrange(
     preset: str | None,
     changes: dict[str, object],
 ) -> Match:
-    seats = dict(split_assignment(text, "--seat") for text in seat)
-    names = [agent, *([opponent] if opponent else []), *seats.values()]
-    setup = choose_setup(_training_setup(names), preset, changes)
+    seats = each_once((split_assignment(text, "--seat") for text in seat), "--seat")
+    setup = choose_setup(training_setup([agent, opponent, *seats.values()]), preset, changes)
     match = Match.arrange(setup, agent, opponent, seats)
-    _warn_of_wrong_sides(match)
     for caveat in match.caveats():  # Also imports what Ray must send, before it starts.
         ERR.print(f"Warning: {caveat}.")
     return match
-
-
-def _training_setup(names: list[str]) -> Setup:
-    """The set-up that the first run folder among the agents was trained on."""
-    folder = next(filter(None, map(run_folder, names)), None)
-    return read_record(folder).config.setup if folder else Setup()
-
-
-def _warn_of_wrong_sides(match: Match) -> None:
-    mix = match.setup.resolve()
-    for place, agent in match.agents.items():
-        side = place if place in mix.sides else mix.side_of(place)
-        if folder := run_folder(agent):
-            config = read_record(folder).config
-            if side not in set(names_of(config.side)) & set(config.setup.resolve().sides):
-                ERR.print(f"Warning: {folder} plays {side} here, but was trained as {config.side}.")
 
 
 def _make_room(json: Path | None, out: Path | None, replays: bool) -> None:
@@ -147,7 +133,7 @@ def _make_room(json: Path | None, out: Path | None, replays: bool) -> None:
         raise ConfigError("without a --suite, --replays and --out go together")
     if json is not None and json.is_dir():
         raise ConfigError(f"--json takes a file, and {json} is a folder")
-    if out is not None and any(out.glob("*")):
-        raise RunError(f"{out} is in use: choose another --out")
+    if out is not None:
+        require_unused(out)
     for folder in filter(None, [json and json.parent, out]):
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,34 +1,38 @@
 """`pandemic-env evaluate --suite`."""
 
-from pathlib import Path
-
 from rich.table import Table
 from typer import Exit
 
 from pandemic_agents.cli.flags import INTERRUPTED, announced_ray
 from pandemic_agents.console import ERR, OUT
-from pandemic_agents.errors import AgentError
 from pandemic_agents.evaluation.report import FAILURES_SHOWN, rate_cell
 from pandemic_agents.names import run_folder, usual_name
-from pandemic_agents.settings import split_assignment
-from pandemic_agents.suites.plan import Plan
+from pandemic_agents.settings import each_once, split_assignment
 from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.run import SuiteRun
-from pandemic_agents.suites.suite import Suite
 from pandemic_agents.workers import cores_or
 
 
-def evaluate_suite(
-    suite: Suite, agents: list[str], out: Path, replays: bool, workers: int | None, ray: str | None
-) -> None:
-    run = SuiteRun(Plan(suite, _by_name(agents)), out)
+def by_name(agents: list[str]) -> dict[str, str]:
+    """`NAME=AGENT` gives an agent another name in the report."""
+    pairs = (
+        split_assignment(text, "--agent")
+        if "=" in text and not run_folder(text)
+        else (usual_name(text), text)
+        for text in agents
+    )
+    return each_once(pairs, "--agent")
+
+
+def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None) -> None:
+    suite, out = run.plan.suite, run.folder
     for text in run.warnings():
         ERR.print(f"Warning: {text}.")
     kept = f", after the {len(run.ledger):,} that {out} holds" if len(run.ledger) else ""
     OUT.print(f"{suite.name}: {run.games_left:,} games to play{kept}")
     try:
         with announced_ray(ray, workers):
-            run.play(cores_or(workers), replays)
+            run.play(cores_or(workers))
         results = run.report()
     except KeyboardInterrupt:
         ERR.print("Stopped. The finished games are kept, and the same command goes on from them.")
@@ -39,18 +43,6 @@ def evaluate_suite(
         raise Exit(1)
 
 
-def _by_name(agents: list[str]) -> dict[str, str]:
-    """`NAME=AGENT` gives an agent another name in the report."""
-    named: dict[str, str] = {}
-    for text in agents:
-        renamed = "=" in text and not run_folder(text)
-        name, agent = split_assignment(text, "--agent") if renamed else (usual_name(text), text)
-        if name in named:
-            raise AgentError(f"--agent {name} is given twice")
-        named[name] = agent
-    return named
-
-
 def _show(results: Results) -> None:
     table = Table("Scenario", "Agent", "Wins (95% interval)", "Beats")
     for column in table.columns:
@@ -59,11 +51,13 @@ def _show(results: Results) -> None:
         for place, (agent, score) in enumerate(contest.scores.items()):
             won = [each for each in contest.comparisons if each.better == agent]
             beaten = ", ".join(each.baseline if each.agent == agent else each.agent for each in won)
-            table.add_row("" if place else title, agent, rate_cell(score.wins, score.games), beaten)
+            wins = rate_cell(score.wins, score.games) + score.note
+            table.add_row("" if place else title, agent, wins, beaten)
         table.add_section()
     OUT.print(table)
     for each in results.failures[:FAILURES_SHOWN]:
-        where = f"{each.matchup}, game seed {each.seed}, move {each.move}, {each.seat}"
+        where = f"{each.title}, game seed {each.seed}, move {each.move}, {each.seat}"
         ERR.print(f"Failed: {where}: {each.error}")
     if results.failed:
         ERR.print(f"{results.failed:,} of {results.games:,} games failed.")
+        ERR.print("If the cause has passed, --retry-failed plays them again.")

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from joblib import cpu_count
 from typer import Exit, Option
@@ -12,6 +12,7 @@ from pandemic_agents.checkpoints.record import stored_config
 from pandemic_agents.cli.flags import INTERRUPTED, RayFlag, announced_ray
 from pandemic_agents.console import ERR, OUT
 from pandemic_agents.errors import needs_extra
+from pandemic_agents.folders import locked
 from pandemic_agents.training.folders import latest_folder, unused_folder
 
 if TYPE_CHECKING:
@@ -45,8 +46,9 @@ def train(
     changes = [*(settings or []), *changes]
     name = Path(config).stem if config else None
     folder = out or (latest_folder(name) if resume else unused_folder(name or "default"))
-    if resume and config is None:
-        chosen = make_config(stored_config(folder).model_dump(), changes)
+    stored = stored_config(folder) if resume else None
+    if stored and config is None:
+        chosen = make_config(stored.model_dump(), changes)
     else:
         chosen = load_config(config or "default", changes)
     kind = _kind_of_run(chosen)
@@ -55,9 +57,12 @@ def train(
     with announced_ray(ray, min(chosen.workers, cpu_count()) if ray == "local" else None):
         run = kind.resume(folder, chosen) if resume else kind.start(chosen, folder)
         OUT.print(f"{'Resuming' if resume else 'Training'} {chosen.side} in {folder}")
+        if stored:
+            _announce_changes(stored.model_dump(), chosen.model_dump())
         try:
-            run.train()
-            report = run.evaluate()
+            with locked(folder):
+                run.train()
+                report = run.evaluate()
         except KeyboardInterrupt:
             ERR.print(f"Stopped. To continue, train with --resume --out {folder}")
             raise Exit(INTERRUPTED) from None
@@ -67,6 +72,15 @@ def train(
     OUT.print(f"The {kept} are in {folder}")
     if report.summary.failed:
         raise Exit(1)
+
+
+def _announce_changes(old: dict[str, Any], new: dict[str, Any], section: str = "") -> None:
+    """With `--config`, a resumed run loses its earlier `--set`s, which should not pass unseen."""
+    for key in sorted(old.keys() & new.keys()):
+        if isinstance(old[key], dict) and isinstance(new[key], dict):
+            _announce_changes(old[key], new[key], f"{section}{key}.")
+        elif old[key] != new[key]:
+            OUT.print(f"{section}{key} was {old[key]}, and is now {new[key]}")
 
 
 def _kind_of_run(config: Config) -> "type[Run | League]":

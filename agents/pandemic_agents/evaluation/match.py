@@ -1,9 +1,10 @@
 """What an evaluation plays: a set-up, and who sits in each seat."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from pandemic_agents.names import Agent
+from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.names import Agent, run_folder
 from pandemic_agents.registry import policy_for, portable
 from pandemic_agents.setups import Setup
 from pandemic_env.errors import OptionError
@@ -55,3 +56,9 @@ class Match:
     def caveats(self) -> list[str]:
         """Since it loads the policies, this also finds any mistake in their names."""
         return caveats(self.setup.resolve(), self.policies())
+
+
+def training_setup(agents: Iterable[Agent | None]) -> Setup:
+    """The set-up that the first run folder among the agents was trained on."""
+    folder = next(filter(None, (run_folder(agent) for agent in agents if agent)), None)
+    return read_record(folder).config.setup if folder else Setup()

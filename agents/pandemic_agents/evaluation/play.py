@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Final, cast
 
 import numpy as np
 
-from pandemic_agents.evaluation.match import Match
+from pandemic_agents.evaluation.match import Match, training_setup
 from pandemic_agents.names import Agent
 from pandemic_agents.registry import as_policy, game_of
-from pandemic_agents.setups import MAX_GAMES, Setup
+from pandemic_agents.setups import MAX_GAMES, Setup, choose_setup
 from pandemic_agents.workers import spread, use_ray
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.core.frames import NONE
@@ -35,9 +36,9 @@ JOBS_WANTED: Final = 4000
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a game stopped: `agent` crashed or broke the rules on decision number `move`."""
+    """Why a game stopped: `seat` crashed or broke the rules on decision number `move`."""
 
-    agent: str
+    seat: str
     move: int
     error: str
 
@@ -90,13 +91,17 @@ def evaluate(
     """Play `games` seeded games and return a row for each, the same for any `workers`.
 
     `policy` plays the players, `opponent` (random by default) the other sides, and `seats`
-    single seats or sides. Each is a policy, or a name that `load` accepts. A network's own
-    `game` is the default. They play in this process, in `workers` others, or on `ray`, which is
-    as for `use_ray`. With `replays`, each row has its game's.
+    single seats or sides. Each is a policy, or a name that `load` accepts. With no `preset` or
+    `position`, a run folder's own set-up is the default. They play in this process, in `workers`
+    others, or on `ray`, which is as for `use_ray`. With `replays`, each row has its game's.
     """
     if game := game_of(as_policy(policy)):
         options = {"game": game} | options
-    match = Match.arrange(Setup(preset, options, position), policy, opponent, seats)
+    setup = Setup(preset, options, position)
+    if position is None:
+        trained = training_setup([policy, opponent, *(seats or {}).values()])
+        setup = choose_setup(trained, preset, options)
+    match = Match.arrange(setup, policy, opponent, seats)
     seeds = evaluation_seeds(seed, games)
     for caveat in match.caveats():  # Also imports what Ray must send, before it starts.
         give_caveat(caveat)
@@ -106,8 +111,8 @@ def evaluate(
 
 
 def evaluation_seeds(seed: int, games: int) -> list[int]:
-    if not 1 <= games <= MAX_GAMES:
-        raise OptionError(f"games must be at least 1 and at most {MAX_GAMES:,}, not {games}")
+    if not isinstance(games, int | np.integer) or not 1 <= games <= MAX_GAMES:
+        raise OptionError(f"games is a whole number, at least 1 and at most {MAX_GAMES:,}: {games}")
     return [game_seed("evaluation", seed, index) for index in range(games)]
 
 
@@ -190,6 +195,14 @@ def _ask_together(tables: list["_Table"]) -> None:
         table.answer(action)
 
 
+def _as_id(action: Any) -> int | None:
+    """A NumPy integer, or a tensor of one, will do."""
+    try:
+        return operator.index(action)
+    except TypeError:
+        return None
+
+
 def _roles_in(game: Game) -> dict[str, str]:
     names = ROLES.names if game.options.game == "board" else ROLE_NAMES
     seats = cast(Any, game.true_state).seats
@@ -238,8 +251,8 @@ class _Table:
 
     def answer(self, action: Any) -> None:
         legal = self.game.legal_actions()
-        if isinstance(action, int | np.integer) and action in legal:
-            self.game.apply(operator.index(action))
+        if (number := _as_id(action)) is not None and number in legal:
+            self.game.apply(number)
             self.decisions += 1
             self._note_roles()
         else:
@@ -252,10 +265,13 @@ class _Table:
 
     def fail(self, error: BaseException) -> None:
         place = traceback.extract_tb(error.__traceback__)[-1]
-        self._stop(f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})")
+        where = f"{Path(place.filename).name}, line {place.lineno}"
+        self._stop(f"{type(error).__name__}: {error!s:.500} ({where})")
 
     def _stop(self, error: str) -> None:
-        self.failure = Failure(self.agent, self.decisions + 1, error)
+        self.failure = Failure(
+            self.agent, self.decisions + 1, error.encode(errors="replace").decode()
+        )
 
     def row(self) -> GameRow:
         result = self.game.result

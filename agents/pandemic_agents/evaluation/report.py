@@ -18,8 +18,10 @@ from pandemic_agents.evaluation.summary import (
     summarise_entries,
     wilson_interval,
 )
+from pandemic_agents.fingerprint import versions
 from pandemic_env.mixture import Mixture
 from pandemic_env.options import BaseOptions
+from pandemic_env.stand_ins import stand_ins
 
 FORMAT: Final = "pandemic-env evaluation"
 VERSION: Final = 1
@@ -58,11 +60,14 @@ class Report:
         return cls(match, seed, rows, summarise(rows, side))
 
     def as_dict(self) -> dict[str, Any]:
+        mix = self.match.setup.resolve()
         return {
             "format": FORMAT,
             "version": VERSION,
+            "versions": versions([self.match.setup.rules.name]),
             "agents": {place: str(agent) for place, agent in self.match.agents.items()},
-            "options": self.match.setup.resolve().as_dict(),
+            "options": mix.as_dict(),
+            "stand_ins": sorted({name for each in mix.entries for name in stand_ins(each.options)}),
             "position": self.match.setup.position,
             "seed": self.seed,
             "caveats": self.match.caveats(),
@@ -94,7 +99,7 @@ class Report:
                 f"and {self.summary.mean_turns:.1f} turns."
             )
         for failure in self.failures()[:FAILURES_SHOWN]:
-            ERR.print("Failed: game seed {seed}, move {move}, {agent}: {error}".format(**failure))
+            ERR.print("Failed: game seed {seed}, move {move}, {seat}: {error}".format(**failure))
 
 
 def describe(mix: Mixture[BaseOptions]) -> str:

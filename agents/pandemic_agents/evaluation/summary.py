@@ -9,7 +9,9 @@ from typing import Final
 import numpy as np
 
 from pandemic_agents.evaluation.play import GameRow
+from pandemic_env.core.seats import SIDES
 from pandemic_env.errors import OptionError
+from pandemic_env.names import lookup
 from pandemic_env.policies import names_of
 
 NOBODY: Final = "nobody"
@@ -50,7 +52,7 @@ def summarise(rows: Sequence[GameRow], side: str = "players") -> Summary:
 
     In a team game, `players` stands for team 0.
     """
-    finished = [row for row in rows if row.failure is None]
+    side, finished = _side_in(rows, side), [row for row in rows if row.failure is None]
     wins = sum(_wins(finished, side))
     return Summary(
         side=side,
@@ -91,16 +93,27 @@ def paired_difference(
     """The win rate of `side` in `rows` less that in `baseline`, with its 95% t interval."""
     if len(rows) < 2 or [row.seed for row in rows] != [row.seed for row in baseline]:
         raise OptionError("a paired difference needs the same two or more games on both sides")
+    side = _side_in(rows, side)
     return mean_difference(np.subtract(_wins(rows, side), _wins(baseline, side)).tolist())
 
 
 def mean_difference(gains: Sequence[float]) -> Difference:
-    """The mean of differences between -1 and 1. One alone says nothing of their spread."""
+    """The mean of differences between -1 and 1, with its 95% t interval.
+
+    The interval also counts one imagined deal won each way, after Bonett and Price. Without those
+    it shrinks to nothing where few deals differ, as when two agents hardly ever win.
+    """
     from scipy.stats import sem, t
 
-    mean = fmean(gains)
-    margin = float(t.ppf(0.975, len(gains) - 1) * sem(gains)) if len(gains) > 1 else 2.0
-    return Difference(mean, (max(mean - margin, -1.0), min(mean + margin, 1.0)))
+    padded = [*gains, 1, -1]
+    low, high = t.interval(0.95, len(padded) - 1, fmean(padded), sem(padded))
+    return Difference(fmean(gains), (max(float(low), -1.0), min(float(high), 1.0)))
+
+
+def _side_in(rows: Sequence[GameRow], side: str) -> str:
+    if not rows:
+        raise OptionError("there are no games to sum up")
+    return SIDES[lookup(side, SIDES, "side")]
 
 
 def _outcomes(rows: Sequence[GameRow], side: str) -> dict[str, int]:

@@ -1,9 +1,10 @@
 """A network as a policy."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 import torch
@@ -17,7 +18,11 @@ from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.dice import DiceNetwork
 from pandemic_env.engine.view import View
+from pandemic_env.options import BaseOptions
+from pandemic_env.policies import camp_of
 
+# These options change nothing that a network sees or must do.
+HARMLESS: Final = ("reward", "illegal_action", "render_mode")
 NETWORKS: Final[dict[str, Callable[[NetworkConfig], Network]]] = {
     "board": BoardNetwork,
     "dice": DiceNetwork,
@@ -34,14 +39,6 @@ class NetworkPolicy:
     def __init__(self, network: Network) -> None:
         self.network = network
         self.layout = network.layout
-
-    @classmethod
-    def load(cls, folder: Path) -> "NetworkPolicy":
-        """The network of a run folder that played its validation games best."""
-        record = read_record(folder)
-        network = new_network(record.config)
-        restore_weights(network, read_tensors(folder, record)["best"], folder)
-        return cls(network)
 
     def __call__(self, view: View) -> int:
         seen = view.observe()
@@ -62,6 +59,35 @@ class NetworkPolicy:
                 f"this network plays only the {self.layout.game} game, whose observations have "
                 f"{self.layout.size} entries, not {size}"
             )
+
+
+class TrainedPolicy(NetworkPolicy):
+    """The network of a run folder that played its validation games best."""
+
+    def __init__(self, folder: Path, name: str | None = None) -> None:
+        record = read_record(folder)
+        super().__init__(new_network(record.config))
+        restore_weights(self.network, read_tensors(folder, record)["best"], folder)
+        self.name, self.digest = name or str(folder), record.digest
+        self.sides = (camp_of(record.config.side),)
+        self._trained_on = [e.options.as_dict() for e in record.config.setup.resolve().entries]
+
+    def caveat(self, options: BaseOptions, side: str) -> str | None:
+        """How these games differ from the nearest that it was trained on."""
+        if camp_of(side) not in self.sides:
+            return f"{self.name} plays {side} here, but was trained as {self.sides[0]}"
+        given = options.as_dict()
+        if unlike := min((_differences(given, known) for known in self._trained_on), key=len):
+            return f"{self.name} was not trained to play {side} with {', '.join(unlike)}"
+        return None
+
+
+def _differences(given: dict[str, Any], known: dict[str, Any]) -> list[str]:
+    return [
+        "other components" if key == "components" else f"{key}={json.dumps(value)}"
+        for key, value in given.items()
+        if key not in HARMLESS and value != known.get(key)
+    ]
 
 
 @contextmanager

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Final
 
-from pandemic_env.policies import HOME_SIDES
+from pandemic_env.policies import camp_of
 
 FOLDERS: Final = {side: Path(__file__).parent / side for side in ("players", "bioterrorist")}
 
 
 def folder_for(side: str) -> Path:
     """The players' network also plays for any team."""
-    return FOLDERS.get(side, FOLDERS[HOME_SIDES[0]])
+    return FOLDERS[camp_of(side)]

@@ -37,6 +37,7 @@ class MultiAgentPpo:
         self._settings = config.ppo
         self._runs = runs
         self._played = 0
+        self._was_deterministic = torch.are_deterministic_algorithms_enabled()
         device = runs[config.side].network.device
         with _failures_explained():
             self.algorithm = _Ppo(algorithm_config(config, list(runs), cores, device, seed))
@@ -45,6 +46,8 @@ class MultiAgentPpo:
         for side, run in runs.items():
             self._learner.module[side].network.load_state_dict(run.network.state_dict())
             restore_optimiser(self._optimiser(side), optimiser_tensors(run.optimiser))
+            for group in self._optimiser(side).param_groups:
+                group["eps"] = run.optimiser.defaults["eps"]
         self.algorithm.env_runner_group.sync_weights(
             from_worker_or_learner_group=self.algorithm.learner_group, timeout_seconds=None
         )
@@ -63,6 +66,7 @@ class MultiAgentPpo:
 
     def close(self) -> None:
         self.algorithm.stop()
+        torch.use_deterministic_algorithms(self._was_deterministic)  # RLlib's seeding sets it.
 
     def _optimiser(self, side: str) -> torch.optim.Optimizer:
         optimiser: torch.optim.Optimizer = self._learner.get_optimizer(side)

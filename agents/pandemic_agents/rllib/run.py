@@ -35,7 +35,7 @@ class RllibRun(Run):
         run = super().resume(folder, config)
         assert isinstance(run, cls)
         rivals = rival_configs(run.config)
-        run.rivals = {own.side: Run.resume(folder / own.side, own) for own in rivals}
+        run.rivals = {own.side: Run.open(own, folder / own.side) for own in rivals}
         return run
 
     def train(self) -> None:

@@ -4,7 +4,6 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle
 from typing import Final
 
 import matplotlib.style
@@ -62,7 +61,7 @@ def win_rates(contests: Contests) -> bytes:
         low, high = score.interval
         axes.barh(place, score.win_rate, 0.7, color=colour, alpha=0.55)
         axes.hlines(place, low, high, color="black", linewidth=1.2)
-        axes.text(high + 0.008, place, f"{score.win_rate:.1%}", va="center")
+        axes.text(high + 0.008, place, f"{score.win_rate:.1%}{score.note}", va="center")
     axes.set_xlabel("Games won, with the 95% interval")
     return _svg(figure)
 
@@ -101,25 +100,26 @@ def roles(effects: Sequence[RoleEffect]) -> bytes:
 
 def matrix(scenario: ScenarioResult, row: str, column: str, of_other: bool = False) -> bytes:
     """The win rate of each row's agent in each column's company, or that of the column's."""
-    names = list(dict.fromkeys(pairing.agent for pairing in scenario.pairings))
-    size = 2.4 + 0.85 * len(names), 1.3 + 0.5 * len(names)
+    rows = list(dict.fromkeys(pairing.agent for pairing in scenario.pairings))
+    columns = list(dict.fromkeys(str(pairing.other) for pairing in scenario.pairings))
+    size = 2.4 + 0.85 * len(columns), 1.3 + 0.5 * len(rows)
     figure = Figure(figsize=size, layout="constrained")
     axes = figure.subplots()
-    rates = np.full((len(names), len(names)), np.nan)
+    rates = np.full((len(rows), len(columns)), np.nan)
     for pairing in scenario.pairings:
         score = (of_other and pairing.other_score) or pairing.score
-        y, x = names.index(pairing.agent), names.index(str(pairing.other))
+        y, x = rows.index(pairing.agent), columns.index(str(pairing.other))
         rates[y, x], (low, high) = score.win_rate, score.interval
         ink = "white" if score.win_rate > 0.55 else "black"
         axes.text(x, y - 0.13, f"{score.win_rate:.1%}", ha="center", va="center", color=ink)
-        bounds = f"{100 * low:.0f} to {100 * high:.0f}"
+        bounds = score.note.lstrip(", ") or f"{100 * low:.0f} to {100 * high:.0f}"
         axes.text(x, y + 0.2, bounds, ha="center", va="center", color=ink, fontsize=7.5)
-    edges = np.arange(len(names) + 1) - 0.5
-    axes.pcolormesh(edges, edges, rates, cmap="Blues", vmin=-0.1, vmax=1, edgecolors="white")
-    labels = [_label(name, 20) for name in names]
-    axes.set_xticks(range(len(names)), labels, rotation=25, ha="right", rotation_mode="anchor")
-    axes.set_yticks(range(len(names)), labels)
-    axes.set(xlabel=column, ylabel=row, ylim=(edges[-1], edges[0]))
+    edges = [np.arange(len(names) + 1) - 0.5 for names in (columns, rows)]
+    axes.pcolormesh(*edges, rates, cmap="Blues", vmin=-0.1, vmax=1, edgecolors="white")
+    across, down = ([_label(name, 20) for name in names] for names in (columns, rows))
+    axes.set_xticks(range(len(columns)), across, rotation=25, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(rows)), down)
+    axes.set(xlabel=column, ylabel=row, ylim=(len(rows) - 0.5, -0.5))
     axes.spines[:].set_visible(False)
     return _svg(figure)
 
@@ -129,12 +129,13 @@ def _listing(contests: Contests) -> tuple[Figure, Axes, list[tuple[float, str, S
     height = sum(len(contest.scores) + 1.2 for _, contest in contests)
     figure = Figure(figsize=(WIDTH, 0.9 + ROW * height), layout="constrained")
     axes = figure.subplots()
+    agents = list(dict.fromkeys(agent for _, contest in contests for agent in contest.scores))
     rows, labels, place = [], [], 0.0
     for title, contest in contests:
         axes.text(0.004, place + 0.1, _label(title, 100), va="center", weight="bold")
-        for (agent, score), colour in zip(contest.scores.items(), cycle(COLOURS)):
+        for agent, score in contest.scores.items():
             place += 1
-            rows.append((place, colour, score))
+            rows.append((place, COLOURS[agents.index(agent) % len(COLOURS)], score))
             labels.append(_label(agent))
         place += 1.2
     axes.set_yticks([row[0] for row in rows], labels)

@@ -1,27 +1,31 @@
-"""The games of a suite that have been played, kept line by line so that a stop loses none."""
+"""The games of a suite that have been played, kept line by line so that a stop loses few."""
 
-import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Any, Final, Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from pandemic_agents.errors import RunError
 from pandemic_agents.evaluation.play import Failure
+from pandemic_agents.fingerprint import versions
+from pandemic_agents.folders import require_unused
 from pandemic_agents.suites.plan import Matchup, Plan
-from pandemic_env.files import write_atomically
+from pandemic_env.files import MAX_JSON_BYTES, check_version, write_atomically
 
 FILE: Final = "played.jsonl"
-HEADING: Final = {"format": "pandemic-env played games", "version": 1}
+VERSION: Final = 1
 
 
-class Played(NamedTuple):
-    """`game` counts from 0 in its matchup. `replay` is a file's name, if one was kept."""
+@dataclass(frozen=True, slots=True)
+class Played:
+    """`deal` counts from 0 in its matchup. `replay` is a file's name, if one was kept."""
 
-    game: int
+    deal: int
     winning_sides: tuple[str, ...]
     reason: str
     turns: int
@@ -33,20 +37,27 @@ class Played(NamedTuple):
     replay: str
 
 
-class _Line(NamedTuple):
+class _Heading(BaseModel):
+    format: Literal["pandemic-env played games"]
+    version: int
+    versions: dict[str, Any] = Field(default_factory=dict)
+
+
+class _Line(BaseModel):
     key: str
     title: str
     games: list[Played]
 
 
-_LINE: Final = TypeAdapter(_Line)
-
-
 class Ledger:
-    """Opening one changes nothing, and refuses a folder whose games the plan would drop."""
+    """Opening one changes nothing, and refuses a folder whose games the plan would drop.
+
+    `versions` are those of the software that began it.
+    """
 
     def __init__(self, folder: Path, plan: Plan) -> None:
         self.path = folder / FILE
+        self.versions = versions(each.resolved.game for each in plan.suite.scenarios)
         self._games: dict[str, dict[int, Played]] = defaultdict(dict)
         self._whole_bytes = 0
         self._wanted: dict[str, int] = defaultdict(int)
@@ -54,58 +65,64 @@ class Ledger:
             self._wanted[matchup.key] = max(self._wanted[matchup.key], matchup.games)
         if self.path.is_file():
             self._read()
-        elif folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
-            raise RunError(f"{folder} is in use: choose another --out")
+        else:
+            require_unused(folder)
 
     def __len__(self) -> int:
         return sum(map(len, self._games.values()))
 
-    def has(self, matchup: Matchup, game: int) -> bool:
-        return game in self._games[matchup.key]
+    def get(self, matchup: Matchup, deal: int) -> Played | None:
+        return self._games[matchup.key].get(deal)
 
     def games_of(self, matchup: Matchup) -> list[Played]:
-        return [self._games[matchup.key][game] for game in range(matchup.games)]
+        return [self._games[matchup.key][deal] for deal in range(matchup.games)]
 
     def begin(self) -> None:
         """Make the file, or cut off the half line that a kill or a full disk left."""
+        if self.path.is_file():
+            self._read()  # Another command may have added to it.
         if self._whole_bytes:
             os.truncate(self.path, self._whole_bytes)
         else:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.path, json.dumps(HEADING).encode() + b"\n")
+            heading = _Heading(
+                format="pandemic-env played games", version=VERSION, versions=self.versions
+            )
+            write_atomically(self.path, f"{heading.model_dump_json()}\n".encode())
 
     def add(self, matchup: Matchup, games: Iterable[Played]) -> None:
-        line = _Line(matchup.key, matchup.title, list(games))
+        line = _Line(key=matchup.key, title=matchup.title, games=list(games))
         with self.path.open("ab") as file:
-            file.write(_LINE.dump_json(line) + b"\n")
+            file.write(f"{line.model_dump_json()}\n".encode())
         self._take(line)
 
     def _read(self) -> None:
         with self.path.open("rb") as file:
-            self._check_heading(file.readline())
-            self._whole_bytes = file.tell()
-            for number, text in enumerate(file, 2):
-                if not text.endswith(b"\n"):
+            file.seek(self._whole_bytes)
+            for text in iter(partial(file.readline, MAX_JSON_BYTES), b""):
+                if self._whole_bytes and not text.endswith(b"\n") and not file.peek():
                     break
                 try:
-                    self._take(_LINE.validate_json(text))
+                    self._take_text(text)
                 except ValidationError:
-                    cause = f"line {number} is damaged: delete it, to play its games again"
-                    raise RunError(f"{self.path}: {cause}") from None
+                    file.seek(0)
+                    number = file.read(self._whole_bytes).count(b"\n") + 1
+                    advice = ": delete it, to play its games again" if number > 1 else ""
+                    raise RunError(f"{self.path}: line {number} is damaged{advice}") from None
                 self._whole_bytes += len(text)
 
-    def _check_heading(self, text: bytes) -> None:
-        with_no_spaces = b"".join(text.split())
-        if with_no_spaces != b"".join(json.dumps(HEADING).encode().split()):
-            raise RunError(
-                f"{self.path} is damaged, or of a later version than {HEADING['version']}"
-            )
+    def _take_text(self, text: bytes) -> None:
+        if not self._whole_bytes:
+            heading = _Heading.model_validate_json(text)
+            check_version(heading.model_dump(), VERSION, self.path, RunError)
+            self.versions = heading.versions
+        elif text.strip():
+            self._take(_Line.model_validate_json(text))
 
     def _take(self, line: _Line) -> None:
-        if any(each.game >= self._wanted[line.key] for each in line.games):
+        if any(each.deal >= self._wanted[line.key] for each in line.games):
             raise RunError(
                 f"{self.path.parent} holds games that this command would leave out "
-                f"({line.title!r}). It had other agents, games, options or code: "
+                f"({line.title!r}). It had other agents, weights, games, options or a seed: "
                 "choose another --out"
             )
-        self._games[line.key].update((each.game, each) for each in line.games)
+        self._games[line.key].update((each.deal, each) for each in line.games)

@@ -4,6 +4,7 @@ import base64
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
@@ -15,6 +16,7 @@ from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.roles import RoleEffect
 from pandemic_env.drawing.replay import replay_page
 from pandemic_env.engine.replay import Replay
+from pandemic_env.errors import PandemicError
 
 REPLAYS_SHOWN: Final = 3
 FAILURES_SHOWN: Final = 50
@@ -32,7 +34,7 @@ def report_page(results: Results, replays: Path) -> str:
     )
     templates.filters |= {
         "svg": lambda picture: f"data:image/svg+xml;base64,{base64.b64encode(picture).decode()}",
-        "rate": lambda score: rate_cell(score.wins, score.games),
+        "rate": lambda score: rate_cell(score.wins, score.games) + score.note,
         "points": difference_cell,
         "count": "{:,}".format,
     }
@@ -67,4 +69,5 @@ def _replays(results: Results, folder: Path) -> Iterator[tuple[str, str]]:
                     found[outcome].append((f"{scenario.name}: {agent}{company}, {outcome}", path))
     in_turn = itertools.zip_longest(found["failed"], found["lost"], found["won"])
     for title, path in filter(None, itertools.chain.from_iterable(in_turn)):
-        yield title, replay_page(Replay.load(path), title=title)
+        with suppress(PandemicError):  # One damaged replay should not cost the report.
+            yield title, replay_page(Replay.load(path), title=title)

@@ -1,57 +1,21 @@
 """Who meets whom in a suite, and in which seats."""
 
 import hashlib
-import inspect
 import itertools
 import json
-import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Final
 
-from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError
 from pandemic_agents.evaluation.match import Match
-from pandemic_agents.fingerprint import fingerprint
-from pandemic_agents.names import Agent, is_import_path, run_folder, usual_name
-from pandemic_agents.registry import as_policy
+from pandemic_agents.names import Agent
+from pandemic_agents.suites.entrant import Entrant
 from pandemic_agents.suites.suite import Scenario, Suite
 
 MAX_AGENTS: Final = 32
 
-
-@dataclass(frozen=True)
-class Entrant:
-    """`digest` tells its weights or its code from another's of the same name."""
-
-    name: str
-    agent: Agent
-    source: str
-    digest: str
-
-    @classmethod
-    def of(cls, name: str, agent: Agent) -> "Entrant":
-        if folder := run_folder(agent):
-            return cls(name, agent, str(folder), read_record(folder).digest)
-        if isinstance(agent, str | os.PathLike):
-            source = usual_name(os.fspath(agent))
-            digest = _code_digest(as_policy(agent)) if is_import_path(source) else ""
-            return cls(name, agent, source, digest)
-        return cls(name, agent, f"{name}, from Python", _code_digest(agent))
-
-    @property
-    def is_users_code(self) -> bool:
-        return not isinstance(self.agent, str | os.PathLike) or is_import_path(self.source)
-
-
-def _code_digest(policy: object) -> str:
-    """That of the file that defines a policy. One typed at a prompt has none."""
-    with suppress(TypeError, OSError):
-        path = inspect.getfile(policy if inspect.isroutine(policy) else type(policy))
-        return hashlib.sha256(Path(path).read_bytes()).hexdigest()
-    return ""
+MatchupKey = tuple[str, str, str | None]  # The names of its scenario, its agent and the other.
 
 
 @dataclass(frozen=True)
@@ -78,11 +42,11 @@ class Matchup:
             return options.agents
         return options.sides if kind == "teams" else ("players",)
 
-    def place_in(self, game: int) -> str:
-        return self.places[game % len(self.places)]
+    def place_in(self, deal: int) -> str:
+        return self.places[deal % len(self.places)]
 
-    def side_in(self, game: int) -> str:
-        return self.place_in(game) if self.scenario.kind == "teams" else "players"
+    def side_in(self, deal: int) -> str:
+        return self.place_in(deal) if self.scenario.kind == "teams" else "players"
 
     def match(self, place: str) -> Match:
         others = dict.fromkeys(self.scenario.resolved.sides, (self.other or self.agent).agent)
@@ -107,20 +71,26 @@ class Plan:
             for scenario in suite.scenarios
             for agent, other in self._pairs(scenario)
         }
+        for name in set(self.entered).difference(*(key[1:] for key in self.matchups)):
+            sides = " or ".join(self.entrants[name].camps)
+            raise AgentError(f"{name} plays only as {sides}, for whom this suite has no game")
 
-    def cast_of(self, scenario: Scenario) -> list[str]:
-        return list(dict.fromkeys([*self.entered, *scenario.frozen]))
+    def _cast(self, scenario: Scenario, camp: str) -> list[str]:
+        names = dict.fromkeys([*self.entered, *scenario.frozen])
+        return [name for name in names if camp in self.entrants[name].camps]
 
     def _pairs(self, scenario: Scenario) -> Iterator[tuple[str, str | None]]:
+        players = self._cast(scenario, "players")
         if scenario.kind == "cooperative":
-            return ((name, None) for name in self.entered)
-        pairs = itertools.product(self.cast_of(scenario), repeat=2)
+            return ((name, None) for name in players)
+        others = self._cast(scenario, "bioterrorist") if scenario.kind == "adversarial" else players
+        pairs = itertools.product(players, others)
         return ((one, two) for one, two in pairs if one in self.entered or two in self.entered)
 
     def _matchup(self, scenario: Scenario, name: str, other_name: str | None) -> Matchup:
         agent, other = self.entrants[name], self.entrants[other_name] if other_name else None
-        players = [(each.source, each.digest) for each in (agent, other) if each]
+        players = [each.identity for each in (agent, other) if each]
         game = [scenario.kind, scenario.setup.options, scenario.setup.position, self.suite.seed]
-        text = json.dumps([fingerprint(), game, players], default=str)
+        text = json.dumps([game, players], default=str)
         key = hashlib.sha256(text.encode()).hexdigest()[:16]
         return Matchup(scenario, agent, other, self.suite.games_of(scenario), key)

@@ -1,43 +1,50 @@
 """A suite's figures. `results.json` is these classes, field by field."""
 
 import itertools
-import platform
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
-from importlib.metadata import version
-from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Final, NamedTuple
 
+from pydantic import TypeAdapter, ValidationError
+
 from pandemic_agents.evaluation.summary import Difference, mean_difference
-from pandemic_agents.fingerprint import fingerprint
 from pandemic_agents.suites.ledger import Ledger, Played
-from pandemic_agents.suites.plan import Matchup, Plan
+from pandemic_agents.suites.plan import Matchup, MatchupKey, Plan
 from pandemic_agents.suites.roles import RoleEffect, role_effects
-from pandemic_agents.suites.scores import Judge, Score, rival_won, won
+from pandemic_agents.suites.scores import Judge, Score, anyone_won, rival_won, won
 from pandemic_agents.suites.suite import Scenario
-from pandemic_env.engine.layout import layout
+from pandemic_env.errors import FileFormatError, explain
+from pandemic_env.files import check_version, read_json
 from pandemic_env.seeds import game_seed
 from pandemic_env.stand_ins import stand_ins
 
-FORMAT: Final = "pandemic-env results"
+FORMAT: Final = "pandemic-env suite results"
 VERSION: Final = 1
+FILE: Final = "results.json"
+MAX_BYTES: Final = 100_000_000
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """`score` is that of `agent`'s side. `cost` is how much more it won with no adversary."""
+    """`score` is that of `agent`'s side. `cost` is how much more it won with no adversary.
+
+    Rival teams share one world, so there the cost is in how often that was `saved`, by anyone.
+    """
 
     agent: str
     other: str | None
     score: Score
     other_score: Score | None
+    saved: Score | None
     cost: Difference | None
     replays: dict[str, str]  # A file for each of `won`, `lost` and `failed` that was kept.
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """`agent`'s win rate less `baseline`'s."""
+    """`agent`'s win rate less `baseline`'s. Neither is `better` if any of their games failed."""
 
     agent: str
     baseline: str
@@ -49,7 +56,8 @@ class Comparison:
 class Contest:
     """The entered agents on the same deals, in the same seats and the same frozen company."""
 
-    condition: str
+    side: str
+    other: str | None
     scores: dict[str, Score]
     comparisons: list[Comparison]
 
@@ -70,17 +78,29 @@ class ScenarioResult:
     pairings: list[Pairing]
 
     def title_of(self, contest: Contest) -> str:
-        return ", ".join(filter(None, [self.name, contest.condition]))
+        if contest.other is None:
+            return self.name
+        if self.kind == "cross_play":
+            return f"{self.name}, one seat among {contest.other}"
+        part = "as the Bio-Terrorist " if contest.side == "bioterrorist" else ""
+        return f"{self.name}, {part}against {contest.other}"
 
 
 @dataclass(frozen=True)
 class FailedGame:
-    matchup: str
+    scenario: str
+    agent: str
+    other: str | None
+    deal: int
     seed: int
     seat: str
     move: int
     error: str
     replay: str
+
+    @property
+    def title(self) -> str:
+        return f"{self.scenario}: {' and '.join(filter(None, [self.agent, self.other]))}"
 
 
 @dataclass(frozen=True)
@@ -99,7 +119,7 @@ class Results:
         scorer, failures = _Scorer(plan, ledger), list(_failures(plan, ledger))
         return cls(
             suite=plan.suite.model_dump(include={"name", "revision", "about", "seed"}),
-            versions=_versions(plan),
+            versions=ledger.versions,
             agents={
                 name: {"source": e.source, "digest": e.digest, "entered": name in plan.entered}
                 for name, e in plan.entrants.items()
@@ -124,6 +144,17 @@ class Results:
         return {"format": FORMAT, "version": VERSION, **asdict(self)}
 
 
+def load_results(path: str | os.PathLike[str]) -> Results:
+    """Read a suite's `results.json`, given that file or its folder."""
+    file = Path(path, FILE) if Path(path).is_dir() else path
+    data = read_json(file, MAX_BYTES)
+    check_version(data, VERSION, file)
+    try:
+        return TypeAdapter(Results).validate_python(data)
+    except ValidationError as error:
+        raise FileFormatError(f"{file} is not a suite's results: {explain(error):.300}") from None
+
+
 class _Part(NamedTuple):
     """An agent's part in a matchup: the games, and which of them it won."""
 
@@ -135,9 +166,13 @@ class _Part(NamedTuple):
     def score(self) -> Score:
         return Score.of(*self)
 
+    @property
+    def failed(self) -> bool:
+        return any(game.failure for game in self.games)
+
     def less(self, other: "_Part") -> Difference:
         ours, theirs = ((p.judge(p.matchup, game) for game in p.games) for p in (self, other))
-        return mean_difference([one - two for one, two in zip(ours, theirs, strict=False)])
+        return mean_difference([one - two for one, two in zip(ours, theirs, strict=True)])
 
 
 class _Scorer:
@@ -157,7 +192,7 @@ class _Scorer:
             stand_ins=stand_ins(scenario.resolved),
             caveats=caveats,
             compare_with=scenario.compare_with,
-            contests=[_contest(*each) for each in self._conditions(scenario)],
+            contests=[contest for contest in self._contests(scenario) if contest.scores],
             pairings=[self._pairing(scenario, *pair) for pair in pairs],
         )
 
@@ -165,58 +200,53 @@ class _Scorer:
         matchup = self._plan.matchups[scenario, agent, other]
         return _Part(matchup, self._ledger.games_of(matchup), judge)
 
-    def _conditions(self, scenario: Scenario) -> Iterator[tuple[str, dict[str, _Part]]]:
+    def _contests(self, scenario: Scenario) -> Iterator[Contest]:
         """Only frozen company makes a figure that doesn't depend on who else was entered."""
-        name, kind, entered = scenario.name, scenario.kind, self._plan.entered
-        if kind == "cooperative":
-            yield "", {agent: self._part(name, agent, None) for agent in entered}
-        for frozen in scenario.frozen:
-            text = f"one seat among {frozen}" if kind == "cross_play" else f"against {frozen}"
-            yield text, {agent: self._part(name, agent, frozen) for agent in entered}
-        for frozen in scenario.frozen if kind == "adversarial" else ():
-            parts = {agent: self._part(name, frozen, agent, rival_won) for agent in entered}
-            yield f"as the Bio-Terrorist against {frozen}", parts
+        for other in (None,) if scenario.kind == "cooperative" else scenario.frozen:
+            keys = {agent: (scenario.name, agent, other) for agent in self._plan.entered}
+            yield self._contest("players", other, keys, won)
+        for team in scenario.frozen if scenario.kind == "adversarial" else ():
+            keys = {agent: (scenario.name, team, agent) for agent in self._plan.entered}
+            yield self._contest("bioterrorist", team, keys, rival_won)
+
+    def _contest(
+        self, side: str, other: str | None, keys: Mapping[str, MatchupKey], judge: Judge
+    ) -> Contest:
+        played = {agent: key for agent, key in keys.items() if key in self._plan.matchups}
+        parts = {agent: self._part(*key, judge) for agent, key in played.items()}
+        comparisons = [_compare(*pair, parts) for pair in itertools.combinations(parts, 2)]
+        return Contest(side, other, {name: part.score for name, part in parts.items()}, comparisons)
 
     def _pairing(self, scenario: Scenario, agent: str, other: str | None) -> Pairing:
         part = self._part(scenario.name, agent, other)
         rivals = scenario.kind in ("adversarial", "teams")
+        saved = part._replace(judge=anyone_won) if scenario.kind == "teams" else None
         cost = None
         if scenario.compare_with and agent in self._plan.entered:
-            cost = self._part(scenario.compare_with, agent, None).less(part)
+            alone = self._part(scenario.compare_with, agent, None)
+            cost = None if alone.failed or part.failed else alone.less(saved or part)
         replays = {
             "failed" if game.failure else "won" if won(part.matchup, game) else "lost": game.replay
             for game in reversed(part.games)
             if game.replay
         }
         theirs = part._replace(judge=rival_won).score if rivals else None
-        return Pairing(agent, other, part.score, theirs, cost, replays)
+        return Pairing(
+            agent, other, part.score, theirs, saved.score if saved else None, cost, replays
+        )
 
 
-def _contest(condition: str, parts: Mapping[str, _Part]) -> Contest:
-    comparisons = []
-    for agent, baseline in itertools.combinations(parts, 2):
-        gain = parts[agent].less(parts[baseline])
-        better = agent if gain.beats else baseline if gain.interval[1] < 0 else None
-        comparisons.append(Comparison(agent, baseline, gain, better))
-    return Contest(condition, {agent: part.score for agent, part in parts.items()}, comparisons)
+def _compare(agent: str, baseline: str, parts: Mapping[str, _Part]) -> Comparison:
+    gain = parts[agent].less(parts[baseline])
+    better = agent if gain.beats else baseline if gain.interval[1] < 0 else None
+    spoilt = parts[agent].failed or parts[baseline].failed
+    return Comparison(agent, baseline, gain, None if spoilt else better)
 
 
 def _failures(plan: Plan, ledger: Ledger) -> Iterator[FailedGame]:
-    for matchup in plan.matchups.values():
+    for key, matchup in plan.matchups.items():
         for played in ledger.games_of(matchup):
             if fault := played.failure:
-                seed = game_seed("evaluation", plan.suite.seed, played.game)
-                yield FailedGame(
-                    matchup.title, seed, fault.agent, fault.move, fault.error, played.replay
-                )
-
-
-def _versions(plan: Plan) -> dict[str, Any]:
-    games = sorted({scenario.resolved.game for scenario in plan.suite.scenarios})
-    libraries = ["pandemic-env", "numpy", "scipy", *(["torch"] if find_spec("torch") else [])]
-    return {
-        **{name: version(name) for name in libraries},
-        "python": platform.python_version(),
-        "sources": fingerprint(),
-        "layouts": {game: layout(game).version for game in games},
-    }
+                seed = game_seed("evaluation", plan.suite.seed, played.deal)
+                what = fault.seat, fault.move, fault.error
+                yield FailedGame(*key, played.deal, seed, *what, played.replay)

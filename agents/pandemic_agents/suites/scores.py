@@ -16,11 +16,15 @@ Judge = Callable[[Matchup, Played], bool]
 
 
 def won(matchup: Matchup, played: Played) -> bool:
-    return matchup.side_in(played.game) in played.winning_sides
+    return matchup.side_in(played.deal) in played.winning_sides
 
 
 def rival_won(matchup: Matchup, played: Played) -> bool:
-    return any(side != matchup.side_in(played.game) for side in played.winning_sides)
+    return any(side != matchup.side_in(played.deal) for side in played.winning_sides)
+
+
+def anyone_won(_: Matchup, played: Played) -> bool:
+    return bool(played.winning_sides)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,11 @@ class Score:
     interval: tuple[float, float]
     losses: dict[str, int]
     mean_cures: float | None
+
+    @property
+    def note(self) -> str:
+        """For wherever the rate is shown."""
+        return f", {self.failed:,} failed" if self.failed else ""
 
     @classmethod
     def of(cls, matchup: Matchup, games: Sequence[Played], judge: Judge = won) -> "Score":

@@ -112,14 +112,18 @@ class Suite(Model):
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
-        for name, times in Counter(scenario.name for scenario in self.scenarios).items():
+        for repeated, times in Counter(scenario.name for scenario in self.scenarios).items():
             if times > 1:
-                raise OptionError(f"two scenarios are called {name!r}")
-        alone = [each.name for each in self.scenarios if each.kind == "cooperative"]
-        for name in filter(None, (scenario.compare_with for scenario in self.scenarios)):
+                raise OptionError(f"two scenarios are called {repeated!r}")
+        alone = {each.name: each for each in self.scenarios if each.kind == "cooperative"}
+        for scenario in self.scenarios:
+            if (name := scenario.compare_with) is None:
+                continue
             if name not in alone:
                 cause = f"no cooperative scenario is called {name!r}{hint(name, alone)}"
                 raise OptionError(f"compare_with: {cause}")
+            if len({(s.resolved.game, self.games_of(s)) for s in (scenario, alone[name])}) > 1:
+                raise OptionError(f"compare_with: {name!r} must have as many games, on the board")
         return self
 
     def games_of(self, scenario: Scenario) -> int:

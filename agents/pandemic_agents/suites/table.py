@@ -11,9 +11,9 @@ from pandemic_agents.suites.scores import rival_won, won
 from pandemic_env.seeds import game_seed
 
 COLUMNS: Final = (
-    *("scenario", "agent", "partner", "opponent", "game", "seed", "seat", "won", "opponent_won"),
+    *("scenario", "agent", "partner", "opponent", "deal", "seed", "place", "won", "opponent_won"),
     *("reason", "turns", "decisions", "cures", "outbreaks", "roles"),
-    *("failed_seat", "failed_move", "error", "replay"),
+    *("failed", "failed_seat", "failed_move", "error", "replay"),
 )
 # A spreadsheet runs a cell that starts with one of these.
 FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -34,10 +34,11 @@ def _cells(matchup: Matchup, played: Played, seed: int) -> tuple[object, ...]:
     rivals = matchup.scenario.kind in ("adversarial", "teams")
     return (
         *(matchup.scenario.name, matchup.agent.name, *(("", other) if rivals else (other, ""))),
-        *(played.game, game_seed("evaluation", seed, played.game), matchup.place_in(played.game)),
+        *(played.deal, game_seed("evaluation", seed, played.deal), matchup.place_in(played.deal)),
         *(int(won(matchup, played)), int(rival_won(matchup, played)) if rivals else ""),
         *(played.reason, played.turns, played.decisions, played.cures, played.outbreaks),
         " ".join(played.roles.values()),
+        int(played.failure is not None),
         *(astuple(played.failure) if played.failure else ("", "", "")),
         played.replay,
     )

@@ -4,7 +4,6 @@ Every side's every generation is an ordinary run, in `generation-N/SIDE`. Genera
 and each later one goes on from the last by PPO.
 """
 
-import shutil
 from pathlib import Path
 from typing import Any, Final
 
@@ -13,7 +12,6 @@ import numpy as np
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.record import (
     LEAGUE_FILE,
-    RECORD_FILE,
     LeagueRecord,
     Strength,
     read_league,
@@ -24,7 +22,7 @@ from pandemic_agents.evaluation.report import Report
 from pandemic_agents.folders import require_unused
 from pandemic_agents.training.charts import draw_strengths
 from pandemic_agents.training.games import check_game, rival_configs, stream_seed
-from pandemic_agents.training.trainer import Run, check_resumable
+from pandemic_agents.training.trainer import RESUME_ADVICE, Run, check_resumable
 from pandemic_env.files import write_atomically, write_json
 
 PLOT_FILE: Final = "league.png"
@@ -43,7 +41,7 @@ class League:
 
     @classmethod
     def start(cls, config: Config, folder: Path) -> "League":
-        require_unused(folder)
+        require_unused(folder, RESUME_ADVICE)
         league = cls(folder, config)
         folder.mkdir(parents=True, exist_ok=True)
         league._save()
@@ -70,7 +68,10 @@ class League:
     def evaluate(self) -> Report:
         """Each side's last generation plays unseen games against `opponent`."""
         last = self.config.league.generations
-        own, *rivals = (Run.resume(self.folder_of(last, side)).evaluate() for side in self.sides)
+        own, *rivals = (
+            Run.resume(self.folder_of(last, side), self._config_for(last, side)).evaluate()
+            for side in self.sides
+        )
         for report in rivals:
             report.show()
         return own
@@ -88,17 +89,12 @@ class League:
             if rival != side and (number, order.index(rival)) < (generation, order.index(side))
         ]
         chance = np.random.default_rng(stream_seed(self.sides[side].seed, "pool", generation))
-        drawn = chance.choice(rivals, self.config.league.pool - 2).tolist()
+        drawn = chance.choice(rivals, self.config.league.pool_size - 2).tolist()
         return [self.config.opponent or "random", rivals[-1], *drawn]
 
     def _train(self, generation: int, side: str) -> None:
         OUT.print(f"Generation {generation}: {side}")
-        folder, config = self.folder_of(generation, side), self._config_for(generation, side)
-        if (folder / RECORD_FILE).exists():
-            run = Run.resume(folder, config)
-        else:
-            shutil.rmtree(folder, ignore_errors=True)  # A kill may have cut its first save short.
-            run = Run.start(config, folder)
+        run = Run.open(self._config_for(generation, side), self.folder_of(generation, side))
         run.train()
         kept = run.record.best or run.validate("imitation")
         self.record.strengths.append(

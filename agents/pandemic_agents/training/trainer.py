@@ -13,7 +13,14 @@ from joblib import cpu_count
 from stable_baselines3.common.utils import set_random_seed
 
 from pandemic_agents.checkpoints.config import Config, PhaseConfig
-from pandemic_agents.checkpoints.record import PhaseName, Record, Spent, Validation, read_record
+from pandemic_agents.checkpoints.record import (
+    RECORD_FILE,
+    PhaseName,
+    Record,
+    Spent,
+    Validation,
+    read_record,
+)
 from pandemic_agents.checkpoints.tensors import (
     copy_weights,
     optimiser_tensors,
@@ -38,6 +45,8 @@ from pandemic_agents.training.ppo import Ppo
 from pandemic_env.files import write_json
 
 SECONDS_BETWEEN_SAVES: Final = 30
+EVALUATION_FILE: Final = "evaluation.json"
+RESUME_ADVICE: Final = "continue its run with --resume, or choose another --out"
 FIXED_ON_RESUME: Final = (
     "game",
     "preset",
@@ -83,7 +92,7 @@ class Run:
 
     @classmethod
     def start(cls, config: Config, folder: Path) -> "Run":
-        require_unused(folder)
+        require_unused(folder, RESUME_ADVICE)
         run = cls(folder, Record.new(config))
         if config.start_from is not None:
             shipped = config.start_from.lower() == "pretrained"
@@ -93,11 +102,17 @@ class Run:
         return run
 
     @classmethod
+    def open(cls, config: Config, folder: Path) -> "Run":
+        """For a run that is part of another: resume it, or start it if it was never saved."""
+        started = (folder / RECORD_FILE).exists()
+        return cls.resume(folder, config) if started else cls.start(config, folder)
+
+    @classmethod
     def resume(cls, folder: Path, config: Config | None = None) -> "Run":
         """Continue from the last checkpoint. `config` may change budgets, rates and opponents."""
         record = read_record(folder)
         check_resumable(folder, record.config, config or record.config)
-        record.config = config or record.config
+        record.change_config(config or record.config)
         tensors = read_tensors(folder, record)
         run = cls(folder, record)
         restore_weights(run.network, tensors["latest"], folder)
@@ -123,7 +138,7 @@ class Run:
         config, settings = self.config, self.config.evaluation
         match = match_for(config, self.folder)
         report = Report.play(match, config.side, settings.games, settings.seed, self.workers)
-        write_json(self.folder / "evaluation.json", report.as_dict())
+        write_json(self.folder / EVALUATION_FILE, report.as_dict())
         return report
 
     def save(self) -> None:
@@ -152,6 +167,7 @@ class Run:
         spent: Spent = getattr(self.record, name)
         if (fraction := spent.fraction_of(budget)) >= 1:
             return
+        (self.folder / EVALUATION_FILE).unlink(missing_ok=True)  # It is of the earlier weights.
         monitor.begin(name, fraction)
         began = time.monotonic() - spent.seconds
         with closing(self._open_phase(name, spent)) as phase:
