@@ -26,10 +26,12 @@ _HOMES = {
     "env": "faces.aec",
     "layout": "engine.layout",
     "parallel_env": "faces.parallel",
+    "picture": "drawing.pictures",
 }
 
 if TYPE_CHECKING:
     from pandemic_env.batch import Batch
+    from pandemic_env.drawing.pictures import picture
     from pandemic_env.engine.game import Game
     from pandemic_env.engine.layout import layout
     from pandemic_env.engine.replay import Replay
@@ -72,6 +74,7 @@ __all__ = [
     "env",
     "layout",
     "parallel_env",
+    "picture",
 ]
 
 for _game in ("board", "dice"):

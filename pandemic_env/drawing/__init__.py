@@ -1,0 +1,1 @@
+"""Pictures and replay pages. Each picture is described once, as a scene of plain shapes."""

@@ -1,0 +1,72 @@
+"""A panel for each seat: its role, its hand, and what lies on its role card."""
+
+from pandemic_env.board.data.events import EVENTS
+from pandemic_env.board.data.roles import CDC, FIELD_OPERATIVE, ROLES
+from pandemic_env.board.data.world import CITY_NAMES, NOWHERE, OFF_BOARD
+from pandemic_env.board.positions.writer import known_hand
+from pandemic_env.board.rules.pieces import NONE, Seat, Terrorist
+from pandemic_env.board.rules.state import State
+from pandemic_env.core import tally
+from pandemic_env.core.bits import count, has
+from pandemic_env.drawing import style
+from pandemic_env.drawing.blocks import Block, Panel, box, label, note, over, words
+from pandemic_env.drawing.board import pieces
+from pandemic_env.drawing.tokens import chip, counts_of, listing, seat_title
+from pandemic_env.positions import names_in
+
+
+def seat_panels(s: State) -> list[Panel]:
+    return [_player(s, seat) for seat in s.seats] + (
+        [_terrorist(s, s.terrorist)] if s.terrorist else []
+    )
+
+
+def _hand(names: list[str], size: int) -> list[Block]:
+    cards = [*map(pieces.card, names), *pieces.card_backs(size - len(names))]
+    return cards or [note("No cards")]
+
+
+def _title(s: State, seat: Seat) -> Block:
+    role = "No role yet" if seat.role == NONE else style.titled(ROLES.names[seat.role])
+    place = "" if seat.city == OFF_BOARD else f" · {pieces.space_name(seat.city)}"
+    office = over(box(27, 27, style.PAPER, style.INK), label("✚", 17))
+    token = office if seat.role == CDC else pieces.player_pawn(s, seat)
+    return seat_title(token, role, s.variant.agents[seat.index] + place)
+
+
+def _on_role_card(s: State, seat: Seat) -> list[Block]:
+    found = listing("Stored", [pieces.card(name) for name in names_in(seat.stored, EVENTS.names)])
+    if seat.role == FIELD_OPERATIVE:
+        samples = sum(tally.of(disease.colour, disease.samples) for disease in s.diseases)
+        found += listing("Samples", counts_of(samples))
+    if seat.role == CDC:
+        retired = names_in(s.retired_roles, ROLES.names)
+        found += listing("Retired", [pieces.plain_chip(style.titled(role)) for role in retired])
+    if seat.doses:
+        found.append(chip(style.counted(seat.doses, "dose"), style.GOOD_TINT))
+    if has(s.ordered, seat.index):
+        found.append(pieces.plain_chip("Under Special Orders"))
+    return found
+
+
+def _player(s: State, seat: Seat) -> Panel:
+    body = [_hand(known_hand(seat), seat.hand_size), _on_role_card(s, seat)]
+    return Panel(_title(s, seat), body, active=pieces.has_the_turn(s, seat.index))
+
+
+def _whereabouts(terrorist: Terrorist) -> str:
+    places = style.counted(count(terrorist.suspects), "place")
+    if terrorist.captured:
+        return "Captured"
+    if terrorist.spotted:
+        return f"Spotted in {pieces.space_name(terrorist.city)}"
+    if terrorist.city != NOWHERE:
+        return f"Hiding in {pieces.space_name(terrorist.city)}, and suspected in {places}"
+    return f"Could be in {places}" if terrorist.suspects else "Off the board"
+
+
+def _terrorist(s: State, terrorist: Terrorist) -> Panel:
+    title = seat_title(pieces.terrorist_pawn(s), "Bio-Terrorist", s.variant.agents[terrorist.index])
+    hand = _hand(names_in(terrorist.cards, CITY_NAMES), terrorist.hand_size)
+    body = [words(_whereabouts(terrorist)), hand]
+    return Panel(title, body, active=pieces.has_the_turn(s, terrorist.index))
