@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 import gymnasium
@@ -10,13 +11,17 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import VecEnv
-from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+from stable_baselines3.common.vec_env.base_vec_env import (
+    VecEnvIndices,
+    VecEnvStepReturn,
+    tile_images,
+)
 
 from pandemic_agents.names import Agent
 from pandemic_agents.registry import policy_for
 from pandemic_env.batch import Batch, Finished
 from pandemic_env.errors import OptionError
-from pandemic_env.faces import referee
+from pandemic_env.faces import referee, rendering
 from pandemic_env.faces.side_batch import Masks, Observations, SideBatch
 from pandemic_env.seeds import checked_seed
 
@@ -28,6 +33,7 @@ def make_vec_env(
     seed: int | None = None,
     side: str = "players",
     policies: Mapping[str, Agent] | None = None,
+    render_view: str = rendering.DECIDER,
     **options: Any,
 ) -> "BatchVecEnv":
     """`size` games in which the learner plays `side`, and `policies` (or random) the rest."""
@@ -35,7 +41,7 @@ def make_vec_env(
     batch = Batch(preset, size=size, seed=seed, **options)
     game = batch.layout.game
     frozen = {place: policy_for(game, agent) for place, agent in (policies or {}).items()}
-    return BatchVecEnv(SideBatch(batch, side, frozen, seed))
+    return BatchVecEnv(SideBatch(batch, side, frozen, seed), render_view)
 
 
 class BatchVecEnv(VecEnv):
@@ -45,10 +51,11 @@ class BatchVecEnv(VecEnv):
     A game always terminates: running out of cards is a loss, not a time limit.
     """
 
-    def __init__(self, games: SideBatch) -> None:
+    def __init__(self, games: SideBatch, render_view: str = rendering.DECIDER) -> None:
         self.games = games
         self.batch = games.batch
-        self.render_mode = None
+        self._renderer = rendering.Renderer(games.batch.mix, render_view)
+        self.render_mode = self._renderer.mode
         size, layout = games.batch.size, games.batch.layout
         self._masks: Masks | None = None
         self._actions = np.zeros(size, np.int64)
@@ -56,6 +63,7 @@ class BatchVecEnv(VecEnv):
         self._lengths = np.zeros(size, np.int64)
         self._began = time.monotonic()
         super().__init__(size, referee.observation_space(layout), referee.action_space(layout))
+        self.metadata = rendering.metadata()
 
     def reset(self) -> Observations:
         seed, options = self._seeds[0], self._options
@@ -68,6 +76,8 @@ class BatchVecEnv(VecEnv):
             raise OptionError(f"reset() cannot change {', '.join(sorted(known))} in a VecEnv")
         observations, self._masks = self.games.reset(seed)
         self._returns[:] = self._lengths[:] = 0
+        if self.render_mode == "human":
+            self.render()
         return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:
@@ -83,12 +93,28 @@ class BatchVecEnv(VecEnv):
         for row in self.games.substituted:
             infos[row]["illegal_action"] = int(self._actions[row])
         self._returns[dones] = self._lengths[dones] = 0
+        if self.render_mode == "human":
+            self.render()
         return observations, rewards, dones, infos
 
     def action_masks(self) -> Masks:
         if self._masks is None:
             raise ResetNeeded("call reset() before using the environment")
         return self._masks.copy()
+
+    def get_images(self) -> list[Any]:
+        if self.render_mode != "rgb_array":
+            raise OptionError('get_images() needs an environment made with render_mode="rgb_array"')
+        return self._renderer.render(rendering.rows_of(self.batch), self.metadata) or []
+
+    def render(self, mode: str | None = None) -> Any:
+        """The first few games in one picture, text or window. 256 pictures would take 1.3 GB."""
+        if mode not in (None, self.render_mode):
+            return super().render(mode)
+        rows = islice(rendering.rows_of(self.batch), rendering.MOST_TILES)
+        if (frames := self._renderer.render(rows, self.metadata)) is None:
+            return None
+        return "\n\n".join(frames) if self.render_mode == "ansi" else tile_images(frames)
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
@@ -113,7 +139,7 @@ class BatchVecEnv(VecEnv):
         return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """A batch holds no process or file."""
+        self._renderer.close()
 
     def _ending(self, record: Finished) -> dict[str, Any]:
         """The keys that SB3's loggers and buffers read, and the game's result."""

@@ -12,7 +12,7 @@ from pandemic_env.engine.game import Game
 from pandemic_env.engine.layout import Layout
 from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.errors import OptionError
-from pandemic_env.faces import referee
+from pandemic_env.faces import referee, rendering
 
 Observation = dict[str, Any]
 
@@ -23,16 +23,19 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
     `game`, `state()` and `agent_selection` are the referee's, and show secrets.
     """
 
-    def __init__(self, preset: str | None = None, **options: Any) -> None:
+    def __init__(
+        self, preset: str | None = None, *, render_view: str = rendering.DECIDER, **options: Any
+    ) -> None:
         self._referee = referee.Referee(preset, options)
         self.metadata = {
             "name": f"pandemic_{self._referee.rules.name}_v0",
-            "render_modes": list(referee.RENDER_MODES),
+            **rendering.metadata(),
             "is_parallelizable": False,
         }
         layout = self._referee.layout
         self.options = self._referee.mix.options
-        self.render_mode = referee.render_mode_of(self._referee.mix)
+        self._renderer = rendering.Renderer(self._referee.mix, render_view)
+        self.render_mode = self._renderer.mode
         self.possible_agents = list(self.options.agents)
         self.agents = []
         self._sides = {agent: self.options.side_of(agent) for agent in self.possible_agents}
@@ -53,9 +56,8 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        game = self._referee.deal(
-            seed, referee.known_reset_options(self._referee.rules.name, options)
-        )
+        known = referee.known_reset_options(self._referee.rules.name, options)
+        game = self._referee.deal(seed, known, self._renderer.check)
         self.agents = list(game.agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -101,12 +103,12 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
     def state(self) -> NDArray[np.uint8]:
         return self.game.state()
 
-    def render(self) -> str | None:
-        """The board as the selected agent sees it. `game.text()` shows everything."""
-        return referee.show(self.game.text(self.agent_selection), self.render_mode)
+    def render(self) -> Any:
+        """The board as the selected agent sees it, unless `render_view` says otherwise."""
+        return self._renderer.render_one(self.game, self.agent_selection, self.metadata)
 
     def close(self) -> None:
-        """There is nothing to release."""
+        self._renderer.close()
 
     def _pay(self, by_side: dict[str, float]) -> None:
         self.rewards = {agent: by_side[self._sides[agent]] for agent in self.agents}

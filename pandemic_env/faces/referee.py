@@ -19,8 +19,6 @@ from pandemic_env.names import Model, normalise
 from pandemic_env.options import OWN_OPTIONS, BaseOptions
 from pandemic_env.seeds import checked_seed, game_seed
 
-RENDER_MODES = ("ansi", "human")
-
 
 def observation_space(layout: Layout) -> "spaces.Space[NDArray[Any]]":
     return spaces.Box(0, layout.high, dtype=np.uint8)
@@ -32,22 +30,6 @@ def state_space(layout: Layout) -> spaces.Box:
 
 def action_space(layout: Layout) -> "spaces.Discrete[Any]":
     return spaces.Discrete(layout.actions)
-
-
-def render_mode_of(mix: Mixture[BaseOptions]) -> str | None:
-    mode: str | None = mix.render_mode
-    if mode is not None and mode not in RENDER_MODES:
-        raise OptionError(f"render_mode {mode!r} is not available: use {' or '.join(RENDER_MODES)}")
-    return mode
-
-
-def show(text: str, render_mode: str | None) -> str | None:
-    """What `render()` does with the text of a board."""
-    if render_mode is None:
-        warnings.warn("render() needs an environment made with a render_mode", stacklevel=3)
-    elif render_mode == "human":
-        print(text)
-    return text if render_mode == "ansi" else None
 
 
 def known_reset_options(game: str, options: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The Gymnasium environment: one controller plays one side."""
 
-from functools import partial
 from typing import Any
 
 import gymnasium
@@ -9,8 +8,10 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from pandemic_env.engine.game import Game
-from pandemic_env.faces import referee
+from pandemic_env.faces import referee, rendering
 from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES, never_asked
+from pandemic_env.mixture import Mixture
+from pandemic_env.options import BaseOptions
 from pandemic_env.policies import (
     Policies,
     Policy,
@@ -31,7 +32,7 @@ class SideEnv(gymnasium.Env[Observation, int]):
     Other sides play at random by default. A reward is all that the side earned since the last one.
     """
 
-    metadata = {"render_modes": list(referee.RENDER_MODES), "render_fps": 1}  # noqa: RUF012
+    metadata = rendering.metadata()
 
     def __init__(
         self,
@@ -39,12 +40,14 @@ class SideEnv(gymnasium.Env[Observation, int]):
         *,
         side: str = "players",
         policies: Policies | None = None,
+        render_view: str = rendering.DECIDER,
         **options: Any,
     ) -> None:
         self._referee = referee.Referee(preset, options)
         mix = self._referee.mix
         self.options = mix.options
-        self.render_mode = referee.render_mode_of(mix)
+        self._renderer = rendering.Renderer(mix, render_view)
+        self.render_mode = self._renderer.mode
         self.side = find_side(mix, side)
         self.observation_space = referee.observation_space(self._referee.layout)
         self.action_space = referee.action_space(self._referee.layout)
@@ -91,12 +94,18 @@ class SideEnv(gymnasium.Env[Observation, int]):
         return self.game.state()
 
     def render(self) -> Any:
-        """The board as the controller's seat sees it. `game.text()` shows everything."""
-        return referee.show(self.game.text(self._agent), self.render_mode)
+        """The board as the controller's seat sees it, unless `render_view` says otherwise."""
+        return self._renderer.render_one(self.game, self._agent, self.metadata)
+
+    def close(self) -> None:
+        self._renderer.close()
+
+    def _check(self, mix: Mixture[BaseOptions]) -> None:
+        check_learner_is_seated(mix, side=self.side, frozen=self._policies)
+        self._renderer.check(mix)
 
     def _deal(self, seed: int | None, options: dict[str, Any]) -> None:
-        check = partial(check_learner_is_seated, side=self.side, frozen=self._policies)
-        game = self._referee.deal(seed, options, check)
+        game = self._referee.deal(seed, options, self._check)
         self._side_in_play = find_side(game.options, self.side)
         self._playing = {
             agent: start_policy(policy, agent, policy_seed(game.seed, agent))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pandemic_env.batch import Batch, Finished
 from pandemic_env.errors import OptionError
-from pandemic_env.faces import referee
+from pandemic_env.faces import referee, rendering
 from pandemic_env.faces.side_batch import Actions, Dones, Masks, Observations, Rewards, SideBatch
 from pandemic_env.policies import Policies
 from pandemic_env.seeds import checked_seed
@@ -28,16 +28,15 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         num_envs: int = 1,
         side: str = "players",
         policies: Policies | None = None,
+        render_view: str = rendering.DECIDER,
         **options: Any,
     ) -> None:
-        self.metadata = {
-            "render_modes": list(referee.RENDER_MODES),
-            "autoreset_mode": AutoresetMode.SAME_STEP,
-        }
+        self.metadata = rendering.metadata() | {"autoreset_mode": AutoresetMode.SAME_STEP}
         seed = checked_seed(None)
         self.batch = Batch(preset, size=num_envs, seed=seed, **options)
         self._games = SideBatch(self.batch, side, policies, seed)
-        self.render_mode = referee.render_mode_of(self.batch.mix)
+        self._renderer = rendering.Renderer(self.batch.mix, render_view)
+        self.render_mode = self._renderer.mode
         self.num_envs = num_envs
         self.single_observation_space = referee.observation_space(self.batch.layout)
         self.single_action_space = referee.action_space(self.batch.layout)
@@ -75,10 +74,12 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         return self._masks.copy()
 
     def render(self) -> Any:
-        """Each board as the deciding seat sees it."""
-        texts = (self.batch.view(row).text() for row in range(self.num_envs))
-        frames = tuple(referee.show(text, self.render_mode) for text in texts)
-        return frames if self.render_mode == "ansi" else None
+        """Each board as the deciding seat sees it, unless `render_view` says otherwise."""
+        frames = self._renderer.render(rendering.rows_of(self.batch), self.metadata)
+        return None if frames is None else tuple(frames)
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._renderer.close()
 
     def _report(self, masks: Masks) -> Infos:
         self._masks = masks.copy()

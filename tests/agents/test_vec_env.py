@@ -1,6 +1,7 @@
 """The VecEnv, and the traps that MaskablePPO sets for one."""
 
 import numpy as np
+import pygame
 import pytest
 from agent_examples import INFECT_OR_LOSE, curer, first
 from sb3_contrib import MaskablePPO
@@ -8,10 +9,10 @@ from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.vec_env import VecNormalize
+from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 
 from pandemic_agents.vec_env import make_vec_env
-from pandemic_env import Batch, Game, IllegalMoveError, OptionError
+from pandemic_env import Batch, Game, IllegalMoveError, OptionError, picture
 from pandemic_env.policies import random_actions
 
 SIZE = 4
@@ -142,3 +143,25 @@ def test_a_reset_option_is_refused_rather_than_ignored():
     env.set_options({"players": 2})
     with pytest.raises(OptionError, match="players"):
         env.reset()
+
+
+def test_it_gives_a_picture_of_each_game_and_tiles_the_first_four():
+    env = VecMonitor(make_vec_env(size=5, render_mode="rgb_array", render_view="all"))
+    env.reset()
+    pictures = [picture(env.unwrapped.batch.game(row)) for row in range(5)]
+    assert np.array_equal(env.get_images(), pictures)
+    tiles = np.vstack([np.hstack(pictures[:2]), np.hstack(pictures[2:4])])
+    assert np.array_equal(env.render(), tiles)
+
+
+def test_it_gives_text_or_shows_a_window():
+    env = make_vec_env(size=2, render_mode="ansi")
+    env.reset()
+    assert env.render() == "\n\n".join(env.batch.view(row).text() for row in range(2))
+    with pytest.raises(OptionError, match="rgb_array"):
+        env.get_images()
+    env = make_vec_env(size=1, render_mode="human")
+    env.reset()
+    assert pygame.display.get_surface() is not None
+    env.close()
+    assert pygame.display.get_surface() is None

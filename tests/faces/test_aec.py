@@ -8,7 +8,7 @@ import numpy as np
 import pettingzoo
 import pytest
 from gymnasium.error import ResetNeeded
-from pettingzoo.test import api_test, render_test, seed_test, state_test
+from pettingzoo.test import api_test, seed_test, state_test
 from playing import BOARD, ONE_CURE_LEFT, action_for, illegal, legal, play_out
 
 from pandemic_env import IllegalMoveError, OptionError, PositionError
@@ -27,10 +27,6 @@ def test_pettingzoo_checks_pass(kit, variant):
     seed_test(lambda: kit.env(**options))
     lenient = {**options, "illegal_action": "substitute"}
     state_test(kit.env(**lenient), kit.parallel_env(**lenient))
-
-
-def test_pettingzoo_render_check_passes(kit):
-    render_test(kit.env)
 
 
 def test_the_registered_environment_is_unwrapped_and_takes_options(kit):
@@ -246,12 +242,10 @@ def test_calls_out_of_order_are_refused(kit):
         env.step(None)
 
 
-def test_text_is_returned_or_printed(kit, capsys):
+def test_text_is_returned_and_not_printed(kit, capsys):
     text = kit.started(render_mode="ansi").render()
     assert kit.place in text.lower()
     assert capsys.readouterr().out == ""
-    kit.started(render_mode="human")
-    assert capsys.readouterr().out == text + "\n"
 
 
 def test_text_keeps_private_hands_and_decks_secret():
@@ -265,5 +259,5 @@ def test_text_keeps_private_hands_and_decks_secret():
 
 
 def test_a_render_mode_that_is_not_offered_is_refused(kit):
-    with pytest.raises(OptionError, match=r"rgb_array.*ansi"):
-        kit.env(render_mode="rgb_array")
+    with pytest.raises(OptionError, match=r"render_mode.*rgb_array"):
+        kit.env(render_mode="rgb")

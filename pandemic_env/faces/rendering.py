@@ -1,0 +1,94 @@
+"""What `render()` does in every face. Drawing is imported only when a picture is wanted."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from importlib.util import find_spec
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from pandemic_env.batch import Batch
+from pandemic_env.engine.game import Game
+from pandemic_env.engine.view import View
+from pandemic_env.errors import OptionError
+from pandemic_env.mixture import Mixture
+from pandemic_env.names import lookup
+from pandemic_env.options import BaseOptions
+
+if TYPE_CHECKING:
+    from pandemic_env.drawing.window import Window
+
+DECIDER = "decider"
+EVERYTHING = "all"
+MOST_TILES = 4  # of the games that one picture or window shows
+
+
+def metadata() -> dict[str, Any]:
+    return {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 4}
+
+
+def rows_of(batch: Batch) -> Iterator[tuple[Game, str]]:
+    for row, agent in enumerate(batch.agents):
+        yield batch.game(row), Batch.AGENTS[agent]
+
+
+class Renderer:
+    """`view` is `decider`, `all`, or the agent whose view is always shown."""
+
+    def __init__(self, mix: Mixture[BaseOptions], view: str) -> None:
+        self.mode: str | None = mix.render_mode
+        views = [DECIDER, EVERYTHING, *mix.agents]
+        self.view = views[lookup(view, views, "render_view")]
+        self._window: Window | None = None
+        self.check(mix)
+        if self.mode == "human" and find_spec("pygame") is None:
+            raise OptionError(
+                'render_mode "human" needs pygame: in a clone of pandemic-env, install it with '
+                '`pip install ".[window]"`'
+            )
+
+    def check(self, mix: Mixture[BaseOptions]) -> None:
+        """Showing another seat instead of an absent one would give its secrets away."""
+        seated = all(self.view in entry.options.agents for entry in mix.entries)
+        if not seated and self.view not in (DECIDER, EVERYTHING):
+            raise OptionError(f"render_view: {self.view} must have a seat in every game")
+
+    def render(
+        self, games: Iterable[tuple[Game, str]], face: Mapping[str, Any]
+    ) -> list[Any] | None:
+        """A text or a picture of each game, which comes with its deciding agent. Or a window.
+
+        `face` is the environment's metadata, in which a user may have changed `render_fps`.
+        """
+        if self.mode is None:
+            warnings.warn("render() needs an environment made with a render_mode", stacklevel=3)
+            return None
+        subjects = (self._subject(game, decider) for game, decider in games)
+        if self.mode == "ansi":
+            return [subject.text() for subject in subjects]
+        from pandemic_env.drawing.pictures import picture
+
+        if self.mode == "rgb_array":
+            return [picture(subject) for subject in subjects]
+        self._show(map(picture, islice(subjects, MOST_TILES)), face["render_fps"])
+        return None
+
+    def render_one(self, game: Game, decider: str, face: Mapping[str, Any]) -> Any:
+        frames = self.render([(game, decider)], face)
+        return None if frames is None else frames[0]
+
+    def close(self) -> None:
+        if self._window is not None:
+            self._window.close()
+            self._window = None
+
+    def _subject(self, game: Game, decider: str) -> Game | View:
+        if self.view == EVERYTHING:
+            return game
+        return game.view(decider if self.view == DECIDER else self.view)
+
+    def _show(self, pictures: Iterable[Any], fps: float) -> None:
+        from pandemic_env.drawing.window import Window, tiled
+
+        self._window = self._window or Window()
+        if not self._window.dismissed:
+            self._window.show(tiled(list(pictures)), fps)
