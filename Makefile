@@ -14,6 +14,7 @@ test: build
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 test-slow: build .venv/ray/installed
+	$(BIN)/python tests/support/browser.py
 	PANDEMIC_RAY_SITE=$(CURDIR)/.venv/ray $(BIN)/python -m pytest -m slow $(ARGS)
 
 lint: .venv/installed

@@ -164,13 +164,14 @@ def packages_in(folder, name):
 
 
 PACKAGE_FOLDERS = {**FOLDERS, "pandemic_agents.configs": Path("configs")}
+DATA_SUFFIXES = ["json", "yaml", "npz", "safetensors", "html", "css", "js"]
 
 setup(
     packages=sorted(
         {found for name, folder in PACKAGE_FOLDERS.items() for found in packages_in(folder, name)}
     ),
     package_dir={name: folder.as_posix() for name, folder in PACKAGE_FOLDERS.items()},
-    package_data={"": ["py.typed", "*.json", "*.yaml", "*.npz", "*.safetensors"]},
+    package_data={"": ["py.typed", *(f"*.{suffix}" for suffix in DATA_SUFFIXES)]},
     distclass=CompiledDistribution,
     cmdclass={"build_ext": BuildWithMypyc},
 )

@@ -131,6 +131,8 @@ def test_the_wheel_holds_two_compiled_packages_with_their_data(checkout):
     assert (site / "pandemic_env/py.typed").exists()
     for config in (ROOT / "configs").rglob("*.yaml"):
         assert (site / "pandemic_agents" / config.relative_to(ROOT)).exists()
+    for name in ("page/replay.html", "page/replay.css", "page/replay.js", "board/atlas.json"):
+        assert (site / "pandemic_env/drawing" / name).exists()
     compiled, libraries, warnings = probe(site)
     assert (compiled, warnings) == (True, 0)
     assert libraries

@@ -1,0 +1,66 @@
+"""`pandemic-env replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pandemic_agents.console import OUT
+from pandemic_agents.errors import ConfigError
+from pandemic_env.engine.replay import Replay
+from pandemic_env.faces.rendering import EVERYTHING
+from pandemic_env.files import write_atomically
+from pandemic_env.names import normalise
+
+_PAGES = (".html", ".htm")
+_GIF = ".gif"
+
+
+def replay(
+    file: Annotated[Path, Argument(help="A replay or a save, as Game.save writes it.")],
+    out: Annotated[
+        Path | None,
+        Option(help="The .html page or the .gif to write. By default a page beside FILE."),
+    ] = None,
+    view: Annotated[
+        str, Option(metavar="AGENT", help="Show only what this agent knew, or all.")
+    ] = EVERYTHING,
+    title: Annotated[str, Option(help="Shown with the game.")] = "",
+    scale: Annotated[
+        float | None, Option(help="The size of a GIF, from 0.25 to 4. By default 0.75.")
+    ] = None,
+    seconds: Annotated[
+        float | None, Option(help="How long a GIF shows each step. By default 1.")
+    ] = None,
+) -> None:
+    """Turn a replay into a page or a GIF that steps through the game, with each move in words."""
+    game = Replay.load(file)
+    target = out or file.with_suffix(_PAGES[0])
+    given = {"scale": scale, "seconds": seconds}
+    for_gif = {name: value for name, value in given.items() if value is not None}
+    _check_target(target, file, list(for_gif))
+    content = _drawn(game, target, None if normalise(view) == EVERYTHING else view, title, for_gif)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(target, content)
+    OUT.print(f"Wrote {target} ({len(content) / 1000:,.0f} kB)")
+
+
+def _check_target(target: Path, file: Path, for_gif: list[str]) -> None:
+    if target.is_dir():
+        raise ConfigError(f"--out takes a file, and {target} is a folder")
+    if target.suffix.lower() not in (*_PAGES, _GIF):
+        raise ConfigError(f"--out takes a name that ends in .html or .gif, not {target}")
+    if target.exists() and target.samefile(file):
+        raise ConfigError(f"{target} is the replay itself: give another name with --out")
+    if for_gif and target.suffix.lower() != _GIF:
+        raise ConfigError(f"--{for_gif[0]} is only for a GIF; a page has controls of its own")
+
+
+def _drawn(
+    game: Replay, target: Path, agent: str | None, title: str, for_gif: dict[str, float]
+) -> bytes:
+    from pandemic_env.drawing.replay import replay_gif, replay_page  # The other commands needn't.
+
+    if target.suffix.lower() == _GIF:
+        return replay_gif(game, agent, title, **for_gif)
+    return replay_page(game, agent, title).encode(errors="replace")
