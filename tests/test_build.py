@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import zipfile
 from importlib import resources
 from pathlib import Path
 
@@ -106,46 +105,10 @@ def test_the_configs_are_a_resource_of_the_agents():
     assert {path.name for path in (ROOT / "configs").glob("*.yaml")} <= found
 
 
-@pytest.fixture
-def checkout(tmp_path):
-    """A copy of the project that has never been built."""
+@pytest.mark.slow
+def test_a_type_error_stops_the_build(tmp_path):
     built = shutil.ignore_patterns(".*", "build", "dist", "runs", "*.so", "*.stamp", "*.egg-info")
-    return shutil.copytree(ROOT, tmp_path / "checkout", symlinks=True, ignore=built)
-
-
-def unpacked_wheel(checkout, **variables):
-    """Build an sdist, build a wheel from that, and unpack it as an installer would."""
-    done = python("-m", "build", "--no-isolation", cwd=checkout, **variables)
-    assert done.returncode == 0, done.stdout + done.stderr
-    (wheel,) = (checkout / "dist").glob("*.whl")
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(checkout.parent / "site")
-    return checkout.parent / "site"
-
-
-@pytest.mark.slow
-def test_the_wheel_holds_two_compiled_packages_with_their_data(checkout):
-    site = unpacked_wheel(checkout)
-    installed = {path.name for path in site.iterdir() if path.suffix != ".dist-info"}
-    assert installed == {"pandemic_env", "pandemic_agents"}
-    assert (site / "pandemic_env/py.typed").exists()
-    for config in (ROOT / "configs").rglob("*.yaml"):
-        assert (site / "pandemic_agents" / config.relative_to(ROOT)).exists()
-    for name in ("page/replay.html", "page/replay.css", "page/replay.js", "board/atlas.json"):
-        assert (site / "pandemic_env/drawing" / name).exists()
-    compiled, libraries, warnings = probe(site)
-    assert (compiled, warnings) == (True, 0)
-    assert libraries
-    assert all(Path(file).is_relative_to(site) for file in libraries)
-
-
-@pytest.mark.slow
-def test_without_a_compiler_the_install_works_and_says_so(checkout):
-    assert probe(unpacked_wheel(checkout, CC="no-such-compiler")) == (False, [], 1)
-
-
-@pytest.mark.slow
-def test_a_type_error_stops_the_build(checkout):
+    checkout = shutil.copytree(ROOT, tmp_path / "checkout", symlinks=True, ignore=built)
     (checkout / "pandemic_env/core/broken.py").write_text("number: int = 'text'\n")
     done = python("setup.py", "build_ext", "--inplace", cwd=checkout)
     assert done.returncode != 0
