@@ -13,6 +13,7 @@ COMPILED = choose_engine()
 # Imported on first use, which keeps `import pandemic_env` quick.
 _HOMES = {
     "Batch": "batch",
+    "Briefing": "briefings.briefing",
     "FileFormatError": "errors",
     "Game": "engine.game",
     "IllegalMoveError": "errors",
@@ -21,6 +22,7 @@ _HOMES = {
     "PositionError": "errors",
     "Replay": "engine.replay",
     "Result": "engine.result",
+    "TextPolicy": "briefings.policy",
     "View": "engine.view",
     "dice_env": "faces.aec",
     "env": "faces.aec",
@@ -31,6 +33,8 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from pandemic_env.batch import Batch
+    from pandemic_env.briefings.briefing import Briefing
+    from pandemic_env.briefings.policy import TextPolicy
     from pandemic_env.drawing.pictures import picture
     from pandemic_env.engine.game import Game
     from pandemic_env.engine.layout import layout
@@ -61,6 +65,7 @@ else:
 __all__ = [
     "COMPILED",
     "Batch",
+    "Briefing",
     "FileFormatError",
     "Game",
     "IllegalMoveError",
@@ -69,6 +74,7 @@ __all__ = [
     "PositionError",
     "Replay",
     "Result",
+    "TextPolicy",
     "View",
     "dice_env",
     "env",

@@ -176,10 +176,10 @@ class Batch:
             raise OptionError(f"a row is a whole number from 0 to {self.size - 1}, not {row!r}")
         return self._table.games[row]
 
-    def view(self, row: int) -> View:
+    def view(self, row: int, news: bool = False) -> View:
         """The view of whoever decides in a row."""
         game = self.game(row)
-        return game.view(game.agent)
+        return game.view(game.agent, news)
 
     def load(self, row: int, game: Game) -> None:
         """Put a copy of a game in a row. `observe()` then gives the arrays that include it."""

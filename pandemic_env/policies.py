@@ -8,6 +8,7 @@ A policy is any callable from a view to one of `view.legal_actions()`. It may al
 - `caveat(options, side)`, which gives None, or a sentence on why it may play such games badly.
 - `sides`, which lists `players`, `bioterrorist` or both, so that a suite seats it only there.
 - `digest`, a text that changes with its weights, so that a suite never mixes up their games.
+- `wants_news = True`, for views whose `news` says what has happened since the seat's last move.
 """
 
 from __future__ import annotations
@@ -40,6 +41,11 @@ def start_policy(policy: Policy, agent: str, seed: int) -> Policy:
     """The callable that plays one seat for one game. Take `seed` from `seeds.policy_seed`."""
     start = getattr(policy, "start", None)
     return policy if start is None else start(agent, seed)
+
+
+def wants_news(policy: Policy) -> bool:
+    """Ask the policy as it was given, not the callable that its `start` returns."""
+    return bool(getattr(policy, "wants_news", False))
 
 
 def start_batch_policy(policy: Policy, agent: str, seed: int) -> BatchPolicy | None:

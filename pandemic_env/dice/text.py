@@ -9,6 +9,7 @@ from pandemic_env.dice.rules.kinds import KIND_NAMES
 from pandemic_env.dice.rules.questions import infection_rate, segment
 from pandemic_env.dice.rules.state import ENDING_NAMES, PHASE_NAMES, Region, Seat, State
 from pandemic_env.dice.rules.turn import dice_to_roll
+from pandemic_env.dice.rules.variant import EventCard
 from pandemic_env.positions import names_in
 
 
@@ -87,5 +88,8 @@ def _region(region: Region) -> str:
 
 def _event(s: State, card: int) -> str:
     event = s.variant.events[card]
-    meaning = list(EFFECTS.values())[event.effect].replace(" N ", f" {event.amount} ")
-    return f"Event {s.variant.event_names[card]}, cost {event.cost}: {meaning}"
+    return f"Event {s.variant.event_names[card]}, cost {event.cost}: {effect_of(event)}"
+
+
+def effect_of(event: EventCard) -> str:
+    return list(EFFECTS.values())[event.effect].replace(" N ", f" {event.amount} ")

@@ -16,6 +16,7 @@ from pandemic_env.core.seats import REFEREE, SIDES
 from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.moves import play_words, why_not
+from pandemic_env.engine.narrator import Narrator
 from pandemic_env.engine.replay import Replay, checked_script
 from pandemic_env.engine.result import Result
 from pandemic_env.engine.rulebook import Rulebook, choose_game, rulebook_named
@@ -88,6 +89,7 @@ class Game:
         self._first_progress = progress
         self._last_progress = progress
         self._known: BaseState | None = None
+        self._narrator: Narrator | None = None
 
     @staticmethod
     def new(preset: Any = None, *, seed: Any = None, chance: Any = None, **options: Any) -> "Game":
@@ -200,8 +202,12 @@ class Game:
         seat = self.origin.variant.seat_of.get(agent) if isinstance(agent, str) else None
         return lookup(agent, self.agents, "agent") if seat is None else seat
 
-    def view(self, agent: Any) -> View:
-        return view_of(self.rules, self.true_state, self._seat(agent))
+    def view(self, agent: Any, news: Any = False) -> View:
+        """With `news`, the view also says what has happened since the seat's last move."""
+        view = view_of(self.rules, self.true_state, self._seat(agent))
+        if news:
+            view.news = self.narrator().news(view.seat)
+        return view
 
     def observe(self, agent: Any) -> dict[str, NDArray[Any]]:
         seat = self._seat(agent)
@@ -285,6 +291,19 @@ class Game:
         journal = Journal()
         self._retell(journal)
         return journal
+
+    def narrator(self) -> Narrator:
+        """Unlike `journal`, it plays again only the decisions made since it was last wanted."""
+        # It is put back only once it has caught up, since an interrupt could leave it in mid-step.
+        narrator, self._narrator = self._narrator, None
+        if narrator is None:
+            journal, offers = Journal(), Offers()
+            state = self.origin.begin(offers, journal)
+            narrator = Narrator(self.rules.machine, state, offers, journal)
+        told: i64 = narrator.decisions
+        narrator.follow([int(self._history[at]) for at in range(told, len(self._history))])
+        self._narrator = narrator
+        return narrator
 
     def log(self, agent: Any = None) -> list[str]:
         """What has happened so far, as an agent saw it, or as the referee did."""

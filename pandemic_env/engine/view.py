@@ -46,12 +46,14 @@ class View:
     """A snapshot, which holds no reference to its game.
 
     `known` is a state whose secrets are blank. Compiled agents read it, and must not change it.
+    `news` is the seat's log from its own last move on, or None unless a runner was asked for it.
     """
 
     def __init__(self, rules: Rulebook, known: BaseState, seat: i64, asked: bool) -> None:
         self.rules = rules
         self.known = known
         self.seat = seat
+        self.news: tuple[str, ...] | None = None
         # The legal actions are worked out from the view, so they can't hold a secret.
         self.offers: Offers | None = None
         if asked:
@@ -120,11 +122,16 @@ class View:
             values,
             self.seat,
             self.offers is not None,
+            self.news,
         )
 
 
-def _restore(rules: Rulebook, variant: BaseVariant, values: Any, seat: i64, asked: bool) -> View:
-    return View(rules, rules.restore(variant, values), seat, asked)
+def _restore(
+    rules: Rulebook, variant: BaseVariant, values: Any, seat: i64, asked: bool, news: Any
+) -> View:
+    view = View(rules, rules.restore(variant, values), seat, asked)
+    view.news = news
+    return view
 
 
 def view_of(rules: Rulebook, s: BaseState, seat: i64) -> View:

@@ -21,6 +21,7 @@ from pandemic_env.policies import (
     names_of,
     start_batch_policy,
     start_policy,
+    wants_news,
 )
 from pandemic_env.seeds import game_seed, policy_seed
 
@@ -228,7 +229,7 @@ class FrozenSeats:
         playing = self._playing.setdefault(row, {})
         if agent not in playing:
             playing[agent] = start_policy(self.policies[agent], agent, self._next_seed(agent))
-        return playing[agent](self.batch.view(row))
+        return playing[agent](self.batch.view(row, wants_news(self.policies[agent])))
 
     def _next_seed(self, agent: str) -> int:
         self._starts += 1

@@ -19,6 +19,7 @@ from pandemic_env.policies import (
     find_side,
     frozen_seats,
     start_policy,
+    wants_news,
 )
 from pandemic_env.seeds import policy_seed
 
@@ -118,7 +119,8 @@ class SideEnv(gymnasium.Env[Observation, int]):
     def _play_others(self) -> None:
         game = self.game
         while (agent := game.agent) in self._playing:
-            game.apply(self._playing[agent](game.view(agent)))
+            view = game.view(agent, wants_news(self._policies[agent]))
+            game.apply(self._playing[agent](view))
             self._owed += game.rewards[self._side_in_play]
         self._agent = agent or self._agent
 

@@ -23,7 +23,7 @@ from pandemic_env.engine.game import Game
 from pandemic_env.engine.replay import Replay
 from pandemic_env.errors import OptionError
 from pandemic_env.options import BaseOptions
-from pandemic_env.policies import Policy, give_caveat, start_policy
+from pandemic_env.policies import Policy, give_caveat, start_policy, wants_news
 from pandemic_env.seeds import game_seed, policy_seed
 
 # Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
@@ -237,7 +237,7 @@ class _Table:
 
     def ask(self) -> None:
         agent = self.agent
-        view = self.game.view(agent)
+        view = self.game.view(agent, wants_news(self.policy))
         try:
             if agent not in self.started:
                 self.started[agent] = start_policy(

@@ -1,0 +1,79 @@
+"""A policy that is asked in words and answers in words, as a language model does."""
+
+import re
+from collections.abc import Callable
+
+from pandemic_env.briefings.briefing import Briefing
+from pandemic_env.briefings.rehearsal import is_mid_move
+from pandemic_env.engine.view import View
+from pandemic_env.errors import IllegalMoveError, OptionError
+from pandemic_env.policies import Policy, start_policy
+
+_LAST_LINE = "You may reason first. Put the move alone on your last line."
+_LABEL = re.compile(r"^\W*(?:(?:my|final) )?(?:move|answer|action)\W*:", re.IGNORECASE)
+
+
+class TextPolicy:
+    """`ask` maps a prompt to a reply. Each prompt stands alone, so `ask` needs no memory.
+
+    A wrong reply is asked again, with the reason, up to `retries` times. After that `fallback`
+    decides, or with none the error is raised. `rules=False` leaves out the rules and the map.
+    """
+
+    wants_news = True
+
+    def __init__(
+        self,
+        ask: Callable[[str], str],
+        *,
+        retries: int = 3,
+        rules: bool = True,
+        fallback: Policy | None = None,
+    ) -> None:
+        if not callable(ask):
+            raise OptionError(f"ask must map a prompt to a reply, not be {ask!r:.60}")
+        if not isinstance(retries, int) or retries < 0:
+            raise OptionError(f"retries must be a whole number from 0, not {retries!r:.60}")
+        self.ask, self.retries, self.rules, self.fallback = ask, retries, rules, fallback
+        self._picks: list[int] = []  # the rest of a move that was given whole
+        self._unread: tuple[str, ...] = ()  # news that came with those picks' prompts
+
+    def start(self, agent: str, seed: int) -> "TextPolicy":
+        fallback = None if self.fallback is None else start_policy(self.fallback, agent, seed)
+        return TextPolicy(self.ask, retries=self.retries, rules=self.rules, fallback=fallback)
+
+    def __call__(self, view: View) -> int:
+        news = _joined(self._unread, view.news or ())
+        if self._picks and is_mid_move(view) and self._picks[0] in view.legal_actions():
+            self._unread = news
+        else:
+            self._unread, self._picks = (), []
+            self._picks = self._decide(view, news)
+        return self._picks.pop(0)
+
+    def _decide(self, view: View, news: tuple[str, ...]) -> list[int]:
+        briefing = Briefing(view, news)
+        prompt = f"{briefing.text(self.rules)} {_LAST_LINE}"
+        for _attempt in range(self.retries + 1):
+            answer = _last_line(self.ask(prompt))
+            try:
+                return briefing.read(answer)
+            except IllegalMoveError as error:
+                fault = error
+            prompt += f"\n\nYou answered {answer!r:.100}, which was refused: {fault}\nAnswer again."
+        if self.fallback is None:
+            raise IllegalMoveError(f"no legal move in {self.retries + 1} replies: {fault}")
+        return [self.fallback(view)]
+
+
+def _joined(unread: tuple[str, ...], news: tuple[str, ...]) -> tuple[str, ...]:
+    """News tells an unfinished move again from its start, unless something came in between."""
+    retold = unread and news and news[0].startswith(unread[0])
+    return news if retold else unread + news
+
+
+def _last_line(reply: object) -> str:
+    if not isinstance(reply, str):
+        raise TypeError(f"ask must return the reply as a string, not {reply!r:.60}")
+    lines = [line for line in reply.splitlines() if any(map(str.isalnum, line))]
+    return _LABEL.sub("", lines[-1]).strip() if lines else ""
