@@ -92,8 +92,12 @@ def write_atomically(path: FilePath, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def encode_json(data: Any) -> bytes:
+    return (json.dumps(data, indent=1) + "\n").encode()
+
+
 def write_json(path: FilePath, data: Any) -> None:
-    write_atomically(path, (json.dumps(data, indent=1) + "\n").encode())
+    write_atomically(path, encode_json(data))
 
 
 _TOO_DEEP: Final = f"is nested more than {MAX_DEPTH} deep, which is the limit"

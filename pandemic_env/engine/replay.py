@@ -10,7 +10,7 @@ from pandemic_env.core.chance import Script
 from pandemic_env.core.state import BaseVariant
 from pandemic_env.engine.rulebook import GAMES, Rulebook, choose_game
 from pandemic_env.errors import FileFormatError, OptionError, PandemicError, explain
-from pandemic_env.files import check_version, read_json, write_json
+from pandemic_env.files import check_version, encode_json, read_json, write_atomically
 from pandemic_env.names import NUMBER, Model, normalise, one_of, with_known_keys
 
 if TYPE_CHECKING:
@@ -69,6 +69,8 @@ class Replay(Model):
     seed: int = 0
     chance: dict[str, Any]
     moves: list[tuple[str, str]]
+    # Who sat where in a game at the terminal. They are only labels: nothing here loads one.
+    seats: dict[str, str] | None = None
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -80,7 +82,10 @@ class Replay(Model):
             raise FileFormatError(f"{path} is not a replay: {explain(error)}") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_json(path, self.model_dump(mode="json"))
+        write_atomically(path, self.encoded())
+
+    def encoded(self) -> bytes:
+        return encode_json(self.model_dump(mode="json", exclude=None if self.seats else {"seats"}))
 
     def games(self) -> Iterator["Game"]:
         """The game at its start, and after each move."""

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from agent_examples import TINY_RUN
 from hosts import lone_host
@@ -28,6 +30,25 @@ def refused(command):
         assert code == 1
         assert len(errors.splitlines()) == 1
         return errors
+
+    return run
+
+
+@pytest.fixture
+def typing(monkeypatch):
+    """Makes these lines the standard input."""
+    return lambda *lines: monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*lines, ""])))
+
+
+@pytest.fixture
+def play(command, typing):
+    """Runs `play` with these flags until the lines run out, and returns what it showed."""
+
+    def run(flags, *lines):
+        typing(*lines)
+        code, shown, errors = command("play", *flags.split())
+        assert code == 0, errors
+        return shown
 
     return run
 

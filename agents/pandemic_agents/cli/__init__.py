@@ -7,6 +7,7 @@ from pathlib import Path
 import typer
 
 from pandemic_agents.cli.evaluate import evaluate
+from pandemic_agents.cli.play import play
 from pandemic_agents.cli.replay import replay
 from pandemic_agents.cli.train import train
 from pandemic_agents.console import ERR
@@ -23,6 +24,7 @@ app = typer.Typer(
 app.command()(train)
 app.command()(evaluate)
 app.command()(replay)
+app.command()(play)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,0 +1,93 @@
+"""`pandemic-env play`."""
+
+import re
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from pandemic_agents.console import ERR
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.settings import parse_assignment, split_assignment
+from pandemic_agents.setups import Setup, choose_setup
+from pandemic_agents.terminal.saves import Saves
+from pandemic_agents.terminal.seating import arrange_seats, load_agents
+from pandemic_agents.terminal.session import Session
+from pandemic_agents.terminal.windows import window_mode
+from pandemic_env.engine.game import Game
+from pandemic_env.engine.replay import Replay
+from pandemic_env.errors import FileFormatError
+from pandemic_env.policies import Policies, caveats
+from pandemic_env.seeds import checked_seed
+
+
+def play(
+    preset: Annotated[str | None, Option(help="The set-up. By default standard.")] = None,
+    game: Annotated[str | None, Option(help="board or dice. By default board.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="OPTION=VALUE", help="Replace a game option; VALUE is YAML."),
+    ] = None,
+    agent: Annotated[
+        str | None,
+        Option(help="The other players: planner (the default), human, or any of evaluate's."),
+    ] = None,
+    opponent: Annotated[
+        str | None, Option(help="Who plays the other sides. By default planner.")
+    ] = None,
+    seat: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=AGENT",
+            help="Who plays one seat or side, as in bioterrorist=human. By default you take the "
+            "first seat.",
+        ),
+    ] = None,
+    seed: Annotated[int | None, Option(help="Fixes the deal. By default a new one.")] = None,
+    windows: Annotated[
+        str | None,
+        Option(metavar="key|all|off", help="When to ask you about Events. By default key."),
+    ] = None,
+    save: Annotated[
+        Path | None,
+        Option(help="The new file to keep the game in. By default pandemic-N.json, or --resume's."),
+    ] = None,
+    resume: Annotated[Path | None, Option(help="Go on with a saved game.")] = None,
+) -> None:
+    """Play a game in the terminal, beside or against agents. It is saved as you go."""
+    mode = None if windows is None else window_mode(windows)
+    seats = dict(split_assignment(text, "--seat") for text in seat or [])
+    if resume is None:
+        dealt, saved_seats = _deal(preset, game, settings or [], seed), None
+    elif preset or game or settings or seed is not None:
+        raise ConfigError("a save has its own set-up: leave out --preset, --game, --set and --seed")
+    else:
+        dealt, saved_seats = _reopen(resume)
+    sitters = arrange_seats(dealt.options, agent, opponent, seats, saved_seats)
+    agents = load_agents(dealt.rules.name, sitters)
+    _warn_of_caveats(dealt, agents)
+    # A file with no seats, such as a puzzle from `Game.save`, isn't this command's to change.
+    own_file = resume if resume and resume.is_file() and (saved_seats or dealt.result) else None
+    Session(dealt, sitters, agents, Saves(dealt, sitters, save, own_file), mode).run()
+
+
+def _warn_of_caveats(game: Game, agents: Policies) -> None:
+    mix = Setup(None, {"game": game.rules.name} | game.options.as_dict()).resolve()
+    for caveat in caveats(mix, agents):
+        ERR.print(f"Warning: {caveat}.")
+        warnings.filterwarnings("ignore", re.escape(caveat))  # The agent may say it again in play.
+
+
+def _reopen(path: Path) -> tuple[Game, dict[str, str] | None]:
+    replay = Replay.load(path)
+    try:
+        return replay.final_game(), replay.seats
+    except FileFormatError as error:
+        raise FileFormatError(f"{path} is damaged: {error}") from None
+
+
+def _deal(preset: str | None, game: str | None, settings: list[str], seed: int | None) -> Game:
+    changes = ({"game": game} if game else {}) | dict(map(parse_assignment, settings))
+    number = checked_seed(seed)
+    return Game.start(choose_setup(Setup(), preset, changes).resolve().draw(number).options, number)

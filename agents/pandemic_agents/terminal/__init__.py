@@ -1,0 +1,1 @@
+"""A game at the terminal, for one person or several."""

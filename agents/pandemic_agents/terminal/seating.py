@@ -1,0 +1,82 @@
+"""Who sits where: people, and the agents beside and against them."""
+
+import re
+from collections.abc import Mapping
+from typing import Final
+
+from pandemic_agents.errors import AgentError
+from pandemic_agents.names import BASELINES
+from pandemic_agents.registry import policy_for
+from pandemic_env.errors import OptionError
+from pandemic_env.names import lookup, nearest, normalise
+from pandemic_env.options import BaseOptions
+from pandemic_env.policies import HOME_SIDES, Policy
+
+HUMAN: Final = "human"
+DEFAULT_AGENT: Final = "planner"
+_BUDGETED: Final = re.compile(r"planner@[0-9]+k?")
+_OTHER: Final = "other"
+
+
+def label(sitter: str) -> str:
+    """What a save calls a sitter. It names only our own agents, so opening one runs no others."""
+    name = sitter.lower()
+    return name if name in (HUMAN, *BASELINES) or _BUDGETED.fullmatch(name) else _OTHER
+
+
+def arrange_seats(
+    options: BaseOptions,
+    agent: str | None,
+    opponent: str | None,
+    seats: Mapping[str, str],
+    saved: Mapping[str, str] | None = None,
+) -> dict[str, str]:
+    """Each seat's sitter. `seats` comes first, then a save's people, the flags, and its agents."""
+    if opponent is not None and len(options.sides) == 1:
+        raise OptionError("an opponent needs a rival side, as in the preset `bioterrorist`")
+    named, sitters = _named_seats(options, seats), {}
+    for seat in options.agents:
+        before = label((saved or {}).get(seat, DEFAULT_AGENT))
+        flag = agent if options.side_of(seat) in HOME_SIDES else opponent
+        sitter = named.get(seat) or (None if before == HUMAN else flag)
+        if sitter is None and before == _OTHER:
+            raise AgentError(
+                f"a save can't name the agent that played {seat}: name it again with "
+                f"--seat {seat}=AGENT, --agent or --opponent"
+            )
+        sitters[seat] = HUMAN if normalise(sitter or "") == HUMAN else sitter or before
+    if HUMAN not in sitters.values():
+        sitters |= dict.fromkeys(_default_seats(options, named), HUMAN)
+    return sitters
+
+
+def _named_seats(options: BaseOptions, seats: Mapping[str, str]) -> dict[str, str]:
+    places = (*options.agents, *options.sides)
+    given = {places[lookup(name, places, "seat or side")]: each for name, each in seats.items()}
+    if empty := [place for place, sitter in given.items() if not sitter]:
+        raise OptionError(f"--seat {empty[0]}= needs an agent's name, or human")
+    chosen = {seat: given.get(seat, given.get(options.side_of(seat))) for seat in options.agents}
+    return {seat: sitter for seat, sitter in chosen.items() if sitter is not None}
+
+
+def _default_seats(options: BaseOptions, named: Mapping[str, str]) -> list[str]:
+    """The first that is free on the players' side. A solo player runs the CDC too."""
+    free = [s for s in options.agents if s not in named and options.side_of(s) in HOME_SIDES]
+    if not free:
+        raise OptionError("no seat is left for you: take one with --seat NAME=human")
+    return free if options.as_dict().get("mode") == "solo" else free[:1]
+
+
+def load_agents(game: str, sitters: Mapping[str, str]) -> dict[str, Policy]:
+    """The policy of each seat that no person takes."""
+    loaded = {name: _load(game, name) for name in dict.fromkeys(sitters.values()) if name != HUMAN}
+    return {seat: loaded[name] for seat, name in sitters.items() if name != HUMAN}
+
+
+def _load(game: str, name: str) -> Policy:
+    try:
+        return policy_for(game, name)
+    except AgentError:
+        if nearest(name.lower(), [HUMAN], cutoff=0.7):
+            raise AgentError(f"unknown agent {name!r:.60}; did you mean {HUMAN!r}?") from None
+        raise

@@ -1,0 +1,174 @@
+"""`pandemic-env play`: keeping a game, and going on with it."""
+
+import json
+import os
+import pty
+import select
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pandemic_env import Game, Replay
+
+SAMPLE = Path(__file__).parent / "samples" / "save_version_1.json"
+TWO = "--preset introductory --set players=2 --seed 3 --agent agent_examples:first"
+SAVE = Path("pandemic-1.json")
+
+
+def moves_in(path=SAVE):
+    """Those of the people."""
+    replay = Replay.load(path)
+    return [
+        move for seat, move in replay.moves if not replay.seats or replay.seats[seat] == "human"
+    ]
+
+
+def altered_sample(**changes):
+    Path("game.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | changes))
+    return "game.json"
+
+
+@pytest.mark.parametrize("setup", ["--preset bioterrorist", "--game dice"])
+def test_a_game_played_in_sittings_is_the_game_played_at_once(play, setup):
+    agents = "--agent agent_examples:first" + " --opponent agent_examples:last" * ("bio" in setup)
+    play(f"{setup} --seed 2 {agents} --save whole.json", *["1"] * 100)
+    play(f"{setup} --seed 2 {agents}", "1")
+    sittings = 1
+    while Game.load(SAVE).result is None:
+        play(f"--resume {SAVE} {agents}", "1")
+        sittings += 1
+    assert sittings > 1
+    assert SAVE.read_bytes() == Path("whole.json").read_bytes()
+
+
+def test_a_save_of_version_1_still_opens(play):
+    shutil.copy(SAMPLE, "game.json")
+    shown = play("--resume game.json", "draw")
+    assert "player_0: heuristic; player_1: heuristic; bioterrorist_0: you" in shown
+    assert "bioterrorist_0 is captured; holds los_angeles" in shown
+    assert moves_in("game.json") == [*moves_in(SAMPLE), "draw"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"version": 2, "weather": "rain"}, "format version 2, and this release reads version 1"),
+        ({"moves": [["bioterrorist_0", "start mars"]]}, "game.json is damaged: move 1"),
+        ({"options": {"players": 9}}, "game.json is damaged: the start"),
+        ({"seats": ["human"]}, "game.json is not a replay: seats"),
+    ],
+)
+def test_a_newer_or_damaged_save_is_refused_and_left_alone(refused, changes, cause):
+    before = Path(altered_sample(**changes)).read_bytes()
+    assert cause in refused("play", "--resume", "game.json")
+    assert Path("game.json").read_bytes() == before
+
+
+def test_a_save_that_is_cut_short_or_missing_is_named(refused):
+    assert "can't read game.json" in refused("play", "--resume", "game.json")
+    Path("game.json").write_bytes(SAMPLE.read_bytes()[:200])
+    assert "game.json is not valid JSON" in refused("play", "--resume", "game.json")
+
+
+def test_a_save_cannot_have_a_module_imported(refused):
+    Path("stowaway.py").write_text("open('ran', 'w')\npolicy = print\n")
+    save = altered_sample(seats={"player_0": "stowaway:policy", "bioterrorist_0": "human"})
+    assert "name it again with --seat player_0=AGENT" in refused("play", "--resume", save)
+    assert not Path("ran").exists()
+
+
+def test_an_agent_of_ones_own_is_named_in_the_command_to_go_on_and_not_in_the_save(play):
+    flags = play(TWO, "drive miami").splitlines()[-1].partition("pandemic-env play ")[2]
+    assert flags == f"--resume {SAVE} --seat player_1=agent_examples:first"
+    assert "agent_examples" not in SAVE.read_text()
+    assert "player_0 (researcher) in miami" in play(flags)
+
+
+def test_no_file_is_replaced_unasked(play, refused):
+    for name in (SAVE, Path("notes")):
+        name.write_text("mine")
+    assert "notes exists" in refused("play", "--save", "notes")
+    play(TWO, "drive miami", "save notes", "", "save .", "save nowhere/copy", "drive bogota")
+    assert SAVE.read_text() == Path("notes").read_text() == "mine"
+    assert moves_in("pandemic-2.json") == ["drive miami", "drive bogota"]
+    play(TWO, "drive miami", "save notes", "y", "drive bogota")
+    assert moves_in("notes") == ["drive miami"]
+
+
+def test_a_file_from_elsewhere_is_resumed_into_a_new_one(play):
+    Game.new("introductory", players=2, seed=3).save("puzzle.json")
+    play("--resume puzzle.json --agent agent_examples:first", "drive miami")
+    assert (moves_in("puzzle.json"), moves_in()) == ([], ["drive miami"])
+
+
+def test_a_save_that_something_else_has_changed_is_left_to_it(command, monkeypatch):
+    lines = ["drive miami", "quit"]
+
+    def meddle(prompt):
+        SAVE.write_text("another terminal's game")
+        return lines.pop(0)
+
+    monkeypatch.setattr("builtins.input", meddle)
+    _, shown, errors = command("play", *TWO.split())
+    assert SAVE.read_text() == "another terminal's game"
+    assert moves_in("pandemic-2.json") == ["drive miami"]
+    assert "this game is in pandemic-2.json" in errors and "--resume pandemic-2.json" in shown
+
+
+def test_a_full_disk_keeps_the_last_save_and_the_game_goes_on(command, monkeypatch):
+    lines = ["drive miami", "quit"]
+
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    def fill_the_disk(prompt):
+        monkeypatch.setattr("os.fsync", full)
+        return lines.pop(0)
+
+    monkeypatch.setattr("builtins.input", fill_the_disk)
+    _, shown, errors = command("play", *TWO.split())
+    assert "the game is not saved" in errors and "No space left" in errors
+    assert "in miami" in shown and "Saved." not in shown
+    assert (list(Path().iterdir()), moves_in()) == ([SAVE], [])
+
+
+def interrupted(view):
+    raise KeyboardInterrupt
+
+
+def test_ctrl_c_while_an_agent_thinks_loses_nothing(play):
+    shown = play(f"{TWO} --seat player_1=test_terminal_saves:interrupted", "pass")
+    assert "Saved. To go on" in shown
+    assert Game.load(SAVE).agent == "player_1"
+
+
+def test_at_a_real_terminal_tab_completes_and_ctrl_c_saves(tmp_path):
+    ours, theirs = pty.openpty()
+    main = "from pandemic_agents.cli import main; main()"
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "TERM": "xterm"}
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    command = [sys.executable, "-c", main, "play", *TWO.split()]
+
+    def wait_for(text):
+        seen = b""
+        while text not in seen:
+            assert select.select([ours], [], [], 120)[0], seen
+            seen += os.read(ours, 4096)
+
+    with subprocess.Popen(command, cwd=tmp_path, env=variables, **streams) as process:
+        try:
+            wait_for(b"player_0> ")
+            os.write(ours, b"dri\twash\t\r")
+            wait_for(b"you have 3 left")
+            process.send_signal(signal.SIGINT)
+            wait_for(b"Saved. To go on")
+            assert process.wait(120) == 0
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)
+    assert moves_in(tmp_path / SAVE) == ["drive washington"]
