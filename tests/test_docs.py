@@ -22,8 +22,17 @@ from pandemic_env.dice.data import cards, faces
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The examples on the other pages train, or need files of the reader's own.
-RUNNABLE = ["README", "agents", "dice", "game", "observation", "pictures", "planner", "variants"]
-RUNNABLE = ["README", "agents", "dice", "game", "observation", "planner", "playing", "variants"]
+RUNNABLE = [
+    "README",
+    "agents",
+    "dice",
+    "game",
+    "observation",
+    "pictures",
+    "planner",
+    "playing",
+    "variants",
+]
 GENERATED = re.compile(r"(<!-- generated: ([a-z ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
