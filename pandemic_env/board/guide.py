@@ -3,6 +3,7 @@
 from typing import cast
 
 from pandemic_env.board.data import actions, events
+from pandemic_env.board.data.amounts import BIOTERRORIST_ACTIONS
 from pandemic_env.board.data.bonus import BONUS_NAMES
 from pandemic_env.board.data.cards import ANY_CARD, MEMBER_NAMES
 from pandemic_env.board.data.emergencies import EMERGENCIES
@@ -19,7 +20,6 @@ from pandemic_env.board.data.world import (
 from pandemic_env.board.positions.writer import known_hand
 from pandemic_env.board.rules import windows
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, WINDOW
-from pandemic_env.board.rules.on_the_brink.bioterrorist import ACTIONS_PER_TURN
 from pandemic_env.board.rules.on_the_brink.trail import MOVES_PER_TURN
 from pandemic_env.board.rules.pieces import ACTIVE, NONE, Frame, Seat, Terrorist
 from pandemic_env.board.rules.questions import cards_to_cure
@@ -79,7 +79,7 @@ def _suits(s: State, seat: Seat) -> str:
 
 def _moves_left(terrorist: Terrorist) -> str:
     moves = MOVES_PER_TURN - terrorist.actions - terrorist.drives
-    others = min(moves, ACTIONS_PER_TURN - terrorist.actions)
+    others = min(moves, BIOTERRORIST_ACTIONS - terrorist.actions)
     parts = [f"{others} action{'s' * (others != 1)}"] * (others > 0)
     return " and ".join(parts + ["1 drive"] * (moves > others))
 

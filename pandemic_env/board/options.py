@@ -7,16 +7,15 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, TypeAdapter, ValidationError, model_validator
 
 from pandemic_env.board.components import Components
+from pandemic_env.board.data.amounts import ROLES_DEALT_PER_TEAM
 from pandemic_env.board.data.boxes import IN_THE_LAB, ON_THE_BRINK, STATE_OF_EMERGENCY
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.roles import ROLES
-from pandemic_env.core import seats
+from pandemic_env.core.seats import AGENTS
 from pandemic_env.errors import OptionError, PandemicError, explain
 from pandemic_env.names import NUMBER, lookup, normalise, one_of, with_known_keys
 from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, BaseOptions
 
-AGENTS = seats.AGENTS
-SIDES = seats.SIDES
 EXPANSIONS = [ON_THE_BRINK, IN_THE_LAB, STATE_OF_EMERGENCY]
 # Each mode, and the numbers of players that it takes.
 MODES = {"coop": (2, 3, 4, 5), "solo": (1,), "team": (4, 6)}
@@ -63,7 +62,6 @@ ONLY_WITH = {
     "local_initiative": "quarantines",
     "veterinarian": "hinterlands",
 }
-_ROLES_DEALT_PER_TEAM = 3
 PRESETS: dict[str, dict[str, Any]] = {
     "introductory": {"epidemics": 4},
     "standard": {"epidemics": 5},
@@ -225,7 +223,7 @@ def resolve(preset: str | None = None, **options: Any) -> Options:
         raise OptionError(explain(error)) from None
     if "expansions" not in merged:
         resolved = resolved.model_copy(update={"expansions": resolved.boxes_needed})
-    dealt = _ROLES_DEALT_PER_TEAM * resolved.players // 2 if resolved.mode == "team" else 0
+    dealt = ROLES_DEALT_PER_TEAM * resolved.players // 2 if resolved.mode == "team" else 0
     if resolved.roles is None and dealt > len(resolved.role_pool):
         raise OptionError(f"expansions: the draft deals {dealt} roles, more than these boxes have")
     return resolved

@@ -10,7 +10,7 @@ AGENTS: Final[tuple[str, ...]] = (
     *[f"team_{team}_player_{seat}" for team in range(3) for seat in range(2)],
 )
 SIDES: Final[tuple[str, ...]] = ("players", "bioterrorist", "team_0", "team_1", "team_2")
-PLAYERS: Final = 0
+# Indices into SIDES.
 BIOTERRORIST: Final = 1
 FIRST_TEAM: Final = 2
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from pandemic_env import Game, PandemicError, PositionError
+from pandemic_env import Game, PandemicError, PositionError, layout
 from support.board import CITIES, RED
 from support.games import assert_refused, choices, cubes_of, game_at, hand, play, player, prompt
 from support.playouts import late_game, late_position, prompts_of
@@ -248,3 +248,10 @@ def test_a_damaged_position_is_refused_or_gives_a_game_that_works(options):
         assert view.sample_world(seed).view(view.agent).key() == view.key()
         assert [*prompts_of(game, random)][-1].result is not None
     assert 50 < accepted < 550
+
+
+def test_an_observation_stays_within_its_bounds_at_the_most_actions():
+    game = game_at(player(hand=["borrowed_time"]), actions_left=12)
+    game.play("event borrowed_time")
+    assert game.position()["actions_left"] == 14
+    assert (game.observe("player_0")["observation"] <= layout().high).all()

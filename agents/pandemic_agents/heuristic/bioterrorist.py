@@ -10,10 +10,11 @@ from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.search import VICTORY, Side
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.board.data import actions
+from pandemic_env.board.data.amounts import BIOTERRORIST_ACTIONS
 from pandemic_env.board.data.world import NOWHERE, PURPLE, SPACES
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.machine import MACHINE
-from pandemic_env.board.rules.on_the_brink.bioterrorist import ACTIONS_PER_TURN, terrorist_of
+from pandemic_env.board.rules.on_the_brink.bioterrorist import terrorist_of
 from pandemic_env.board.rules.on_the_brink.trail import MOVES_PER_TURN, acted_in
 from pandemic_env.board.rules.pieces import Disease, Terrorist
 from pandemic_env.board.rules.scoring import side_won
@@ -95,7 +96,7 @@ class Bioterrorist(Side):
     def _promise(self, terrorist: Terrorist, danger: float) -> float:
         """With a move left he can still slip away."""
         moves_left = MOVES_PER_TURN - terrorist.actions - terrorist.drives
-        actions_left = min(moves_left, ACTIONS_PER_TURN - terrorist.actions)
+        actions_left = min(moves_left, BIOTERRORIST_ACTIONS - terrorist.actions)
         return danger + self.w.infection[1] * float(actions_left) + self.w.drive * float(moves_left)
 
     def _worth(self, city: i64, cubes: i64) -> float:

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from pandemic_env.board.audit import pieces
 from pandemic_env.board.audit.cards import Census, require
 from pandemic_env.board.data import actions, emergencies, events, roles
+from pandemic_env.board.data.amounts import MARKERS
 from pandemic_env.board.data.cards import PURPLE_CARDS
 from pandemic_env.board.data.lab import DISHES
 from pandemic_env.board.data.world import ALL_CITIES, PURPLE
@@ -68,7 +69,7 @@ class Playout:
         self.prompts: i64 = 0
         self._first = Census(s)
         self._marker: i64 = s.infection_marker - _increases(s)
-        self._had_colonel = count(s.quarantined) > 4
+        self._had_colonel = count(s.quarantined) > MARKERS
         self._removals = i64(_asked(s) == kinds.EVENT_KIND + events.RESILIENT_POPULATION)
         self._lost_cubes: i64 = 0
         self._outbreaks: i64 = 0

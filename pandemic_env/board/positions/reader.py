@@ -1,6 +1,7 @@
 """Lays a position out in a fresh state, and checks it against the rules."""
 
 from pandemic_env.board.data import events
+from pandemic_env.board.data.amounts import MOST_EPIDEMICS
 from pandemic_env.board.data.bonus import BONUS_NAMES
 from pandemic_env.board.data.cards import (
     MEMBER_NAMES,
@@ -27,7 +28,6 @@ from pandemic_env.board.rules.pieces import ERADICATED, STATUS_NAMES, Seat
 from pandemic_env.board.rules.questions import hand_limit, has_won
 from pandemic_env.board.rules.state import ONCE_A_TURN_NAMES, State
 from pandemic_env.board.rules.turn import begin_turn
-from pandemic_env.board.views.tensors import MOST_EPIDEMICS
 from pandemic_env.core.bits import bit, members, set_of
 from pandemic_env.core.seats import EVERYONE
 from pandemic_env.errors import PositionError

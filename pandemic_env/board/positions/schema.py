@@ -5,6 +5,14 @@ from typing import Annotated, Any, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from pandemic_env.board.data import lab, teams
+from pandemic_env.board.data.amounts import (
+    BIOTERRORIST_ACTIONS,
+    BIOTERRORIST_HAND_LIMIT,
+    DOSES,
+    FACTORIES,
+    MOST_ACTIONS,
+    PLANNED_CARDS,
+)
 from pandemic_env.board.data.bonus import BONUS_CARDS
 from pandemic_env.board.data.cards import (
     FIRST_EPIDEMIC,
@@ -20,8 +28,6 @@ from pandemic_env.board.data.events import DECLINED_NAMES
 from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, SPACE_NAMES
 from pandemic_env.board.options import Event, Role
-from pandemic_env.board.rules.on_the_brink.bioterrorist import ACTIONS_PER_TURN as HIS_ACTIONS
-from pandemic_env.board.rules.on_the_brink.bioterrorist import HAND_LIMIT as HIS_HAND_LIMIT
 from pandemic_env.board.rules.pieces import STATUS_NAMES
 from pandemic_env.board.rules.state import (
     FATAL_OUTBREAKS,
@@ -29,13 +35,10 @@ from pandemic_env.board.rules.state import (
     ONCE_A_TURN_NAMES,
     STATIONS,
 )
-from pandemic_env.board.rules.state_of_emergency.events import PLANNED_CARDS
-from pandemic_env.board.rules.state_of_emergency.pieces import DOSES, FACTORIES
 from pandemic_env.errors import PositionError
 from pandemic_env.names import NUMBER, Model, keyed_by, one_of
 from pandemic_env.positions import VERSION, parse_as
 
-MOST_ACTIONS_LEFT = 12
 STARTING_PHASES = ["actions", "bioterrorist"]
 REQUEST_NAMES = [
     *CITY_NAMES,
@@ -113,10 +116,10 @@ class VirulentStrain(Model):
 
 class Bioterrorist(Model):
     city: Space | None = None
-    hand: Annotated[list[City], Field(max_length=HIS_HAND_LIMIT)] = []
+    hand: Annotated[list[City], Field(max_length=BIOTERRORIST_HAND_LIMIT)] = []
     captured: bool = False
     suspects: list[Space] | None = None
-    actions: Annotated[Count, Field(le=HIS_ACTIONS)] = 0
+    actions: Annotated[Count, Field(le=BIOTERRORIST_ACTIONS)] = 0
     drives: Count = 0
     trail: list[list[Space]] | None = None
 
@@ -176,7 +179,7 @@ class Position(Model):
     players: list[Player]
     turn: Count = 0
     phase: Annotated[str, one_of(STARTING_PHASES, "phase to start in")] = "actions"
-    actions_left: Annotated[Count, Field(le=MOST_ACTIONS_LEFT)] | None = None
+    actions_left: Annotated[Count, Field(le=MOST_ACTIONS)] | None = None
     used: list[Annotated[str, one_of(ONCE_A_TURN_NAMES, "once-a-turn power")]] = []
     effects: list[Event] = []
     special_orders: list[Count] = []

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pandemic_env.board.data import emergencies
+from pandemic_env.board.data.amounts import DOSES, MARKERS_WITH_COLONEL
 from pandemic_env.board.data.cards import FIRST_EMERGENCY
 from pandemic_env.board.data.world import CITY_NAMES, NOWHERE, PURPLE, SPACE_NAMES
 from pandemic_env.board.positions import schema
@@ -11,19 +12,18 @@ from pandemic_env.board.rules.pieces import ACTIVE
 from pandemic_env.board.rules.player_deck import look_at_top
 from pandemic_env.board.rules.questions import quarantine_markers, stations_in_game
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.pieces import DOSES, EmergencyDeck, Vaccines
+from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.bits import count, has, lowest, members
 from pandemic_env.positions import each_once, named_set, names_in, require, unless_empty
 
 _EMERGENCIES = emergencies.EMERGENCIES.names
-_MOST_MARKERS = 6
 
 
 def read_quarantines(s: State, markers: dict[str, int], had_colonel: bool) -> None:
     """The Colonel's two markers stay on the board when he leaves the game."""
     s.quarantined = spaces_named(s, [name for name, shows in markers.items() if shows])
     s.doubly_quarantined = spaces_named(s, [name for name, shows in markers.items() if shows == 2])
-    most = _MOST_MARKERS if had_colonel else quarantine_markers(s)
+    most = MARKERS_WITH_COLONEL if had_colonel else quarantine_markers(s)
     require(count(s.quarantined) <= most, f"this game has only {most} quarantine markers")
 
 

@@ -3,6 +3,7 @@
 from mypy_extensions import i64
 
 from pandemic_env.board.data import emergencies, events, roles, strains
+from pandemic_env.board.data.amounts import MARKERS, MARKERS_WITH_COLONEL
 from pandemic_env.board.data.cards import ANY_CITY_CARD, SAMPLE_MEMBER
 from pandemic_env.board.data.world import (
     ALL_CITIES,
@@ -120,7 +121,8 @@ def stations_in_game(s: State) -> i64:
 
 
 def quarantine_markers(s: State) -> i64:
-    return 6 if any(seat.role == roles.COLONEL for seat in s.seats) else 4
+    has_colonel = any(seat.role == roles.COLONEL for seat in s.seats)
+    return MARKERS_WITH_COLONEL if has_colonel else MARKERS
 
 
 def at_station(s: State, seat: Seat) -> bool:

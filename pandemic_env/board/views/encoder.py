@@ -3,6 +3,7 @@
 from mypy_extensions import i64
 
 from pandemic_env.board.data import events, roles
+from pandemic_env.board.data.amounts import MOST_ACTIONS
 from pandemic_env.board.data.bonus import BONUS_SLOTS, ISOLATED_SAMPLE
 from pandemic_env.board.data.cards import ALL_SAMPLES, EPIDEMIC, SAMPLE_MEMBER, is_epidemic
 from pandemic_env.board.data.world import (
@@ -87,7 +88,8 @@ def _seat(s: State, seat: Seat, row: i64, out: Writer) -> None:
 
 def _turn(s: State, out: Writer) -> None:
     out.put(t.PHASE + s.phase)
-    out.put(t.ACTIONS_LEFT, s.actions_left)
+    # Borrowed Time can add to the most that a position gives.
+    out.put(t.ACTIONS_LEFT, min(s.actions_left, MOST_ACTIONS))
     out.put(t.UNRESOLVED, len(s.unresolved))
     out.put(t.INFECTIONS, s.infections)
     if s.used | s.in_force:

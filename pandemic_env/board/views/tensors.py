@@ -2,23 +2,24 @@
 
 from typing import Final
 
-from mypy_extensions import i64
-
 from pandemic_env.board.data import emergencies, events, lab, roles, strains, teams
+from pandemic_env.board.data.amounts import (
+    DOSES,
+    MARKERS_WITH_COLONEL,
+    MOST_ACTIONS,
+    MOST_EPIDEMICS,
+    PLANNED_CARDS,
+)
 from pandemic_env.board.data.bonus import BONUS_CARDS, BONUS_SLOTS
 from pandemic_env.board.data.cards import PLAYER_CARDS
 from pandemic_env.board.data.world import COLOURS, SPACES
 from pandemic_env.board.rules.kinds import KIND_SLOTS
 from pandemic_env.board.rules.state import FATAL_OUTBREAKS, LAST_MARKER_SPACE
-from pandemic_env.board.rules.state_of_emergency.events import PLANNED_CARDS
-from pandemic_env.board.rules.state_of_emergency.pieces import DOSES
 from pandemic_env.board.rules.windows import MOMENT_SLOTS
 from pandemic_env.core.seats import MAX_SEATS
 from pandemic_env.core.tensors import Tensors
 
 VERSION: Final = 1
-MOST_ACTIONS: Final = 12
-MOST_EPIDEMICS: Final = 12
 
 
 TENSORS: Final = Tensors(VERSION, SPACES, MAX_SEATS)
@@ -176,7 +177,9 @@ AWARDS: Final = TENSORS.table("awards", teams.MAX_TEAMS, teams.AWARDS, 1, "Each 
 SPENT_BONUS: Final = TENSORS.row(
     "spent_bonus_cards", BONUS_SLOTS, BONUS_CARDS, "Discarded Bonus cards"
 )
-MARKERS_LEFT: Final = TENSORS.row("markers_left", 1, 6, "Quarantine markers in the supply")
+MARKERS_LEFT: Final = TENSORS.row(
+    "markers_left", 1, MARKERS_WITH_COLONEL, "Quarantine markers in the supply"
+)
 DOSE_SUPPLY: Final = TENSORS.row("dose_supply", 1, DOSES, "Doses in the supply")
 SPARE_PURPLE: Final = TENSORS.row(
     "spare_purple", 1, 1, "Whether the Superbug's lab sample is unused"
@@ -203,7 +206,6 @@ PLANNED_EPIDEMICS: Final = TENSORS.row(
     "planned_epidemics", PLANNED_CARDS, 1, "Which of those are Epidemics"
 )
 RULES: Final = TENSORS.row("rules", 24, 1, "Which rules are on")
-SIZE: Final[i64] = TENSORS.size
 
 DECIDER: Final = TENSORS.referee("decider", MAX_SEATS + 1, 1, "The seat that decides now")
 PLAYER_DECK: Final = TENSORS.referee(
@@ -213,4 +215,3 @@ EPIDEMIC_PLACES: Final = TENSORS.referee(
     "epidemic_places", MOST_EPIDEMICS, PLAYER_CARDS, "Each Epidemic's place"
 )
 INFECTION_DECK: Final = TENSORS.referee("infection_deck", SPACES, 50, "Each card's place, or 0")
-STATE_SIZE: Final[i64] = TENSORS.state_size

@@ -6,7 +6,6 @@ from mypy_extensions import i64
 
 from pandemic_env.core.bits import bit
 
-BASE: Final = "base"
 EXPERIMENTAL_MEDS: Final = "experimental_meds"
 
 ROLE_SLOTS: Final = 20

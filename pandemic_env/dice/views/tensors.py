@@ -120,6 +120,5 @@ IN_FORCE: Final = TENSORS.row(
 RULES: Final = TENSORS.row(
     "rules", 8, 1, "Key windows, shaped reward, Experimental Meds, Mutation and Hot Zones"
 )
-SIZE: Final[i64] = TENSORS.size
 
 DECIDER: Final = TENSORS.referee("decider", MAX_SEATS, 1, "The seat that decides now")

@@ -9,6 +9,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, teams
+from pandemic_env.board.data.amounts import ROLES_DEALT_PER_TEAM
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.board.data.world import (
     ALL_CITIES,
@@ -23,7 +24,6 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, lowest, members, set_of
 from pandemic_env.core.offers import Offers
 
-ROLES_DEALT: Final = 3
 STATIONS_APART: Final = 3
 
 
@@ -60,7 +60,7 @@ def _take_goal(team: Team, goal: i64) -> None:
 
 def deal_roles(s: State, deck: bytearray) -> None:
     for team in s.teams:
-        team.roles_dealt = set_of([deck.pop() for _ in range(ROLES_DEALT)])
+        team.roles_dealt = set_of([deck.pop() for _ in range(ROLES_DEALT_PER_TEAM)])
 
 
 class Draft(Prompt):

@@ -9,6 +9,7 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions
+from pandemic_env.board.data.amounts import BIOTERRORIST_ACTIONS, BIOTERRORIST_HAND_LIMIT
 from pandemic_env.board.data.world import PURPLE, cities_of, colour_of
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import place_cubes
@@ -27,8 +28,6 @@ from pandemic_env.board.rules.state import (
 from pandemic_env.core.bits import bit, has, members
 from pandemic_env.core.offers import Offers
 
-ACTIONS_PER_TURN: Final = 2
-HAND_LIMIT: Final = 7
 STARTING_HAND: Final = 2
 _VERBS: Final = (
     actions.DRAW,
@@ -132,7 +131,7 @@ class Action(SecretPrompt):
             return
         if not terrorist.captured:
             out.add_set(actions.DRIVE, s.variant.map.links[terrorist.city])
-        if terrorist.actions == ACTIONS_PER_TURN:
+        if terrorist.actions == BIOTERRORIST_ACTIONS:
             return
         for verb in _VERBS:
             if cast(SecretMove, KINDS[verb]).possible(s, terrorist):
@@ -186,7 +185,7 @@ class DrawCard(SecretMove):
         terrorist = self.finish(s)
         _draw(s, terrorist)
         trail.acted_in(s, terrorist, s.variant.map.spaces)
-        if terrorist.hand_size > HAND_LIMIT:
+        if terrorist.hand_size > BIOTERRORIST_HAND_LIMIT:
             s.push(kinds.BIOTERRORIST_HAND_LIMIT, f.seat)
         return False
 

@@ -1,10 +1,11 @@
 """The Events of State of Emergency. Advance Team lies face up, and is a line in `cubes`."""
 
-from typing import Final, final
+from typing import final
 
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events
+from pandemic_env.board.data.amounts import PLANNED_CARDS
 from pandemic_env.board.data.cards import FIRST_EPIDEMIC, PLAYER_CARD_NAMES
 from pandemic_env.board.data.world import CITIES
 from pandemic_env.board.rules.base.events import chosen_infection_card, offer_seen_cards
@@ -31,8 +32,6 @@ from pandemic_env.board.rules.windows import (
 )
 from pandemic_env.core.bits import bit, has, set_of
 from pandemic_env.core.offers import Offers
-
-PLANNED_CARDS: Final = 4
 
 
 @final

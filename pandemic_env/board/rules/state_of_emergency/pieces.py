@@ -4,11 +4,10 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from pandemic_env.board.data.amounts import DOSES
 from pandemic_env.board.data.world import NOWHERE, SPACES
 from pandemic_env.board.rules.pieces import Seat
 
-DOSES: Final = 24
-FACTORIES: Final = 4
 _NO_DOSES: Final = bytes(SPACES)
 
 

@@ -9,13 +9,14 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data.amounts import DOSES, FACTORIES
 from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.cubes import apply_medic
 from pandemic_env.board.rules.kinds import Event, Move, Prompt, finish_action, register
 from pandemic_env.board.rules.pieces import Frame, Seat
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.pieces import DOSES, FACTORIES, Vaccines
+from pandemic_env.board.rules.state_of_emergency.pieces import Vaccines
 from pandemic_env.board.rules.treating import may_vaccinate, treat
 from pandemic_env.core.bits import bit, count, has, members
 from pandemic_env.core.offers import Offers
