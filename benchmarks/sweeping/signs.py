@@ -17,10 +17,11 @@ from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.world import PURPLE, STANDARD_COLOURS
 from pandemic_env.board.rules.kinds import KIND_NAMES, KINDS
 from pandemic_env.board.rules.machine import MACHINE
-from pandemic_env.board.rules.pieces import ACTIVE, NONE
+from pandemic_env.board.rules.pieces import ACTIVE
 from pandemic_env.board.rules.state import LOST_TO_PURPLE_CUBES, WON, State
 from pandemic_env.board.rules.words import ACTION_NAMES
 from pandemic_env.core.bits import members
+from pandemic_env.core.frames import NONE
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import REFEREE
 

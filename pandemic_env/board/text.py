@@ -16,11 +16,12 @@ from pandemic_env.board.positions.writer import known_hand, player_discards
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.kinds import KIND_NAMES
-from pandemic_env.board.rules.pieces import NONE, STATUS_NAMES, Disease, Seat, Terrorist
+from pandemic_env.board.rules.pieces import STATUS_NAMES, Disease, Seat, Terrorist
 from pandemic_env.board.rules.questions import infection_rate
 from pandemic_env.board.rules.state import ENDING_NAMES, FATAL_OUTBREAKS, PHASE_NAMES, State
 from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.bits import members
+from pandemic_env.core.frames import NONE
 from pandemic_env.positions import names_in
 
 

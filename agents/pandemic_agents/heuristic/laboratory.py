@@ -16,10 +16,11 @@ from pandemic_env.board.rules.in_the_lab.bench import lab_of, wild_spots
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line
 from pandemic_env.board.rules.kinds import finish_action
 from pandemic_env.board.rules.machine import MACHINE
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NONE
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, lowest
+from pandemic_env.core.frames import NONE
 
 _EMPTY: Final = (0,) * DISHES
 _UNSEEN_CARD: Final = b"\0"

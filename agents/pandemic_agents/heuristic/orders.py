@@ -7,10 +7,11 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions, emergencies
 from pandemic_env.board.data.cards import FIRST_EVENT
 from pandemic_env.board.data.world import cities_of, colour_of
-from pandemic_env.board.rules.pieces import ACTIVE, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, Seat
 from pandemic_env.board.rules.questions import cards_per_turn
 from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.core.bits import count, has
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 _NEVER_HELD: Final = -100

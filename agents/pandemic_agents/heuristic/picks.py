@@ -20,10 +20,11 @@ from pandemic_env.board.data.world import (
 )
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, chosen_seat
-from pandemic_env.board.rules.pieces import ACTIVE, NOBODY, NONE, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, Seat
 from pandemic_env.board.rules.questions import occupied, stations_for
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has, lowest, members, set_of
+from pandemic_env.core.frames import NOBODY, NONE, Frame
 from pandemic_env.core.offers import Offers
 
 _HUB_LINKS: Final = 5

@@ -20,11 +20,12 @@ from pandemic_env.board.data.world import NOWHERE, cities_of, colour_of
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.in_the_lab.bench import lab_of
 from pandemic_env.board.rules.kinds import EVENT_KIND
-from pandemic_env.board.rules.pieces import ACTIVE, NONE, Frame
+from pandemic_env.board.rules.pieces import ACTIVE
 from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import count, lowest
+from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import BIOTERRORIST
 from pandemic_env.engine.view import View

@@ -12,9 +12,9 @@ from pandemic_env.board.data.world import ALL_CITIES, ALL_HINTERLANDS
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.kinds import KINDS
 from pandemic_env.board.rules.machine import MACHINE
-from pandemic_env.board.rules.pieces import Frame
 from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.board.rules.variant import Variant
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 VICTORY: Final = 1e6

@@ -10,10 +10,11 @@ from pandemic_env.board.data.bonus import RELATED_GENETIC_STRUCTURE
 from pandemic_env.board.data.world import ATLANTA, CITIES, STANDARD_COLOURS
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.in_the_lab.awards import prestige
-from pandemic_env.board.rules.pieces import ACTIVE, CURED, NONE
+from pandemic_env.board.rules.pieces import ACTIVE, CURED
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count
+from pandemic_env.core.frames import NONE
 from pandemic_env.core.offers import Offers
 
 SET_UP_PROMPTS: Final = [kinds.DRAFT_GOAL, kinds.DRAFT_ROLES, kinds.PLACE_TEAM]

@@ -14,10 +14,11 @@ from pandemic_env.board.data.cards import (
     FIRST_STRAIN_CARD,
 )
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, NOWHERE
-from pandemic_env.board.rules.pieces import NONE, Memory
+from pandemic_env.board.rules.pieces import Memory
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has
+from pandemic_env.core.frames import NONE
 
 
 def require(holds: bool, invariant: str) -> None:

@@ -12,11 +12,12 @@ from pandemic_env.board.positions.names import disease_named
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.in_the_lab import bench
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line, Team
-from pandemic_env.board.rules.pieces import ACTIVE, NONE
+from pandemic_env.board.rules.pieces import ACTIVE
 from pandemic_env.board.rules.questions import cure_cities
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, has, members
+from pandemic_env.core.frames import NONE
 from pandemic_env.positions import each_once, named_set, names_in, require, unless_empty
 
 

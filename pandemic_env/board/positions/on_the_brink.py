@@ -8,11 +8,12 @@ from pandemic_env.board.positions.names import disease_named, space_named, space
 from pandemic_env.board.positions.schema import Bioterrorist, Position, VirulentStrain
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.on_the_brink import bioterrorist, trail
-from pandemic_env.board.rules.pieces import NONE, Terrorist
+from pandemic_env.board.rules.pieces import Terrorist
 from pandemic_env.board.rules.questions import occupied
 from pandemic_env.board.rules.state import BIOTERRORIST_TURN, State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import has
+from pandemic_env.core.frames import NONE
 from pandemic_env.positions import each_once, named_set, names_in, require, unless_empty
 
 _STRAIN_CARDS = strains.STRAIN_CARDS.names

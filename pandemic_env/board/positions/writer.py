@@ -27,7 +27,7 @@ from pandemic_env.board.positions.on_the_brink import write_strain, write_terror
 from pandemic_env.board.positions.schema import REQUEST_NAMES
 from pandemic_env.board.positions.state_of_emergency import write_state_of_emergency
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.pieces import ACTIVE, NONE, STATUS_NAMES, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, STATUS_NAMES, Seat
 from pandemic_env.board.rules.state import (
     ACTIONS,
     BIOTERRORIST_TURN,
@@ -36,6 +36,7 @@ from pandemic_env.board.rules.state import (
     State,
 )
 from pandemic_env.core.bits import bit, members, set_of
+from pandemic_env.core.frames import NONE
 from pandemic_env.positions import VERSION, names_in, unless_empty
 
 

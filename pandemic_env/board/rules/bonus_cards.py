@@ -15,12 +15,13 @@ from pandemic_env.board.data.world import NOWHERE, STANDARD_COLOURS
 from pandemic_env.board.rules.hands import discard
 from pandemic_env.board.rules.kinds import Move, finish_action, register
 from pandemic_env.board.rules.movement import move_pawn
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import may_leave, planes_fly
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.treating import treat, treatable
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 _RESPONSE_CARD: Final = FIRST_BONUS + REGIONAL_RESPONSE_TEAM

@@ -9,9 +9,10 @@ from pandemic_env.board.data.cards import ANY_CARD
 from pandemic_env.board.data.world import NOWHERE
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.kinds import KINDS, Prompt, register
-from pandemic_env.board.rules.pieces import NONE, Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit
+from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers
 
 # A set of requests holds cards, ANY_CARD, and each team's wish to move a pawn.

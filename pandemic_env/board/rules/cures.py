@@ -13,13 +13,14 @@ from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.in_the_lab import awards, bench
 from pandemic_env.board.rules.kinds import Kind, Move, finish_action, register
 from pandemic_env.board.rules.payment import can_pay, has_infected_cards, suits
-from pandemic_env.board.rules.pieces import ACTIVE, CURED, NONE, Disease, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, CURED, Disease, Seat
 from pandemic_env.board.rules.questions import at_station, cards_to_cure, is_researched
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency import superbug
 from pandemic_env.board.rules.windows import AFTER_CURE, interrupted
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, members
+from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import EVERYONE
 

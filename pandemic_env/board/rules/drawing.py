@@ -10,7 +10,6 @@ from pandemic_env.board.rules.infecting import strike_from_bottom
 from pandemic_env.board.rules.infection_deck import intensify
 from pandemic_env.board.rules.kinds import Kind, register
 from pandemic_env.board.rules.on_the_brink import virulent_strain
-from pandemic_env.board.rules.pieces import Frame
 from pandemic_env.board.rules.player_deck import draw_cards
 from pandemic_env.board.rules.state import LAST_MARKER_SPACE, State
 from pandemic_env.board.rules.windows import (
@@ -21,6 +20,7 @@ from pandemic_env.board.rules.windows import (
     interrupted,
 )
 from pandemic_env.core.bits import has
+from pandemic_env.core.frames import Frame
 
 _DRAW: Final = 0
 _FIRST: Final = 1

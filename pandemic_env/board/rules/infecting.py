@@ -11,13 +11,14 @@ from pandemic_env.board.rules.cubes import place_cubes
 from pandemic_env.board.rules.infection_deck import draw_bottom, draw_top, has_city_cards
 from pandemic_env.board.rules.kinds import Kind, register
 from pandemic_env.board.rules.on_the_brink.mutation import resolve_mutation_card
-from pandemic_env.board.rules.pieces import ERADICATED, NONE, Frame
+from pandemic_env.board.rules.pieces import ERADICATED
 from pandemic_env.board.rules.questions import cubes_infected, infection_cards
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.lasting import end_emergencies
 from pandemic_env.board.rules.state_of_emergency.patient_zero import infect_patient_zero
 from pandemic_env.board.rules.windows import BEFORE_INFECTIONS, BETWEEN_INFECTIONS, interrupted
 from pandemic_env.core.bits import bit, has
+from pandemic_env.core.frames import NONE, Frame
 
 _BLANK: Final = STANDARD_COLOURS
 _HINTERLANDS_DIE: Final = bytes([*range(STANDARD_COLOURS), _BLANK, _BLANK])

@@ -10,9 +10,10 @@ from pandemic_env.board.data.events import FORECAST
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, PURPLE
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.kinds import EVENT_KIND
-from pandemic_env.board.rules.pieces import ERADICATED, NONE, Memory, Seat, Terrorist
+from pandemic_env.board.rules.pieces import ERADICATED, Memory, Seat, Terrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has
+from pandemic_env.core.frames import NONE
 from pandemic_env.core.seats import EVERYONE
 
 _PURPLE_CARDS_SWAPPED: Final = bytes.maketrans(

@@ -12,10 +12,10 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.cards import FIRST_SAMPLE, SAMPLE_MEMBER, member_of
 from pandemic_env.board.data.world import ALL_CITIES
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit
-from pandemic_env.core.frames import BaseKind
+from pandemic_env.core.frames import BaseKind, Frame
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import EVERYONE
 

@@ -9,7 +9,16 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions
 
 # Importing a rule module registers its kinds of frame.
-from pandemic_env.board.rules import bonus_cards, cures, drawing, infecting, sharing, stations, turn  # noqa: F401
+from pandemic_env.board.rules import (  # noqa: F401
+    bonus_cards,
+    cures,
+    drawing,
+    hand_limit,
+    infecting,
+    sharing,
+    stations,
+    turn,
+)
 from pandemic_env.board.rules.kinds import KIND_NAMES, KINDS
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.words import name_of

@@ -11,10 +11,11 @@ from pandemic_env.board.rules.cubes import apply_containment_specialist, apply_m
 from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.kinds import Move, finish_action, register
 from pandemic_env.board.rules.on_the_brink.trail import look_around
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import bases_for, may_leave, planes_fly
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, has
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 

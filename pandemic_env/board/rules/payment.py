@@ -1,19 +1,15 @@
 """Which cards pay for a cure. How many it takes is `questions.cards_to_cure`."""
 
-from typing import Final
-
 from mypy_extensions import i64
 
-from pandemic_env.board.data import roles, strains
+from pandemic_env.board.data import roles
 from pandemic_env.board.data.bonus import ISOLATED_SAMPLE, RELATED_GENETIC_STRUCTURE
 from pandemic_env.board.data.world import PURPLE, STANDARD_COLOURS, cities_of, colour_of
 from pandemic_env.board.rules.pieces import Seat
-from pandemic_env.board.rules.questions import infected_cards_missing
+from pandemic_env.board.rules.questions import infected_cards_missing, spliced_cards
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count
-
-_SPLICED_CARDS: Final = 2
 
 
 def suits(cure: i64, cards: i64, bonus: i64) -> i64:
@@ -32,7 +28,9 @@ def can_pay(s: State, seat: Seat, cure: i64, needed: i64, picked: i64, within: i
     """
     if cure == PURPLE:
         return tally.total(picked) <= needed <= tally.total(within)
-    if seat.role == roles.GENE_SPLICER and _can_splice(s, seat, cure, needed, picked, within):
+    if seat.role == roles.GENE_SPLICER and _gene_splicer_can_pay(
+        s, seat, cure, needed, picked, within
+    ):
         return True
     least, most = tally.number(picked, cure), tally.number(within, cure)
     if seat.role != roles.VIROLOGIST:
@@ -49,15 +47,13 @@ def can_pay(s: State, seat: Seat, cure: i64, needed: i64, picked: i64, within: i
     return least <= needed <= most
 
 
-def _can_splice(s: State, seat: Seat, cure: i64, needed: i64, picked: i64, within: i64) -> bool:
-    """Two cards of the cure's colour and one of each other. Breakthrough saves any of them."""
+def _gene_splicer_can_pay(
+    s: State, seat: Seat, cure: i64, needed: i64, picked: i64, within: i64
+) -> bool:
+    """Some cards of the cure's colour and one of each other. Breakthrough saves any of them."""
     if colour_of(seat.city) != cure:
         return False
-    own: i64 = 0 if s.variant.lab else _SPLICED_CARDS
-    if s.afflicts(strains.COMPLEX_MOLECULAR_STRUCTURE, cure):
-        own += 1
-    if s.variant.teams == 3:
-        own -= 1
+    own = spliced_cards(s, cure)
     most: i64 = 0
     for colour in range(i64(STANDARD_COLOURS)):
         limit = own if colour == cure else 1

@@ -10,9 +10,7 @@ from pandemic_env.board.data.cards import SAMPLE_MEMBER
 from pandemic_env.board.data.world import ALL_CITIES, ATLANTA, NOWHERE
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count
-from pandemic_env.core.frames import NOBODY as NOBODY
-from pandemic_env.core.frames import NONE as NONE
-from pandemic_env.core.frames import Frame as Frame
+from pandemic_env.core.frames import NONE
 
 ACTIVE: Final = 0
 CURED: Final = 1

@@ -182,6 +182,16 @@ def cards_to_cure(s: State, seat: Seat, colour: i64, with_samples: bool = False)
     return max(cards, infected_cards_missing(s, colour, 0))
 
 
+def spliced_cards(s: State, colour: i64) -> i64:
+    """The Gene Splicer's cards of the cure's own colour, beside one of each other colour."""
+    cards: i64 = 0 if s.variant.lab else 2
+    if s.variant.teams == 3:
+        cards -= 1
+    if s.afflicts(strains.COMPLEX_MOLECULAR_STRUCTURE, colour):
+        cards += 1
+    return cards
+
+
 def cure_cities(colour: i64) -> i64:
     """The cities whose cards count in full towards a cure."""
     return ALL_CITIES if colour == PURPLE else cities_of(colour)

@@ -7,11 +7,12 @@ from mypy_extensions import i64
 from pandemic_env.board.data.world import PURPLE, cities_of
 from pandemic_env.board.rules.in_the_lab.awards import prestige
 from pandemic_env.board.rules.in_the_lab.pieces import Lab
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NONE
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED
 from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import LOST_TO_PURPLE_CUBES, State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count
+from pandemic_env.core.frames import NONE
 from pandemic_env.core.seats import BIOTERRORIST, EVERYONE, FIRST_TEAM
 
 _CURE: Final = 200

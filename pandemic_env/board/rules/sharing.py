@@ -21,11 +21,12 @@ from pandemic_env.board.rules.kinds import (
     offer_seats,
     register,
 )
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import share_cost, shareable_cards
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, lowest
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 

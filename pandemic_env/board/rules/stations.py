@@ -8,10 +8,11 @@ from pandemic_env.board.data import actions, roles
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.hands import discard
 from pandemic_env.board.rules.kinds import Move, finish_action, register
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import may_build, stations_in_game
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 

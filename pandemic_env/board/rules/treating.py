@@ -5,10 +5,11 @@ from mypy_extensions import i64
 from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import removable, treat_cubes
-from pandemic_env.board.rules.pieces import NONE, Disease, Seat
+from pandemic_env.board.rules.pieces import Disease, Seat
 from pandemic_env.board.rules.questions import cubes_treated, treat_cost
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, has
+from pandemic_env.core.frames import NONE
 
 
 def treatable(s: State, space: i64, actions: i64) -> i64:

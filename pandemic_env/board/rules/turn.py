@@ -14,7 +14,7 @@ from pandemic_env.board.rules.infection_deck import peek
 from pandemic_env.board.rules.kinds import KINDS, ROLE_VERBS, Kind, Prompt, register
 from pandemic_env.board.rules.movement import is_movement, offer_movement, start_movement
 from pandemic_env.board.rules.on_the_brink import bioterrorist
-from pandemic_env.board.rules.pieces import ACTIVE, NOBODY, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, Seat
 from pandemic_env.board.rules.questions import (
     actions_per_turn,
     cards_per_turn,
@@ -35,6 +35,7 @@ from pandemic_env.board.rules.state_of_emergency.superbug import VACCINE_VERBS
 from pandemic_env.board.rules.treating import treat, treatable
 from pandemic_env.board.rules.windows import interrupted, play_event, playable
 from pandemic_env.core.bits import bit, lowest
+from pandemic_env.core.frames import NOBODY, Frame
 from pandemic_env.core.offers import Offers
 
 _COMMON_VERBS: Final = (

@@ -16,7 +16,7 @@ from pandemic_env.board.data.world import (
 )
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.infection_deck import deck_size, may_be_in_deck, memory_of_viewer
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NOBODY, NONE, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Seat
 from pandemic_env.board.rules.questions import infection_cards, infection_rate
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
@@ -24,6 +24,7 @@ from pandemic_env.board.views.expansions import encode_expansions
 from pandemic_env.board.views.state_of_emergency import encode_state_of_emergency
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, has, lowest
+from pandemic_env.core.frames import NOBODY, NONE, Frame
 from pandemic_env.core.writer import Writer
 
 

@@ -9,11 +9,12 @@ from pandemic_env.board.data.lab import DISHES, LINES
 from pandemic_env.board.data.world import COLOURS, NOWHERE, SPACES
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line
 from pandemic_env.board.rules.infection_deck import memory_of_viewer
-from pandemic_env.board.rules.pieces import NONE, Terrorist
+from pandemic_env.board.rules.pieces import Terrorist
 from pandemic_env.board.rules.questions import closed_spaces
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
 from pandemic_env.core.bits import count
+from pandemic_env.core.frames import NONE
 from pandemic_env.core.writer import Writer
 
 

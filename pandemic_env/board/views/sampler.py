@@ -11,7 +11,7 @@ from pandemic_env.board.rules.in_the_lab.pieces import Team
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer, with_sight
 from pandemic_env.board.rules.kinds import ACTION, KINDS, PRODUCE_DOSES
 from pandemic_env.board.rules.machine import MACHINE
-from pandemic_env.board.rules.pieces import NONE, Terrorist
+from pandemic_env.board.rules.pieces import Terrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.superbug import vaccines_of
 from pandemic_env.board.rules.storage import STORAGE
@@ -19,6 +19,7 @@ from pandemic_env.board.views.player_cards import deal_player_cards
 from pandemic_env.board.views.projection import project, tidy
 from pandemic_env.core.bits import bit, count, has, lowest, members, nth, set_of
 from pandemic_env.core.chance import Stream
+from pandemic_env.core.frames import NONE
 from pandemic_env.core.offers import Offers
 from pandemic_env.errors import PandemicError
 

@@ -5,9 +5,9 @@ from pandemic_env.board.data.emergencies import EMERGENCIES
 from pandemic_env.board.data.events import EVENTS, MOBILE_HOSPITAL
 from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.world import COLOUR_NAMES
-from pandemic_env.board.rules.pieces import NOBODY, NONE
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import has, members
+from pandemic_env.core.frames import NOBODY, NONE
 from pandemic_env.drawing.blocks import Block, Panel, heading, label, note, row
 from pandemic_env.drawing.board.pieces import card
 from pandemic_env.drawing.style import titled

@@ -7,10 +7,10 @@ from pandemic_env.board.data.roles import ROLES
 from pandemic_env.board.data.world import COLOUR_NAMES, PURPLE, STANDARD_COLOURS
 from pandemic_env.board.rules.in_the_lab.awards import goal_prestige
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line, Team
-from pandemic_env.board.rules.pieces import NONE
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, members
+from pandemic_env.core.frames import NONE
 from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import (
     Block,

@@ -12,8 +12,9 @@ from pandemic_env.board.data.world import (
     SPACE_NAMES,
     colour_of,
 )
-from pandemic_env.board.rules.pieces import NONE, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.state import BIOTERRORIST_TURN, SET_UP, State
+from pandemic_env.core.frames import NONE
 from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import Block, box, framed, label, over, row
 from pandemic_env.drawing.tokens import chip, event_chip, mark, pawn, polygon, threat_chip

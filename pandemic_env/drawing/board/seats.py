@@ -4,10 +4,11 @@ from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.roles import CDC, FIELD_OPERATIVE, ROLES
 from pandemic_env.board.data.world import CITY_NAMES, NOWHERE, OFF_BOARD
 from pandemic_env.board.positions.writer import known_hand
-from pandemic_env.board.rules.pieces import NONE, Seat, Terrorist
+from pandemic_env.board.rules.pieces import Seat, Terrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, has
+from pandemic_env.core.frames import NONE
 from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import Block, Panel, box, label, note, over, words
 from pandemic_env.drawing.board import pieces

@@ -5,18 +5,18 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events
-from pandemic_env.board.data.world import ALL_CITIES, CITIES
+from pandemic_env.board.data.world import ALL_CITIES
 from pandemic_env.board.rules.consent import may_move
 from pandemic_env.board.rules.infection_deck import (
     deck_size,
     forget_order,
     lift,
-    memory_of_seat,
     peek,
 )
 from pandemic_env.board.rules.kinds import Event, chosen_seat, offer_seats
 from pandemic_env.board.rules.movement import elsewhere, free_pawns, move_pawn
-from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.peeks import chosen_infection_card, offer_seen_cards
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import planes_fly
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.stations import place_station
@@ -28,6 +28,7 @@ from pandemic_env.board.rules.windows import (
     register_event,
 )
 from pandemic_env.core.bits import bit
+from pandemic_env.core.frames import NOBODY, Frame
 from pandemic_env.core.offers import Offers
 
 FORECAST_CARDS: Final = 6
@@ -56,20 +57,6 @@ class Airlift(Event):
         elif may_move(s, f, action, s.seats[f.pawn], action - actions.SPACE):
             s.pop()
             move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
-
-
-def offer_seen_cards(s: State, looker: Seat, first: i64, end: i64, out: Offers) -> None:
-    """Offer the Infection cards between two depths, which the seat has just peeked at."""
-    places = memory_of_seat(s, looker).places
-    for depth in range(first, min(end, deck_size(s))):
-        card = places[s.infection_top - 1 - depth]
-        out.add_set(actions.CARD, card & ALL_CITIES)
-        out.add_set(actions.PURPLE_CARD, card >> CITIES)
-
-
-def chosen_infection_card(action: i64) -> i64:
-    purple = action - actions.PURPLE_CARD
-    return CITIES + purple if purple >= 0 else action - actions.CARD
 
 
 @final

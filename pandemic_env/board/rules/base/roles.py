@@ -29,10 +29,11 @@ from pandemic_env.board.rules.movement import (
     offer_movement,
     start_movement,
 )
-from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import bases_for, may_leave, occupied
 from pandemic_env.board.rules.state import OPERATIONS_FLIGHT, State
 from pandemic_env.core.bits import bit, has
+from pandemic_env.core.frames import NOBODY, Frame
 from pandemic_env.core.offers import Offers
 
 

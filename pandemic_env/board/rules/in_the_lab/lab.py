@@ -34,11 +34,12 @@ from pandemic_env.board.rules.kinds import (
     offer_cards,
     register,
 )
-from pandemic_env.board.rules.pieces import ACTIVE, NONE, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, Seat
 from pandemic_env.board.rules.questions import at_station
 from pandemic_env.board.rules.state import ACTIONS, LAB_BONUS, State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, lowest, members
+from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers
 
 LAB_VERBS: Final = (
@@ -192,9 +193,7 @@ class ProcessSample(LabMove):
                 colour = action - actions.COLOUR
                 _move_to_dish(s, CENTRIFUGE, cubes, tally.of(colour, tally.number(cubes, colour)))
             elif action == actions.NUMBER + SEPARATOR:
-                _move_to_dish(
-                    s, SEPARATOR, cubes, tally.from_list(list(members(tally.kinds(cubes))))
-                )
+                _move_to_dish(s, SEPARATOR, cubes, tally.one_of_each(tally.kinds(cubes)))
             else:
                 _grow(s, cubes)
 

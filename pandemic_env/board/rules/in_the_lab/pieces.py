@@ -6,8 +6,8 @@ from mypy_extensions import i64, mypyc_attr
 
 from pandemic_env.board.data.lab import DISHES, LINES
 from pandemic_env.board.data.world import ALL_CITIES, NOWHERE, PURPLE
-from pandemic_env.board.rules.pieces import NONE
 from pandemic_env.core import tally
+from pandemic_env.core.frames import NONE
 
 
 @final

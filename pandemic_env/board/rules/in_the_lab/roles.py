@@ -23,12 +23,13 @@ from pandemic_env.board.rules.kinds import (
     register_role_action,
 )
 from pandemic_env.board.rules.movement import free_pawns, move_pawn
-from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import may_leave
 from pandemic_env.board.rules.sharing import Give, companions
 from pandemic_env.board.rules.state import ACTIONS, ESCORT, LIAISE, State
 from pandemic_env.board.rules.treating import treat, treatable_or_vaccinable
 from pandemic_env.core.bits import bit, has, lowest, members
+from pandemic_env.core.frames import NOBODY, Frame
 from pandemic_env.core.offers import Offers
 
 PILOT_RANGE: Final = 3

@@ -13,11 +13,12 @@ from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.drawing import AFTER_WINDOW
 from pandemic_env.board.rules.hands import add_card, remove_card
 from pandemic_env.board.rules.kinds import Move, finish_action, register
-from pandemic_env.board.rules.on_the_brink.events import change_role, unused_roles
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import at_station
+from pandemic_env.board.rules.role_changes import change_role, unused_roles
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, lowest, members, set_of
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 CDC_VERBS: Final = (

@@ -19,9 +19,9 @@ from pandemic_env.board.data.world import (
 from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.in_the_lab.pieces import Team
 from pandemic_env.board.rules.kinds import Prompt, register
-from pandemic_env.board.rules.pieces import Frame
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, lowest, members, set_of
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 STATIONS_APART: Final = 3

@@ -16,7 +16,7 @@ from pandemic_env.board.rules.cubes import place_cubes
 from pandemic_env.board.rules.infection_deck import deck_size, discard_from_hand, draw_in_secret
 from pandemic_env.board.rules.kinds import KINDS, Move, Prompt, finish_action, register
 from pandemic_env.board.rules.on_the_brink import trail
-from pandemic_env.board.rules.pieces import ERADICATED, Frame, Seat, Terrorist
+from pandemic_env.board.rules.pieces import ERADICATED, Seat, Terrorist
 from pandemic_env.board.rules.questions import protected_spaces
 from pandemic_env.board.rules.state import (
     BIOTERRORIST_TURN,
@@ -26,6 +26,7 @@ from pandemic_env.board.rules.state import (
     State,
 )
 from pandemic_env.core.bits import bit, has, members
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 STARTING_HAND: Final = 2

@@ -4,11 +4,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data import actions, events, roles
+from pandemic_env.board.data import actions, events
 from pandemic_env.board.data.world import NOWHERE, Map
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.cubes import apply_medic, colours_in, remove_cubes, treat_cubes
-from pandemic_env.board.rules.hands import enforce_hand_limit, take_from_discards
+from pandemic_env.board.rules.cubes import colours_in, remove_cubes, treat_cubes
+from pandemic_env.board.rules.hands import take_from_discards
 from pandemic_env.board.rules.kinds import (
     Event,
     Move,
@@ -16,9 +16,10 @@ from pandemic_env.board.rules.kinds import (
     offer_seats,
     register,
 )
-from pandemic_env.board.rules.pieces import NOBODY, Disease, Frame, Seat
+from pandemic_env.board.rules.pieces import Disease, Seat
 from pandemic_env.board.rules.questions import partner_follows
-from pandemic_env.board.rules.state import ACTIONS, FIFTH_ACTION, LAB_BONUS, State
+from pandemic_env.board.rules.role_changes import change_role, unused_roles
+from pandemic_env.board.rules.state import ACTIONS, State
 from pandemic_env.board.rules.windows import (
     AFTER_CURE,
     ANY_TIME,
@@ -30,6 +31,7 @@ from pandemic_env.board.rules.windows import (
     register_event,
 )
 from pandemic_env.core.bits import bit, count, has, lowest, members
+from pandemic_env.core.frames import NOBODY, Frame
 from pandemic_env.core.offers import Offers
 
 BORROWED_ACTIONS: Final = 2
@@ -142,34 +144,6 @@ class NewAssignment(PlayersChoice):
 
     def grant(self, s: State, seat: Seat, action: i64) -> None:
         change_role(s, seat, action - actions.ROLE)
-
-
-def unused_roles(s: State) -> i64:
-    unused = s.variant.role_pool
-    for seat in s.seats:
-        unused &= ~bit(seat.role)
-    return unused
-
-
-def change_role(s: State, seat: Seat, role: i64) -> None:
-    """What lay on the old role card goes: an Event out of the game, and the rest to the supply."""
-    if seat.role == roles.FIELD_OPERATIVE:
-        for disease in s.diseases:
-            disease.return_samples(disease.samples)
-    if s.vaccines is not None:
-        s.vaccines.take_back(seat, seat.doses)
-    s.removed_events |= seat.stored
-    seat.stored = 0
-    if seat.index == s.active and s.phase == ACTIONS and roles.GENERALIST in (seat.role, role):
-        if role == roles.GENERALIST and not s.used & FIFTH_ACTION:
-            s.actions_left += 1
-        s.used |= FIFTH_ACTION
-    if seat.index == s.active:
-        s.used &= ~LAB_BONUS  # the new role's free lab action is another power
-    seat.role = role
-    s.retired_roles &= ~bit(role)
-    apply_medic(s, seat)
-    enforce_hand_limit(s, seat)
 
 
 @final

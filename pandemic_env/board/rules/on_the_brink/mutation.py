@@ -20,9 +20,10 @@ from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import place_cubes
 from pandemic_env.board.rules.infection_deck import draw_bottom
 from pandemic_env.board.rules.kinds import Prompt, register
-from pandemic_env.board.rules.pieces import ERADICATED, NONE, Frame
+from pandemic_env.board.rules.pieces import ERADICATED
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, lowest, members
+from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers
 
 

@@ -15,11 +15,12 @@ from pandemic_env.board.rules import windows
 from pandemic_env.board.rules.cubes import removable, remove_cubes
 from pandemic_env.board.rules.hands import take_from_discards
 from pandemic_env.board.rules.kinds import Event, Move, finish_action, register_role_action
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.sharing import Take
 from pandemic_env.board.rules.state import ACQUIRE, ARCHIVE, SAMPLE, State
 from pandemic_env.board.rules.windows import register_power
 from pandemic_env.core.bits import bit, has
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 

@@ -14,9 +14,10 @@ from pandemic_env.board.data.cards import EPIDEMIC, FIRST_STRAIN_CARD
 from pandemic_env.board.data.world import STANDARD_COLOURS, cities_of
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.cubes import check_eradication, place_cubes
-from pandemic_env.board.rules.pieces import CURED, ERADICATED, NONE, Disease
+from pandemic_env.board.rules.pieces import CURED, ERADICATED, Disease
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, lowest, members, set_of
+from pandemic_env.core.frames import NONE
 
 UNACCEPTABLE_CUBES: Final = 4
 

@@ -18,11 +18,12 @@ from pandemic_env.board.rules.hands import enforce_hand_limit
 from pandemic_env.board.rules.infecting import spread_purple, strike_from_bottom
 from pandemic_env.board.rules.infection_deck import draw_bottom
 from pandemic_env.board.rules.kinds import Prompt, register
-from pandemic_env.board.rules.pieces import NONE, Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.player_deck import draw_cards
 from pandemic_env.board.rules.state import LAST_MARKER_SPACE, State
 from pandemic_env.board.rules.state_of_emergency.lasting import deck_of, end_emergencies
 from pandemic_env.core.bits import bit, count, has, lowest, members
+from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers
 
 

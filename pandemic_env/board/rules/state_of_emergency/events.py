@@ -8,13 +8,13 @@ from pandemic_env.board.data import actions, events
 from pandemic_env.board.data.amounts import PLANNED_CARDS
 from pandemic_env.board.data.cards import FIRST_EPIDEMIC, PLAYER_CARD_NAMES
 from pandemic_env.board.data.world import CITIES
-from pandemic_env.board.rules.base.events import chosen_infection_card, offer_seen_cards
 from pandemic_env.board.rules.consent import may_give, may_move, move_request
 from pandemic_env.board.rules.hands import show
 from pandemic_env.board.rules.infection_deck import deck_size, draw_top, forget_order, lift, peek
 from pandemic_env.board.rules.kinds import Event, chosen_card, chosen_seat, offer_seats
 from pandemic_env.board.rules.movement import move_pawn
-from pandemic_env.board.rules.pieces import NOBODY, Frame, Seat
+from pandemic_env.board.rules.peeks import chosen_infection_card, offer_seen_cards
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.player_deck import lift_player_card, look_at_top
 from pandemic_env.board.rules.questions import infection_rate, may_leave
 from pandemic_env.board.rules.sharing import hand_over
@@ -31,6 +31,7 @@ from pandemic_env.board.rules.windows import (
     register_event,
 )
 from pandemic_env.core.bits import bit, has, set_of
+from pandemic_env.core.frames import NOBODY, Frame
 from pandemic_env.core.offers import Offers
 
 

@@ -7,10 +7,11 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.kinds import Move, finish_action, register
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import quarantine_markers
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 

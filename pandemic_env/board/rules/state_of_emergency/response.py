@@ -9,10 +9,11 @@ from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.drawing import last_epidemic
 from pandemic_env.board.rules.kinds import Move, register
 from pandemic_env.board.rules.movement import free_pawns, move_pawn
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.treating import treat_for_free, treatable
 from pandemic_env.core.bits import bit
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 # The treatment is worth one action, which is too little for a strain that resists it.

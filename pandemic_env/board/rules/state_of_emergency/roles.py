@@ -24,13 +24,14 @@ from pandemic_env.board.rules.kinds import (
     register_role_action,
 )
 from pandemic_env.board.rules.movement import move_pawn
-from pandemic_env.board.rules.pieces import ACTIVE, NONE, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, Seat
 from pandemic_env.board.rules.questions import bases_for, may_leave
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.quarantines import place_marker, unmarked
 from pandemic_env.board.rules.state_of_emergency.response import epidemic_of, respond, responders
 from pandemic_env.board.rules.treating import treat, treatable_or_vaccinable
 from pandemic_env.core.bits import bit, has, lowest, members
+from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers
 
 

@@ -14,11 +14,12 @@ from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.cubes import apply_medic
 from pandemic_env.board.rules.kinds import Event, Move, Prompt, finish_action, register
-from pandemic_env.board.rules.pieces import Frame, Seat
+from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.pieces import Vaccines
 from pandemic_env.board.rules.treating import may_vaccinate, treat
 from pandemic_env.core.bits import bit, count, has, members
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
 VACCINE_VERBS: Final = bit(actions.FACTORY) | bit(actions.COLLECT) | bit(actions.DISTRIBUTE)
