@@ -17,10 +17,11 @@ from pandemic_agents.dice_heuristic import DiceHeuristic
 from pandemic_agents.heuristic import Heuristic
 from pandemic_env import Game
 from pandemic_env.engine.rulebook import choose_game
+from pandemic_env.faces.seating import find_side
 from pandemic_env.files import write_json
 from pandemic_env.names import lookup
 from pandemic_env.options import BaseOptions
-from pandemic_env.policies import Policy, find_side
+from pandemic_env.policies import Policy
 from pandemic_env.seeds import game_seed
 
 # Set-ups that are lost often enough for a better weight to show.

@@ -1,15 +1,16 @@
 """Names as people type them, turned into the ids that the project uses."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
 from anyascii import anyascii
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from pandemic_env.errors import OptionError, PandemicError
 
+# Part of the stored formats: an owner's own names for dice Events pass through it, so a new row
+# could rename the cards in a save.
 OTHER_SPELLINGS = {
     "color": "colour",
     "grey": "gray",
@@ -58,43 +59,17 @@ def lookup(
     return names.index(name)
 
 
-def one_of(names: Sequence[str], what: str) -> BeforeValidator:
-    """Annotate a model's field as holding one of these names."""
-    return BeforeValidator(lambda text: names[lookup(text, names, what)])
-
-
-def keyed_by(names: Sequence[str], what: str) -> BeforeValidator:
-    """Annotate a model's field as a mapping from these names."""
-    return BeforeValidator(lambda data: with_known_keys(data, names, what))
-
-
-def _refuse_truth_value(value: object) -> object:
-    if isinstance(value, bool):
-        raise OptionError(f"expected a number, not {value}")
-    return value
-
-
-NUMBER = BeforeValidator(_refuse_truth_value)
+def with_renamed_keys(data: Any, rename: Callable[[Any], str], what: str) -> Any:
+    """Anything but a mapping is left for its own check to refuse."""
+    if not isinstance(data, Mapping):
+        return data
+    renamed: dict[str, Any] = {}
+    for text, value in data.items():
+        if (name := rename(text)) in renamed:
+            raise OptionError(f"the {what} {name!r} is given twice")
+        renamed[name] = value
+    return renamed
 
 
 def with_known_keys(data: Any, names: Sequence[str], what: str) -> Any:
-    if not isinstance(data, Mapping):
-        return data
-    known: dict[str, Any] = {}
-    for text, value in data.items():
-        name = names[lookup(text, names, what)]
-        if name in known:
-            raise OptionError(f"the {what} {name!r} is given twice")
-        known[name] = value
-    return known
-
-
-class Model(BaseModel):
-    """Validated input whose keys may be typed in any case, and must be known."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, data: Any) -> Any:
-        return with_known_keys(data, list(cls.model_fields), "key")
+    return with_renamed_keys(data, lambda text: names[lookup(text, names, what)], what)

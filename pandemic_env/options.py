@@ -7,7 +7,8 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, BeforeValidator
 
 from pandemic_env.errors import OptionError
-from pandemic_env.names import Model, normalise, one_of
+from pandemic_env.models import Model, one_of
+from pandemic_env.names import normalise
 
 DEFAULT_PRESET = "standard"
 # The options that only one game takes.

@@ -6,10 +6,12 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from pandemic_env.core import tally
 from pandemic_env.core.bits import members, set_of
 from pandemic_env.errors import PositionError, explain
 from pandemic_env.files import check_version
-from pandemic_env.names import Model, nearest, normalise
+from pandemic_env.models import Model
+from pandemic_env.names import nearest, normalise
 
 VERSION = 1
 # Keys that only one game has, in a position or in its players.
@@ -77,3 +79,12 @@ def names_in(bits: int, table: Sequence[str]) -> list[str]:
 
 def unless_empty(**keys: Any) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value}
+
+
+def counts_in(heap: int, table: Sequence[str]) -> dict[str, int]:
+    """The counts of a tally that aren't zero, by name."""
+    return {table[kind]: tally.number(heap, kind) for kind in members(tally.kinds(heap))}
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(names) or "none"

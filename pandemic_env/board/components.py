@@ -9,7 +9,7 @@ from pandemic_env.board.data import bonus, lab, teams
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, STANDARD_COLOURS, colour_of
 from pandemic_env.components import Box, Component, built_in
 from pandemic_env.errors import OptionError
-from pandemic_env.names import NUMBER, keyed_by, one_of
+from pandemic_env.models import NUMBER, keyed_by, one_of
 
 MOST_SPOTS = 12
 HINTERLAND_LINKS = 18

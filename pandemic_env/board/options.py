@@ -13,7 +13,8 @@ from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.core.seats import AGENTS
 from pandemic_env.errors import OptionError, PandemicError, explain
-from pandemic_env.names import NUMBER, lookup, normalise, one_of, with_known_keys
+from pandemic_env.models import NUMBER, one_of
+from pandemic_env.names import lookup, normalise, with_known_keys
 from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, BaseOptions
 
 EXPANSIONS = [ON_THE_BRINK, IN_THE_LAB, STATE_OF_EMERGENCY]

@@ -24,9 +24,10 @@ from pandemic_env.core.offers import Offers
 from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.rulebook import Rulebook
-from pandemic_env.mixture import Vocabulary
-from pandemic_env.names import Model, lookup
+from pandemic_env.models import Model
+from pandemic_env.names import lookup
 from pandemic_env.options import BaseOptions
+from pandemic_env.vocabulary import Vocabulary
 
 
 @final
@@ -107,5 +108,5 @@ RULEBOOK: Final = BoardRulebook(
     STORAGE,
     TENSORS,
     ENDING_NAMES,
-    list(purposes.PURPOSES),
+    purposes.PURPOSES,
 )

@@ -22,11 +22,7 @@ from pandemic_env.board.rules.state import ENDING_NAMES, FATAL_OUTBREAKS, PHASE_
 from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.bits import members
 from pandemic_env.core.frames import NONE
-from pandemic_env.positions import names_in
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names) or "none"
+from pandemic_env.positions import listed, names_in
 
 
 def draw_board(s: State, viewer: int, asked: bool) -> str:
@@ -40,16 +36,16 @@ def draw_board(s: State, viewer: int, asked: bool) -> str:
         *([_strain(s)] if s.variant.virulent_strain else []),
         *(_lab(s, s.lab) if s.lab else []),
         *[_team(s, team) for team in s.teams],
-        f"Stations: {_listed(names_in(s.stations, SPACE_NAMES))}",
+        f"Stations: {listed(names_in(s.stations, SPACE_NAMES))}",
         *([f"Quarantines: {_counted(markers(s))}"] if s.variant.quarantines else []),
         *([_vaccines(s.vaccines)] if s.vaccines else []),
         *[_hinterland(s, space) for space in members(s.variant.map.spaces) if space >= CITIES],
         *([_emergencies(s, s.emergency_deck)] if s.emergency_deck else []),
-        f"In force: {_listed(names_in(s.in_force, EVENTS.names))}",
+        f"In force: {listed(names_in(s.in_force, EVENTS.names))}",
         _player_deck(s),
-        f"Player discards: {_listed(player_discards(s))}",
+        f"Player discards: {listed(player_discards(s))}",
         f"Infection deck, from the top: {_infection_deck(s, viewer)}",
-        f"Infection discards: {_listed(names_in(s.infection_discard, s.variant.infection_names))}",
+        f"Infection discards: {listed(names_in(s.infection_discard, s.variant.infection_names))}",
     ]
     return "\n".join(lines)
 
@@ -74,11 +70,11 @@ def _seat(s: State, seat: Seat) -> str:
     stored += f"; doses {seat.doses}" if seat.doses else ""
     role = "" if seat.role == NONE else f" ({ROLES.names[seat.role]})"
     city = "" if seat.city == OFF_BOARD else f" in {SPACE_NAMES[seat.city]}"
-    return f"{s.variant.agents[seat.index]}{role}{city} holds {_listed(hand)}{stored}"
+    return f"{s.variant.agents[seat.index]}{role}{city} holds {listed(hand)}{stored}"
 
 
 def _terrorist(s: State, terrorist: Terrorist) -> str:
-    suspects = _listed(names_in(terrorist.suspects, SPACE_NAMES))
+    suspects = listed(names_in(terrorist.suspects, SPACE_NAMES))
     if terrorist.captured:
         where = "is captured"
     elif terrorist.spotted:
@@ -88,19 +84,19 @@ def _terrorist(s: State, terrorist: Terrorist) -> str:
     else:
         where = f"could be in {suspects}" if terrorist.suspects else "is off the board"
     hand = names_in(terrorist.cards, SPACE_NAMES)
-    cards = _listed(hand) if len(hand) == terrorist.hand_size else f"{terrorist.hand_size} hidden"
+    cards = listed(hand) if len(hand) == terrorist.hand_size else f"{terrorist.hand_size} hidden"
     return f"{s.variant.agents[terrorist.index]} {where}; holds {cards}"
 
 
 def _strain(s: State) -> str:
     if s.strain == NONE:
         return "Virulent Strain: not yet known"
-    cards = _listed(names_in(s.strain_cards, STRAIN_CARDS.names))
+    cards = listed(names_in(s.strain_cards, STRAIN_CARDS.names))
     return f"Virulent Strain: {COLOUR_NAMES[s.strain]}; its cards so far: {cards}"
 
 
 def _counted(counts: dict[str, int]) -> str:
-    return _listed([f"{name} {number}" for name, number in counts.items()])
+    return listed([f"{name} {number}" for name, number in counts.items()])
 
 
 def _vaccines(vaccines: Vaccines) -> str:
@@ -110,17 +106,17 @@ def _vaccines(vaccines: Vaccines) -> str:
 
 
 def _hinterland(s: State, space: int) -> str:
-    links = _listed(names_in(s.variant.map.links[space], SPACE_NAMES))
+    links = listed(names_in(s.variant.map.links[space], SPACE_NAMES))
     return f"{SPACE_NAMES[space]} is linked to {links}"
 
 
 def _emergencies(s: State, deck: EmergencyDeck) -> str:
     text = f"Emergency Events: {deck.left} in the deck"
-    text += f"; in force {_listed(names_in(s.emergencies, EMERGENCIES.names))}"
+    text += f"; in force {listed(names_in(s.emergencies, EMERGENCIES.names))}"
     if deck.patient_zero != NOWHERE:
         text += f"; Patient Zero is in {SPACE_NAMES[deck.patient_zero]}"
     if deck.drawn:
-        text += f"; drawn {_listed(names_in(deck.drawn, EMERGENCIES.names))}"
+        text += f"; drawn {listed(names_in(deck.drawn, EMERGENCIES.names))}"
     return text
 
 
@@ -131,12 +127,12 @@ def _heap(counts: dict[str, int]) -> str:
 def _sequence(s: State, name: str) -> str:
     card = s.variant.printed.sequences[SEQUENCE_NAMES.index(name)]
     spots = cube_counts(card.coloured) | ({"gray": card.gray} if card.gray else {})
-    return f"{name} (cures {_listed(names_in(card.vials, COLOUR_NAMES))}; spots {_heap(spots)})"
+    return f"{name} (cures {listed(names_in(card.vials, COLOUR_NAMES))}; spots {_heap(spots)})"
 
 
 def _lab(s: State, lab: Lab) -> list[str]:
     board = write_lab(s, lab)
-    lines = [f"Dishes: {_listed([f'{d} {_heap(cubes)}' for d, cubes in board['dishes'].items()])}"]
+    lines = [f"Dishes: {listed([f'{d} {_heap(cubes)}' for d, cubes in board['dishes'].items()])}"]
     if lab.spare_purple:
         lines[0] += "; 1 purple beside them"
     for number, line in enumerate(board["lines"], 1):
@@ -152,24 +148,24 @@ def _goal(s: State, goal: int) -> str:
     card = s.variant.printed.goals[goal]
     worth = dict(zip(AWARD_NAMES, card.awards, strict=True))
     worth |= {"station": card.station, "outbreak_avoided": card.outbreak_avoided}
-    return f"{GOAL_NAMES[goal]} ({_listed([f'{name} {n}' for name, n in worth.items() if n])})"
+    return f"{GOAL_NAMES[goal]} ({listed([f'{name} {n}' for name, n in worth.items() if n])})"
 
 
 def _team(s: State, team: Team) -> str:
     known = write_team(s, team)
     goals = members(team.goals_seen) if team.goal == NONE else [team.goal]
     text = f"team_{team.index}: station {known['station'] or 'none'}"
-    text += f"; awards {_listed(known['awards'])}"
+    text += f"; awards {listed(known['awards'])}"
     text += f"; Goal {' or '.join(_goal(s, goal) for goal in goals) or 'hidden'}"
     if "roles_dealt" in known:
-        picked = _listed(known.get("roles_picked", []))
-        text += f"; drafts from {_listed(known['roles_dealt'])}; has picked {picked}"
+        picked = listed(known.get("roles_picked", []))
+        text += f"; drafts from {listed(known['roles_dealt'])}; has picked {picked}"
     return text
 
 
 def _disease(disease: Disease) -> str:
     cities = sorted(members(disease.one), key=lambda city: -disease.cubes(city))
-    cubes = _listed([f"{SPACE_NAMES[city]} {disease.cubes(city)}" for city in cities])
+    cubes = listed([f"{SPACE_NAMES[city]} {disease.cubes(city)}" for city in cities])
     status = f"{STATUS_NAMES[disease.status]}, {disease.supply} in supply"
     if disease.samples:
         status += f", {disease.samples} sampled"
@@ -183,7 +179,7 @@ def _player_deck(s: State) -> str:
         text += f"; top pile: {cards} cards, Epidemics {s.epidemics_left - s.epidemics_under[-1]}"
     if s.planned:
         plan = [PLAYER_CARD_NAMES[card] for card in reversed(s.plan)] or [f"{s.planned} reordered"]
-        text += f"; on top: {_listed(plan)}"
+        text += f"; on top: {listed(plan)}"
     return text
 
 
@@ -192,5 +188,5 @@ def _infection_deck(s: State, viewer: int) -> str:
     layers = []
     for cards, group in groupby(cards & may_be_in_deck(s) for cards in reversed(places)):
         names = names_in(cards, s.variant.infection_names)
-        layers.append(names[0] if len(names) == 1 else f"{len(list(group))} of [{_listed(names)}]")
+        layers.append(names[0] if len(names) == 1 else f"{len(list(group))} of [{listed(names)}]")
     return "; ".join(layers) or "empty"

@@ -64,10 +64,11 @@ def stream(seed: int, label: i64 = 0) -> Stream:
 class Purpose:
     """One use of chance, with the names of the items that it shuffles."""
 
-    def __init__(self, index: i64, name: str, items: list[str]) -> None:
+    def __init__(self, index: i64, name: str, items: list[str], single: bool = False) -> None:
         self.index = index
         self.name = name
         self.items = items
+        self.single = single  # whether it rolls or draws one item at a time, and doesn't shuffle
 
 
 @final

@@ -24,6 +24,15 @@ def names_of_ids(ids: int, blocks: list[tuple[int, str, list[str]]]) -> list[str
     return names
 
 
+def whole_number(action: Any) -> int:
+    if isinstance(action, bool):
+        raise IllegalMoveError(f"an action is a whole number, not {action}")
+    try:
+        return action if isinstance(action, int) else operator.index(action)
+    except TypeError:
+        raise IllegalMoveError(f"an action is a whole number, not {action!r:.60}") from None
+
+
 class Machine:
     """A game says how to reach the kind of its top frame, and what its ids are called."""
 
@@ -67,12 +76,7 @@ class Machine:
         return self.prompts[s.stack[-1].kind]
 
     def checked_id(self, action: Any) -> i64:
-        if isinstance(action, bool):
-            raise IllegalMoveError(f"an action is a whole number, not {action}")
-        try:
-            number = action if isinstance(action, int) else operator.index(action)
-        except TypeError:
-            raise IllegalMoveError(f"an action is a whole number, not {action!r:.60}") from None
+        number = whole_number(action)
         if not 0 <= number < int(self.actions):
             raise IllegalMoveError(f"action {number} is outside 0 to {self.actions - 1}")
         return number

@@ -5,14 +5,15 @@ from typing import Any, Final
 from pandemic_env.core.chance import Chance
 from pandemic_env.core.frames import Frame
 
-_NOT_STORED: Final = ("variant", "seating", "card", "journal", "record")
+_NOT_STORED: Final = ("variant", "seating", "journal", "record")
 
 
 class Storage:
-    """`parts` are the classes that a game's state is made of."""
+    """`parts` are the classes that a game's state is made of. `derived` fields aren't stored."""
 
-    def __init__(self, parts: tuple[type, ...]) -> None:
+    def __init__(self, parts: tuple[type, ...], derived: tuple[str, ...] = ()) -> None:
         self._parts = (Chance, Frame, *parts)
+        self._left_out = {*_NOT_STORED, *derived}
         self._known_fields: dict[type, list[str]] = {}
 
     def flatten(self, value: Any) -> Any:
@@ -49,6 +50,8 @@ class Storage:
             self._known_fields[type(part)] = [
                 name
                 for name in dir(part)
-                if name[0] != "_" and name not in _NOT_STORED and not callable(getattr(part, name))
+                if name[0] != "_"
+                and name not in self._left_out
+                and not callable(getattr(part, name))
             ]
         return self._known_fields[type(part)]

@@ -1,6 +1,5 @@
 """The values of the dice game that an owner of the box can replace."""
 
-from collections.abc import Callable, Mapping
 from itertools import permutations
 from typing import Annotated, Any, Literal, Self
 
@@ -9,7 +8,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from pandemic_env.components import Box, Component, built_in
 from pandemic_env.dice.data import cards, faces
 from pandemic_env.errors import OptionError
-from pandemic_env.names import NUMBER, Model, keyed_by, normalise, one_of
+from pandemic_env.models import NUMBER, Model, keyed_by, one_of, renaming_keys
+from pandemic_env.names import normalise
 from pandemic_env.options import LIST
 
 DIFFICULTIES = ["introductory", "standard", "heroic"]
@@ -30,22 +30,6 @@ Face = Annotated[str, one_of(faces.FACE_NAMES[: faces.PRINTABLE], "face")]
 
 def level(name: Any) -> Any:
     return _LEVELS.get(normalise(name), name) if isinstance(name, str) else name
-
-
-def renaming_keys(rename: Callable[[Any], Any], what: str) -> BeforeValidator:
-    """Annotate a mapping whose keys each have several names."""
-
-    def renamed(data: Any) -> Any:
-        if not isinstance(data, Mapping):
-            return data
-        result: dict[Any, Any] = {}
-        for key, value in data.items():
-            if (name := rename(key)) in result:
-                raise OptionError(f"the {what} {name!r} is given twice")
-            result[name] = value
-        return result
-
-    return BeforeValidator(renamed)
 
 
 def event_name(name: Any) -> Any:

@@ -9,7 +9,8 @@ from pandemic_env.dice.components import DIFFICULTIES, Components, InUse, event_
 from pandemic_env.dice.data.cards import EXPERIMENTAL_MEDS, ROLE_NAMES
 from pandemic_env.dice.data.world import MAX_SEATS
 from pandemic_env.errors import OptionError, explain
-from pandemic_env.names import NUMBER, lookup, one_of, with_known_keys
+from pandemic_env.models import NUMBER, one_of
+from pandemic_env.names import lookup, with_known_keys
 from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, BaseOptions
 
 CHALLENGES = ["mutation", "hot_zones"]

@@ -24,9 +24,10 @@ from pandemic_env.dice.text import draw_board
 from pandemic_env.dice.views.encoder import encode, encode_referee
 from pandemic_env.dice.views.tensors import TENSORS
 from pandemic_env.engine.rulebook import Rulebook
-from pandemic_env.mixture import Vocabulary
-from pandemic_env.names import Model, lookup
+from pandemic_env.models import Model
+from pandemic_env.names import lookup
 from pandemic_env.options import BaseOptions
+from pandemic_env.vocabulary import Vocabulary
 
 _AS_PRINTED: Final = {
     "-1": "minus_one",
@@ -117,8 +118,8 @@ RULEBOOK: Final = DiceRulebook(
     "dice",
     Vocabulary(OPTION_NAMES, tuple(PRESETS)),
     MACHINE,
-    Storage((State, Seat, Region, Turn)),
+    Storage((State, Seat, Region, Turn), derived=("card",)),
     TENSORS,
     ENDING_NAMES,
-    list(purposes.PURPOSES),
+    purposes.PURPOSES,
 )

@@ -10,20 +10,16 @@ from pandemic_env.dice.rules.questions import infection_rate, segment
 from pandemic_env.dice.rules.state import ENDING_NAMES, PHASE_NAMES, Region, Seat, State
 from pandemic_env.dice.rules.turn import dice_to_roll
 from pandemic_env.dice.rules.variant import EventCard
-from pandemic_env.positions import names_in
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names) or "none"
+from pandemic_env.positions import listed, names_in
 
 
 def _heap(dice: int) -> str:
-    return _listed([f"{number} {colour}" for colour, number in counts(dice).items()])
+    return listed([f"{number} {colour}" for colour, number in counts(dice).items()])
 
 
 def _extras(**parts: list[str]) -> str:
     return "".join(
-        f"; {key.replace('_', ' ')} {_listed(names)}" for key, names in parts.items() if names
+        f"; {key.replace('_', ' ')} {listed(names)}" for key, names in parts.items() if names
     )
 
 
@@ -33,7 +29,7 @@ def draw_board(s: State) -> str:
     lines = [
         _heading(s),
         f"Outbreaks {s.outbreaks} of {FATAL_OUTBREAKS}; {track}",
-        f"Cured: {_listed(names_in(s.cured, COLOUR_NAMES))}",
+        f"Cured: {listed(names_in(s.cured, COLOUR_NAMES))}",
         *[_seat(s, seat) for seat in s.seats],
         _dice(s),
         *[_region(region) for region in s.regions],
@@ -57,7 +53,7 @@ def _heading(s: State) -> str:
 def _seat(s: State, seat: Seat) -> str:
     agent = s.variant.agents[seat.index]
     if seat.role == NONE:
-        return f"{agent} is dealt {_listed(names_in(seat.dealt, ROLE_NAMES))}"
+        return f"{agent} is dealt {listed(names_in(seat.dealt, ROLE_NAMES))}"
     return (
         f"{agent} ({ROLE_NAMES[seat.role]}) in {REGION_NAMES[seat.region]}: "
         f"{dice_to_roll(seat)} of {seat.card.dice} dice free; samples {_heap(seat.samples)}"
@@ -78,7 +74,7 @@ def _dice(s: State) -> str:
     }
     now = [f"{name} {number}" for name, number in effects.items() if number]
     now += ["hospital"] * turn.hospital + ["no Infect step"] * turn.quiet
-    return f"Dice: {_listed(face_names(s.player(), turn.showing))}" + _extras(this_turn=now)
+    return f"Dice: {listed(face_names(s.player(), turn.showing))}" + _extras(this_turn=now)
 
 
 def _region(region: Region) -> str:

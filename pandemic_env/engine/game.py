@@ -17,12 +17,14 @@ from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.moves import play_words, why_not
 from pandemic_env.engine.narrator import Narrator
-from pandemic_env.engine.replay import Replay, checked_script
+from pandemic_env.engine.replay import Replay
 from pandemic_env.engine.result import Result
 from pandemic_env.engine.rulebook import Rulebook, choose_game, rulebook_named
+from pandemic_env.engine.scripts import checked_script
 from pandemic_env.engine.view import View, as_mask, as_observation, observe, view_of
 from pandemic_env.errors import IllegalMoveError, PandemicError
-from pandemic_env.names import Model, lookup
+from pandemic_env.models import Model
+from pandemic_env.names import lookup
 from pandemic_env.options import BaseOptions
 from pandemic_env.seeds import checked_seed
 

@@ -1,61 +1,21 @@
 """Saves and replays: one format, which names moves and chance outcomes rather than ids."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, TypeAdapter, ValidationError
+from pydantic import ValidationError
 
-from pandemic_env.core.chance import Script
-from pandemic_env.core.state import BaseVariant
-from pandemic_env.engine.rulebook import GAMES, Rulebook, choose_game
+from pandemic_env.engine.rulebook import GAMES, choose_game
 from pandemic_env.errors import FileFormatError, OptionError, PandemicError, explain
 from pandemic_env.files import check_version, encode_json, read_json, write_atomically
-from pandemic_env.names import NUMBER, Model, normalise, one_of, with_known_keys
+from pandemic_env.models import Model, one_of
+from pandemic_env.names import normalise
 
 if TYPE_CHECKING:
     from pandemic_env.engine.game import Game
 
 VERSION = 1
-# The uses of chance that roll or draw one item at a time. The others are shuffles.
-_SINGLE = {
-    "board": {"hinterlands_die"},
-    "dice": {"events", "bag", "infection_die", "player_die", "cure_die", "hot_zone_die"},
-}
-_Item = Annotated[str | int, NUMBER]
-_SHUFFLES: TypeAdapter[list[list[_Item]]] = TypeAdapter(list[list[_Item]])
-
-
-def _one_item(outcome: Any) -> Any:
-    """It may be given bare."""
-    items = outcome if isinstance(outcome, list | tuple) else [outcome]
-    if len(items) > 1:
-        raise OptionError("each roll or draw is one item, so list them with no inner brackets")
-    return items
-
-
-_ROLLS: TypeAdapter[list[list[_Item]]] = TypeAdapter(
-    list[Annotated[list[_Item], BeforeValidator(_one_item)]]
-)
-
-
-def checked_script(rules: Rulebook, variant: BaseVariant, chance: Mapping[str, Any]) -> Script:
-    if not isinstance(chance, Mapping):
-        raise OptionError(f"chance maps each use of chance to its outcomes, not {chance!r:.60}")
-    return {
-        purpose: [
-            [rules.outcome_name(variant, purpose, item) for item in items]
-            for items in _outcomes(rules, purpose, outcomes)
-        ]
-        for purpose, outcomes in with_known_keys(chance, rules.purposes, "use of chance").items()
-    }
-
-
-def _outcomes(rules: Rulebook, purpose: str, outcomes: Any) -> list[list[_Item]]:
-    try:
-        return (_ROLLS if purpose in _SINGLE[rules.name] else _SHUFFLES).validate_python(outcomes)
-    except ValidationError as error:
-        raise OptionError(f"chance: {purpose}: {explain(error)}") from None
 
 
 class Replay(Model):

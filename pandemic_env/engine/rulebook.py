@@ -6,16 +6,18 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
-from pandemic_env.core.chance import Stream
+from pandemic_env.core.chance import Purpose, Stream
 from pandemic_env.core.machine import Machine
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.storage import Storage
 from pandemic_env.core.tensors import Tensors
 from pandemic_env.core.writer import Writer
-from pandemic_env.mixture import Mixture, Vocabulary
-from pandemic_env.names import Model, lookup, normalise
+from pandemic_env.mixture import Mixture
+from pandemic_env.models import Model
+from pandemic_env.names import lookup, normalise
 from pandemic_env.options import BaseOptions
+from pandemic_env.vocabulary import Vocabulary
 
 GAMES: Final = ["board", "dice"]
 
@@ -31,7 +33,7 @@ class Rulebook:
         storage: Storage,
         tensors: Tensors,
         endings: list[str],
-        purposes: list[str],
+        purposes: dict[str, Purpose],
     ) -> None:
         self.name = name
         self.vocabulary = vocabulary

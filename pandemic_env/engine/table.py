@@ -10,7 +10,7 @@ from pandemic_env.engine.game import Game, Origin, begin_game
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.errors import PositionError
 from pandemic_env.mixture import Mixture
-from pandemic_env.names import Model
+from pandemic_env.models import Model
 from pandemic_env.options import BaseOptions
 
 _ROWS_AT_ONCE: Final = 8

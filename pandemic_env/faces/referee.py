@@ -1,6 +1,5 @@
 """One game after another: the seeds, reset options and checks that the single-game faces share."""
 
-import operator
 import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,12 +9,14 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from pandemic_env.core.machine import whole_number
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.layout import Layout, layout
 from pandemic_env.engine.rulebook import choose_game, rulebook_named
-from pandemic_env.errors import IllegalMoveError, OptionError
+from pandemic_env.errors import OptionError
 from pandemic_env.mixture import Mixture
-from pandemic_env.names import Model, normalise
+from pandemic_env.models import Model
+from pandemic_env.names import normalise
 from pandemic_env.options import OWN_OPTIONS, BaseOptions
 from pandemic_env.seeds import checked_seed, game_seed
 
@@ -42,13 +43,6 @@ def known_reset_options(game: str, options: Mapping[str, Any] | None) -> dict[st
     for name in sorted(named.keys() - known):
         warnings.warn(f"reset() ignores the unknown option {name!r}", stacklevel=4)
     return {name: value for name, value in named.items() if name in known}
-
-
-def _whole_number(action: Any) -> int:
-    try:
-        return operator.index(action)
-    except TypeError:
-        raise IllegalMoveError(f"an action is a whole number, not {action!r:.60}") from None
 
 
 class Referee:
@@ -102,7 +96,7 @@ class Referee:
         game = self.game
         if game.options.illegal_action == "substitute":
             legal = game.legal_actions()
-            if (chosen := _whole_number(action)) not in legal:
+            if (chosen := whole_number(action)) not in legal:
                 game.apply(legal[0])
                 return {"illegal_action": chosen, "substitute": legal[0]}
         game.apply(action)

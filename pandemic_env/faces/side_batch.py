@@ -11,14 +11,12 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from pandemic_env.errors import IllegalMoveError, OptionError
+from pandemic_env.faces.seating import find_side, frozen_seats, names_of
 from pandemic_env.names import normalise
 from pandemic_env.policies import (
     BatchPolicy,
     Policies,
     Policy,
-    find_side,
-    frozen_seats,
-    names_of,
     start_batch_policy,
     start_policy,
     wants_news,

@@ -9,18 +9,11 @@ from numpy.typing import NDArray
 
 from pandemic_env.engine.game import Game
 from pandemic_env.faces import referee, rendering
+from pandemic_env.faces.seating import check_learner_is_seated, find_side, frozen_seats
 from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES, never_asked
 from pandemic_env.mixture import Mixture
 from pandemic_env.options import BaseOptions
-from pandemic_env.policies import (
-    Policies,
-    Policy,
-    check_learner_is_seated,
-    find_side,
-    frozen_seats,
-    start_policy,
-    wants_news,
-)
+from pandemic_env.policies import Policies, Policy, start_policy, wants_news
 from pandemic_env.seeds import policy_seed
 
 Observation = NDArray[np.uint8]

@@ -4,7 +4,8 @@ from playing import Recorder
 from scipy.stats import chisquare
 
 from pandemic_env import OptionError
-from pandemic_env.policies import RandomPolicy, assign_policies, random_actions, start_policy
+from pandemic_env.faces.seating import assign_policies
+from pandemic_env.policies import RandomPolicy, random_actions, start_policy
 
 
 def test_a_plain_callable_is_played_as_it_is():

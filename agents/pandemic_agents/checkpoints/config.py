@@ -21,7 +21,8 @@ from pandemic_env.core.seats import SIDES
 from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.errors import explain
 from pandemic_env.files import check_version, read_yaml
-from pandemic_env.names import NUMBER, Model, lookup, normalise, one_of
+from pandemic_env.models import NUMBER, Model, one_of
+from pandemic_env.names import lookup, normalise
 
 SECTIONS: Final = ("options", "network", "imitation", "ppo", "league", "evaluation")
 GAME_KEYS: Final = ("preset", "options", "position")

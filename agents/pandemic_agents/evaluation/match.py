@@ -8,8 +8,9 @@ from pandemic_agents.names import Agent, run_folder
 from pandemic_agents.registry import policy_for, portable
 from pandemic_agents.setups import Setup
 from pandemic_env.errors import OptionError
+from pandemic_env.faces.seating import HOME_SIDES, assign_policies, caveats
 from pandemic_env.names import lookup
-from pandemic_env.policies import HOME_SIDES, Policy, assign_policies, caveats
+from pandemic_env.policies import Policy
 
 
 @dataclass(frozen=True)

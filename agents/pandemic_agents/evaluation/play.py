@@ -22,8 +22,9 @@ from pandemic_env.dice.data.cards import ROLE_NAMES
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.replay import Replay
 from pandemic_env.errors import OptionError
+from pandemic_env.faces.seating import give_caveat
 from pandemic_env.options import BaseOptions
-from pandemic_env.policies import Policy, give_caveat, start_policy, wants_news
+from pandemic_env.policies import Policy, start_policy, wants_news
 from pandemic_env.seeds import game_seed, policy_seed
 
 # Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.

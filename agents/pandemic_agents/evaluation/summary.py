@@ -11,8 +11,8 @@ import numpy as np
 from pandemic_agents.evaluation.play import GameRow
 from pandemic_env.core.seats import SIDES
 from pandemic_env.errors import OptionError
+from pandemic_env.faces.seating import names_of
 from pandemic_env.names import lookup
-from pandemic_env.policies import names_of
 
 NOBODY: Final = "nobody"
 

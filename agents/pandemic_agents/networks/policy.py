@@ -18,8 +18,8 @@ from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.dice import DiceNetwork
 from pandemic_env.engine.view import View
+from pandemic_env.faces.seating import camp_of
 from pandemic_env.options import BaseOptions
-from pandemic_env.policies import camp_of
 
 # These options change nothing that a network sees or must do.
 HARMLESS: Final = ("reward", "illegal_action", "render_mode")

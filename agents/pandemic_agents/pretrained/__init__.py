@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Final
 
-from pandemic_env.policies import camp_of
+from pandemic_env.faces.seating import camp_of
 
 FOLDERS: Final = {side: Path(__file__).parent / side for side in ("players", "bioterrorist")}
 

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from pandemic_agents.networks.policy import TrainedPolicy
 from pandemic_agents.pretrained import folder_for
 from pandemic_env.engine.view import View
+from pandemic_env.faces.seating import give_caveat
 from pandemic_env.options import BaseOptions
-from pandemic_env.policies import give_caveat
 
 
 class Pretrained:

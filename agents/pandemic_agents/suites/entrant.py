@@ -10,8 +10,8 @@ from pathlib import Path
 from pandemic_agents.names import Agent, is_import_path, run_folder, usual_name
 from pandemic_agents.registry import as_policy, portable
 from pandemic_env.core.seats import SIDES
+from pandemic_env.faces.seating import camp_of
 from pandemic_env.names import lookup
-from pandemic_env.policies import camp_of
 
 
 @dataclass(frozen=True)

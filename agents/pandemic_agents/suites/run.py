@@ -28,9 +28,9 @@ from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.suite import load_suite
 from pandemic_agents.suites.table import games_csv
 from pandemic_agents.workers import spread, use_ray
+from pandemic_env.faces.seating import give_caveat
 from pandemic_env.files import write_atomically, write_json
 from pandemic_env.names import normalise
-from pandemic_env.policies import give_caveat
 from pandemic_env.seeds import game_seed
 
 REPLAYS: Final = "replays"

@@ -14,7 +14,8 @@ from pandemic_agents.settings import SHIPPED, is_option, normalise_keys, read_se
 from pandemic_agents.setups import MAX_GAMES, Setup
 from pandemic_env.errors import OptionError, PandemicError, explain
 from pandemic_env.files import check_version
-from pandemic_env.names import NUMBER, Model, hint
+from pandemic_env.models import NUMBER, Model
+from pandemic_env.names import hint
 from pandemic_env.options import LIST, ONCE, BaseOptions
 
 VERSION: Final = 1

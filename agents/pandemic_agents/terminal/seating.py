@@ -8,9 +8,10 @@ from pandemic_agents.errors import AgentError
 from pandemic_agents.names import BASELINES
 from pandemic_agents.registry import policy_for
 from pandemic_env.errors import OptionError
+from pandemic_env.faces.seating import HOME_SIDES
 from pandemic_env.names import lookup, nearest, normalise
 from pandemic_env.options import BaseOptions
-from pandemic_env.policies import HOME_SIDES, Policy
+from pandemic_env.policies import Policy
 
 HUMAN: Final = "human"
 DEFAULT_AGENT: Final = "planner"

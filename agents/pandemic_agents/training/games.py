@@ -11,8 +11,8 @@ from pandemic_agents.evaluation.match import Match
 from pandemic_agents.names import Agent
 from pandemic_agents.registry import policy_for
 from pandemic_env.batch import Batch
+from pandemic_env.faces.seating import find_side, names_of
 from pandemic_env.faces.side_batch import SideBatch
-from pandemic_env.policies import find_side, names_of
 from pandemic_env.seeds import game_seed
 
 

@@ -18,7 +18,7 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, has, members
 from pandemic_env.core.frames import NONE
-from pandemic_env.positions import each_once, named_set, names_in, require, unless_empty
+from pandemic_env.positions import counts_in, each_once, named_set, names_in, require, unless_empty
 
 
 def lab_cards(position: schema.Position) -> list[str]:
@@ -34,7 +34,7 @@ def _tally(counts: dict[str, int]) -> int:
 
 
 def cube_counts(cubes: int) -> dict[str, int]:
-    return {COLOUR_NAMES[c]: tally.number(cubes, c) for c in members(tally.kinds(cubes))}
+    return counts_in(cubes, COLOUR_NAMES)
 
 
 def _from_supply(s: State, counts: dict[str, int]) -> int:

@@ -36,7 +36,7 @@ from pandemic_env.board.rules.state import (
     STATIONS,
 )
 from pandemic_env.errors import PositionError
-from pandemic_env.names import NUMBER, Model, keyed_by, one_of
+from pandemic_env.models import NUMBER, Model, keyed_by, one_of
 from pandemic_env.positions import VERSION, parse_as
 
 STARTING_PHASES = ["actions", "bioterrorist"]

@@ -15,8 +15,8 @@ from pandemic_env.core.chance import Purpose
 PURPOSES: Final[dict[str, Purpose]] = {}
 
 
-def _purpose(name: str, items: list[str]) -> Purpose:
-    PURPOSES[name] = Purpose(len(PURPOSES), name, items)
+def _purpose(name: str, items: list[str], single: bool = False) -> Purpose:
+    PURPOSES[name] = Purpose(len(PURPOSES), name, items, single)
     return PURPOSES[name]
 
 
@@ -35,7 +35,9 @@ GOALS: Final = _purpose("goals", teams.GOAL_NAMES)
 BONUS_CARDS: Final = _purpose("bonus_cards", BONUS_NAMES)
 FIRST_TEAM: Final = _purpose("first_team", [f"team_{team}" for team in range(teams.MAX_TEAMS)])
 EMERGENCY_EVENTS: Final = _purpose("emergency_events", emergencies.EMERGENCIES.names)
-HINTERLANDS_DIE: Final = _purpose("hinterlands_die", [*COLOUR_NAMES[:STANDARD_COLOURS], "blank"])
+HINTERLANDS_DIE: Final = _purpose(
+    "hinterlands_die", [*COLOUR_NAMES[:STANDARD_COLOURS], "blank"], single=True
+)
 
 # The same purpose, with the names that the purple cards have in a Superbug game.
 SUPERBUG_INTENSIFY: Final = Purpose(INTENSIFY.index, INTENSIFY.name, SUPERBUG_INFECTION_NAMES)

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from pandemic_env.dice.components import renaming_keys
 from pandemic_env.dice.data import faces, world
 from pandemic_env.dice.options import Event, Role
 from pandemic_env.dice.rules.state import INFECT, PHASE_NAMES, START
-from pandemic_env.names import NUMBER, Model, keyed_by, lookup, one_of
+from pandemic_env.models import NUMBER, Model, keyed_by, one_of, renaming_keys
+from pandemic_env.names import lookup
 from pandemic_env.positions import VERSION, parse_as
 
 STARTING_PHASES = PHASE_NAMES[START : INFECT + 1]

@@ -11,13 +11,11 @@ from pandemic_env.dice.data.world import COLOUR_NAMES, COLOURS, MAX_SEATS, REGIO
 from pandemic_env.dice.rules.kinds import KIND_NAMES
 from pandemic_env.dice.rules.state import OVER, PHASE_NAMES, Seat, State
 from pandemic_env.dice.rules.turn import STEP_KINDS
-from pandemic_env.positions import VERSION, names_in, unless_empty
+from pandemic_env.positions import VERSION, counts_in, names_in, unless_empty
 
 
 def counts(heap: int) -> dict[str, int]:
-    return {
-        COLOUR_NAMES[colour]: tally.number(heap, colour) for colour in members(tally.kinds(heap))
-    }
+    return counts_in(heap, COLOUR_NAMES)
 
 
 def face_names(seat: Seat, dice: int) -> list[str]:

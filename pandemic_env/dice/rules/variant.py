@@ -75,7 +75,9 @@ class Variant(BaseVariant):
         pool = list(box.events if self.draft else box.base_events)
         in_play = pool if options.events is None else list(options.events)
         self.event_pool = set_of([self.event_names.index(name) for name in in_play])
-        self.event_draw = Purpose(purposes.EVENTS.index, purposes.EVENTS.name, self.event_names)
+        self.event_draw = Purpose(
+            purposes.EVENTS.index, purposes.EVENTS.name, self.event_names, single=True
+        )
 
     def __reduce__(self) -> tuple[object, ...]:
         return Variant, (self.options,)
