@@ -12,6 +12,17 @@ from pandemic_env.dice.rules.turn import dice_to_roll
 from pandemic_env.dice.rules.variant import EventCard
 from pandemic_env.positions import listed, names_in
 
+_SINGULARS = {
+    "1 dice": "1 die",
+    "dice to other regions": "die to another region",
+    "1 pawns": "1 pawn",
+    "1 times": "1 time",
+    "1 biohazards don't": "1 biohazard doesn't",
+    "of cured colours": "of a cured colour",
+    "become the player's samples": "becomes the player's sample",
+    "any regions": "any region",
+}
+
 
 def _heap(dice: int) -> str:
     return listed([f"{number} {colour}" for colour, number in counts(dice).items()])
@@ -88,4 +99,7 @@ def _event(s: State, card: int) -> str:
 
 
 def effect_of(event: EventCard) -> str:
-    return list(EFFECTS.values())[event.effect].replace(" N ", f" {event.amount} ")
+    meaning = list(EFFECTS.values())[event.effect].replace(" N ", f" {event.amount} ")
+    for plural, singular in _SINGULARS.items() if event.amount == 1 else ():
+        meaning = meaning.replace(plural, singular)
+    return meaning

@@ -5,12 +5,13 @@ from itertools import groupby
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, members
 from pandemic_env.core.frames import NONE
-from pandemic_env.dice.data.cards import EFFECTS, ROLE_NAMES
+from pandemic_env.dice.data.cards import ROLE_NAMES
 from pandemic_env.dice.data.world import PRINTED_NAMES
 from pandemic_env.dice.positions.writer import face_names
 from pandemic_env.dice.rules.questions import infection_rate, segment
 from pandemic_env.dice.rules.state import Seat, State
 from pandemic_env.dice.rules.turn import dice_to_roll
+from pandemic_env.dice.text import effect_of
 from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import Block, Panel, column, heading, label, note, row, words
 from pandemic_env.drawing.dice import pieces
@@ -25,15 +26,6 @@ from pandemic_env.drawing.tokens import (
     track,
 )
 from pandemic_env.positions import names_in
-
-_SINGULARS = {
-    "1 dice": "1 die",
-    "dice to other regions": "die to another region",
-    "1 pawns": "1 pawn",
-    "1 times": "1 time",
-    "1 biohazards": "1 biohazard",
-    "any regions": "any region",
-}
 
 
 def track_panel(s: State) -> Panel:
@@ -59,11 +51,12 @@ def turn_panel(s: State) -> Panel:
 
 def _event(s: State, card: int) -> list[Block]:
     event = s.variant.events[card]
-    meaning = list(EFFECTS.values())[event.effect].replace(" N ", f" {event.amount} ")
-    for plural, singular in _SINGULARS.items() if event.amount == 1 else []:
-        meaning = meaning.replace(plural, singular)
     name = event_chip(style.titled(s.variant.event_names[card]))
-    return [name, label(f"costs {event.cost}", bold=True), *words(meaning, 13, style.MUTED)]
+    return [
+        name,
+        label(f"costs {event.cost}", bold=True),
+        *words(effect_of(event), 13, style.MUTED),
+    ]
 
 
 def events_panel(s: State) -> Panel:
