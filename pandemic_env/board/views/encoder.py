@@ -3,6 +3,7 @@
 from mypy_extensions import i64
 
 from pandemic_env.board.data import events, roles
+from pandemic_env.board.data.amounts import MOST_ACTIONS
 from pandemic_env.board.data.bonus import BONUS_SLOTS, ISOLATED_SAMPLE
 from pandemic_env.board.data.cards import ALL_SAMPLES, EPIDEMIC, SAMPLE_MEMBER, is_epidemic
 from pandemic_env.board.data.world import (
@@ -15,7 +16,7 @@ from pandemic_env.board.data.world import (
 )
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.infection_deck import deck_size, may_be_in_deck, memory_of_viewer
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, NOBODY, NONE, Frame, Seat
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Seat
 from pandemic_env.board.rules.questions import infection_cards, infection_rate
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
@@ -23,6 +24,7 @@ from pandemic_env.board.views.expansions import encode_expansions
 from pandemic_env.board.views.state_of_emergency import encode_state_of_emergency
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, has, lowest
+from pandemic_env.core.frames import NOBODY, NONE, Frame
 from pandemic_env.core.writer import Writer
 
 
@@ -87,7 +89,8 @@ def _seat(s: State, seat: Seat, row: i64, out: Writer) -> None:
 
 def _turn(s: State, out: Writer) -> None:
     out.put(t.PHASE + s.phase)
-    out.put(t.ACTIONS_LEFT, s.actions_left)
+    # Borrowed Time can add to the most that a position gives.
+    out.put(t.ACTIONS_LEFT, min(s.actions_left, MOST_ACTIONS))
     out.put(t.UNRESOLVED, len(s.unresolved))
     out.put(t.INFECTIONS, s.infections)
     if s.used | s.in_force:

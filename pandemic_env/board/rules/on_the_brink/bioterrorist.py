@@ -9,13 +9,14 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import actions
+from pandemic_env.board.data.amounts import BIOTERRORIST_ACTIONS, BIOTERRORIST_HAND_LIMIT
 from pandemic_env.board.data.world import PURPLE, cities_of, colour_of
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import place_cubes
 from pandemic_env.board.rules.infection_deck import deck_size, discard_from_hand, draw_in_secret
 from pandemic_env.board.rules.kinds import KINDS, Move, Prompt, finish_action, register
 from pandemic_env.board.rules.on_the_brink import trail
-from pandemic_env.board.rules.pieces import ERADICATED, Frame, Seat, Terrorist
+from pandemic_env.board.rules.pieces import ERADICATED, Seat, Terrorist
 from pandemic_env.board.rules.questions import protected_spaces
 from pandemic_env.board.rules.state import (
     BIOTERRORIST_TURN,
@@ -25,10 +26,9 @@ from pandemic_env.board.rules.state import (
     State,
 )
 from pandemic_env.core.bits import bit, has, members
+from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
-ACTIONS_PER_TURN: Final = 2
-HAND_LIMIT: Final = 7
 STARTING_HAND: Final = 2
 _VERBS: Final = (
     actions.DRAW,
@@ -132,7 +132,7 @@ class Action(SecretPrompt):
             return
         if not terrorist.captured:
             out.add_set(actions.DRIVE, s.variant.map.links[terrorist.city])
-        if terrorist.actions == ACTIONS_PER_TURN:
+        if terrorist.actions == BIOTERRORIST_ACTIONS:
             return
         for verb in _VERBS:
             if cast(SecretMove, KINDS[verb]).possible(s, terrorist):
@@ -186,7 +186,7 @@ class DrawCard(SecretMove):
         terrorist = self.finish(s)
         _draw(s, terrorist)
         trail.acted_in(s, terrorist, s.variant.map.spaces)
-        if terrorist.hand_size > HAND_LIMIT:
+        if terrorist.hand_size > BIOTERRORIST_HAND_LIMIT:
             s.push(kinds.BIOTERRORIST_HAND_LIMIT, f.seat)
         return False
 
