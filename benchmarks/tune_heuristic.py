@@ -46,7 +46,7 @@ def merit(policy: Policy, side: str, options: BaseOptions, seed: int) -> float:
     while game.agent is not None:
         game.apply((policy if game.side == side else SHIPPED)(game.view(game.agent)))
     credit = CURE_CREDIT * game.result.cures
-    return (side in game.result.sides) + (-credit if side == "bioterrorist" else credit)
+    return (side in game.result.winning_sides) + (-credit if side == "bioterrorist" else credit)
 
 
 def scaled(weights: dict[str, float], logarithms: np.ndarray) -> dict[str, float]:

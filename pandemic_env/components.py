@@ -33,6 +33,11 @@ class Box(Model):
         return data
 
     @classmethod
+    def plain(cls, **sections: Any) -> dict[str, Any]:
+        """The content of a file with these sections, which have been checked already."""
+        return cls.model_construct(**sections).model_dump(mode="json", exclude_none=True)
+
+    @classmethod
     def read(cls, source: Any) -> Self | Any:
         """Turn a path into its file's content, so that options and results hold the values."""
         if not isinstance(source, str | os.PathLike):

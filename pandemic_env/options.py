@@ -57,5 +57,9 @@ class BaseOptions(Model):
     def sides(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.side_of(agent) for agent in self.agents))
 
+    def components_in_play(self) -> dict[str, Any] | None:
+        """The sections of a components file that these games read, be they built in or not."""
+        raise NotImplementedError
+
     def as_dict(self) -> dict[str, Any]:
         return self.model_dump(mode="json")

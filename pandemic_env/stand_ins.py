@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from pandemic_env.board.components import components_in_use
 from pandemic_env.board.options import Options as BoardOptions
 from pandemic_env.components import Component
 from pandemic_env.dice.components import InUse
@@ -18,21 +17,8 @@ def stand_ins(options: BaseOptions) -> list[str]:
         sections = _dice_sections(options)
     else:
         assert isinstance(options, BoardOptions)
-        sections = _board_sections(options)
+        sections = options.sections_in_play
     return [name for name, section in sections.items() if _has_stand_in(section)]
-
-
-def _board_sections(options: BoardOptions) -> dict[str, Section]:
-    used_by = {
-        "goals": "team",
-        "awards": "team",
-        "bonus_cards": "team",
-        "sequence_cards": "lab",
-        "superbug_bonus_cards": "superbug",
-        "hinterlands": "hinterlands",
-    }
-    box, rules = components_in_use(options.components), (options.mode, *options.challenges)
-    return {name: getattr(box, name) for name, rule in used_by.items() if rule in rules}
 
 
 def _dice_sections(options: DiceOptions) -> dict[str, Section]:

@@ -97,7 +97,9 @@ def ending(game: Game) -> Iterator[str]:
     s, result = game.true_state, game.result
     assert result is not None
     yield "ends by purple cubes" if s.ending == LOST_TO_PURPLE_CUBES else f"ends by {result.reason}"
-    winners = "a tie" if len(result.sides) > 1 else "".join(result.sides) or "nobody"
+    winners = (
+        "a tie" if len(result.winning_sides) > 1 else "".join(result.winning_sides) or "nobody"
+    )
     yield f"{'bioterrorist' if s.terrorist else game.options.mode} game goes to {winners}"
     if s.ending == WON:
         uncured = [disease.colour for disease in s.diseases if disease.status == ACTIVE]

@@ -18,6 +18,15 @@ SUPERBUG_BONUS_NAMES = bonus.BONUS_NAMES[bonus.REGIONAL_RESPONSE_TEAM :]
 STANDARD_COLOUR_NAMES = COLOUR_NAMES[:STANDARD_COLOURS]
 # The other awards score through the Goal cards alone.
 VALUED_AWARDS = [a for a in teams.AWARD_NAMES if a.split("_")[0] not in STANDARD_COLOUR_NAMES]
+# The challenge or mode that reads each section.
+READ_BY = {
+    "goals": "team",
+    "awards": "team",
+    "bonus_cards": "team",
+    "sequence_cards": "lab",
+    "superbug_bonus_cards": "superbug",
+    "hinterlands": "hinterlands",
+}
 
 Prestige = Annotated[int, NUMBER, Field(ge=0, le=99)]
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, TypeAdapter, ValidationError, model_validator
 
-from pandemic_env.board.components import Components
+from pandemic_env.board.components import READ_BY, Components, components_in_use
 from pandemic_env.board.data.amounts import ROLES_DEALT_PER_TEAM
 from pandemic_env.board.data.boxes import IN_THE_LAB, ON_THE_BRINK, STATE_OF_EMERGENCY
 from pandemic_env.board.data.events import EVENTS
@@ -148,6 +148,14 @@ class Options(BaseOptions):
     @property
     def rules_on(self) -> tuple[str, ...]:
         return (*self.challenges, self.mode)
+
+    @property
+    def sections_in_play(self) -> dict[str, Any]:
+        box = components_in_use(self.components)
+        return {name: getattr(box, name) for name, rule in READ_BY.items() if rule in self.rules_on}
+
+    def components_in_play(self) -> dict[str, Any] | None:
+        return Components.plain(**sections) if (sections := self.sections_in_play) else None
 
     @property
     def _left_out(self) -> dict[str, str]:

@@ -137,10 +137,10 @@ class InUse:
         self.track = track
         self.roles = (box.roles or {}) | (own.roles or {})
         self.base_events = own.events or box.events or {}
-        added = own.experimental_meds_events or box.experimental_meds_events or {}
-        if twice := sorted(self.base_events.keys() & added.keys()):
+        self.added_events = own.experimental_meds_events or box.experimental_meds_events or {}
+        if twice := sorted(self.base_events.keys() & self.added_events.keys()):
             raise OptionError(f"components: the Event {twice[0]!r} is in both boxes")
-        self.events = self.base_events | added
+        self.events = self.base_events | self.added_events
         for short, long in permutations(self.events, 2):
             if f"{long}_".startswith(f"{short}_paying_"):
                 raise OptionError(f"components: the name {long!r} reads as buying {short!r}")

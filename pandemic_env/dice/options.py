@@ -62,6 +62,15 @@ class Options(BaseOptions):
         lookup(agent, self.agents, "agent")
         return "players"
 
+    def components_in_play(self) -> dict[str, Any]:
+        box = InUse(self.components)
+        return Components.plain(
+            track=box.track,
+            roles=box.roles,
+            events=box.base_events,
+            experimental_meds_events=box.added_events,
+        )
+
     def as_dict(self) -> dict[str, Any]:
         return {"game": self.game} | super().as_dict()
 

@@ -108,8 +108,8 @@ def _chosen_ids(game: Game, replay: Replay) -> list[int]:
 
 
 def _verdict(result: Result) -> str:
-    winners = " and ".join(result.sides) or "nobody"
+    winners = " and ".join(result.winning_sides) or "nobody"
     verdict = f"the game ends ({spoken(result.reason)}), and is won by {winners}"
-    if len(result.scores) > 1 and result.sides:
+    if len(result.scores) > 1 and result.winning_sides:
         verdict += "; scores: " + ", ".join(f"{side} {n}" for side, n in result.scores.items())
     return verdict

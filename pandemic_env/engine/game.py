@@ -272,7 +272,7 @@ class Game:
             winners=tuple(
                 [a for a, side in zip(self.agents, s.seating.sides, strict=True) if side in won]
             ),
-            sides=tuple([SIDES[side] for side in won]),
+            winning_sides=tuple([SIDES[side] for side in won]),
             reason=self.rules.endings[s.ending],
             returns={SIDES[side]: self._paid_since(self._first_progress, side) for side in sides},
             scores={SIDES[side]: self.rules.score(s, side) for side in sides},
@@ -325,6 +325,7 @@ class Game:
         return Replay(
             game=self.rules.name,
             options=self.options.as_dict(),
+            components=self.options.components_in_play(),
             position=None if position is None else position.model_dump(exclude_unset=True),
             seed=origin.seed,
             chance=chance,

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import ValidationError
@@ -11,6 +12,7 @@ from pandemic_env.errors import FileFormatError, OptionError, PandemicError, exp
 from pandemic_env.files import check_version, encode_json, read_json, write_atomically
 from pandemic_env.models import Model, one_of
 from pandemic_env.names import normalise
+from pandemic_env.options import BaseOptions
 
 if TYPE_CHECKING:
     from pandemic_env.engine.game import Game
@@ -25,6 +27,8 @@ class Replay(Model):
     version: int = VERSION
     game: Annotated[str, one_of(GAMES, "game")] = "board"
     options: dict[str, Any]
+    # The values that were in play, since a later release may correct a stand-in.
+    components: dict[str, Any] | None = None
     position: dict[str, Any] | None = None
     seed: int = 0
     chance: dict[str, Any]
@@ -52,12 +56,7 @@ class Replay(Model):
         from pandemic_env.engine.game import Game
 
         try:
-            rules, options = choose_game({"game": self.game} | self.options)
-            if rules.name != self.game and "game" in self.model_fields_set:
-                raise OptionError(f"game is {self.game!r}, but {rules.name!r} in the options")
-            game = Game.start(
-                rules.resolve(None, options, None), self.seed, self.position, self.chance
-            )
+            game = Game.start(self._resolved(), self.seed, self.position, self.chance)
         except (PandemicError, TypeError) as error:
             raise FileFormatError(f"the start of the replay: {error}") from None
         yield game.copy()
@@ -69,6 +68,19 @@ class Replay(Model):
             except PandemicError as error:
                 raise FileFormatError(f"move {number} of the replay: {error}") from None
             yield game.copy()
+
+    def _resolved(self) -> BaseOptions:
+        rules, options = choose_game({"game": self.game} | self.options)
+        if rules.name != self.game and "game" in self.model_fields_set:
+            raise OptionError(f"game is {self.game!r}, but {rules.name!r} in the options")
+        if self.components is None:
+            return rules.resolve(None, options, None)
+        with suppress(OptionError):  # They may name an Event that only the stored values have.
+            if (
+                given := rules.resolve(None, options, None)
+            ).components_in_play() == self.components:
+                return given
+        return rules.resolve(None, options | {"components": self.components}, None)
 
     def final_game(self) -> "Game":
         *_, game = self.games()

@@ -7,7 +7,7 @@ from typing import Any
 @dataclass(frozen=True)
 class Result:
     winners: tuple[str, ...]
-    sides: tuple[str, ...]  # the winning sides
+    winning_sides: tuple[str, ...]
     reason: str
     returns: dict[str, float]
     scores: dict[str, int]
@@ -18,7 +18,7 @@ class Result:
     def as_dict(self) -> dict[str, Any]:
         return vars(self) | {
             "winners": list(self.winners),
-            "sides": list(self.sides),
+            "winning_sides": list(self.winning_sides),
             "returns": dict(self.returns),
             "scores": dict(self.scores),
         }

@@ -180,7 +180,7 @@ def test_it_searches_the_cities_where_he_could_be(hideout):
 
 def test_he_takes_a_win_in_one():
     game = his_turn({"city": "delhi"}, cubes=cubes_of("purple", karachi=3), outbreaks=7)
-    assert game.result.sides == ("bioterrorist",)
+    assert game.result.winning_sides == ("bioterrorist",)
 
 
 def test_he_builds_an_outbreak():

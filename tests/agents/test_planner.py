@@ -55,7 +55,7 @@ def test_it_finds_a_win_that_takes_every_action():
         player(city="chicago", hand=["chicago"]),
         diseases=THREE_CURED,
     )
-    assert play_turns(game, Planner(), 1).result.sides == ("players",)
+    assert play_turns(game, Planner(), 1).result.winning_sides == ("players",)
 
 
 def test_it_goes_where_its_partner_can_take_the_last_card_and_win():
@@ -67,7 +67,7 @@ def test_it_goes_where_its_partner_can_take_the_last_card_and_win():
         player_deck=RED[:2],
         actions_left=1,
     )
-    assert play_turns(game, Planner(), 2).result.sides == ("players",)
+    assert play_turns(game, Planner(), 2).result.winning_sides == ("players",)
 
 
 def test_it_prevents_the_last_outbreak():
@@ -119,7 +119,7 @@ def test_a_seat_drops_a_plan_that_the_game_has_left():
     game.play("drive new_york")
     while game.agent is not None and game.turns == 1:
         game.apply(seat(game.view(game.agent)))
-    assert game.result.sides == ("players",)
+    assert game.result.winning_sides == ("players",)
 
 
 def test_the_values_favour_cures_and_fear_outbreaks():

@@ -122,7 +122,7 @@ def test_a_win_on_the_opponents_move_is_the_learners_loss():
     env.games.batch.load(0, game)
     _, rewards, dones, infos = env.step(np.array([first(game.view("bioterrorist_0"))]))
     assert (rewards.tolist(), dones.tolist()) == ([-1], [True])
-    assert (infos[0]["result"]["sides"], infos[0]["is_success"]) == (["players"], False)
+    assert (infos[0]["result"]["winning_sides"], infos[0]["is_success"]) == (["players"], False)
 
 
 def test_no_step_is_charged_for():

@@ -164,3 +164,22 @@ def test_a_save_that_fails_leaves_the_old_file_whole(tmp_path):
         game.view("player_0").sample_world(0).save(tmp_path / "game.json")
     assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
     assert snapshot(Game.load(tmp_path / "game.json")) == snapshot(game)
+
+
+def test_a_save_is_played_with_the_values_that_it_holds_and_not_with_todays(tmp_path):
+    game = game_at(player(city="lima"), challenges=["hinterlands"])
+    assert reloaded(game, tmp_path).options == game.options
+    saved = json.loads((tmp_path / "game.json").read_text())
+    links = saved["components"]["hinterlands"]["yellow"]["links"]
+    start = next(city for city in YELLOW if city not in links)
+    links[0], saved["position"]["players"][0]["city"] = start, start
+    saved["moves"] = [["player_0", "drive hinterland_yellow"]]
+    (tmp_path / "game.json").write_text(json.dumps(saved))
+    assert city_of(Game.load(tmp_path / "game.json")) == "hinterland_yellow"
+
+
+def test_a_save_may_name_a_dice_event_that_only_its_own_values_have(tmp_path):
+    Game.new(game="dice", events=["one_quiet_night"]).save(tmp_path / "game.json")
+    renamed = (tmp_path / "game.json").read_text().replace("one_quiet_night", "curfew")
+    (tmp_path / "game.json").write_text(renamed)
+    assert Game.load(tmp_path / "game.json").position()["on_show"] == ["curfew"]

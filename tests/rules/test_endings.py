@@ -32,7 +32,7 @@ def yellow_supply_of(left, **board):
 
 def assert_lost(game, reason):
     result = game.result
-    assert (result.reason, result.winners, result.sides) == (reason, (), ())
+    assert (result.reason, result.winners, result.winning_sides) == (reason, (), ())
     assert game.rewards == result.returns == {"players": -1}
 
 

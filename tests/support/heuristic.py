@@ -25,7 +25,7 @@ def finish_turn(game):
 
 def wins_now(game):
     result = finish_turn(game).result
-    return result is not None and result.sides == ("players",)
+    return result is not None and result.winning_sides == ("players",)
 
 
 def play_out(game):

@@ -287,7 +287,7 @@ class _Table:
             reason=result.reason,
             turns=result.turns,
             decisions=self.decisions,
-            winning_sides=tuple(result.sides),
+            winning_sides=result.winning_sides,
             returns=dict(result.returns),
             cures=result.cures,
             outbreaks=result.outbreaks,

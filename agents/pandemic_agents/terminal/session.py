@@ -207,7 +207,7 @@ class Session:
         self._screen.gap()
         cause = self._guide.ending(self._game.view(party.seats[0]))
         self._screen.say(f"{self._verdict(result)}: {cause}.", style="bold")
-        if "team_0" in result.scores and result.sides:
+        if "team_0" in result.scores and result.winning_sides:
             scores = ", ".join(f"{side} {score}" for side, score in result.scores.items())
             self._screen.say(f"Prestige: {scores}.")
         self._screen.say(f"The seed was {self._game.seed}. The replay is in {self._saves.path}.")
@@ -215,8 +215,8 @@ class Session:
     def _verdict(self, result: Result) -> str:
         people = [seat for party in self._parties for seat in party.seats]
         won = {seat in result.winners for seat in people}
-        winners = f"Won by {' and '.join(result.sides)}"
-        if not result.sides:
+        winners = f"Won by {' and '.join(result.winning_sides)}"
+        if not result.winning_sides:
             return "You lose" if len(result.scores) == 1 else "Everyone loses"
         if won == {True}:
             return "You win"

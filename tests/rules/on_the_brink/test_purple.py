@@ -138,13 +138,13 @@ class TestCuringPurple:
 class TestWinningWithPurple:
     def test_four_cures_win_with_no_purple_on_the_board(self, purple_game):
         game = play(purple_game(player(hand=BLUE[:5]), diseases=THREE_CURES), "cure blue")
-        assert (game.result.sides, game.result.reason) == (("players",), "cured")
+        assert (game.result.winning_sides, game.result.reason) == (("players",), "cured")
 
     def test_otherwise_removing_the_last_purple_cube_wins_at_once(self, purple_game):
         board = cubes_of("purple", atlanta=2)
         game = purple_game(player(hand=BLUE[5:10]), diseases=THREE_CURES, cubes=board)
         assert play(game, "cure blue", "treat purple").result is None
-        assert play(game, "treat purple").result.sides == ("players",)
+        assert play(game, "treat purple").result.winning_sides == ("players",)
 
     @pytest.mark.parametrize(
         ("seat", "move"),
@@ -157,7 +157,7 @@ class TestWinningWithPurple:
     def test_any_way_of_removing_it_wins(self, purple_game, seat, move):
         keys = {"diseases": THREE_CURES | {"blue": "eradicated"}, "effects": ["mobile_hospital"]}
         game = purple_game(seat, cubes=cubes_of("purple", atlanta=1), **keys)
-        assert play(game, move).result.sides == ("players",)
+        assert play(game, move).result.winning_sides == ("players",)
 
     @pytest.mark.parametrize(("last", "cured"), [("purple", "blue"), ("blue", "purple")])
     def test_five_cures_win_whatever_is_on_the_board(self, purple_game, last, cured):
@@ -166,7 +166,7 @@ class TestWinningWithPurple:
             "diseases": THREE_CURES | {cured: "cured"},
         }
         result = play(purple_game(player(hand=BLUE[:5]), **keys), f"cure {last}").result
-        assert (result.sides, result.cures) == (("players",), 5)
+        assert (result.winning_sides, result.cures) == (("players",), 5)
 
     def test_purple_stands_in_for_none_of_the_four(self, purple_game):
         game = purple_game(
