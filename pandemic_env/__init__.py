@@ -8,6 +8,7 @@ import pettingzoo
 
 from pandemic_env._build import choose_engine
 
+__version__ = "0.1.0"
 COMPILED = choose_engine()
 
 # Imported on first use, which keeps `import pandemic_env` quick.
@@ -17,11 +18,15 @@ _HOMES = {
     "FileFormatError": "errors",
     "Game": "engine.game",
     "IllegalMoveError": "errors",
+    "Layout": "engine.layout",
     "OptionError": "errors",
     "PandemicError": "errors",
+    "Policy": "policies",
     "PositionError": "errors",
+    "RandomPolicy": "policies",
     "Replay": "engine.replay",
     "Result": "engine.result",
+    "SideBatch": "faces.side_batch",
     "TextPolicy": "briefings.policy",
     "View": "engine.view",
     "dice_env": "faces.aec",
@@ -29,6 +34,7 @@ _HOMES = {
     "layout": "engine.layout",
     "parallel_env": "faces.parallel",
     "picture": "drawing.pictures",
+    "random_actions": "policies",
 }
 
 if TYPE_CHECKING:
@@ -37,7 +43,7 @@ if TYPE_CHECKING:
     from pandemic_env.briefings.policy import TextPolicy
     from pandemic_env.drawing.pictures import picture
     from pandemic_env.engine.game import Game
-    from pandemic_env.engine.layout import layout
+    from pandemic_env.engine.layout import Layout, layout
     from pandemic_env.engine.replay import Replay
     from pandemic_env.engine.result import Result
     from pandemic_env.engine.view import View
@@ -50,6 +56,8 @@ if TYPE_CHECKING:
     )
     from pandemic_env.faces.aec import dice_env, env
     from pandemic_env.faces.parallel import parallel_env
+    from pandemic_env.faces.side_batch import SideBatch
+    from pandemic_env.policies import Policy, RandomPolicy, random_actions
 else:
 
     def __getattr__(name: str) -> object:
@@ -69,11 +77,15 @@ __all__ = [
     "FileFormatError",
     "Game",
     "IllegalMoveError",
+    "Layout",
     "OptionError",
     "PandemicError",
+    "Policy",
     "PositionError",
+    "RandomPolicy",
     "Replay",
     "Result",
+    "SideBatch",
     "TextPolicy",
     "View",
     "dice_env",
@@ -81,6 +93,7 @@ __all__ = [
     "layout",
     "parallel_env",
     "picture",
+    "random_actions",
 ]
 
 for _game in ("board", "dice"):

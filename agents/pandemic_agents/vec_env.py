@@ -153,6 +153,6 @@ class BatchVecEnv(VecEnv):
                 "l": int(self._lengths[record.row]),
                 "t": time.monotonic() - self._began,
             },
-            "is_success": any(side in result.sides for side in self.games.sides),
+            "is_success": self.games.won(record),
             "result": result.as_dict(),
         }

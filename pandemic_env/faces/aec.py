@@ -1,5 +1,6 @@
 """The PettingZoo AEC environment: one agent for each seat."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from pandemic_env.engine.layout import Layout
 from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.errors import OptionError
 from pandemic_env.faces import referee, rendering
+from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES
 
 Observation = dict[str, Any]
 
@@ -24,9 +26,14 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
     """
 
     def __init__(
-        self, preset: str | None = None, *, render_view: str = rendering.DECIDER, **options: Any
+        self,
+        preset: str | None = None,
+        *,
+        position: Mapping[str, Any] | None = None,
+        render_view: str = rendering.DECIDER,
+        **options: Any,
     ) -> None:
-        self._referee = referee.Referee(preset, options)
+        self._referee = referee.Referee(preset, options, position)
         self.metadata = {
             "name": f"pandemic_{self._referee.rules.name}_v0",
             **rendering.metadata(),
@@ -69,13 +76,23 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
         self._unasked = set(self.agents)
         self._skip_agent_selection = None  # type: ignore[assignment]
         self.agent_selection = self.agents[0]
+        if game.result is not None:
+            self._pay(game.result.returns)
         self._select(game)
+
+    def deal_again_while_over(self, options: dict[str, Any] | None) -> None:
+        """For wrappers whose `reset` can't report a game that ended before anyone decided."""
+        for _ in range(MOST_UNSEEN_GAMES):
+            if self.game.result is None:
+                return
+            self.reset(options=options)
+        raise OptionError(f"{MOST_UNSEEN_GAMES} games in a row ended before anyone decided")
 
     def step(self, action: int | None) -> None:
         if not self.agents:
             raise ResetNeeded("no game is in play: call reset() before step()")
         agent = self.agent_selection
-        if self.terminations[agent]:
+        if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
         info = self._referee.act(action)

@@ -6,7 +6,7 @@ from gymnasium.error import ResetNeeded
 from pettingzoo.utils.conversions import turn_based_aec_to_parallel_wrapper
 
 from pandemic_env.errors import IllegalMoveError
-from pandemic_env.faces.aec import Observation, env
+from pandemic_env.faces.aec import Observation, PandemicEnv
 
 Infos = dict[str, dict[str, Any]]
 
@@ -17,11 +17,16 @@ class PandemicParallelEnv(turn_based_aec_to_parallel_wrapper[str, Observation, i
     PettingZoo's conversion hands out the lists and infos that it goes on to change; this copies.
     """
 
+    aec_env: PandemicEnv
+
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
-        observations, infos = super().reset(seed, options)  # type: ignore[no-untyped-call]
-        return observations, _copied(infos)
+        env = self.aec_env
+        env.reset(seed, options)
+        env.deal_again_while_over(options)
+        self.agents = list(env.agents)
+        return {agent: env.observe(agent) for agent in self.agents}, _copied(env.infos)
 
     def step(self, actions: dict[str, int | None]) -> tuple[Any, Any, Any, Any, Infos]:
         if not self.aec_env.agents:
@@ -40,4 +45,4 @@ def _copied(infos: Infos) -> Infos:
 
 def parallel_env(preset: str | None = None, **options: Any) -> PandemicParallelEnv:
     """Either game as a PettingZoo parallel environment: an optional preset, then options."""
-    return PandemicParallelEnv(env(preset, **options))
+    return PandemicParallelEnv(PandemicEnv(preset, **options))

@@ -48,10 +48,13 @@ def known_reset_options(game: str, options: Mapping[str, Any] | None) -> dict[st
 class Referee:
     """Deals games from one mixture of options, and takes actions for whoever decides."""
 
-    def __init__(self, preset: str | None, options: Mapping[str, Any]) -> None:
+    def __init__(
+        self, preset: str | None, options: Mapping[str, Any], position: Mapping[str, Any] | None
+    ) -> None:
         self.rules, options = choose_game(options)
         self.layout = layout(self.rules.name)
-        self.mix = self.rules.resolve_mix(preset, options)
+        self._position = None if position is None else self.rules.parse(position)
+        self.mix = self.rules.resolve_mix(preset, options, self._position)
         self._given = {"preset": preset} | {normalise(key): options[key] for key in options}
         self._game: Game | None = None
         self._first_seed = checked_seed(None)
@@ -76,7 +79,7 @@ class Referee:
         changes = dict(reset_options)
         if rulebook_named(changes.pop("game", self.rules.name)) is not self.rules:
             raise OptionError("game is fixed when the environment is made")
-        position = changes.pop("position", None)
+        position = changes.pop("position", self._position)
         position = None if position is None else self.rules.parse(position)
         mix = self._changed_mix(changes, position) if reset_options else self.mix
         if reset_options and check is not None:

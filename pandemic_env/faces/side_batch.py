@@ -113,6 +113,11 @@ class SideBatch:
         self._frozen.forget(self.finished)
         return observations, masks, all_rewards @ self._own_columns, dones
 
+    def won(self, record: Finished) -> bool:
+        """Whether the learner's side won one of the games in `finished`."""
+        result = record.game.result
+        return result is not None and any(side in result.winning_sides for side in self.sides)
+
     def final_agent(self, record: Finished) -> str:
         """The seat in which the learner last decided, in one of the games in `finished`."""
         return self.batch.AGENTS[int(self._deciders[record.row])]

@@ -1,5 +1,6 @@
 """The Gymnasium environment: one controller plays one side."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -34,10 +35,12 @@ class SideEnv(gymnasium.Env[Observation, int]):
         *,
         side: str = "players",
         policies: Policies | None = None,
+        position: Mapping[str, Any] | None = None,
         render_view: str = rendering.DECIDER,
         **options: Any,
     ) -> None:
-        self._referee = referee.Referee(preset, options)
+        self.metadata = rendering.metadata()  # Gymnasium's vector environments write to it.
+        self._referee = referee.Referee(preset, options, position)
         mix = self._referee.mix
         self.options = mix.options
         self._renderer = rendering.Renderer(mix, render_view)
@@ -122,6 +125,7 @@ class SideEnv(gymnasium.Env[Observation, int]):
         info.update(agent=self._agent, action_mask=seen["action_mask"])
         if (result := self.game.result) is not None:
             info["result"] = result.as_dict()
+            info["is_success"] = self._side_in_play in result.winning_sides
         if self.render_mode == "human":
             self.render()
         return seen["observation"], info

@@ -26,13 +26,14 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         preset: str | None = None,
         *,
         num_envs: int = 1,
+        seed: int | None = None,
         side: str = "players",
         policies: Policies | None = None,
         render_view: str = rendering.DECIDER,
         **options: Any,
     ) -> None:
         self.metadata = rendering.metadata() | {"autoreset_mode": AutoresetMode.SAME_STEP}
-        seed = checked_seed(None)
+        seed = checked_seed(seed)
         self.batch = Batch(preset, size=num_envs, seed=seed, **options)
         self._games = SideBatch(self.batch, side, policies, seed)
         self._renderer = rendering.Renderer(self.batch.mix, render_view)
@@ -89,6 +90,11 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         return infos | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in infos}
 
     def _ending(self, record: Finished) -> Infos:
-        assert record.game.result is not None
-        info = {"agent": self._games.final_agent(record), "result": record.game.result.as_dict()}
+        result = record.game.result
+        assert result is not None
+        info = {
+            "agent": self._games.final_agent(record),
+            "result": result.as_dict(),
+            "is_success": self._games.won(record),
+        }
         return {"final_obs": self._games.final_observation(record), "final_info": info}

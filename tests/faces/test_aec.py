@@ -261,3 +261,17 @@ def test_text_keeps_private_hands_and_decks_secret():
 def test_a_render_mode_that_is_not_offered_is_refused(kit):
     with pytest.raises(OptionError, match=r"render_mode.*rgb_array"):
         kit.env(render_mode="rgb")
+
+
+def test_a_game_that_is_lost_before_anyone_decides_still_pays(kit):
+    env = kit.env(position=kit.lost)
+    env.reset(seed=0)
+    assert [(reward, over) for _, _, reward, over, *_ in play_out(env)] == [(-1, True)] * 2
+
+
+def test_agents_that_a_wrapper_truncates_can_leave(kit):
+    env = kit.started()
+    env.truncations = dict.fromkeys(env.agents, True)
+    for _ in env.possible_agents:
+        env.step(None)
+    assert env.agents == []

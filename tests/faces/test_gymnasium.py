@@ -130,3 +130,28 @@ def test_bad_seating_is_refused(kit, options, cause):
 def test_a_step_before_the_reset_is_refused(kit):
     with pytest.raises(ResetNeeded):
         kit.gym().step(0)
+
+
+@pytest.mark.parametrize("move", ["cure", "pass"])
+def test_every_game_starts_at_the_position_and_ends_with_its_success(kit, move):
+    position, _, reward = kit.ending(move)
+    env = kit.gym(position=position)
+    for seed in (0, None):
+        env.reset(seed=seed)
+        *_, info = env.step(action_for(env.game, move))
+        assert info["is_success"] is (reward == 1)
+
+
+def test_stable_baselines_makes_it_by_its_id(kit):
+    vectors = pytest.importorskip("stable_baselines3.common.env_util")
+    maskable = pytest.importorskip("sb3_contrib.common.maskable.utils")
+    env = vectors.make_vec_env(kit.gym.args[0], 2, env_kwargs={"position": kit.losing})
+    env.reset()
+    passing = action_for(env.get_attr("game")[0], "pass")
+    assert maskable.get_action_masks(env)[:, passing].all()
+    assert env.step(np.array([passing] * 2))[1].tolist() == [-1, -1]
+
+
+def test_a_vector_of_them_leaves_the_metadata_of_others_alone(kit):
+    kit.vector(2, vectorization_mode="sync")
+    assert "autoreset_mode" not in kit.gym().metadata

@@ -4,9 +4,10 @@ import pettingzoo
 import pytest
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 from pettingzoo.utils.conversions import turn_based_aec_to_parallel
-from playing import action_for, legal
+from playing import LAST_OUTBREAK, action_for, legal
 
 import pandemic_env
+from support.board import BLUE, YELLOW
 
 
 @pytest.mark.filterwarnings("ignore:reset.. ignores")
@@ -46,3 +47,16 @@ def test_only_the_active_agents_action_counts(kit):
         env.step({"player_1": 0})
     *_, infos = env.step({"player_0": action_for(env.unwrapped.game, "pass"), "player_1": -5})
     assert infos["player_1"]["result"]["reason"] == kit.loss
+
+
+def test_a_game_that_ends_before_anyone_decides_is_dealt_again():
+    # No action is left, and the Infect step may strike a full city.
+    full = {city: {"blue": 3} for city in BLUE[:7]} | {city: {"yellow": 3} for city in YELLOW[:7]}
+    risky = {"players": LAST_OUTBREAK["players"], "cubes": full, "outbreaks": 7, "actions_left": 0}
+    assert any(pandemic_env.Game.from_position(risky, seed=seed).result for seed in range(10))
+    env = pandemic_env.parallel_env(position=risky)
+    for seed in range(10):
+        observations, infos = env.reset(seed=seed)
+        assert observations[infos["player_0"]["active_agent"]]["action_mask"].any()
+    with pytest.raises(pandemic_env.OptionError, match="ended before anyone decided"):
+        env.reset(options={"position": LAST_OUTBREAK | {"actions_left": 0}})

@@ -100,3 +100,7 @@ def test_editing_the_masks_in_the_infos_changes_nothing(kit):
     envs = kit.vector(2)
     envs.reset(seed=0)[1]["action_mask"][:] = 0
     assert envs.unwrapped.action_masks().any(axis=1).all()
+
+
+def test_a_seed_may_be_given_when_it_is_made(kit):
+    assert np.array_equal(kit.vector(3, seed=5).reset()[0], kit.vector(3).reset(seed=5)[0])

@@ -19,10 +19,9 @@ class RllibEnv(PettingZooEnv):
     def __init__(self, context: EnvContext) -> None:
         require_sources(context["sources"])
         setup: Setup = context["setup"]
-        env = PandemicEnv(setup.preset, **setup.options)
+        env = PandemicEnv(setup.preset, position=setup.position, **setup.options)
         super().__init__(env)
         self._runner = context.worker_index
-        self._start = None if setup.position is None else {"position": setup.position}
         # The wrapper takes the seats of the first game dealt, and a mix's games differ in theirs.
         self._agent_ids = set(env.possible_agents)
         self.agents, self.possible_agents = list(env.possible_agents), list(env.possible_agents)
@@ -35,4 +34,7 @@ class RllibEnv(PettingZooEnv):
         # RLlib adds a runner's number to its game's, so neighbouring runners would deal alike.
         if seed is not None:
             seed = game_seed("training", stream_seed(seed, "runner", self._runner), 0)
-        return super().reset(seed=seed, options=self._start)
+        self.env.reset(seed=seed)
+        self.env.deal_again_while_over(None)
+        agent = self.env.agent_selection
+        return {agent: self.env.observe(agent)}, {}

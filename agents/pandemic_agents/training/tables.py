@@ -150,8 +150,7 @@ def _play(games: SideBatch, now: Step, actions: Actions) -> Step:
     observations, masks, rewards, dones = games.step_once(actions, now.observations, now.masks)
     step = Step(observations, masks, games.asked, rewards, dones, np.zeros_like(dones))
     for record in games.finished:
-        assert record.game.result is not None
-        step.wins[record.row] = any(side in record.game.result.sides for side in games.sides)
+        step.wins[record.row] = games.won(record)
     return step
 
 
