@@ -1,0 +1,112 @@
+"""What users stored with a release still opens, and what they wrote against it still works.
+
+Never write a file in `samples` again. A new version of a format gets new samples beside these.
+"""
+
+import json
+import shutil
+
+import pytest
+from released import SAMPLES, interface, layout_of, scores_of, seen_in
+
+from pandemic_agents import evaluate, load, load_results, run_suite
+from pandemic_agents.checkpoints.config import load_config
+from pandemic_agents.checkpoints.record import read_league, read_record
+from pandemic_agents.cli import main
+from pandemic_env import Game, Replay
+
+
+def read(path):
+    return json.loads((SAMPLES / path).read_text(encoding="utf-8"))
+
+
+EXPECTED = read("expected.json")
+each_game = pytest.mark.parametrize("game", EXPECTED["layouts"])
+each_variant = pytest.mark.parametrize("variant", EXPECTED["replays"])
+
+
+def at_position(variant):
+    preset, game = variant.removeprefix("dice_"), "dice" if "dice_" in variant else "board"
+    return Game.from_position(read(f"positions/{variant}.json"), preset, game=game)
+
+
+def resume(folder, setting):
+    with pytest.raises(SystemExit) as stopped:
+        main(["train", "--resume", "--out", str(folder), "--set", setting])
+    assert stopped.value.code == 0
+
+
+def test_no_public_name_argument_or_flag_is_gone():
+    promised = (SAMPLES / "interface.txt").read_text(encoding="utf-8").splitlines()
+    assert set(promised) - set(interface()) == set()
+
+
+@each_game
+def test_the_layout_is_the_one_that_networks_were_trained_on(game):
+    assert layout_of(game) == EXPECTED["layouts"][game]
+
+
+@each_variant
+def test_a_replay_plays_to_its_end_and_every_seat_sees_what_it_saw(variant):
+    games = list(Replay.load(SAMPLES / "replays" / f"{variant}.json").games())
+    found = games[-1].result.as_dict() | {"seen": seen_in(games)}
+    assert EXPECTED["replays"][variant].items() <= found.items()
+
+
+@each_variant
+def test_a_position_opens_whole(variant):
+    assert read(f"positions/{variant}.json").items() <= at_position(variant).position().items()
+
+
+@each_game
+def test_a_components_file_opens_whole(game):
+    preset = {"board": "team", "dice": "hot_zones"}[game]
+    options = Game.new(preset, game=game, components=SAMPLES / f"components_{game}.yaml").options
+    assert None not in options.as_dict()["components"].values()
+
+
+def test_a_config_gives_the_settings_of_the_run_that_it_made():
+    config, stored = (
+        load_config(str(SAMPLES / "config.yaml"), []),
+        read_record(SAMPLES / "board_run"),
+    )
+    assert (config.seed, config.ppo.learning_rate, config.imitation.minutes) == (7, 1e-4, None)
+    assert (config.network, config.options) == (stored.config.network, stored.config.options)
+
+
+@each_game
+def test_a_checkpoint_scores_actions_as_it_did(game):
+    start = at_position({"board": "introductory", "dice": "dice_introductory"}[game])
+    scores = scores_of(load(SAMPLES / f"{game}_run"), start)
+    assert scores == pytest.approx(EXPECTED["scores"][game], abs=1e-4)
+
+
+@each_game
+def test_a_checkpoint_trains_on_and_an_evaluation_keeps_its_keys(game, tmp_path):
+    run = shutil.copytree(SAMPLES / f"{game}_run", tmp_path / "run")
+    resume(run, "ppo.samples=192")
+    before, after = read_record(SAMPLES / f"{game}_run"), read_record(run)
+    assert (after.ppo.samples, after.curve[: len(before.curve)]) == (192, before.curve)
+    assert read(f"{game}_run/evaluation.json").keys() <= read(run / "evaluation.json").keys()
+
+
+def test_a_league_goes_on(tmp_path):
+    league = shutil.copytree(SAMPLES / "league", tmp_path / "league")
+    resume(league, "league.generations=2")
+    assert read_league(league).strengths[:4] == read_league(SAMPLES / "league").strengths
+    players, him = (league / "generation-2" / side for side in ("players", "bioterrorist"))
+    assert evaluate(players, opponent=him, games=1)[0].failure is None
+
+
+def test_a_suites_results_open_whole():
+    results = load_results(SAMPLES / "suite_run")
+    assert json.loads(json.dumps(results.as_dict())) == read("suite_run/results.json")
+
+
+def test_a_suites_played_games_give_its_files_again(tmp_path):
+    folder = shutil.copytree(SAMPLES / "suite_run", tmp_path / "out")
+    (folder / "games.csv").unlink()
+    results = run_suite(SAMPLES / "suite.yaml", ["random"], folder)
+    assert (results.games, results.versions) == (14, read("suite_run/results.json")["versions"])
+    for name in ("played.jsonl", "games.csv"):
+        assert (folder / name).read_bytes() == (SAMPLES / "suite_run" / name).read_bytes()
