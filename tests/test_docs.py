@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from pandemic_agents.networks.policy import torch_threads
 from pandemic_env import layout
-from pandemic_env.board.data import actions, events
-from pandemic_env.board.options import FORBIDDEN
+from pandemic_env.board.data import actions, emergencies, events, roles, strains
+from pandemic_env.board.options import EXPANSIONS, FORBIDDEN
 from pandemic_env.board.rules import machine  # noqa: F401 (registers the Events)
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS
 from pandemic_env.board.rules.purposes import PURPOSES
@@ -21,18 +22,9 @@ from pandemic_env.dice.data import cards, faces
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# The examples on the other pages train, or need files of the reader's own.
-RUNNABLE = [
-    "README",
-    "agents",
-    "dice",
-    "game",
-    "observation",
-    "pictures",
-    "planner",
-    "playing",
-    "variants",
-]
+EXAMPLE = re.compile(r"```python\n(.*?)```", re.DOTALL)
+# The guide's examples are changes to the package, and have a test of their own.
+RUNNABLE = [p for p in PAGES if EXAMPLE.search(p.read_text("utf-8")) and p.stem != "adding-a-card"]
 GENERATED = re.compile(r"(<!-- generated: ([a-z ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -77,7 +69,40 @@ def dice_parts():
     return "\n".join(table([part, "Does"], rows[part]) for part in parts)
 
 
+def card_index():
+    kinds = {
+        "Role": roles.ROLES.pool(EXPANSIONS),
+        "Event": events.EVENTS.names,
+        "Virulent Strain card": strains.STRAIN_CARDS.names,
+        "Emergency Event": emergencies.EMERGENCIES.names,
+    }
+    rules = sources_under(ROOT / "pandemic_env/board/rules")
+    tests = {
+        name: text
+        for name, text in sources_under(ROOT / "tests/rules").items()
+        if "dice" not in name
+    }
+
+    def row(card):
+        tested = f"class Test{card.title().replace('_', '')}"
+        return code([card]), having(rules, rf"\b{card.upper()}\b"), having(tests, tested)
+
+    return "\n".join(table([kind, "Rules", "Tests"], map(row, kinds[kind])) for kind in kinds)
+
+
+def sources_under(folder):
+    paths = sorted(folder.rglob("*.py"))
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def having(sources, pattern):
+    found = [name for name, text in sources.items() if re.search(pattern, text)]
+    assert found, f"no file has {pattern}"
+    return code(found)
+
+
 TABLES = {
+    "cards": card_index,
     "dice parts": dice_parts,
     "dice tensors": lambda: tensor_table(layout("dice").tensors),
     "tensors": lambda: tensor_table(layout().tensors),
@@ -102,13 +127,12 @@ def test_generated_tables_are_current_and_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if p.stem in RUNNABLE], ids=lambda p: p.name)
-def test_examples_run_and_print_something(page, capsys):
-    examples = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    assert examples
-    for example in examples:
-        exec(example, {})
-        assert capsys.readouterr().out
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_a_pages_examples_run_in_order_and_print_something(page, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with torch_threads(1):
+        exec("\n".join(EXAMPLE.findall(page.read_text(encoding="utf-8"))), {})
+    assert capsys.readouterr().out
 
 
 def test_every_test_that_a_page_cites_exists():

@@ -1,0 +1,53 @@
+"""The commands in the docs run as they are written, but with few games and samples."""
+
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+SAMPLES = ROOT / "tests/files/samples"
+TEXT = "".join(p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))])
+COMMAND = re.compile(r"^(?:\S*python (train|evaluate)\.py|pandemic-env (\w+))(.*)", re.MULTILINE)
+# Ray's own tests cover its commands. The others need a language model, or a shell's loop.
+LEFT_OUT = re.compile(r"--ray|rllib|chat:|\$")
+LINES = {
+    f"{script or name}{rest}": None
+    for script, name, rest in COMMAND.findall(TEXT)
+    if not LEFT_OUT.search(rest)
+}
+READERS_FILES = {
+    "runs/default": SAMPLES / "board_run",
+    "runs/bioterrorist": SAMPLES / "league/generation-1/bioterrorist",
+    "runs/league/generation-3": SAMPLES / "league/generation-1",
+    "my.yaml": SAMPLES / "config.yaml",
+    "game.json": ROOT / "tests/engine/samples/replay_version_1.json",
+    "pandemic-1.json": Path(__file__).parent / "samples/save_version_1.json",
+}
+
+
+@pytest.mark.usefixtures("one_thread")
+@pytest.mark.parametrize("line", LINES, ids=lambda line: line[:60])
+def test_a_documented_command_runs(line, command, typing, tiny_flags, monkeypatch):
+    words = shlex.split(line, comments=True)
+    for name, source in READERS_FILES.items():
+        if name in line:
+            (shutil.copytree if source.is_dir() else shutil.copy)(source, name)
+    Path("my_policies.py").write_text(re.search(r"# my_policies.py\n(.*?)```", TEXT, re.S)[1])
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.delitem(sys.modules, "my_policies", raising=False)
+    typing()
+    if words[0] == "evaluate":
+        words += ["--games", 1, "--workers", 1]
+    elif words[0] == "train":
+        is_league = "league" in line
+        if "--resume" in words:
+            shutil.copytree(SAMPLES / ("league" if is_league else "board_run"), "runs/begun")
+        else:
+            words += [*tiny_flags, "--set", "ppo.samples=64"]
+        words += ["--set", "league.generations=1", "--set", "opponent=random"] * is_league
+    code, shown, errors = command(*words)
+    assert (code, bool(shown)) == (0, True), errors
