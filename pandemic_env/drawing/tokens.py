@@ -1,6 +1,6 @@
 """The pieces that both games have. Each disease has a shape of its own, as well as a colour."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from math import cos, pi, sin
 
@@ -10,6 +10,7 @@ from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import Block, box, column, framed, label, note, over, row
 from pandemic_env.drawing.shapes import Path, Point, group
 
+HOUSE = ((0.5, 0), (1, 0.42), (1, 1), (0, 1), (0, 0.42))
 _STAR = tuple(
     (0.5 + reach * sin(step * pi / 5), 0.54 - reach * cos(step * pi / 5))
     for step, reach in enumerate([0.56, 0.32] * 5)
@@ -67,6 +68,16 @@ def pawn(letters: str, fill: str, active: bool = False, ink: str = style.INK) ->
     foot = Path(((8, 16), (14, 16), (19, 26), (3, 26)), style.INK if active else fill, style.INK)
     head = box(22, 21, fill, style.INK, 1.8 if active else 1, 10.5)
     return Block(22, 27, group(foot, over(head, label(letters, 10.5, ink, True)).shape))
+
+
+@lru_cache(maxsize=512)
+def tag(letters: str, fill: str, active: bool = False, ink: str = style.INK) -> Block:
+    """A pawn at half the height, for a crowd. Its outline is thick in its own turn."""
+    plate = box(23, 14, fill, style.INK, 2 if active else 0.8)
+    return over(plate, label(letters, 10.5, ink, True))
+
+
+PawnShape = Callable[[str, str, bool, str], Block]
 
 
 def seat_title(token: Block, name: str, aside: str) -> Block:

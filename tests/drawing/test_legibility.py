@@ -20,7 +20,7 @@ from support import board, dice_playouts
 from support.dice import COLOURS, dice_at
 from support.games import game_at, player
 from support.playouts import late_game, prompts_of
-from support.scenes import faults
+from support.scenes import SMALLEST_WORD, faults, writing
 from sweeping.games import COMBINATIONS, draw_options
 from sweeping.late import late_position_for
 
@@ -114,6 +114,18 @@ def test_many_dice_games_are_legible(own_box):
 @pytest.mark.parametrize("crowded", [crowded_board, crowded_ring])
 def test_the_most_crowded_places_are_legible(crowded):
     assert faults(scene_of(crowded())) == []
+
+
+def test_six_pawns_in_one_city_keep_their_letters():
+    def sizes(game):
+        letters = [style.initials(seat["role"]) for seat in game.position()["players"]]
+        written = [text.size for text in writing(scene_of(game)) if text.text in letters]
+        assert len(written) == 12  # on the map, and in the seats' panels
+        return written
+
+    together = game_at(*[player(city="atlanta")] * 6, players=6, mode="team")
+    assert len(set(sizes(together))) == 1
+    assert min(sizes(crowded_board())) >= SMALLEST_WORD
 
 
 def test_the_check_finds_each_kind_of_fault():

@@ -17,9 +17,17 @@ from pandemic_env.board.rules.state import BIOTERRORIST_TURN, SET_UP, State
 from pandemic_env.core.frames import NONE
 from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import Block, box, framed, label, over, row
-from pandemic_env.drawing.tokens import chip, event_chip, mark, pawn, polygon, threat_chip
+from pandemic_env.drawing.tokens import (
+    HOUSE,
+    PawnShape,
+    chip,
+    event_chip,
+    mark,
+    pawn,
+    polygon,
+    threat_chip,
+)
 
-_HOUSE = ((0.5, 0), (1, 0.42), (1, 1), (0, 1), (0, 0.42))
 _WORKS = (
     (0, 0.3),
     (0.33, 0.05),
@@ -44,7 +52,7 @@ def space_name(space: int) -> str:
 def station(team: int | None = None) -> Block:
     """A regular station bears a cross, and a team's the team's number."""
     fill, sign = (style.WHITE, "✚") if team is None else (style.PAWNS[team], str(team))
-    return over(polygon(_HOUSE, 21, 23, fill, style.INK, 1.5), label(sign, 13, bold=True), 0.62)
+    return over(polygon(HOUSE, 21, 23, fill, style.INK, 1.5), label(sign, 13, bold=True), 0.62)
 
 
 @cache
@@ -75,14 +83,14 @@ def has_the_turn(s: State, seat: int) -> bool:
     return seat == (s.variant.players if s.phase == BIOTERRORIST_TURN else s.active)
 
 
-def player_pawn(s: State, seat: Seat) -> Block:
+def player_pawn(s: State, seat: Seat, shape: PawnShape = pawn) -> Block:
     letters = str(seat.index) if seat.role == NONE else style.initials(ROLES.names[seat.role])
     fill = style.PAWNS[seat.index // 2 if s.teams else seat.index]
-    return pawn(letters, fill, has_the_turn(s, seat.index))
+    return shape(letters, fill, has_the_turn(s, seat.index), style.INK)
 
 
-def terrorist_pawn(s: State) -> Block:
-    return pawn("BT", style.EDGE[PURPLE], has_the_turn(s, s.variant.players), style.WHITE)
+def terrorist_pawn(s: State, shape: PawnShape = pawn) -> Block:
+    return shape("BT", style.EDGE[PURPLE], has_the_turn(s, s.variant.players), style.WHITE)
 
 
 @cache

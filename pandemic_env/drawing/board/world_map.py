@@ -11,7 +11,7 @@ from pandemic_env.drawing.blocks import Block, box, column, fit, framed, label, 
 from pandemic_env.drawing.board import pieces
 from pandemic_env.drawing.board.atlas import CROSSINGS, HEIGHT, PLACES, WIDTH, outlines
 from pandemic_env.drawing.shapes import Box, Group, Path, Point, Shape, group
-from pandemic_env.drawing.tokens import mark
+from pandemic_env.drawing.tokens import PawnShape, mark, pawn, tag
 
 # A cell, from its space's centre: pawns above, markers to the left, cubes to the right, name below.
 REACH, ABOVE, BELOW = 54, 41, 33
@@ -19,6 +19,8 @@ _NODE = 22
 _BESIDE = _NODE / 2 + 2
 _CUBE = 13
 _MOST_ROWS = 2  # more colours than this are shown as numbers
+_MOST_ABOVE = 5  # of pawns and markers in a row; any more, and the pawns are tags in two rows
+_MOST_BESIDE = 2  # markers; the rest go above, ahead of the pawns
 
 
 def _line(start: Point, end: Point) -> Path:
@@ -74,11 +76,11 @@ def map_backdrop(s: State) -> Group:
     return _backdrop(world.spaces, hinterlands | world.linked_to(hinterlands))
 
 
-def _pawns(s: State, space: int) -> list[Block]:
-    found = [pieces.player_pawn(s, seat) for seat in s.seats if seat.city == space]
+def _pawns(s: State, space: int, shape: PawnShape) -> list[Block]:
+    found = [pieces.player_pawn(s, seat, shape) for seat in s.seats if seat.city == space]
     if s.terrorist is not None:
         if s.terrorist.city == space:
-            found.append(pieces.terrorist_pawn(s))
+            found.append(pieces.terrorist_pawn(s, shape))
         elif has(s.terrorist.suspects, space):
             found.append(pieces.suspect())
     return found
@@ -97,6 +99,14 @@ def _markers(s: State, space: int) -> list[Block]:
     return found
 
 
+def _above(s: State, space: int, markers: list[Block]) -> list[Block]:
+    pawns = _pawns(s, space, pawn)
+    if len(markers) + len(pawns) <= _MOST_ABOVE:
+        return markers + pawns
+    tags = _pawns(s, space, tag)
+    return markers + [column(tags[at : at + 2], 0, 0.5) for at in range(0, len(tags), 2)]
+
+
 @cache
 def _cubes(numbers: tuple[int, ...]) -> Block:
     present = [(colour, number) for colour, number in enumerate(numbers) if number]
@@ -107,10 +117,9 @@ def _cubes(numbers: tuple[int, ...]) -> Block:
 
 
 @lru_cache(maxsize=2048)
-def _cell(pawns: tuple[Block, ...], markers: tuple[Block, ...], cubes: tuple[int, ...]) -> Group:
-    # Two markers fill the room beside a space. More go on top, ahead of the pawns.
-    top = fit([[row([*markers[2:], *pawns], 0)]], 2 * REACH, ABOVE - _BESIDE)
-    left = fit([[row(markers[:2], 2)]], REACH - _BESIDE, 2 * _BESIDE)
+def _cell(above: tuple[Block, ...], beside: tuple[Block, ...], cubes: tuple[int, ...]) -> Group:
+    top = fit([[row(above, 0)]], 2 * REACH, ABOVE - _BESIDE)
+    left = fit([[row(beside, 2)]], REACH - _BESIDE, 2 * _BESIDE)
     return group(
         top.at(0, -_BESIDE - 1, 0.5, 1),
         left.at(-_BESIDE, 0, 1, 0.5),
@@ -122,10 +131,11 @@ def map_pieces(s: State) -> Group:
     cells = []
     for space in members(s.variant.map.spaces):
         cubes = tuple(disease.cubes(space) for disease in s.diseases)
-        pawns, markers = tuple(_pawns(s, space)), tuple(_markers(s, space))
-        if pawns or markers or any(cubes):
+        markers = _markers(s, space)
+        above, beside = _above(s, space, markers[_MOST_BESIDE:]), markers[:_MOST_BESIDE]
+        if above or beside or any(cubes):
             x, y = PLACES[space]
-            cells.append(group(_cell(pawns, markers, cubes), x=x, y=y))
+            cells.append(group(_cell(tuple(above), tuple(beside), cubes), x=x, y=y))
     return group(*cells, _key(tuple(_key_entries(s))).at(8, HEIGHT - 8, 0, 1))
 
 

@@ -8,7 +8,7 @@ from pandemic_env.dice.data.cards import ROLE_NAMES
 from pandemic_env.dice.rules.state import SET_UP, Seat, State
 from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import Block, box, column, fit, label, over, words
-from pandemic_env.drawing.tokens import chip, mark, pawn, polygon, threat_chip
+from pandemic_env.drawing.tokens import HOUSE, chip, mark, pawn, polygon, threat_chip
 
 # A face shows the sign of each of these words in its name.
 _SIGNS = {
@@ -31,7 +31,6 @@ _SIGNS = {
     "center": "⌂",
     "team": "⚑",
 }
-_HOUSE = ((0.5, 0), (1, 0.42), (1, 1), (0, 1), (0, 0.42))
 
 
 @cache
@@ -57,7 +56,7 @@ def hot_zone(face: int) -> Block:
 
 
 def operations_center(seat: Seat) -> Block:
-    house = polygon(_HOUSE, 25, 27, style.PAWNS[seat.index], style.INK, 1.5)
+    house = polygon(HOUSE, 25, 27, style.PAWNS[seat.index], style.INK, 1.5)
     return over(house, label("✚", 15), 0.62)
 
 
