@@ -131,6 +131,18 @@ def test_a_team_sees_only_its_own_goal():
     assert written_at(rival, "lagos") == ["1", "Lagos"]
 
 
+def test_a_goal_is_shown_with_every_award_that_can_pay_in_this_game():
+    """The first cure is worth 2, and Goal 7 adds 2. Purple's cure is worth 4, and Goal 8 adds 1."""
+    goals = [{"goal": "goal_7"}, {"goal": "goal_8"}]
+    plain = reading(teams_at(teams=goals))
+    assert "Goal 7 (cure 4, eradication 2, first cure 4, first eradication 5)" in plain
+    assert "Goal 8 (cure 4, eradication 3)" in plain
+    assert plain.endswith("Other awards first cure 2, first eradication 2")
+    mixed = reading(teams_at(teams=goals, challenges=["mutation", "virulent_strain"]))
+    assert "purple cure 5, purple eradication 7, strain cure 3, strain eradication 5)" in mixed
+    assert mixed.endswith("strain cure 2, strain eradication 3, last purple cube 4")
+
+
 @pytest.mark.parametrize(
     ("game", "phrases"),
     [

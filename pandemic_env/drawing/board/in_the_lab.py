@@ -80,8 +80,22 @@ def lab_panel(s: State, lab: Lab) -> Panel:
     return Panel(heading("Lab", f"{deck} in the deck"), body, weight=1.55)
 
 
+def _other_awards(s: State) -> dict[str, int]:
+    """Those of this game that aren't a standard colour's, and the least that any Goal pays."""
+    variant, awards = s.variant, [teams.FIRST_CURE, teams.FIRST_ERADICATION]
+    awards += [teams.CURE + PURPLE, teams.ERADICATION + PURPLE] * (variant.colours > PURPLE)
+    awards += [teams.STRAIN_CURE, teams.STRAIN_ERADICATION] * variant.virulent_strain
+    awards += [teams.LAST_PURPLE_CUBE] * variant.mutation
+    goals = variant.printed.goals
+    return {teams.AWARD_NAMES[at]: min(goal.awards[at] for goal in goals) for at in awards}
+
+
+def _worded(terms: dict[str, int]) -> str:
+    return ", ".join(f"{style.spoken(name)} {value}" for name, value in terms.items() if value)
+
+
 def _goal_terms(s: State, goal: int) -> str:
-    """What every cure and eradication is worth, and then what else pays in this game."""
+    """What every cure and eradication is worth, and then where this Goal pays more."""
     card = s.variant.printed.goals[goal]
     worth = dict(zip(teams.AWARD_NAMES, card.awards, strict=True))
     terms = {}
@@ -89,8 +103,8 @@ def _goal_terms(s: State, goal: int) -> str:
         names = [f"{colour}_{kind}" for colour in COLOUR_NAMES[:STANDARD_COLOURS]]
         terms[kind] = min(worth[name] for name in names)
         terms |= {name: worth[name] for name in names if worth[name] > terms[kind]}
-    terms |= {"station": card.station, "outbreak_avoided": card.outbreak_avoided}
-    return ", ".join(f"{style.spoken(name)} {value}" for name, value in terms.items() if value)
+    terms |= {name: worth[name] for name, least in _other_awards(s).items() if worth[name] > least}
+    return _worded(terms | {"station": card.station, "outbreak_avoided": card.outbreak_avoided})
 
 
 def _goals(s: State, team: Team) -> list[Block]:
@@ -118,4 +132,6 @@ def _team(s: State, team: Team) -> list[Block]:
 
 
 def teams_panel(s: State) -> Panel:
-    return Panel(heading("Teams", "Goals and awards"), [_team(s, t) for t in s.teams], weight=1.6)
+    others = listing("Other awards", words(_worded(_other_awards(s)), colour=style.MUTED))
+    body = [*(_team(s, team) for team in s.teams), others]
+    return Panel(heading("Teams", "Goals and awards"), body, weight=1.6)
