@@ -54,8 +54,16 @@ def test_the_replay_is_never_overwritten(refused):
     assert "the replay itself" in refused("replay", "game.html")
 
 
+def test_a_page_is_replaced_only_when_it_is_named(command, refused):
+    Path("game.html").write_text("mine")
+    assert "game.html exists" in refused("replay", "game.json")
+    assert Path("game.html").read_text() == "mine"
+    command("replay", "game.json", "--out", "game.html")
+    assert Path("game.html").read_text(encoding="utf-8").startswith("<!DOCTYPE html>")
+
+
 def test_a_full_disk_leaves_the_old_page_whole(refused):
     Path("game.html").write_text("old")
     with mock.patch("os.fsync", side_effect=OSError(28, "No space left on device")):
-        assert "No space left" in refused("replay", "game.json")
+        assert "No space left" in refused("replay", "game.json", "--out", "game.html")
     assert Path("game.html").read_text() == "old"

@@ -20,7 +20,7 @@ def replay(
     file: Annotated[Path, Argument(help="A replay or a save, as Game.save writes it.")],
     out: Annotated[
         Path | None,
-        Option(help="The .html page or the .gif to write. By default a page beside FILE."),
+        Option(help="The .html page or the .gif to write. By default a new page beside FILE."),
     ] = None,
     view: Annotated[
         str, Option(metavar="AGENT", help="Show only what this agent knew, or all.")
@@ -39,6 +39,8 @@ def replay(
     given = {"scale": scale, "seconds": seconds}
     for_gif = {name: value for name, value in given.items() if value is not None}
     _check_target(target, file, list(for_gif))
+    if out is None and target.exists():
+        raise ConfigError(f"{target} exists: name it with --out to replace it, or name a new file")
     content = _drawn(game, target, None if normalise(view) == EVERYTHING else view, title, for_gif)
     target.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(target, content)
