@@ -50,6 +50,12 @@ def test_a_person_plays_a_whole_game_in_any_seat(play, flags, yours):
     assert "The seed was 1." in shown
 
 
+def test_the_pretrained_networks_play_beside_and_against_a_person(play, refused):
+    flags = "--preset bioterrorist --agent pretrained --opponent pretrained --seed 1"
+    assert "The game is over" in play(flags, *["1", "2"] * 100)
+    assert "only the board game" in refused("play", "--game", "dice", "--agent", "pretrained")
+
+
 def test_the_hint_finds_the_cure_that_wins(at):
     shown = at(Game.from_position(CURE_OR_LOSE), "hint", "cure blue")
     assert "The planner would play: cure blue" in shown
@@ -134,6 +140,16 @@ def test_skip_passes_every_window_until_the_next_decision(at):
     shown = at(game, "drive miami", "skip", flags="--agent human --windows all")
     assert shown.count("You may play something now") == 1
     assert Game.load("pandemic-1.json").view("player_1").prompt == "action"
+
+
+def test_a_person_fetched_for_a_window_sees_the_table_that_was_wiped(at):
+    hands = player(hand=["lima"]), player(hand=["airlift"])
+    game = game_at(*hands, hands="private", player_deck=["paris", "essen"])
+    lines = ["", "drive miami", "", "", "", "", "", "drive bogota", "", ""]
+    shown = at(game, *lines, flags="--agent human --windows all")
+    visits = shown.split("Give the keyboard to ")[1:]
+    assert len(visits) > 2
+    assert all("Stations: atlanta" in visit for visit in visits)
 
 
 def test_the_commands_that_only_show_things(at):

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from pandemic_env import Game, Replay
+from support.games import game_at, player
 
 SAMPLE = Path(__file__).parent / "samples" / "save_version_1.json"
 TWO = "--preset introductory --set players=2 --seed 3 --agent agent_examples:first"
@@ -117,6 +118,33 @@ def test_a_save_that_something_else_has_changed_is_left_to_it(command, monkeypat
     assert SAVE.read_text() == "another terminal's game"
     assert moves_in("pandemic-2.json") == ["drive miami"]
     assert "this game is in pandemic-2.json" in errors and "--resume pandemic-2.json" in shown
+
+
+def test_saving_by_hand_names_the_file_that_holds_the_game(command, monkeypatch):
+    lines = ["save", "quit"]
+
+    def meddle(prompt):
+        SAVE.write_text("another terminal's game")
+        return lines.pop(0)
+
+    monkeypatch.setattr("builtins.input", meddle)
+    _, shown, _ = command("play", *TWO.split())
+    assert "To go on from here: pandemic-env play --resume pandemic-2.json" in shown
+
+
+def test_a_move_is_on_disk_before_an_agent_thinks_though_windows_came_between(play, monkeypatch):
+    """A terminal that is closed gives the game no chance to save."""
+    on_disk = []
+
+    def look(view):
+        on_disk.extend(moves_in())
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("pandemic_agents.terminal.seating.policy_for", lambda *_: look)
+    cards = {"player_deck": ["paris", "essen"], "actions_left": 1}
+    game_at(player(hand=["airlift"]), **cards).save("start.json")
+    play("--resume start.json --windows off", "drive miami")
+    assert on_disk[:1] == ["drive miami"]
 
 
 def test_a_full_disk_keeps_the_last_save_and_the_game_goes_on(command, monkeypatch):

@@ -175,7 +175,7 @@ class Desk:
             if answer.lower() not in ("y", "yes"):
                 self._screen.say("It is left as it was.")
                 return
-        self._saves.copy_to(path)
+        path = self._saves.copy_to(path)
         self._screen.verbatim(f"Saved. To go on from here: {self._saves.resume_command(path)}")
 
     def _do_quit(self, rest: str) -> None:

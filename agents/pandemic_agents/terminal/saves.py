@@ -35,11 +35,13 @@ class Saves:
         self._versions.add(hash(content))
         write_atomically(self.path, content)
 
-    def copy_to(self, path: Path) -> None:
+    def copy_to(self, path: Path) -> Path:
+        """Gives the file that was written, since `keep` may move to another."""
         if is_same_file(path, self.path):
             self.keep()
-        else:
-            write_atomically(path, self._encoded())
+            return self.path
+        write_atomically(path, self._encoded())
+        return path
 
     def _encoded(self) -> bytes:
         seats = {seat: label(sitter) for seat, sitter in self._sitters.items()}

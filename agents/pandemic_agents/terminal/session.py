@@ -31,7 +31,7 @@ class Party:
     windows: Windows
     told: int | None = None  # the narrator's mark when they last had news
     explained: set[str] = field(default_factory=set)
-    board: list[str] = field(default_factory=list)
+    board: list[str] = field(default_factory=list)  # as last shown, unless it has been wiped
 
 
 def _is_part_of_the_deal(line: str) -> bool:
@@ -117,6 +117,7 @@ class Session:
             self._screen.verbatim(f"Saved. To go on: {self._saves.resume_command()}")
 
     def _let_agents_play(self) -> None:
+        self._save()  # The terminal may be closed while an agent thinks.
         # The note names no seat, since who is asked can show who holds an Event.
         with self._screen.waiting("Play goes on"):
             while (seat := self._game.agent) and seat in self._agents:
@@ -158,8 +159,6 @@ class Session:
             if not (is_mid_move(game.view(seat)) and action in game.legal_actions()):
                 break
             game.apply(action)
-        if game.agent in self._agents:
-            self._save()  # The terminal may be closed while an agent thinks.
 
     def _hand_over(self, party: Party, seat: str) -> None:
         if self._present is not None:
@@ -168,7 +167,7 @@ class Session:
             self._screen.wipe()
             self._keyboard.forget()
         self._keyboard.read(f"Give the keyboard to {seat}, who presses Enter. ")
-        self._present = party
+        self._present, party.board = party, []
 
     def _tell_news(self, party: Party) -> None:
         narrator, seats = self._game.narrator(), [self._game.agents.index(s) for s in party.seats]
