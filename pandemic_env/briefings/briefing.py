@@ -35,6 +35,8 @@ class Briefing:
     """
 
     def __init__(self, view: View, news: Sequence[str] | None = None) -> None:
+        if not isinstance(view, View):
+            raise OptionError(f"expected a View, such as game.view(agent), not {view!r:.60}")
         self.view = view
         self.news = list((view.news or ()) if news is None else news)
         self.guide = guide_named(view.rules.name)

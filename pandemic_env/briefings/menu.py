@@ -72,6 +72,8 @@ def sorts_on_offer(view: View) -> list[str]:
 
 def read_answer(view: View, guide: Guide, choices: list[Choice], answer: str) -> list[int]:
     """The ids that an answer means: one for a number, and one for each pick of a move in words."""
+    if not isinstance(answer, str):
+        raise IllegalMoveError(f"an answer is text, such as 'pass' or '1', not {answer!r:.60}")
     if not choices:
         raise IllegalMoveError(f"{view.agent} has nothing to decide")
     # A model often copies a line of the menu, with its explanation, or one of the news.

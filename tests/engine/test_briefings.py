@@ -208,3 +208,10 @@ class TestAnswers:
     def test_a_seat_that_waits_has_no_answer(self, game):
         with pytest.raises(IllegalMoveError, match="player_1 has nothing to decide"):
             briefing(game, "player_1").read("1")
+
+
+def test_a_game_is_refused_in_place_of_a_view_and_an_id_in_place_of_words():
+    with pytest.raises(OptionError, match=r"expected a View, such as game\.view\(agent\)"):
+        Briefing(game_at())
+    with pytest.raises(IllegalMoveError, match="an answer is text"):
+        Briefing(game_at().view("player_0")).read(2)
