@@ -100,6 +100,13 @@ def test_no_file_is_replaced_unasked(play, refused):
     assert moves_in("notes") == ["drive miami"]
 
 
+def test_the_name_of_a_copy_is_read_as_a_shell_would_read_it(play, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    shown = play(TWO, 'save "my game.json"', "save ~/home.json", "save ~", "save a\0b")
+    assert {path.name for path in Path().iterdir()} == {SAVE.name, "my game.json", "home.json"}
+    assert "is a folder" in shown and "is no name for a file" in shown
+
+
 def test_a_file_from_elsewhere_is_resumed_into_a_new_one(play):
     Game.new("introductory", players=2, seed=3).save("puzzle.json")
     play("--resume puzzle.json --agent agent_examples:first", "drive miami")

@@ -167,7 +167,11 @@ class Desk:
         self._screen.say(MODES[self._windows.mode or "key"])
 
     def _do_save(self, rest: str) -> None:
-        path = Path(rest).expanduser() if rest.startswith("~/") else Path(rest or self._saves.path)
+        if not rest.isprintable():
+            raise PandemicError(f"{rest!r:.60} is no name for a file")
+        path = Path(rest.strip("'\"") or self._saves.path)
+        if path.parts[:1] == ("~",):
+            path = path.expanduser()
         if path.is_dir():
             raise PandemicError(f"{path} is a folder: name a file")
         if path.exists() and not is_same_file(path, self._saves.path):
