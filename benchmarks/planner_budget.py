@@ -17,7 +17,7 @@ from pandemic_agents.training.charts import as_png, plot_wins
 from pandemic_env.files import write_atomically
 from printing import print_header, print_row
 
-BUDGETS: Final = (1000, 3000, 10_000, 30_000, 100_000)
+BUDGETS: Final = (500, 1000, 3000, 10_000, 100_000)
 
 
 class Tally(NamedTuple):

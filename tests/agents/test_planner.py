@@ -122,6 +122,25 @@ def test_a_seat_drops_a_plan_that_the_game_has_left():
     assert game.result.winning_sides == ("players",)
 
 
+@pytest.mark.parametrize(("nodes", "turns"), [(100, 1), (500, 1), (1000, 2), (3000, 4)])
+def test_a_budget_buys_a_turn_for_each_500_nodes_up_to_a_round(nodes, turns, monkeypatch):
+    game = Game.new(seed=3)
+    view, horizons = game.view(game.agent), set()
+    real = simulator_for(view.known.seating)
+
+    class Spy:
+        def __getattr__(self, name):
+            return getattr(real, name)
+
+        def simulate(self, view, plans, seeds, horizon):
+            horizons.add(horizon)
+            return real.simulate(view, plans, seeds, horizon)
+
+    monkeypatch.setattr("pandemic_agents.planner.policy.simulator_for", lambda _: Spy())
+    Planner(nodes)(view)
+    assert horizons == {turns}
+
+
 def test_the_values_favour_cures_and_fear_outbreaks():
     def chance(**position):
         return chance_of(game_at(player(), player(), **position))

@@ -26,6 +26,8 @@ NODES: Final = {"board": 100_000, "dice": 20_000}
 TRUST: Final = {"board": 0.6, "dice": 3.0}
 PLANS: Final = 24
 FEWEST_PLANS: Final = 3
+# Even the fewest plans and worlds would overshoot a small budget many times in a whole round.
+NODES_FOR_A_TURN: Final = 500
 # The widths of the beam that finds plans, and of the one that plays simulations.
 BEAMS: Final = {"board": (32, 2), "dice": (12, 2)}
 
@@ -88,6 +90,8 @@ class Planner:
         if len(candidates) == 1:
             return candidates[0]
         values = self.values or shipped_values(game)
+        usual = simulator.last_turn(view.known, NONE) - view.known.turns
+        horizon = self.horizon or min(usual, max(1, budget // NODES_FOR_A_TURN))
         head = HEADS.index(view.side) if view.side in HEADS else 0
         first_seed = zlib.crc32(view.observe()["observation"].data) * MOST_WORLDS
 
@@ -95,7 +99,7 @@ class Planner:
             before = simulator.nodes
             seeds = range(first_seed + worlds.start, first_seed + worlds.stop)
             field = [candidates[index] for index in running]
-            leaves = simulator.simulate(view, field, seeds, self.horizon or NONE)
+            leaves = simulator.simulate(view, field, seeds, horizon)
             chances = np.array(leaves.outcomes, np.float64)
             features = np.array(leaves.features, np.float32).reshape(-1, values.inputs)
             chances[chances == NONE] = values.chances(features)[:, head]
