@@ -16,7 +16,7 @@ _MEASURING_SIZE = 200  # large, so that rounding to pixels doesn't count
 @lru_cache(maxsize=128)
 def font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
     file = Path(get_data_path(), "fonts", "ttf", f"DejaVuSans{'-Bold' * bold}.ttf")
-    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(str(file), size, layout_engine=ImageFont.Layout.BASIC)
 
 
 @lru_cache(maxsize=4096)

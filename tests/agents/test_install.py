@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-import venv
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -14,7 +14,12 @@ from agent_examples import TINY_RUN
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+PYTHONS = [line.split()[-1] for line in PROJECT["classifiers"] if "Python :: 3." in line]
 WARNING = "running interpreted"
+# The tests that lean most on other libraries.
+SENSITIVE = ["faces", "files", "drawing/test_replay_pages.py"]
+SENSITIVE += [f"agents/test_{name}.py" for name in ("config", "evaluation", "ppo", "vec_env")]
 
 
 def run(*command, cwd, code=0, **variables):
@@ -26,14 +31,27 @@ def run(*command, cwd, code=0, **variables):
     return done
 
 
-class Environment:
-    def __init__(self, folder):
-        self.folder, self.bin = folder, folder / "venv/bin"
-        venv.create(folder / "venv", with_pip=True)
+def python_of(version, folder):
+    """That of this process, one on the path, or one that micromamba fetches."""
+    if sys.version.startswith(f"{version}."):
+        return sys.executable
+    if found := shutil.which(f"python{version}"):
+        return found
+    if not shutil.which("micromamba"):
+        pytest.skip(f"needs python{version} or micromamba")
+    flags = ["--yes", "--prefix", folder / "python", "--channel", "conda-forge"]
+    run("micromamba", "create", *flags, f"python={version}", cwd=folder)
+    return folder / "python/bin/python"
 
-    def install(self, requirement, **variables):
-        flags = ["--no-compile", "--constraint", ROOT / "constraints.txt"]
-        run(self.bin / "pip", "install", *flags, requirement, cwd=self.folder, **variables)
+
+class Environment:
+    def __init__(self, folder, python=sys.executable):
+        self.folder, self.bin = folder, folder / "venv/bin"
+        run(python, "-m", "venv", "venv", cwd=folder)
+
+    def install(self, *wanted, constraints=ROOT / "constraints.txt", **variables):
+        flags = ["--no-compile", "--constraint", constraints]
+        run(self.bin / "pip", "install", *flags, *wanted, cwd=self.folder, **variables)
 
     def command(self, *arguments, code=0):
         return run(self.bin / "pandemic-env", *arguments, cwd=self.folder, code=code)
@@ -59,11 +77,24 @@ class Environment:
         self.command("evaluate", "--agent", "runs/default", "--games", 2)
         assert self.wins("pretrained") > 0
 
+    def run_tests(self):
+        """On the installed package, so away from the sources."""
+        for folder in ("tests", "benchmarks"):
+            shutil.copytree(ROOT / folder, self.folder / folder)
+        paths = [f"tests/{name}" for name in SENSITIVE]
+        flags = ["-o", "pythonpath=tests benchmarks", "-m", "not slow"]
+        run(self.bin / "python", "-m", "pytest", *flags, *paths, cwd=self.folder)
+
 
 @pytest.fixture
-def environment(tmp_path):
-    yield Environment(tmp_path)
-    shutil.rmtree(tmp_path / "venv")  # Over a gigabyte.
+def folder(tmp_path):
+    yield tmp_path
+    shutil.rmtree(tmp_path / "venv", ignore_errors=True)  # Up to several gigabytes.
+
+
+@pytest.fixture
+def environment(folder):
+    return Environment(folder)
 
 
 @pytest.fixture(scope="module")
@@ -101,12 +132,26 @@ def test_a_wheel_works_and_names_a_missing_extra(checkout, environment):
     environment.check_with_extra()
 
 
-@pytest.mark.parametrize("source", ["sdist", "git"])
-def test_sources_compile_and_work(checkout, environment, source):
-    url = f"git+{checkout.as_uri()}" if source == "git" else build(checkout, "sdist").as_uri()
-    environment.install(f"pandemic-env[train] @ {url}")
+def check_sources(url, folder, python, constraints):
+    (folder / "versions.txt").write_text("\n".join(constraints))
+    environment = Environment(folder, python_of(python, folder))
+    wanted = [f"pandemic-env[train,window] @ {url}", "pytest", "hypothesis"]
+    environment.install(*wanted, constraints=folder / "versions.txt")
+    print(run(environment.bin / "pip", "freeze", cwd=folder).stdout)
     environment.check_without_extra()
     environment.check_with_extra()
+    environment.run_tests()
+
+
+def test_an_sdist_works_with_the_oldest_python_and_libraries(checkout, folder):
+    extras = PROJECT["optional-dependencies"]
+    declared = [*PROJECT["dependencies"], *extras["train"], *extras["window"]]
+    oldest = [line.replace(">=", "==") for line in declared]
+    check_sources(build(checkout, "sdist").as_uri(), folder, PYTHONS[0], oldest)
+
+
+def test_a_git_url_works_with_the_newest_python_and_libraries(checkout, folder):
+    check_sources(f"git+{checkout.as_uri()}", folder, PYTHONS[-1], [])
 
 
 def test_without_a_compiler_it_works_and_says_so_once(checkout, environment):
