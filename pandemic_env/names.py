@@ -73,3 +73,7 @@ def with_renamed_keys(data: Any, rename: Callable[[Any], str], what: str) -> Any
 
 def with_known_keys(data: Any, names: Sequence[str], what: str) -> Any:
     return with_renamed_keys(data, lambda text: names[lookup(text, names, what)], what)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -19,6 +19,7 @@ from pandemic_env.drawing.sight import Sight
 from pandemic_env.drawing.style import spoken
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.moves import play_words
+from pandemic_env.engine.narrator import DECLINING
 from pandemic_env.engine.replay import Replay
 from pandemic_env.engine.result import Result
 from pandemic_env.engine.view import view_of
@@ -26,7 +27,6 @@ from pandemic_env.errors import OptionError
 
 # Everyone knows when these come, whatever the hidden hands hold.
 _PUBLIC_PROMPTS = {"action", "bioterrorist_action", "place_team"}
-_DECLINES = {"pass", "wait"}
 
 
 class Line(NamedTuple):
@@ -57,7 +57,7 @@ class Telling:
         """Declining a window changes nothing, so it joins the step before."""
         steps: list[Step] = []
         for step in self._moments():
-            declines = all(line.agent and line.words in _DECLINES for line in step.lines)
+            declines = all(line.agent and line.words in DECLINING for line in step.lines)
             if steps and declines and step.scene == steps[-1].scene:
                 steps[-1].lines.extend(step.lines)
             else:

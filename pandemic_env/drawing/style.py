@@ -58,7 +58,3 @@ def initials(role: str) -> str:
     """Two letters, which differ for all the roles of a game."""
     first, _, second = role.partition("_")
     return (first[0] + second[0]).upper() if second else first[:2].capitalize()
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -7,7 +7,7 @@ from pandemic_env.core.machine import Machine
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.state import BaseState
 
-_DECLINING = ("pass", "wait")
+DECLINING = ("pass", "wait")
 
 
 class Narrator:
@@ -42,7 +42,7 @@ class Narrator:
     def _declines_a_window(self, action: int) -> bool:
         machine, s = self._machine, self._state
         in_window = machine.prompt(s) == "window"
-        return in_window and machine.spell(s, s.stack[-1].seat, action) in _DECLINING
+        return in_window and machine.spell(s, s.stack[-1].seat, action) in DECLINING
 
     def since(self, mark: int, seat: int) -> tuple[str, ...]:
         """The seat's log from a mark on, without the windows in which nothing was played."""

@@ -8,6 +8,7 @@ from typer import Option
 
 from pandemic_agents.console import OUT
 from pandemic_agents.workers import use_ray
+from pandemic_env.names import counted
 
 INTERRUPTED: Final = 130
 
@@ -24,11 +25,7 @@ RayFlag = Annotated[
 def announced_ray(address: str | None, workers: int | None) -> Iterator[None]:
     with use_ray(address, workers) as cluster:
         if address and cluster:
-            cores, nodes = _counted(cluster.cores, "core"), _counted(cluster.nodes, "node")
+            cores, nodes = counted(cluster.cores, "core"), counted(cluster.nodes, "node")
             waiting = "" if cluster.cores else ", so waiting for more to join"
             OUT.print(f"On Ray: {cores}, {nodes}{waiting}")
         yield
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

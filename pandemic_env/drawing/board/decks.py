@@ -9,10 +9,10 @@ from pandemic_env.board.positions.writer import player_discards
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import count
-from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import Block, Panel, heading, label, note, row
 from pandemic_env.drawing.board.pieces import mention, plain_chip
 from pandemic_env.drawing.tokens import listing, mark
+from pandemic_env.names import counted
 from pandemic_env.positions import names_in
 
 _NEXT_CARDS = 4
@@ -20,19 +20,19 @@ _MOST_NAMED = 12  # of the cards that a seat knows to be near the top
 
 
 def _threats(s: State) -> list[Block]:
-    left = [style.counted(s.epidemics_left, "Epidemic")]
+    left = [counted(s.epidemics_left, "Epidemic")]
     if s.emergency_deck is not None:
-        left.append(style.counted(s.emergency_deck.left, "Emergency Event"))
+        left.append(counted(s.emergency_deck.left, "Emergency Event"))
     if s.variant.mutation:
-        left.append(style.counted(count(s.mutation_events), "Mutation Event"))
+        left.append(counted(count(s.mutation_events), "Mutation Event"))
     return [note("Holds"), *[label(f"{part},") for part in left[:-1]], label(left[-1])]
 
 
 def _top_pile(s: State) -> list[Block]:
     if not s.player_cards_left:
         return []
-    cards = style.counted(s.player_cards_left - s.pile_floors[-1], "card")
-    epidemics = style.counted(s.epidemics_left - s.epidemics_under[-1], "Epidemic")
+    cards = counted(s.player_cards_left - s.pile_floors[-1], "card")
+    epidemics = counted(s.epidemics_left - s.epidemics_under[-1], "Epidemic")
     return [note("Top pile"), label(f"{cards}, {epidemics}")]
 
 
@@ -57,7 +57,7 @@ def player_deck(s: State, viewer: int | None) -> Panel:
         for name, copies in Counter(player_discards(s)).items()
     ]
     return Panel(
-        heading("Player deck", style.counted(s.player_cards_left, "card")),
+        heading("Player deck", counted(s.player_cards_left, "card")),
         [*known, listing("Discards", discards)],
         weight=1.15,
         shorter=[*known, listing("Discards", _discards_by_colour(s))],
@@ -96,5 +96,5 @@ def infection_deck(s: State, viewer: int | None) -> Panel:
         _next_infection_cards(s, viewer),
         listing("Discards", [*map(mention, discards)]),
     ]
-    cards = style.counted(s.infection_top - s.infection_bottom, "card")
+    cards = counted(s.infection_top - s.infection_bottom, "card")
     return Panel(heading("Infection deck", cards), body, weight=1.3)

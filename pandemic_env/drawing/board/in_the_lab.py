@@ -27,6 +27,7 @@ from pandemic_env.drawing.blocks import (
 )
 from pandemic_env.drawing.board.pieces import mention, plain_chip
 from pandemic_env.drawing.tokens import chip, counts_of, each_of, listing, mark
+from pandemic_env.names import counted
 from pandemic_env.positions import names_in
 
 _SPOT = 15
@@ -76,7 +77,7 @@ def lab_panel(s: State, lab: Lab) -> Panel:
         listing("Drawn", [] if lab.drawn == NONE else _sequence_card(s, lab.drawn)),
         listing("Beside the dishes", counts_of(beside)),
     ]
-    deck = style.counted(count(lab.face_down), "Sequence card")
+    deck = counted(count(lab.face_down), "Sequence card")
     return Panel(heading("Lab", f"{deck} in the deck"), body, weight=1.55)
 
 

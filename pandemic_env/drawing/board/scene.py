@@ -16,6 +16,7 @@ from pandemic_env.drawing.board.world_map import map_backdrop, map_pieces
 from pandemic_env.drawing.shapes import Box, Group, Scene, group
 from pandemic_env.drawing.sight import Sight, banner
 from pandemic_env.drawing.tokens import cure_card, outbreak_track, track
+from pandemic_env.names import counted
 
 WIDTH, HEIGHT = atlas.WIDTH, 1056
 MAP_TOP = 62
@@ -42,7 +43,7 @@ def _headline(s: State) -> str:
         return "Set-up"
     if s.phase == state.BIOTERRORIST_TURN:
         return f"After turn {s.turns} · {s.variant.agents[-1]}"
-    doing = _PHASES.get(s.phase, f"{style.counted(s.actions_left, 'action')} left")
+    doing = _PHASES.get(s.phase, f"{counted(s.actions_left, 'action')} left")
     return f"Turn {s.turns} · {s.variant.agents[s.active]} · {doing}"
 
 

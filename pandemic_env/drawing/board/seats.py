@@ -13,6 +13,7 @@ from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import Block, Panel, box, label, note, over, words
 from pandemic_env.drawing.board import pieces
 from pandemic_env.drawing.tokens import chip, counts_of, listing, seat_title
+from pandemic_env.names import counted
 from pandemic_env.positions import names_in
 
 
@@ -44,7 +45,7 @@ def _on_role_card(s: State, seat: Seat) -> list[Block]:
         retired = names_in(s.retired_roles, ROLES.names)
         found += listing("Retired", [pieces.plain_chip(style.titled(role)) for role in retired])
     if seat.doses:
-        found.append(chip(style.counted(seat.doses, "dose"), style.GOOD_TINT))
+        found.append(chip(counted(seat.doses, "dose"), style.GOOD_TINT))
     if has(s.ordered, seat.index):
         found.append(pieces.plain_chip("Under Special Orders"))
     return found
@@ -56,7 +57,7 @@ def _player(s: State, seat: Seat) -> Panel:
 
 
 def _whereabouts(terrorist: Terrorist) -> str:
-    places = style.counted(count(terrorist.suspects), "place")
+    places = counted(count(terrorist.suspects), "place")
     if terrorist.captured:
         return "Captured"
     if terrorist.spotted:

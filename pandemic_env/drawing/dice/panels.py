@@ -25,6 +25,7 @@ from pandemic_env.drawing.tokens import (
     threat_chip,
     track,
 )
+from pandemic_env.names import counted
 from pandemic_env.positions import names_in
 
 
@@ -68,13 +69,13 @@ def events_panel(s: State) -> Panel:
 def _this_turn(s: State) -> list[Block]:
     turn = s.turn
     effects = {
-        f"Ignore {style.counted(turn.shields, 'biohazard')}": turn.shields,
+        f"Ignore {counted(turn.shields, 'biohazard')}": turn.shields,
         f"Cure roll +{turn.cure_bonus}": turn.cure_bonus,
-        style.counted(turn.retries, "more cure roll"): turn.retries,
+        counted(turn.retries, "more cure roll"): turn.retries,
         "Hospital": turn.hospital,
         "No Infect step": turn.quiet,
     }
-    pending = [threat_chip(f"{style.counted(turn.biohazards, 'biohazard')} pending")]
+    pending = [threat_chip(f"{counted(turn.biohazards, 'biohazard')} pending")]
     return [event_chip(text) for text, on in effects.items() if on] + pending[: turn.biohazards]
 
 
