@@ -1,6 +1,6 @@
 """A league's last generation beside its first, against opponents that it never trained with.
 
-python benchmarks/league_gain.py runs/league --opponent pretrained --opponent planner@1k
+python benchmarks/league_gain.py runs/league --side players --opponent pretrained
 """
 
 from pathlib import Path
@@ -19,26 +19,28 @@ from printing import print_header, print_row
 
 def main(
     folder: Path,
+    side: Annotated[str, typer.Option(help="Whose generations to compare.")],
     opponent: Annotated[list[str], typer.Option(help="Who plays the other sides.")],
     games: Annotated[int, typer.Option(min=2)] = 1000,
     seed: int = 0,
     workers: int = 1,
 ) -> None:
-    """Print a row for each side and opponent. Both generations meet the same deals."""
+    """Print a row for each opponent. Both generations meet the same deals."""
     league = League(folder, read_league(folder).config)
     if (league.config.opponent or "random") in opponent:
         raise typer.BadParameter("the league trained against that opponent")
+    if side not in league.sides:
+        raise typer.BadParameter(f"the league's sides are {', '.join(league.sides)}")
     ends, seeds = (0, league.config.league.generations), evaluation_seeds(seed, games)
     print_header("Side", "Against", *(f"Generation {end}" for end in ends), "Gain, in points")
-    for side, config in league.sides.items():
-        for name in opponent:
-            against = config.model_copy(update={"opponent": name})
-            first, last = (
-                list(play_games(match_for(against, league.folder_of(end, side)), seeds, workers))
-                for end in ends
-            )
-            rates = (rate_cell(summarise(rows, side).wins, games) for rows in (first, last))
-            print_row(side, name, *rates, difference_cell(paired_difference(last, first, side)))
+    for name in opponent:
+        against = league.sides[side].model_copy(update={"opponent": name})
+        first, last = (
+            list(play_games(match_for(against, league.folder_of(end, side)), seeds, workers))
+            for end in ends
+        )
+        rates = (rate_cell(summarise(rows, side).wins, games) for rows in (first, last))
+        print_row(side, name, *rates, difference_cell(paired_difference(last, first, side)))
 
 
 if __name__ == "__main__":

@@ -62,6 +62,7 @@ ppo:
 league: # Self-play, in which every side trains in turn: see league.yaml.
   generations: 0 # After the first, which imitates. Each has PPO's whole budget for each side.
   pool_size: 4 # Opponents in a turn: `opponent`, the latest rival, and earlier ones drawn by lot.
+  rival_ppo: {} # Keys of `ppo` that differ for the sides other than `side`.
 
 evaluation:
   validation_games: 500 # The run keeps the network that wins most of these.

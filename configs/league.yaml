@@ -6,10 +6,17 @@ options:
   reward: shaped
 
 opponent: heuristic # It is in every pool, and every generation is validated against it.
+start_from: pretrained # For the players alone. PPO teaches nothing to players who hardly ever win.
 
 league:
-  generations: 3
+  generations: 2
   pool_size: 3
+  rival_ppo: # His games have fewer decisions, and each takes longer to reach.
+    samples: 650_000
+    games: 512
+    steps: 64
+    batch_size: 512
+    learning_rate: 6e-4
 
 imitation: # For each side's generation 0.
   samples: 200_000
@@ -17,14 +24,7 @@ imitation: # For each side's generation 0.
   validations: 1
   round_samples: 24_576
 
-ppo: # For each side's every later generation.
-  samples: 650_000
+ppo: # For each later generation.
+  samples: 1_500_000
   minutes: null
   validations: 1
-  games: 512
-  steps: 64
-  batch_size: 512
-  learning_rate: 6e-4
-
-evaluation:
-  validation_games: 500

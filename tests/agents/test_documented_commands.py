@@ -19,10 +19,11 @@ LINES = {
     for script, name, rest in COMMAND.findall(TEXT)
     if not LEFT_OUT.search(rest)
 }
+TINY_LEAGUE = ["league={generations: 1, rival_ppo: {}}", "opponent=random", "start_from=null"]
 READERS_FILES = {
     "runs/default": SAMPLES / "board_run",
     "runs/bioterrorist": SAMPLES / "league/generation-1/bioterrorist",
-    "runs/league/generation-3": SAMPLES / "league/generation-1",
+    "runs/league/generation-2": SAMPLES / "league/generation-1",
     "my.yaml": SAMPLES / "config.yaml",
     "game.json": ROOT / "tests/engine/samples/replay_version_1.json",
     "pandemic-1.json": Path(__file__).parent / "samples/save_version_1.json",
@@ -48,6 +49,6 @@ def test_a_documented_command_runs(line, command, typing, tiny_flags, monkeypatc
             shutil.copytree(SAMPLES / ("league" if is_league else "board_run"), "runs/begun")
         else:
             words += [*tiny_flags, "--set", "ppo.samples=64"]
-        words += ["--set", "league.generations=1", "--set", "opponent=random"] * is_league
+        words += [f"--set={setting}" for setting in TINY_LEAGUE] * is_league
     code, shown, errors = command(*words)
     assert (code, bool(shown)) == (0, True), errors

@@ -18,7 +18,8 @@ from pandemic_agents.training.trainer import Run
 pytestmark = pytest.mark.usefixtures("one_thread")
 
 SIDES = ("players", "bioterrorist")
-TINY_LEAGUE = [*TINY_RUN, "opponent=random", "league={generations: 2, pool_size: 3}"]
+TINY_LEAGUE = [*TINY_RUN, "opponent=random", "start_from=null"]
+TINY_LEAGUE += ["league={generations: 2, pool_size: 3, rival_ppo: {samples: 64}}"]
 
 
 def flags(*settings):
@@ -54,6 +55,10 @@ def test_a_pool_has_the_fixed_opponent_and_the_latest_and_earlier_rivals(league,
     rivals = [str(league.folder_of(number, rival)) for number in range(latest + 1)]
     fixed, newest, drawn = read_record(league.folder_of(2, side)).config.ppo.pool
     assert (fixed, newest, drawn in rivals) == ("random", rivals[-1], True)
+
+
+def test_the_rival_has_its_own_ppo_settings(league):
+    assert [read_record(league.folder_of(2, side)).ppo.samples for side in SIDES] == [128, 64]
 
 
 def test_it_records_and_plots_each_generations_strength(league):
@@ -100,6 +105,7 @@ def test_every_team_has_its_own_generations(command):
     [
         (["preset=introductory", "opponent=null"], "a league needs a rival side"),
         (["rllib=true"], "no league or pool"),
+        (["league.rival_ppo={sample: 9}"], "league.rival_ppo: unknown key 'sample'"),
         (["league.pool_size=9"], "a pool of 9 needs ppo.games"),
         (["league.generations=0", "ppo.pool=[os:getcwd]"], "never runs code"),
         (["league.generations=0", "ppo.pool=[heurstic]"], "did you mean 'heuristic'"),

@@ -83,6 +83,7 @@ class PpoConfig(PhaseConfig):
 class LeagueConfig(Model):
     generations: Annotated[Count, Field(le=10_000)]
     pool_size: Annotated[Count, Field(ge=2, le=MAX_POOL)]
+    rival_ppo: dict[str, Any]
 
 
 class EvaluationConfig(Model):
@@ -123,9 +124,17 @@ class Config(Model):
         pool = self.league.pool_size if self.league.generations else len(self.ppo.pool)
         if pool and self.rllib:
             raise ValueError("with rllib the sides learn at once, so there is no league or pool")
-        if pool > self.ppo.games:
+        if pool > min(self.ppo.games, self.rival_ppo.games):
             raise ValueError(f"a pool of {pool} needs ppo.games to be at least that")
         return self
+
+    @property
+    def rival_ppo(self) -> PpoConfig:
+        changes = normalise_keys(self.league.rival_ppo, "league.rival_ppo")
+        try:
+            return PpoConfig.model_validate(self.ppo.model_dump() | changes)
+        except ValidationError as error:
+            raise ConfigError(f"league.rival_ppo: {explain(error)}") from None
 
     @property
     def setup(self) -> Setup:

@@ -34,7 +34,8 @@ class League:
     def __init__(self, folder: Path, config: Config) -> None:
         check_game(config)
         self.folder, self.config = folder, config
-        self.sides = {own.side: own for own in [config, *rival_configs(config)]}
+        rivals = rival_configs(config.model_copy(update={"ppo": config.rival_ppo}))
+        self.sides = {own.side: own for own in [config, *rivals]}
         if len(self.sides) == 1:
             raise ConfigError("a league needs a rival side, as in the preset `bioterrorist`")
         self.record = LeagueRecord(config=config)
