@@ -11,7 +11,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests/files/samples"
 TEXT = "".join(p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))])
-COMMAND = re.compile(r"^(?:\S*python (train|evaluate)\.py|pandemic-env (\w+))(.*)", re.MULTILINE)
+COMMAND = re.compile(
+    r"^(?:[\w./]*python (train|evaluate)\.py|pandemic-env (\w+))(.*)", re.MULTILINE
+)
 # Ray's own tests cover its commands. The others need a language model, or a shell's loop.
 LEFT_OUT = re.compile(r"--ray|rllib|chat:|\$")
 LINES = {

@@ -183,7 +183,9 @@ def test_ctrl_c_while_an_agent_thinks_loses_nothing(play):
 
 def test_at_a_real_terminal_tab_completes_and_ctrl_c_saves(tmp_path):
     ours, theirs = pty.openpty()
-    main = "from pandemic_agents.cli import main; main()"
+    # A shell's background job, as a test run may be, hands down an ignored Ctrl-C.
+    main = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    main += "; from pandemic_agents.cli import main; main()"
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "TERM": "xterm"}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     command = [sys.executable, "-c", main, "play", *TWO.split()]

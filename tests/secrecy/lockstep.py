@@ -136,7 +136,7 @@ def _from_env(env, last):
         "mask": observation["action_mask"].tobytes(),
         "reward": (reward, terminated, truncated),
         "info": repr(info),
-        "text": env.render(),
+        "text": (env.render(), env.game.text(env.agent_selection)),
     }
 
 
