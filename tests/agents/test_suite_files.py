@@ -129,7 +129,6 @@ def test_the_shipped_suites_are_frozen():
         ({"preset": "team"}, {"goals", "awards"}),
         ({"game": "dice"}, {"track", "roles", "events"}),
     ],
-    ids=str,
 )
 def test_a_game_names_its_stand_ins(options, made_up):
     found = set(stand_ins(Game.new(seed=0, **options).options))
