@@ -70,6 +70,7 @@ def test_it_records_and_plots_each_generations_strength(league):
     assert (league.folder / "league.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_a_stopped_league_resumes_to_the_same_networks(league, command, monkeypatch):
     train = Run.train
 
@@ -92,6 +93,7 @@ def test_a_finished_league_can_be_moved_and_given_more_generations(league, comma
     assert json.loads((moved / "generation-3/players/evaluation.json").read_text())["games"] == 4
 
 
+@pytest.mark.slow
 def test_every_team_has_its_own_generations(command):
     team = ["preset=team", "players=6", "side=team_0", "league.generations=1"]
     assert command("train", *flags(*team, "imitation.samples=0"))[0] == 0

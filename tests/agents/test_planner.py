@@ -103,7 +103,9 @@ def test_it_answers_the_same_in_twin_games(options):
         game.apply(random.choice([answer, lively_action(game, random)]))
 
 
-@pytest.mark.parametrize("options", [{"players": 2}, DICE_VARIANTS[0]], ids=str)
+@pytest.mark.parametrize(
+    "options", [{"players": 2}, pytest.param(DICE_VARIANTS[0], marks=pytest.mark.slow)], ids=str
+)
 def test_its_games_repeat_whatever_was_played_before(options):
     def games(count):
         return evaluate(HASTY, games=count, workers=1, **options)
