@@ -37,12 +37,19 @@ def spread(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) ->
         pool = Parallel(
             min(workers, len(jobs)), return_as="generator", batch_size=1, max_nbytes=None
         )
-    return _unless_one_dies(pool(delayed(work)(job) for job in jobs))
+    with _reporting_deaths():  # One can die before the last job is handed out.
+        return _collect(pool(delayed(work)(job) for job in jobs))
 
 
-def _unless_one_dies(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
-    try:
+def _collect(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
+    with _reporting_deaths():
         yield from outcomes
+
+
+@contextmanager
+def _reporting_deaths() -> Iterator[None]:
+    try:
+        yield
     except BrokenExecutor as error:
         raise RunError("a worker died, perhaps in a policy or for lack of memory") from error
 

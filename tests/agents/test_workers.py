@@ -1,21 +1,24 @@
 """What spreading work over machines needs, as far as it can be tested without Ray."""
 
 import importlib
+import os
 import pickle
 import shutil
 import socket
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
 
 from pandemic_agents.cluster import address
 from pandemic_agents.cluster.sources import own_modules
-from pandemic_agents.errors import ClusterError
+from pandemic_agents.errors import ClusterError, RunError
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import play_games
 from pandemic_agents.setups import Setup
+from pandemic_agents.workers import spread
 
 
 @pytest.mark.parametrize(
@@ -31,6 +34,18 @@ def test_without_ray_the_message_has_the_command_that_installs_it(refused, monke
     extras = "train,ray" if "rllib" in words else "ray"
     assert f'pip install "pandemic-env[{extras}]"' in refused(*words)
     assert not Path("runs").exists()
+
+
+def test_a_worker_that_dies_while_jobs_are_handed_out_is_reported():
+    class Trickle(list):
+        def __iter__(self):
+            for job in super().__iter__():
+                yield job
+                time.sleep(0.2)
+
+    assert list(spread(abs, [-1, -2], 2)) == [1, 2]  # The workers are now up, and die at once.
+    with pytest.raises(RunError, match="a worker died"):
+        list(spread(os._exit, Trickle([1] * 4), 2))
 
 
 def test_a_portable_match_needs_none_of_its_files(finished_run, tmp_path):
