@@ -1,7 +1,7 @@
 """The terminal."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Final
 
@@ -17,8 +17,7 @@ ERR: Final = Console(markup=False, highlight=False, emoji=False, soft_wrap=True,
 def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each number of newly played games."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    quiet = not ERR.is_terminal
-    with Progress(
-        *columns, console=ERR, transient=True, disable=quiet, speed_estimate_period=600
-    ) as bar:
+    bar = Progress(*columns, console=ERR, transient=True, speed_estimate_period=600)
+    # Not `disable`, with which older releases of rich still print an empty line.
+    with bar if ERR.is_terminal else nullcontext():
         yield partial(bar.advance, bar.add_task("Evaluating", total=games))
