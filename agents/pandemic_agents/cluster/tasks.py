@@ -47,16 +47,14 @@ class Cluster:
 
 
 def _outcomes(running: deque[Any], starting: Iterator[Any]) -> Iterator[Any]:
-    try:
-        while running:
-            outcome = _outcome_of(running[0])
-            running.popleft()
-            running.extend(islice(starting, 1))
-            yield outcome
-    finally:
-        if ray.is_initialized():
-            for task in running:
-                ray.cancel(task)
+    """Jobs left over when the caller stops run out, or end when this process leaves the Ray.
+
+    They are not cancelled: Ray can abort the whole process if a task ends as it is cancelled.
+    """
+    while running:
+        outcome = _outcome_of(running.popleft())
+        running.extend(islice(starting, 1))
+        yield outcome
 
 
 def _outcome_of(task: Any) -> Any:
