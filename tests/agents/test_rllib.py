@@ -159,7 +159,7 @@ def test_two_runners_given_one_seed_deal_different_games(host):
 
 
 def test_ctrl_c_saves_every_side_and_stops_ray(host):
-    endless = flags(*SMALL, "workers=2", "ppo={samples: 1e6, validations: 1000000}")
+    endless = flags(*SMALL, "workers=2", "ppo={samples: 1e5, validations: 1000}")
     command = host.start("--default-signal=INT", *TRAIN, *endless, start_new_session=True)
     run = host.folder / "runs/rllib"
     wait_until((run / "curve.png").exists)
