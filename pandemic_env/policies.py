@@ -3,7 +3,7 @@
 A policy is any callable from a view to one of `view.legal_actions()`. It may also have:
 
 - `start(agent, seed)`, called once for each seat and game. The callable that it returns plays that
-  seat, so no memory crosses seats or games. The seed says nothing of the deal.
+  seat, so no memory crosses seats or games. The seed is for the policy's own random choices.
 - `act_batch(observations, masks)`, which gives an action for each row and remembers nothing.
 - `caveat(options, side)`, which gives None, or a sentence on why it may play such games badly.
 - `sides`, which lists `players`, `bioterrorist` or both, so that a suite seats it only there.

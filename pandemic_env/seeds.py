@@ -24,6 +24,11 @@ def checked_seed(seed: Any) -> int:
     return int(seed)
 
 
+def secret_seed() -> int:
+    """A seed that is too long to be found by trying seeds in turn."""
+    return SEED_LIMIT // 2 + secrets.randbelow(SEED_LIMIT // 2)
+
+
 def _digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big")
 
@@ -33,11 +38,16 @@ def game_seed(purpose: Literal["training", "evaluation"], seed: int, index: int)
     return _FIRST[purpose] + _digest(f"{purpose} {checked_seed(seed)}") % (_RANGE // 2) + index
 
 
+def fresh_game_seed() -> int:
+    """A random place among the training games, for an environment that was given no seed."""
+    return _FIRST["training"] + secrets.randbits(_RANGE.bit_length() - 2)
+
+
 def mix_point(game_seed: int) -> float:
     """Where in [0, 1) a game falls among a mixture's weights. The deal uses another generator."""
     return (_digest(f"mix {game_seed}") >> 11) / (1 << 53)
 
 
 def policy_seed(game_seed: int, agent: str) -> int:
-    """A seed for one seat's policy, too short to tell which deal it came from."""
+    """A seed for one seat's policy. Only trying game seeds in turn leads back to the deal."""
     return _digest(f"policy {game_seed} {agent}") % (1 << 32)
