@@ -15,7 +15,7 @@ from pandemic_env.engine.view import View
 from pandemic_env.errors import IllegalMoveError, OptionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.options import BaseOptions
-from pandemic_env.seeds import checked_seed, game_seed
+from pandemic_env.seeds import fresh_game_seed, game_seed
 
 LARGEST_BATCH = 1_000_000
 # A mask holds only 0 and 1, so it fits whatever holds a bool.
@@ -61,12 +61,15 @@ class Batch:
         self._position = None if position is None else self._rules.parse(position)
         self.mix = self._rules.resolve_mix(preset, options, self._position)
         self._preset, self._common = preset, self._rules.vocabulary.without(options, ["mix"])
-        self._deal(game_seed("training", checked_seed(seed), 0))
+        self._deal(self.mix, None if seed is None else game_seed("training", seed, 0))
         self._started = False
 
-    def _deal(self, first_seed: int) -> None:
-        self._table = Table(self._rules, self.mix, self._position, self.size, first_seed)
+    def _deal(self, mix: Mixture[BaseOptions], first_seed: int | None) -> None:
+        """Deal every row. With no seed there is no series to follow, so no copy repeats it."""
+        first = fresh_game_seed() if first_seed is None else first_seed
+        self._table = Table(self._rules, mix, self._position, self.size, first)
         self._first_seed = first_seed
+        self._scripted: set[int] = set()  # the rows that were loaded with scripted chance
         self.finished: list[Finished] = []
         self.substituted: list[int] = []  # the rows whose illegal action the last step replaced
 
@@ -77,21 +80,22 @@ class Batch:
 
     def set_mix(self, mix: Any) -> None:
         """Draw later games from this mix, beside the batch's other options. None means no mix."""
-        self.mix = self._rules.resolve_mix(
-            self._preset, self._common | {"mix": mix}, self._position
-        )
+        chosen = self._rules.resolve_mix(self._preset, self._common | {"mix": mix}, self._position)
         if self._started:
-            self._table.set_mix(self.mix)
+            self._table.set_mix(chosen)
         else:
-            self._deal(self._first_seed)
+            self._deal(chosen, self._first_seed)
+        self.mix = chosen
 
     def reset(self, seed: int | None = None, *, out: Arrays | None = None) -> Arrays:
         """Start every row afresh, with the seed's games or else the next ones in line."""
         self._check_out(out, 2)
         if seed is not None:
-            self._deal(game_seed("training", seed, 0))
+            self._deal(self.mix, game_seed("training", seed, 0))
+        elif self._first_seed is None:
+            self._deal(self.mix, None)
         elif self._started:
-            self._deal(self._table.next_seed)
+            self._deal(self.mix, self._table.next_seed)
         self._started = True
         return _delivered(self.observe(), out)
 
@@ -101,14 +105,19 @@ class Batch:
         return observations, masks
 
     def step(self, actions: ArrayLike, *, out: Arrays | None = None) -> Arrays:
-        """Give observations, masks, rewards and dones. A refused argument changes no row."""
+        """Give observations, masks, rewards and dones. If it raises, no row has changed."""
         self._check_out(out, 4)
-        observations, masks, rewards, ended = self._advance(self._legal(actions), out)
-        self._started = True
+        ids, substituted = self._legal(actions)
+        self._check_scripts(ids)
+        if self._first_seed is None:
+            self._table.next_seed = fresh_game_seed()
+        observations, masks, rewards, ended = self._advance(ids, out)
+        self._started, self.substituted = True, substituted
         self.finished = [Finished(row, game.seed, game.options, game) for row, game in ended]
         dones = np.zeros(self.size, np.bool_)
         for row, _ in ended:
             dones[row] = True
+            self._scripted.discard(row)
         return _delivered((observations, masks, rewards, dones), out)
 
     def _advance(
@@ -120,7 +129,8 @@ class Batch:
         flat = observations.data.cast("B"), masks.data.cast("B")
         return observations, masks, rewards, self._table.step(actions, rewards, *flat)
 
-    def _legal(self, actions: ArrayLike) -> list[int]:
+    def _legal(self, actions: ArrayLike) -> tuple[list[int], list[int]]:
+        """The ids to play, and the rows in which one is a substitute."""
         array = np.asarray(actions)
         if array.shape != (self.size,) or array.dtype.kind not in "iu":
             found = f"{array.dtype} of shape {array.shape}"
@@ -135,8 +145,16 @@ class Batch:
                 except IllegalMoveError as error:
                     raise IllegalMoveError(f"row {row}: {error}") from None
             ids[row] = game.legal_actions()[0]
-        self.substituted = illegal
-        return ids
+        return ids, illegal
+
+    def _check_scripts(self, ids: list[int]) -> None:
+        """Scripted chance that doesn't fit shows only in the middle of a step, so try it first."""
+        for row in sorted(self._scripted):
+            if ids[row] != -1:
+                try:
+                    self._table.games[row].copy().apply(ids[row])
+                except OptionError as error:
+                    raise OptionError(f"row {row}: {error}") from None
 
     def _check_out(self, out: Arrays | None, arrays: int) -> None:
         if out is None:
@@ -191,6 +209,8 @@ class Batch:
                 f"this batch plays the {self._rules.name} game, not {game.rules.name}"
             )
         self._table.games[row] = game.copy()
+        if game.origin.script is not None:
+            self._scripted.add(row)
         self._started = True
 
 

@@ -18,7 +18,7 @@ from pandemic_env.mixture import Mixture
 from pandemic_env.models import Model
 from pandemic_env.names import normalise
 from pandemic_env.options import OWN_OPTIONS, BaseOptions
-from pandemic_env.seeds import checked_seed, game_seed
+from pandemic_env.seeds import checked_seed, fresh_game_seed, game_seed
 
 
 def observation_space(layout: Layout) -> "spaces.Space[NDArray[Any]]":
@@ -57,7 +57,8 @@ class Referee:
         self.mix = self.rules.resolve_mix(preset, options, self._position)
         self._given = {"preset": preset} | {normalise(key): options[key] for key in options}
         self._game: Game | None = None
-        self._first_seed = checked_seed(None)
+        # None until a seed is given. Each game then draws its own, so that copies deal other games.
+        self._first_seed: int | None = None
         self._unseeded_deals = 0
 
     @property
@@ -84,12 +85,16 @@ class Referee:
         mix = self._changed_mix(changes, position) if reset_options else self.mix
         if reset_options and check is not None:
             check(mix)
-        if seed is None:
-            number = game_seed("training", self._first_seed, self._unseeded_deals)
-            series = self._first_seed, self._unseeded_deals + 1
-        else:
+        series: tuple[int | None, int]
+        if seed is not None:
             number = checked_seed(seed)
             series = number, 0
+        elif self._first_seed is None:
+            number = fresh_game_seed()
+            series = None, 0
+        else:
+            number = game_seed("training", self._first_seed, self._unseeded_deals)
+            series = self._first_seed, self._unseeded_deals + 1
         self._game = Game.start(mix.draw(number).options, number, position)
         self._first_seed, self._unseeded_deals = series
         return self._game

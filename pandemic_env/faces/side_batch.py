@@ -21,7 +21,7 @@ from pandemic_env.policies import (
     start_policy,
     wants_news,
 )
-from pandemic_env.seeds import game_seed, policy_seed
+from pandemic_env.seeds import fresh_game_seed, game_seed, policy_seed
 
 if TYPE_CHECKING:
     from pandemic_env.batch import Batch, Finished
@@ -45,7 +45,11 @@ class SideBatch:
     """
 
     def __init__(
-        self, batch: Batch, side: str = "players", policies: Policies | None = None, seed: int = 0
+        self,
+        batch: Batch,
+        side: str = "players",
+        policies: Policies | None = None,
+        seed: int | None = 0,
     ) -> None:
         self.batch = batch
         self.side = find_side(batch.mix, side)
@@ -175,7 +179,7 @@ def _check_legal(agent: str, actions: Actions, masks: Masks) -> None:
 class FrozenSeats:
     """Plays the seats that the learner does not, in every row of a batch."""
 
-    def __init__(self, batch: Batch, policies: Policies, seed: int) -> None:
+    def __init__(self, batch: Batch, policies: Policies, seed: int | None) -> None:
         self.batch = batch
         self.policies = dict(policies)
         self._seed = seed
@@ -235,5 +239,7 @@ class FrozenSeats:
         return playing[agent](self.batch.view(row, wants_news(self.policies[agent])))
 
     def _next_seed(self, agent: str) -> int:
+        if self._seed is None:
+            return policy_seed(fresh_game_seed(), agent)
         self._starts += 1
         return policy_seed(game_seed("training", self._seed, self._starts), agent)

@@ -3,7 +3,7 @@ import pickle
 
 import numpy as np
 import pytest
-from playing import BOARD, DICE, action_for, illegal, legal
+from playing import BOARD, DICE, LAST_OUTBREAK, action_for, illegal, legal
 
 from pandemic_env import Batch, IllegalMoveError, OptionError, PositionError
 from pandemic_env.policies import random_actions
@@ -221,3 +221,20 @@ def test_with_a_position_every_game_starts_there(kit):
 def test_a_position_that_is_lost_before_any_decision_is_refused(kit):
     with pytest.raises(PositionError, match="before any decision"):
         kit.batch(size=1, position=kit.lost)
+
+
+def test_a_script_that_does_not_fit_changes_no_row():
+    position = {"players": LAST_OUTBREAK["players"], "player_deck": ["epidemic", "paris"]}
+    position["infection_bottom"] = ["lima"]
+    # The Epidemic shuffles only Lima back, so Tokyo can't come out on top.
+    misfit = BOARD.from_position(position, chance={"intensify": [["tokyo"]]})
+    batch = Batch(size=3, seed=0, players=2, illegal_action="substitute")
+    batch.reset()
+    batch.load(2, misfit)
+    before = [batch.game(row).log() for row in range(3)]
+    with pytest.raises(OptionError, match=r"row 2: .*tokyo"):
+        batch.step([10_000, batch.game(1).legal_actions()[0], action_for(misfit, "pass")])
+    assert [batch.game(row).log() for row in range(3)] == before
+    assert batch.substituted == []
+    batch.step([10_000, -1, misfit.legal_actions()[-1]])
+    assert batch.substituted == [0]
