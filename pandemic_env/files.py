@@ -2,10 +2,13 @@
 
 import json
 import os
+import shutil
+import stat
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, BinaryIO, Final
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
@@ -18,20 +21,33 @@ MAX_YAML_BYTES: Final = 1_000_000
 MAX_YAML_VALUES: Final = 15_000
 LETTERS_IN_A_VALUE: Final = 100
 MAX_DEPTH: Final = 32
+_CHUNK_BYTES: Final = 2**16
 
 FilePath = str | os.PathLike[str]
 Error = type[PandemicError]
 
 
 def read_bytes(path: FilePath, limit: int, error: Error = FileFormatError) -> bytes:
+    """The content of a file of at most `limit` bytes, using only as much memory as it needs."""
     try:
         with Path(path).open("rb") as file:
-            # A pipe or a device has no size, so the read has the limit too.
-            if os.fstat(file.fileno()).st_size <= limit >= len(content := file.read(limit + 1)):
+            size = os.fstat(file.fileno()).st_size
+            if size <= limit and len(content := _read_past(file, size, limit)) <= limit:
                 return content
     except OSError as fault:
         raise error(f"can't read {path}: {fault.strerror}") from None
+    except ValueError:
+        raise error(f"{os.fspath(path)!r:.60} can't be the name of a file") from None
     raise error(f"{path} is over {limit:,} bytes, the limit for a file of its kind")
+
+
+def _read_past(file: BinaryIO, size: int, limit: int) -> bytes:
+    """Read to the end, or until `limit` is passed. A pipe or a device gives its `size` as 0."""
+    chunks, total = list[bytes](), 0
+    while total <= limit and (chunk := file.read(max(size - total, _CHUNK_BYTES))):
+        chunks.append(chunk)
+        total += len(chunk)
+    return b"".join(chunks)
 
 
 def parse_yaml(source: bytes | str, origin: str, error: Error = FileFormatError) -> Any:
@@ -77,17 +93,39 @@ def check_version(data: Any, known: int, origin: object, error: Error = FileForm
 
 
 def write_atomically(path: FilePath, content: bytes) -> None:
-    """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
-    target = Path(path)
+    """Replace a file in one step, so that a crash or a full disk leaves the old one whole.
+
+    A symbolic link stays, and the file that it points to is replaced, keeping its permissions.
+    A device or a pipe, such as /dev/null, is written to and never replaced.
+    """
+    try:
+        if is_stream(path):
+            Path(path).write_bytes(content)
+        else:
+            _replace(Path(os.path.realpath(path)), content)
+    except OSError as error:
+        raise type(error)(error.errno, error.strerror, os.fspath(path)) from None
+
+
+def is_stream(path: FilePath) -> bool:
+    """Whether the path leads to a device or a pipe, which has no content to lose or read back."""
+    try:
+        mode = Path(path).stat().st_mode
+    except FileNotFoundError:
+        return False
+    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+
+
+def _replace(target: Path, content: bytes) -> None:
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
         with draft.open("wb") as file:
+            with suppress(OSError):  # The file is new, or its file system has no permissions.
+                shutil.copymode(target, draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    except OSError as error:
-        raise type(error)(error.errno, error.strerror, str(target)) from None
     finally:
         draft.unlink(missing_ok=True)
 
