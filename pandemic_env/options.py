@@ -16,12 +16,19 @@ OWN_OPTIONS = {"epidemics": "board", "hands": "board", "goal_draft": "board", "d
 _OWNERS = OWN_OPTIONS | {"hot_zones": "dice"}
 
 
+def belongs_to(name: str, game: str) -> str:
+    """The message for something that only the other game has."""
+    return (
+        f"{name!r} belongs to the {game} game: choose that game with --game {game} in a command, "
+        f"`game: {game}` in a config or a suite, or game={game!r} in Python"
+    )
+
+
 def refuse_other_games(given: Iterable[object], known: Collection[str]) -> None:
     """Name the game that an option or a preset is from, since no nearest name would help."""
     for name in (normalise(str(text)) for text in given):
         if name in _OWNERS and name not in known:
-            game = _OWNERS[name]
-            raise OptionError(f"{name!r} belongs to the {game} game, which takes game={game!r}")
+            raise OptionError(belongs_to(name, _OWNERS[name]))
 
 
 def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:

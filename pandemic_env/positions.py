@@ -1,49 +1,78 @@
-"""What the positions of both games share: their version, their errors, and lists of names."""
+"""What the positions of both games share: their files, version, errors and lists of names."""
 
+import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
 
 from pydantic import ValidationError
 
 from pandemic_env.core import tally
 from pandemic_env.core.bits import members, set_of
-from pandemic_env.errors import PositionError, explain
-from pandemic_env.files import check_version
+from pandemic_env.errors import FileFormatError, PositionError, explain
+from pandemic_env.files import FilePath, check_version, read_json, read_yaml
 from pandemic_env.models import Model
 from pandemic_env.names import nearest, normalise
+from pandemic_env.options import belongs_to
 
 VERSION = 1
 # Keys that only one game has, in a position or in its players.
 _TELLTALES = {"board": {"cubes", "city", "hand"}, "dice": {"regions", "dice", "region"}}
 
 Position = TypeVar("Position", bound=Model)
+# What a user may give wherever a position goes: its keys, or the path of a JSON or YAML file.
+PositionSource: TypeAlias = Mapping[str, Any] | str | os.PathLike[str]
 
 
-def parse_as(schema: type[Position], data: Any, phases: Sequence[str]) -> Position:
+def read_position(source: PositionSource | None) -> Mapping[str, Any] | None:
+    """Turn a path into the position that its file holds. Anything else is returned as it is.
+
+    Call this before a position is stored or sent to a worker, since a file may change or move.
+    """
+    return _read_file(source) if isinstance(source, str | os.PathLike) else source
+
+
+def _read_file(path: FilePath) -> dict[str, Any]:
+    try:
+        data = read_json(path) if Path(path).suffix.lower() == ".json" else read_yaml(path)
+    except FileFormatError as error:
+        raise PositionError(f"bad position: {error}") from None
+    require(
+        isinstance(data, dict),
+        f"{path} must be a JSON or YAML file of keys and values, such as `players:`",
+    )
+    require(
+        "moves" not in data,
+        f"{path} is a saved game: open it with `pandemic-env play --resume` or Game.load",
+    )
+    check_version(data, VERSION, path, PositionError)
+    return dict(data)
+
+
+def parse_as(schema: type[Position], source: Any, phases: Sequence[str]) -> Position:
     """A wrong game, version or phase is named first, since it explains any other fault."""
+    data = read_position(source)
+    heading = "bad position" if data is source else f"bad position in {source}"
     if isinstance(data, dict):
-        _check_game(data, schema)
+        _check_game(data, schema, heading)
         _check_header(data, phases)
     try:
         position = schema.model_validate(data)
     except ValidationError as error:
-        raise PositionError(f"bad position: {explain(error)}") from None
+        raise PositionError(f"{heading}: {explain(error)}") from None
     _check_header(vars(position), phases)
     return position
 
 
-def _check_game(data: dict[Any, Any], schema: type[Model]) -> None:
+def _check_game(data: dict[Any, Any], schema: type[Model], heading: str) -> None:
     players = data.get("players")
     parts = [data, *players] if isinstance(players, list) else [data]
     keys = {key for part in parts if isinstance(part, dict) for key in part}
     games = [game for game, telltales in _TELLTALES.items() if keys & telltales]
     if len(games) == 1 and not _TELLTALES[games[0]] & schema.model_fields.keys():
         key = min(keys & _TELLTALES[games[0]])
-        raise PositionError(
-            f"bad position: the key {key!r} belongs to the {games[0]} game, "
-            f"which takes game={games[0]!r}"
-        )
+        raise PositionError(f"{heading}: the key {belongs_to(key, games[0])}")
 
 
 def _check_header(keys: dict[str, Any], phases: Sequence[str]) -> None:
