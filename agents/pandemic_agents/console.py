@@ -1,5 +1,6 @@
 """The terminal."""
 
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -11,6 +12,11 @@ from rich.progress import MofNCompleteColumn, Progress
 # Names come from users, so nothing printed is read as markup.
 OUT: Final = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 ERR: Final = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+def shell_command(*words: object) -> str:
+    """A `pandemic-env` command for the user to copy, with each word quoted for the shell."""
+    return shlex.join(["pandemic-env", *map(str, words)])
 
 
 @contextmanager

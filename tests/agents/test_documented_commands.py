@@ -7,6 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from agent_examples import TINY_RUN
+
+from support.flags import set_flags
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests/files/samples"
@@ -27,14 +30,25 @@ READERS_FILES = {
     "runs/bioterrorist": SAMPLES / "league/generation-1/bioterrorist",
     "runs/league/generation-2": SAMPLES / "league/generation-1",
     "my.yaml": SAMPLES / "config.yaml",
+    "puzzle.yaml": Path(__file__).parent / "samples/puzzle.yaml",
     "game.json": ROOT / "tests/engine/samples/replay_version_1.json",
     "pandemic-1.json": Path(__file__).parent / "samples/save_version_1.json",
 }
 
 
+def take(words, flag):
+    """Remove each use of a flag from the words, and return its values."""
+    values = []
+    while flag in words:
+        at = words.index(flag)
+        values.append(words[at + 1])
+        del words[at : at + 2]
+    return values
+
+
 @pytest.mark.usefixtures("one_thread")
 @pytest.mark.parametrize("line", LINES, ids=lambda line: line[:60])
-def test_a_documented_command_runs(line, command, typing, tiny_flags, monkeypatch):
+def test_a_documented_command_runs(line, command, typing, monkeypatch):
     words = shlex.split(line, comments=True)
     for name, source in READERS_FILES.items():
         if name in line:
@@ -44,13 +58,16 @@ def test_a_documented_command_runs(line, command, typing, tiny_flags, monkeypatc
     monkeypatch.delitem(sys.modules, "my_policies", raising=False)
     typing()
     if words[0] == "evaluate":
+        take(words, "--games")
+        take(words, "--workers")
         words += ["--games", 1, "--workers", 1]
     elif words[0] == "train":
-        is_league = "league" in line
+        is_league, settings = "league" in line, take(words, "--set")
         if "--resume" in words:
             shutil.copytree(SAMPLES / ("league" if is_league else "board_run"), "runs/begun")
         else:
-            words += [*tiny_flags, "--set", "ppo.samples=64"]
-        words += [f"--set={setting}" for setting in TINY_LEAGUE] * is_league
+            take(words, "--workers")
+            settings += [*TINY_RUN, "ppo.samples=64"]
+        words += set_flags(*settings, *TINY_LEAGUE * is_league)
     code, shown, errors = command(*words)
     assert (code, bool(shown)) == (0, True), errors

@@ -3,28 +3,51 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from pandemic_agents.cli.command import Command
 from pandemic_agents.cli.evaluate import evaluate
 from pandemic_agents.cli.play import play
 from pandemic_agents.cli.replay import replay
 from pandemic_agents.cli.train import train
-from pandemic_agents.console import ERR
+from pandemic_agents.console import ERR, OUT
 from pandemic_agents.names import is_import_path
+from pandemic_env import __version__
 from pandemic_env.errors import PandemicError
 
 app = typer.Typer(
-    help="Train and evaluate agents for Pandemic.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(train)
-app.command()(evaluate)
-app.command()(replay)
-app.command()(play)
+for function in (train, evaluate, replay, play):
+    app.command(cls=Command)(function)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        OUT.print(f"pandemic-env {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _flags_of_every_command(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            help="Show the version and exit.",
+            callback=_show_version,
+            is_eager=True,
+            expose_value=False,
+        ),
+    ] = False,
+) -> None:
+    """Train and evaluate agents for Pandemic."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Final
 
 from typer import Option
@@ -12,6 +13,10 @@ from pandemic_env.names import counted
 
 INTERRUPTED: Final = 130
 
+PositionFlag = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Start from the position in this JSON or YAML file."),
+]
 RayFlag = Annotated[
     str | None,
     Option(

@@ -1,0 +1,28 @@
+"""What every command does with its flags before it runs."""
+
+from collections import Counter
+from typing import Any
+
+from typer.core import TyperCommand, TyperOption
+
+from pandemic_agents.errors import ConfigError
+
+
+class Command(TyperCommand):
+    """Takes `--version`, and refuses a repeated flag, of which Click would keep only the last.
+
+    Click's classes are `Any` here, since some releases of Typer have their own copies of them.
+    """
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        version = [flag for flag in ctx.find_root().command.params if flag.name == "version"]
+        return [*super().get_params(ctx), *version]
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(args=list(args))
+        for flag, times in Counter(given).items():
+            if times > 1 and isinstance(flag, TyperOption) and not (flag.multiple or flag.is_flag):
+                raise ConfigError(
+                    f"{flag.opts[0]} is given {times} times, but it takes one value: keep one"
+                )
+        return super().parse_args(ctx, args)
