@@ -22,7 +22,8 @@ from pandemic_agents.registry import policy_for
 from pandemic_env.batch import Batch, Finished
 from pandemic_env.errors import OptionError
 from pandemic_env.faces import referee, rendering
-from pandemic_env.faces.side_batch import Masks, Observations, SideBatch
+from pandemic_env.faces.floats import FloatObservations, as_floats, float_space
+from pandemic_env.faces.side_batch import Masks, SideBatch
 from pandemic_env.seeds import checked_seed
 
 
@@ -62,10 +63,10 @@ class BatchVecEnv(VecEnv):
         self._returns = np.zeros(size)
         self._lengths = np.zeros(size, np.int64)
         self._began = time.monotonic()
-        super().__init__(size, referee.observation_space(layout), referee.action_space(layout))
+        super().__init__(size, float_space(layout), referee.action_space(layout))
         self.metadata = rendering.metadata()
 
-    def reset(self) -> Observations:
+    def reset(self) -> FloatObservations:
         seed, options = self._seeds[0], self._options
         self._reset_seeds()
         self._reset_options()
@@ -78,7 +79,7 @@ class BatchVecEnv(VecEnv):
         self._returns[:] = self._lengths[:] = 0
         if self.render_mode == "human":
             self.render()
-        return observations
+        return as_floats(observations)
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = np.asarray(actions)
@@ -95,7 +96,7 @@ class BatchVecEnv(VecEnv):
         self._returns[dones] = self._lengths[dones] = 0
         if self.render_mode == "human":
             self.render()
-        return observations, rewards, dones, infos
+        return as_floats(observations), rewards, dones, infos
 
     def action_masks(self) -> Masks:
         if self._masks is None:
@@ -146,7 +147,7 @@ class BatchVecEnv(VecEnv):
         result = record.game.result
         assert result is not None
         return {
-            "terminal_observation": self.games.final_observation(record),
+            "terminal_observation": as_floats(self.games.final_observation(record)),
             "TimeLimit.truncated": False,
             "episode": {
                 "r": float(self._returns[record.row]),

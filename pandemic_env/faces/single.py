@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pandemic_env.engine.game import Game
 from pandemic_env.faces import referee, rendering
+from pandemic_env.faces.floats import FloatObservations, as_floats, float_space
 from pandemic_env.faces.seating import check_learner_is_seated, find_side, frozen_seats
 from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES, never_asked
 from pandemic_env.mixture import Mixture
@@ -17,10 +18,8 @@ from pandemic_env.options import BaseOptions
 from pandemic_env.policies import Policies, Policy, start_policy, wants_news
 from pandemic_env.seeds import policy_seed
 
-Observation = NDArray[np.uint8]
 
-
-class SideEnv(gymnasium.Env[Observation, int]):
+class SideEnv(gymnasium.Env[FloatObservations, int]):
     """Each observation is from the seat that decides, which `info["agent"]` names.
 
     `policies` maps other sides, or single seats of any side, to the policies that play them.
@@ -46,7 +45,7 @@ class SideEnv(gymnasium.Env[Observation, int]):
         self._renderer = rendering.Renderer(mix, render_view)
         self.render_mode = self._renderer.mode
         self.side = find_side(mix, side)
-        self.observation_space = referee.observation_space(self._referee.layout)
+        self.observation_space = float_space(self._referee.layout)
         self.action_space = referee.action_space(self._referee.layout)
         self._policies = frozen_seats(mix, self.side, policies)
         self._playing: dict[str, Policy] = {}
@@ -61,7 +60,7 @@ class SideEnv(gymnasium.Env[Observation, int]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+    ) -> tuple[FloatObservations, dict[str, Any]]:
         """Deal a game. One that ends before the controller's first decision is dealt again."""
         known = referee.known_reset_options(self._referee.rules.name, options)
         for attempt in range(MOST_UNSEEN_GAMES):
@@ -71,7 +70,7 @@ class SideEnv(gymnasium.Env[Observation, int]):
                 return self._report({})
         raise never_asked(self.side)
 
-    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+    def step(self, action: int) -> tuple[FloatObservations, float, bool, bool, dict[str, Any]]:
         game = self.game
         if game.result is not None:
             raise ResetNeeded("the game is over: call reset() before step()")
@@ -120,7 +119,7 @@ class SideEnv(gymnasium.Env[Observation, int]):
             self._owed += game.rewards[self._side_in_play]
         self._agent = agent or self._agent
 
-    def _report(self, info: dict[str, Any]) -> tuple[Observation, dict[str, Any]]:
+    def _report(self, info: dict[str, Any]) -> tuple[FloatObservations, dict[str, Any]]:
         seen = self.game.observe(self._agent)
         info.update(agent=self._agent, action_mask=seen["action_mask"])
         if (result := self.game.result) is not None:
@@ -128,4 +127,4 @@ class SideEnv(gymnasium.Env[Observation, int]):
             info["is_success"] = self._side_in_play in result.winning_sides
         if self.render_mode == "human":
             self.render()
-        return seen["observation"], info
+        return as_floats(seen["observation"]), info

@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 from pandemic_env.batch import Batch, Finished
 from pandemic_env.errors import OptionError
 from pandemic_env.faces import referee, rendering
-from pandemic_env.faces.side_batch import Actions, Dones, Masks, Observations, Rewards, SideBatch
+from pandemic_env.faces.episode_statistics import correct_episode_statistics
+from pandemic_env.faces.floats import FloatObservations, as_floats, float_space
+from pandemic_env.faces.side_batch import Actions, Dones, Masks, Rewards, SideBatch
 from pandemic_env.policies import Policies
 from pandemic_env.seeds import checked_seed
 
 Infos = dict[str, Any]
 
 
-class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
+class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
     """Many games of one side in one process. A game restarts in the step that ends it."""
 
     def __init__(
@@ -39,7 +41,7 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
         self._renderer = rendering.Renderer(self.batch.mix, render_view)
         self.render_mode = self._renderer.mode
         self.num_envs = num_envs
-        self.single_observation_space = referee.observation_space(self.batch.layout)
+        self.single_observation_space = float_space(self.batch.layout)
         self.single_action_space = referee.action_space(self.batch.layout)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -48,7 +50,7 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observations, Infos]:
+    ) -> tuple[FloatObservations, Infos]:
         if options and "reset_mask" in options:
             raise OptionError("reset_mask is not available: each game restarts as it ends")
         if known := referee.known_reset_options(self.batch.layout.game, options):
@@ -58,16 +60,16 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
             )
         observations, masks = self._games.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
-        return observations, self._report(masks)
+        return as_floats(observations), self._report(masks)
 
-    def step(self, actions: Actions) -> tuple[Observations, Rewards, Dones, Dones, Infos]:
+    def step(self, actions: Actions) -> tuple[FloatObservations, Rewards, Dones, Dones, Infos]:
         observations, masks, rewards, dones = self._games.step(actions)
         infos = self._report(masks)
         for row in self._games.substituted:
             self._add_info(infos, {"illegal_action": int(actions[row])}, row)
         for record in self._games.finished:
             self._add_info(infos, self._ending(record), record.row)
-        return observations, rewards, dones, np.zeros(self.num_envs, np.bool_), infos
+        return as_floats(observations), rewards, dones, np.zeros(self.num_envs, np.bool_), infos
 
     def action_masks(self) -> Masks:
         if self._masks is None:
@@ -97,4 +99,7 @@ class SideVectorEnv(VectorEnv[Observations, Actions, NDArray[Any]]):
             "result": result.as_dict(),
             "is_success": self._games.won(record),
         }
-        return {"final_obs": self._games.final_observation(record), "final_info": info}
+        return {"final_obs": as_floats(self._games.final_observation(record)), "final_info": info}
+
+
+correct_episode_statistics(SideVectorEnv)

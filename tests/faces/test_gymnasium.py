@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.wrappers import NormalizeObservation, RescaleObservation
 from playing import Recorder, action_for, illegal, legal, play_episode
 
 from pandemic_env import IllegalMoveError, OptionError
@@ -29,6 +30,21 @@ def test_stable_baselines_check_passes_and_finds_the_masks(kit):
     checker.check_env(env)
     _, info = env.reset(seed=0)
     assert np.array_equal(maskable.get_action_masks(env), info["action_mask"])
+
+
+def test_rescaled_observations_keep_their_fractions(kit):
+    env = RescaleObservation(kit.gym(), np.float32(-1), np.float32(1))
+    observation, info = env.reset(seed=0)
+    plain = env.unwrapped.game.observe(info["agent"])["observation"]
+    assert np.allclose(observation, 2 * (plain / kit.layout.high) - 1, atol=1e-6)
+
+
+def test_normalised_observations_are_standard_scores(kit):
+    """Two samples lie one standard deviation on either side of their mean."""
+    env = NormalizeObservation(kit.gym())
+    observations = [env.reset(seed=seed)[0] for seed in (0, 1)]
+    first, second = (kit.gym().reset(seed=seed)[0].astype(float) for seed in (0, 1))
+    assert np.allclose(observations[1], np.sign(second - first), atol=0.1)
 
 
 def test_one_controller_plays_every_seat_from_that_seat(kit):

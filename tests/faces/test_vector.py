@@ -3,7 +3,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
-from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
+from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics, RescaleObservation
 
 from pandemic_env import IllegalMoveError, OptionError
 from pandemic_env.faces.vector import SideVectorEnv
@@ -39,6 +39,7 @@ def test_a_finished_game_is_described_beside_the_new_one(kit):
             final = infos["final_info"]
             seen = record.game.observe(final["agent"][record.row])["observation"]
             assert np.array_equal(infos["final_obs"][record.row], seen)
+            assert infos["final_obs"][record.row].dtype == observations.dtype == np.float32
             assert final["result"]["reason"][record.row] == record.game.result.reason
             assert envs.batch.turns[record.row] == 1
     assert ends >= 4
@@ -58,6 +59,30 @@ def test_gymnasium_wrappers_read_its_infos(kit):
     infos = [info for step in play(envs) for info in step[4]]
     assert {info["agent"] for info in infos} == {"player_0", "player_2", "player_3"}
     assert {info["episode"]["r"] for info in infos if "episode" in info} == {-1}
+
+
+def test_episode_statistics_count_every_step_and_reward(kit):
+    """`make test-slow` also runs this on Gymnasium 1.2.2, whose wrapper ignores `SAME_STEP`."""
+    envs = RecordEpisodeStatistics(kit.vector(4, position=kit.losing, reward="shaped"))
+    lengths, returns, expected_lengths = np.zeros(4, int), np.zeros(4), []
+    for _, rewards, ended, _, infos in play(envs, 40):
+        lengths += 1
+        returns += rewards
+        if ended.any():
+            assert infos["_episode"].tolist() == ended.tolist()
+            assert infos["episode"]["l"][ended].tolist() == lengths[ended].tolist()
+            assert infos["episode"]["r"][ended] == pytest.approx(returns[ended])
+            expected_lengths += lengths[ended].tolist()
+            lengths[ended] = returns[ended] = 0
+    assert len(expected_lengths) > 4
+    assert list(envs.length_queue) == expected_lengths[-100:]
+
+
+def test_rescaled_observations_keep_their_fractions(kit):
+    envs = kit.vector(2, vectorization_mode="sync")
+    plain = envs.reset(seed=0)[0]
+    rescaled = RescaleObservation(envs, np.float32(-1), np.float32(1)).reset(seed=0)[0]
+    assert np.allclose(rescaled, 2 * (plain / kit.layout.high) - 1, atol=1e-6)
 
 
 def test_substitutes_are_reported(kit):
