@@ -51,7 +51,7 @@ class Telling:
             raise OptionError(f"expected a Replay, such as game.replay(), not {replay!r:.60}")
         self.game = replay.final_game()
         self.seat = None if agent is None else self.game.view(agent).seat
-        self._actions = _chosen_ids(self.game, replay)
+        self._actions = _chosen_ids(self.game)
 
     def steps(self) -> list[Step]:
         """Declining a window changes nothing, so it joins the step before."""
@@ -100,8 +100,9 @@ class Telling:
         return Step(known.turns, lines, state_scene(known, Sight(self.seat, None)))
 
 
-def _chosen_ids(game: Game, replay: Replay) -> list[int]:
-    offers = Offers()
+def _chosen_ids(game: Game) -> list[int]:
+    """They come from the game, since an older file may lack the answers to some prompts."""
+    offers, replay = Offers(), game.replay()
     s = game.origin.begin(offers)
     moves = (play_words(game.rules.machine, s, offers, move, True) for _, move in replay.moves)
     return [action for move in moves for action in move]
