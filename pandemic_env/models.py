@@ -1,11 +1,11 @@
 """Checking what people write: the base of every schema, and annotations for its fields."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from pandemic_env.errors import OptionError
+from pandemic_env.errors import OptionError, as_written
 from pandemic_env.names import lookup, with_known_keys, with_renamed_keys
 
 
@@ -16,7 +16,16 @@ def one_of(names: Sequence[str], what: str) -> BeforeValidator:
 
 def keyed_by(names: Sequence[str], what: str) -> BeforeValidator:
     """Annotate a model's field as a mapping from these names."""
-    return BeforeValidator(lambda data: with_known_keys(data, names, what))
+
+    def check(data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            raise OptionError(
+                f"expected a value for each {what}, not {as_written(data)}: name the {what}, as in "
+                f"{{{names[0]}: {data if isinstance(data, int) else '...'}}}"
+            )
+        return with_known_keys(data, names, what)
+
+    return BeforeValidator(check)
 
 
 def renaming_keys(rename: Callable[[Any], str], what: str) -> BeforeValidator:
@@ -41,4 +50,11 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
-        return with_known_keys(data, list(cls.model_fields), "key")
+        keys = list(cls.model_fields)
+        if not isinstance(data, Mapping | cls):
+            usual = [key for key in keys if key not in ("format", "version", "source")][:2]
+            example = ", ".join(f"{key}: ..." for key in usual)
+            raise OptionError(
+                f"expected keys with values, not {as_written(data)}: write them as {{{example}}}"
+            )
+        return with_known_keys(data, keys, "key")

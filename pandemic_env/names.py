@@ -55,6 +55,12 @@ def lookup(
     """Find the index of a name, however it is typed."""
     name = normalise(text) if isinstance(text, str) else ""
     if not name or name not in names:
+        parts = text.split(",") if isinstance(text, str) else []
+        if len(parts) > 1 and all(normalise(part) in names for part in parts):
+            raise error(
+                f"unknown {what} {text!r:.60}: give one name, or where a list is allowed, "
+                f"put it in brackets, as in [{text:.60}]"
+            )
         raise error(f"unknown {what} {text!r:.60}{hint(name, names)}")
     return names.index(name)
 

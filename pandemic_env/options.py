@@ -1,7 +1,7 @@
 """The options that both games take."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator
@@ -13,7 +13,9 @@ from pandemic_env.names import normalise
 DEFAULT_PRESET = "standard"
 # The options that only one game takes.
 OWN_OPTIONS = {"epidemics": "board", "hands": "board", "goal_draft": "board", "difficulty": "dice"}
-_OWNERS = OWN_OPTIONS | {"hot_zones": "dice"}
+# The presets, challenges and expansions of only the dice game, for whoever forgets to choose it.
+DICE_NAMES = ("hot_zones", "experimental_meds")
+_OWNERS = OWN_OPTIONS | dict.fromkeys(DICE_NAMES, "dice")
 
 
 def belongs_to(name: str, game: str) -> str:
@@ -24,10 +26,17 @@ def belongs_to(name: str, game: str) -> str:
     )
 
 
-def refuse_other_games(given: Iterable[object], known: Collection[str]) -> None:
-    """Name the game that an option or a preset is from, since no nearest name would help."""
+def refuse_other_games(
+    preset: object, options: Mapping[Any, Any], own_options: Collection[str]
+) -> None:
+    """Name the game that something is from, since no nearest name would help."""
+    given = [preset, *options]
+    for key, value in options.items():
+        if normalise(str(key)) in ("preset", "challenges", "expansions"):
+            given += value if isinstance(value, list | tuple) else [value]
+    own_games = {OWN_OPTIONS[option] for option in own_options if option in OWN_OPTIONS}
     for name in (normalise(str(text)) for text in given):
-        if name in _OWNERS and name not in known:
+        if name in _OWNERS and _OWNERS[name] not in own_games:
             raise OptionError(belongs_to(name, _OWNERS[name]))
 
 

@@ -42,7 +42,7 @@ class Vocabulary:
         options: Mapping[str, Any],
     ) -> Mixture[Resolved]:
         """An entry's own preset and options come before those given beside `mix`."""
-        refuse_other_games([preset, *options], (*self.presets, *self.names))
+        refuse_other_games(preset, options, self.options)
         common = with_known_keys(options, self.names, "option")
         if (mix := common.pop("mix", None)) is None:
             return Mixture([Entry(resolve(preset, common))])
@@ -53,6 +53,7 @@ class Vocabulary:
             name, weight, own_preset = (own.pop(key, None) for key in ("name", "weight", "preset"))
             with blaming(number, name or own_preset):
                 chosen, game = preset if own_preset is None else own_preset, own.pop("game", None)
+                refuse_other_games(chosen, own, self.options)
                 resolved = resolve(chosen, common | own)
                 if game is not None and normalise(str(game)) != getattr(resolved, "game", None):
                     raise OptionError(f"game={game!r:.60} must be given beside mix")
@@ -115,6 +116,7 @@ class Vocabulary:
         if isinstance(value, Mapping):
             return {"preset" if is_preset else "name": heading} | self._plain(value)
         if not is_preset:
+            refuse_other_games(heading, {}, self.options)
             lookup(heading, (*self.presets, *self.options, *ENTRY_KEYS), "preset or option")
         return {"preset": heading, "weight": value}
 
@@ -123,7 +125,7 @@ class Vocabulary:
             return {"preset": item}
         if not isinstance(item, Mapping):
             raise OptionError(f"expected a preset's name or a set of options, not {item!r:.60}")
-        refuse_other_games(item, self.names)
+        refuse_other_games(None, item, self.options)
         own: dict[str, Any] = with_known_keys(item, (*ENTRY_KEYS, *self.names), "option")
         inner = own.pop("options", None) or {}
         if not isinstance(inner, Mapping):
