@@ -15,9 +15,10 @@ from rich.progress import track
 from pandemic_agents import GameRow, paired_difference, summarise
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.console import ERR
+from pandemic_agents.evaluation.description import describe
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import evaluation_seeds, play_games
-from pandemic_agents.evaluation.report import describe, difference_cell, rate_cell
+from pandemic_agents.evaluation.report import difference_cell, rate_cell
 from pandemic_agents.evaluation.summary import NOBODY
 from pandemic_env import PandemicError
 from printing import print_header, print_row
@@ -50,7 +51,8 @@ def main(
     ):
         match = Match.arrange(setup, agent(team, players), agent(adversary, bioterrorist))
         results[team, adversary] = list(play_games(match, seeds, workers))
-    print(f"{games:,} games a row, seed {seed}, {describe(setup.resolve())}. Intervals are 95%.\n")
+    played = describe(setup.resolve(), setup.position)
+    print(f"{games:,} games a row, seed {seed}, {played}. Intervals are 95%.\n")
     print_outcomes(results)
     print()
     print_differences(results)

@@ -9,6 +9,7 @@ from pandemic_env.engine.rulebook import Rulebook, choose_game
 from pandemic_env.mixture import Mixture
 from pandemic_env.names import lookup
 from pandemic_env.options import BaseOptions
+from pandemic_env.positions import read_position
 
 MAX_GAMES: Final = 10_000_000
 
@@ -38,11 +39,21 @@ class Setup:
         return Setup(None, self.resolve().as_dict(), self.position)
 
 
-def choose_setup(trained: Setup, preset: str | None, settings: dict[str, Any]) -> Setup:
-    """Another preset keeps only the game of `trained`, and another game keeps nothing."""
-    rules, others = choose_game({"game": trained.rules.name} | settings)
-    afresh = preset or rules is not trained.rules
-    setup = Setup(preset, {"game": rules.name}) if afresh else trained
+def choose_setup(trained: Setup, preset: str | None, settings: Mapping[str, Any]) -> Setup:
+    """Apply a user's preset and settings, which are options and perhaps a `position`.
+
+    Another preset or position keeps only the game of `trained`. Another game keeps nothing.
+    """
+    rules, others = choose_game({"game": trained.rules.name, **settings})
+    setup = trained if keeps(trained, preset, settings) else Setup(preset, {"game": rules.name})
+    if "position" in others:
+        setup = replace(setup, position=read_position(others.pop("position")))
     names = ("game", *rules.vocabulary.names)
     changes = {names[lookup(key, names, "option")]: value for key, value in others.items()}
     return replace(setup, options=rules.vocabulary.changed(setup.options, changes))
+
+
+def keeps(trained: Setup, preset: str | None, settings: Mapping[str, Any]) -> bool:
+    """Whether `choose_setup` starts from `trained`, and only replaces some of its options."""
+    rules, _ = choose_game({"game": trained.rules.name, **settings})
+    return not preset and settings.get("position") is None and rules is trained.rules

@@ -239,7 +239,12 @@ def resolve(preset: str | None = None, **options: Any) -> Options:
 
 
 def resolve_for_pawns(pawns: int, preset: str | None, options: dict[str, Any]) -> Options:
-    """Resolve the options of a position, which sets the number of players unless they do."""
+    """Resolve the options of a position, which sets the number of players unless they do.
+
+    A position brings its own Epidemics, so results give `epidemics` as None, which is accepted.
+    """
+    if options.get("epidemics", 0) is None:
+        options = {name: value for name, value in options.items() if name != "epidemics"}
     merged = _merged(preset, options)
     try:
         challenges: tuple[str, ...] = _CHALLENGES.validate_python(merged.get("challenges", ()))

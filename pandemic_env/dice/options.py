@@ -92,5 +92,10 @@ def resolve(preset: str | None = None, **options: Any) -> Options:
 
 
 def resolve_for_pawns(pawns: int, preset: str | None, options: dict[str, Any]) -> Options:
-    """Resolve the options of a position, which sets the number of players unless they do."""
+    """Resolve the options of a position, which sets the number of players unless they do.
+
+    Results give `difficulty` as None where a position sets the marker, so that is accepted.
+    """
+    if options.get("difficulty", "") is None:
+        options = {name: value for name, value in options.items() if name != "difficulty"}
     return resolve(preset, **{"players": pawns} | with_known_keys(options, OPTION_NAMES, "option"))

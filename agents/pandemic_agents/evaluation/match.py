@@ -1,24 +1,32 @@
 """What an evaluation plays: a set-up, and who sits in each seat."""
 
+import inspect
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.names import Agent, run_folder
-from pandemic_agents.registry import policy_for, portable
-from pandemic_agents.setups import Setup
+from pandemic_agents.registry import as_policy, policy_for, portable
+from pandemic_agents.setups import Setup, choose_setup, keeps
 from pandemic_env.errors import OptionError
-from pandemic_env.faces.seating import HOME_SIDES, assign_policies, caveats
+from pandemic_env.faces.seating import HOME_SIDES, assign_policies, caveats, names_of
 from pandemic_env.names import lookup
 from pandemic_env.policies import Policy
 
 
 @dataclass(frozen=True)
 class Match:
-    """`agents` maps every side, and any seat that differs from its side, to who plays it."""
+    """`agents` maps every side, and any seat that differs from its side, to who plays it.
+
+    `side` is the one whose wins are counted.
+    """
 
     setup: Setup
     agents: Mapping[str, Agent]
+    side: str = HOME_SIDES[0]
 
     @classmethod
     def arrange(
@@ -27,26 +35,23 @@ class Match:
         agent: Agent,
         opponent: Agent | None = None,
         seats: Mapping[str, Agent] | None = None,
+        side: str = HOME_SIDES[0],
     ) -> "Match":
-        """Seat `agent` on the players' side and `opponent` on the others, then apply `seats`."""
+        """Seat `agent` on `side` and `opponent` on the others, then apply `seats`."""
         mix = setup.resolve()
         if opponent is not None and len(mix.sides) == 1:
             raise OptionError("an opponent needs a rival side, as in the preset `bioterrorist`")
         rival = "random" if opponent is None else opponent
-        agents = {side: agent if side in HOME_SIDES else rival for side in mix.sides}
+        agents = {each: agent if each in names_of(side) else rival for each in mix.sides}
         places = (*mix.agents, *mix.sides)
         for name, sitter in (seats or {}).items():
             agents[places[lookup(name, places, "seat or side", error=OptionError)]] = sitter
-        return cls(setup, agents)
-
-    @property
-    def home_side(self) -> str:
-        return next(side for side in HOME_SIDES if side in self.agents)
+        return cls(setup, agents, side)
 
     def portable(self) -> "Match":
         """The same match, for a worker that has none of this machine's files."""
         agents = {place: portable(agent) for place, agent in self.agents.items()}
-        return Match(self.setup.portable(), agents)
+        return replace(self, setup=self.setup.portable(), agents=agents)
 
     def policies(self) -> dict[str, Policy]:
         """The policy of each seat. A side's seats share one, and so share its batches."""
@@ -54,9 +59,69 @@ class Match:
         loaded = {place: policy_for(game, agent) for place, agent in self.agents.items()}
         return assign_policies(self.setup.resolve(), loaded)
 
+    def names(self) -> dict[str, str]:
+        """Who plays each seat, in words that are the same however an agent was given."""
+        return {seat: _name_of(policy) for seat, policy in self.policies().items()}
+
     def caveats(self) -> list[str]:
         """Since it loads the policies, this also finds any mistake in their names."""
         return caveats(self.setup.resolve(), self.policies())
+
+
+def arrange_evaluation(
+    agent: Agent,
+    preset: str | None,
+    settings: Mapping[str, Any],
+    opponent: Agent | None = None,
+    seats: Mapping[str, Agent] | None = None,
+) -> Match:
+    """The match that `evaluate` plays, given a preset and settings as for `choose_setup`.
+
+    A run folder as `agent` plays the side that it was trained as, if the game has that side. With
+    no other preset, position or game, it also keeps its set-up and its opponent.
+    """
+    trained = training_setup([agent, opponent, *(seats or {}).values()])
+    setup = choose_setup(trained, preset, settings)
+    sides = setup.resolve().sides
+    side = next(each for each in HOME_SIDES if each in sides)
+    if folder := run_folder(agent):
+        own = read_record(folder).config.side
+        side = own if set(names_of(own)) & set(sides) else side
+    match = Match.arrange(setup, agent, opponent, seats, side)
+    run = repeated_run(agent, preset, settings)
+    if run is None or run.opponent is None or opponent is not None or len(sides) == 1:
+        return match
+    if side != run.side and "bioterrorist" in (side, run.side):
+        return match  # Its own side has left the game, and its opponent played the side it now has.
+    match = Match.arrange(setup, agent, run.opponent, seats, side)
+    if run.opponent in match.agents.values():
+        _require_opponent(run.opponent, agent)
+    return match
+
+
+def repeated_run(agent: Agent, preset: str | None, settings: Mapping[str, Any]) -> Config | None:
+    """The config of the run whose evaluation is repeated: `agent`'s, if it keeps its set-up."""
+    if (folder := run_folder(agent)) is None:
+        return None
+    config = read_record(folder).config
+    return config if keeps(config.setup, preset, settings) else None
+
+
+def _require_opponent(name: str, run: Agent) -> None:
+    """A config can't name `module:callable`, so loading its opponent runs no code of the file's."""
+    try:
+        as_policy(name)
+    except (AgentError, RunError) as error:
+        raise AgentError(
+            f"{run} was evaluated against {name}, which can't be loaded here ({error}): "
+            "say where it is, or name another opponent, with --opponent"
+        ) from None
+
+
+def _name_of(policy: Policy) -> str:
+    kind = policy if inspect.isroutine(policy) else type(policy)
+    digest = str(getattr(policy, "digest", ""))[:16]
+    return f"{kind.__qualname__} {digest}".strip()
 
 
 def training_setup(agents: Iterable[Agent | None]) -> Setup:

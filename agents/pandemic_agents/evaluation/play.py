@@ -11,10 +11,10 @@ from typing import Any, Final, cast
 
 import numpy as np
 
-from pandemic_agents.evaluation.match import Match, training_setup
+from pandemic_agents.evaluation.match import Match, arrange_evaluation
 from pandemic_agents.names import Agent
 from pandemic_agents.registry import as_policy, game_of
-from pandemic_agents.setups import MAX_GAMES, Setup, choose_setup
+from pandemic_agents.setups import MAX_GAMES
 from pandemic_agents.workers import spread, use_ray
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.core.frames import NONE
@@ -25,6 +25,7 @@ from pandemic_env.errors import OptionError
 from pandemic_env.faces.seating import give_caveat
 from pandemic_env.options import BaseOptions
 from pandemic_env.policies import Policy, start_policy, wants_news
+from pandemic_env.positions import PositionSource
 from pandemic_env.seeds import game_seed, policy_seed
 
 # Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
@@ -49,7 +50,8 @@ class GameRow:
     """One game of an evaluation. `Game.new(..., seed=row.seed)` deals it again.
 
     `options` are the game's own. With a `mix`, `entry` names the entry that they came from.
-    `roles` are those of the seats as the first turn began.
+    `roles` are those of the seats as the first turn began. `position` is the one that the game
+    began from, if any, and `agents` says who played each seat.
     """
 
     seed: int
@@ -65,6 +67,8 @@ class GameRow:
     entry: str = ""
     roles: Mapping[str, str] = field(default_factory=dict)
     replay: Replay | None = field(default=None, repr=False)
+    position: Mapping[str, Any] | None = field(default=None, repr=False)
+    agents: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
 
 # Given a job's rows, says which of them are to have their replays.
@@ -83,7 +87,7 @@ def evaluate(
     seed: int = 0,
     opponent: Agent | None = None,
     seats: Mapping[str, Agent] | None = None,
-    position: Mapping[str, Any] | None = None,
+    position: PositionSource | None = None,
     workers: int | None = None,
     ray: str | None = None,
     replays: bool = False,
@@ -92,17 +96,16 @@ def evaluate(
     """Play `games` seeded games and return a row for each, the same for any `workers`.
 
     `policy` plays the players, `opponent` (random by default) the other sides, and `seats`
-    single seats or sides. Each is a policy, or a name that `load` accepts. With no `preset` or
-    `position`, a run folder's own set-up is the default. They play in this process, in `workers`
-    others, or on `ray`, which is as for `use_ray`. With `replays`, each row has its game's.
+    single seats or sides. Each is a policy, or a name that `load` accepts. A run folder plays
+    the side that it was trained as, and with no `preset` or `position` its own set-up and opponent
+    are the default. They play in this process, in `workers` others, or on `ray`, which is as for
+    `use_ray`. With `replays`, each row has its game's.
     """
     if game := game_of(as_policy(policy)):
         options = {"game": game} | options
-    setup = Setup(preset, options, position)
-    if position is None:
-        trained = training_setup([policy, opponent, *(seats or {}).values()])
-        setup = choose_setup(trained, preset, options)
-    match = Match.arrange(setup, policy, opponent, seats)
+    if position is not None:
+        options |= {"position": position}
+    match = arrange_evaluation(policy, preset, options, opponent, seats)
     seeds = evaluation_seeds(seed, games)
     for caveat in match.caveats():  # Also imports what Ray must send, before it starts.
         give_caveat(caveat)
@@ -146,8 +149,9 @@ def play_job(match: Match, keep: Keep | None, seeds: Sequence[int]) -> list[Game
         for table in tables:
             while table.playing:
                 table.ask()
+    played = partial(replace, position=position, agents=match.names())
     rows = [
-        replace(table.row(), options=entry.options, entry=entry.name, roles=table.roles)
+        played(table.row(), options=entry.options, entry=entry.name, roles=table.roles)
         for table, entry in zip(tables, entries, strict=True)
     ]
     for index in np.flatnonzero(keep(rows) if keep else []):

@@ -1,5 +1,7 @@
 """An evaluation as a progress bar, a table and JSON."""
 
+import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -8,6 +10,8 @@ from typing import Any, Final
 from rich.table import Table
 
 from pandemic_agents.console import ERR, OUT, progress_bar
+from pandemic_agents.evaluation.description import describe, describe_entries, mix_played
+from pandemic_agents.evaluation.intervals import wilson_interval
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import GameRow, evaluation_seeds, keep_all, play_games
 from pandemic_agents.evaluation.summary import (
@@ -16,20 +20,13 @@ from pandemic_agents.evaluation.summary import (
     Summary,
     summarise,
     summarise_entries,
-    wilson_interval,
 )
 from pandemic_agents.fingerprint import versions
-from pandemic_env.mixture import Mixture
-from pandemic_env.options import BaseOptions
 from pandemic_env.stand_ins import stand_ins
 
 FORMAT: Final = "pandemic-env evaluation"
 VERSION: Final = 1
 FAILURES_SHOWN: Final = 5
-HEADLINES: Final = {
-    "board": "{players} players, {epidemics} Epidemics",
-    "dice": "the dice game, {players} players, {difficulty}",
-}
 
 
 @dataclass(frozen=True)
@@ -60,15 +57,16 @@ class Report:
         return cls(match, seed, rows, summarise(rows, side))
 
     def as_dict(self) -> dict[str, Any]:
-        mix = self.match.setup.resolve()
+        mix, position = self.match.setup.resolve(), self.match.setup.position
         return {
             "format": FORMAT,
             "version": VERSION,
             "versions": versions([self.match.setup.rules.name]),
             "agents": {place: str(agent) for place, agent in self.match.agents.items()},
-            "options": mix.as_dict(),
+            "setup": describe(mix, position),
+            "options": mix_played(mix, position),
             "stand_ins": sorted({name for each in mix.entries for name in stand_ins(each.options)}),
-            "position": self.match.setup.position,
+            "position": position,
             "seed": self.seed,
             "caveats": self.match.caveats(),
             **asdict(self.summary),
@@ -87,8 +85,12 @@ class Report:
 
     def show(self) -> None:
         OUT.print(", ".join(f"{place}: {agent}" for place, agent in self.match.agents.items()))
-        setup = describe(self.match.setup.resolve())
-        OUT.print(f"{self.summary.games:,} games, seed {self.seed}, {setup}")
+        mix, position = self.match.setup.resolve(), self.match.setup.position
+        OUT.print(f"{self.summary.games:,} games, seed {self.seed}, {describe(mix, position)}")
+        for name, setup in describe_entries(mix, position):
+            OUT.print(f"  {name}: {setup}")
+        rate = rate_cell(self.summary.wins, self.summary.games)
+        OUT.print(f"Win rate of {self.summary.side}: {rate}")
         OUT.print(_table(self.summary))
         if entries := self.entries():
             OUT.print(_entry_table(entries))
@@ -102,14 +104,10 @@ class Report:
             ERR.print("Failed: game seed {seed}, move {move}, {seat}: {error}".format(**failure))
 
 
-def describe(mix: Mixture[BaseOptions]) -> str:
-    """What every result states of its games."""
-    windows = " and ".join(sorted({f"`{entry.options.event_windows}`" for entry in mix.entries}))
-    if mix.is_mixed:
-        return f"a mix of {len(mix.entries)}, {windows} windows"
-    game, options = mix.entries[0].options.game, mix.entries[0].options.as_dict()
-    headline = HEADLINES[game].format_map(options)
-    return ", ".join([headline, *options["challenges"], f"{windows} windows"])
+def is_evaluation(content: bytes) -> bool:
+    """Whether a file holds what `Report.as_dict` gave. Raises `ValueError` if it is not JSON."""
+    data = json.loads(content)
+    return isinstance(data, dict) and data.get("format") == FORMAT
 
 
 def rate_cell(count: int, games: int) -> str:
@@ -130,10 +128,22 @@ def _entry_table(entries: Mapping[str, Summary]) -> Table:
     return table
 
 
+def _outcome_counts(outcomes: Mapping[str, int]) -> dict[str, int]:
+    """A win that teams share counts for each of them, as it does in `Summary.wins`."""
+    wins, shared = Counter[str](), Counter[str]()
+    for winners, count in outcomes.items():
+        for side in (sides := winners.split("+")):
+            wins[side] += count
+            shared[side] += count * (len(sides) > 1)
+    labels = {side: f"Won by {side}" for side in wins} | {NOBODY: "All lose"}
+    for side, count in (+shared).items():
+        labels[side] += f" ({count:,} shared)"
+    return {labels[side]: count for side, count in wins.items()}
+
+
 def _table(summary: Summary) -> Table:
     table = Table("Outcome", "Games", "Rate (95% interval)")
-    for winners, count in summary.outcomes.items():
-        label = "All lose" if winners == NOBODY else f"Won by {winners}"
+    for label, count in _outcome_counts(summary.outcomes).items():
         table.add_row(label, f"{count:,}", rate_cell(count, summary.games))
     if summary.failed:
         table.add_row("Failed", f"{summary.failed:,}", rate_cell(summary.failed, summary.games))

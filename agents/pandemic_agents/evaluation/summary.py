@@ -4,12 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
+from pandemic_agents.evaluation.description import WITHOUT_EFFECT_ON_WINS, options_played
+from pandemic_agents.evaluation.intervals import Estimate, paired_estimate, wilson_interval
 from pandemic_agents.evaluation.play import GameRow
 from pandemic_env.core.seats import SIDES
+from pandemic_env.engine.rulebook import rulebook_named
 from pandemic_env.errors import OptionError
 from pandemic_env.faces.seating import names_of
 from pandemic_env.names import lookup
@@ -41,6 +44,10 @@ class Difference:
 
     mean: float
     interval: tuple[float, float]
+
+    @classmethod
+    def of(cls, estimate: Estimate) -> "Difference":
+        return cls(float(estimate.mean), (float(estimate.low), float(estimate.high)))
 
     @property
     def beats(self) -> bool:
@@ -79,35 +86,91 @@ def summarise_entries(rows: Sequence[GameRow], side: str = "players") -> dict[st
     return {name: summarise(by_entry[name], side) for name in sorted(by_entry)}
 
 
-def wilson_interval(count: int, games: int) -> tuple[float, float]:
-    """The 95% interval of a rate."""
-    from scipy.stats import binomtest  # A second to import, which workers need not pay.
-
-    interval = binomtest(count, games).proportion_ci(0.95, method="wilson")
-    return float(interval.low), float(interval.high)
-
-
 def paired_difference(
     rows: Sequence[GameRow], baseline: Sequence[GameRow], side: str = "players"
 ) -> Difference:
-    """The win rate of `side` in `rows` less that in `baseline`, with its 95% t interval."""
+    """The win rate of `side` in `rows` less that in `baseline`, with its 95% t interval.
+
+    Raises:
+        OptionError: If the two did not play the same deals of the same set-up, if both the side's
+            agent and its opponents differ, or if any game failed.
+    """
     if len(rows) < 2 or [row.seed for row in rows] != [row.seed for row in baseline]:
         raise OptionError("a paired difference needs the same two or more games on both sides")
     side = _side_in(rows, side)
+    _require_no_failure(rows, "first")
+    _require_no_failure(baseline, "second")
+    # The rows of one entry of a mix share their set-up, so one pair of them stands for all.
+    pairs = {
+        (ours.options, theirs.options, id(ours.position), id(theirs.position)): (ours, theirs)
+        for ours, theirs in zip(rows, baseline, strict=True)
+    }
+    for ours, theirs in pairs.values():
+        _require_same_setup(ours, theirs)
+        _require_one_change_of_agents(ours, theirs, side)
     return mean_difference(np.subtract(_wins(rows, side), _wins(baseline, side)).tolist())
 
 
 def mean_difference(gains: Sequence[float]) -> Difference:
-    """The mean of differences between -1 and 1, with its 95% t interval.
+    """The mean of differences of -1, 0 or 1, deal by deal, with its 95% t interval."""
+    return Difference.of(paired_estimate(gains))
 
-    The interval also counts one imagined deal won each way, after Bonett and Price. Without those
-    it shrinks to nothing where few deals differ, as when two agents hardly ever win.
-    """
-    from scipy.stats import sem, t
 
-    padded = [*gains, 1, -1]
-    low, high = t.interval(0.95, len(padded) - 1, fmean(padded), sem(padded))
-    return Difference(fmean(gains), (max(float(low), -1.0), min(float(high), 1.0)))
+def _require_no_failure(rows: Sequence[GameRow], which: str) -> None:
+    """A failed game is no loss, and leaving it out would favour whoever fails in hard games."""
+    if failures := [row.failure for row in rows if row.failure]:
+        raise OptionError(
+            f"{len(failures):,} of the {len(rows):,} games of the {which} evaluation failed, so a "
+            f"paired difference would not measure play: mend the cause and evaluate again. The "
+            f"first failure was {failures[0].seat}'s: {failures[0].error}"
+        )
+
+
+def _require_same_setup(ours: GameRow, theirs: GameRow) -> None:
+    one, other = _setup_of(ours), _setup_of(theirs)
+    unlike = [key for key in one | other if one.get(key) != other.get(key)]
+    if unlike:
+        shown = (
+            f"the {key}"
+            if key in ("position", "components")
+            else f"{key} ({one.get(key)} and {other.get(key)})"
+            for key in (["game"] if "game" in unlike else unlike)
+        )
+        raise OptionError(
+            f"a paired difference needs the same set-up on both sides, and these differ in "
+            f"{', '.join(shown)}: give both evaluations the same preset, options and position"
+        )
+
+
+def _setup_of(row: GameRow) -> dict[str, Any]:
+    """All that decides which games are played, in a form that ignores how it was written."""
+    if row.options is None:
+        return {}
+    played = options_played(row.options, row.position)
+    rules = rulebook_named(row.options.game)
+    return {key: played[key] for key in played if key not in WITHOUT_EFFECT_ON_WINS} | {
+        "game": rules.name,
+        "components": row.options.components_in_play(),
+        "position": None if row.position is None else rules.parse(row.position),
+    }
+
+
+def _require_one_change_of_agents(ours: GameRow, theirs: GameRow, side: str) -> None:
+    """If two sides changed hands, the difference can't be put down to either."""
+    if ours.options is None:
+        return
+    changed = {
+        ours.options.side_of(seat): f"{ours.agents[seat]} and {theirs.agents[seat]}"
+        for seat in ours.options.agents
+        if seat in ours.agents.keys() & theirs.agents.keys()
+        and ours.agents[seat] != theirs.agents[seat]
+    }
+    rivals = [name for name in changed if name not in names_of(side)]
+    if rivals and len(rivals) < len(changed):
+        raise OptionError(
+            f"a paired difference needs two agents to meet the same opponent, and {rivals[0]} was "
+            f"played by {changed[rivals[0]]}: give both evaluations the same opponent"
+        )
 
 
 def _side_in(rows: Sequence[GameRow], side: str) -> str:

@@ -9,7 +9,9 @@ from typing import Any, Final, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
+from pandemic_agents.evaluation.description import describe, options_played
 from pandemic_agents.evaluation.summary import Difference, mean_difference
+from pandemic_agents.setups import Setup
 from pandemic_agents.suites.ledger import Ledger, Played
 from pandemic_agents.suites.plan import Matchup, MatchupKey, Plan
 from pandemic_agents.suites.roles import RoleEffect, role_effects
@@ -44,7 +46,10 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`agent`'s win rate less `baseline`'s. Neither is `better` if any of their games failed."""
+    """`agent`'s win rate less `baseline`'s.
+
+    If any of their games failed, neither is `better`, and the interval is -1 to 1.
+    """
 
     agent: str
     baseline: str
@@ -76,6 +81,11 @@ class ScenarioResult:
     compare_with: str | None
     contests: list[Contest]
     pairings: list[Pairing]
+
+    @property
+    def setup(self) -> str:
+        """The scenario's games in words."""
+        return describe(Setup(None, self.options, self.position).resolve(), self.position)
 
     def title_of(self, contest: Contest) -> str:
         if contest.other is None:
@@ -140,6 +150,15 @@ class Results:
         """Each with its title."""
         return [(each.title_of(one), one) for each in self.scenarios for one in each.contests]
 
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know to understand the win rates."""
+        return [
+            f"{each.name} does not play whole games ({each.setup})."
+            for each in self.scenarios
+            if each.position is not None
+        ]
+
     def as_dict(self) -> dict[str, Any]:
         return {"format": FORMAT, "version": VERSION, **asdict(self)}
 
@@ -185,7 +204,7 @@ class _Scorer:
             name=scenario.name,
             kind=scenario.kind,
             game=scenario.resolved.game,
-            options=scenario.resolved.as_dict(),
+            options=options_played(scenario.resolved, scenario.position),
             position=scenario.position,
             games=self._plan.suite.games_of(scenario),
             first_seed=game_seed("evaluation", self._plan.suite.seed, 0),
@@ -238,9 +257,10 @@ class _Scorer:
 
 def _compare(agent: str, baseline: str, parts: Mapping[str, _Part]) -> Comparison:
     gain = parts[agent].less(parts[baseline])
+    if parts[agent].failed or parts[baseline].failed:
+        return Comparison(agent, baseline, Difference(gain.mean, (-1.0, 1.0)), None)
     better = agent if gain.beats else baseline if gain.interval[1] < 0 else None
-    spoilt = parts[agent].failed or parts[baseline].failed
-    return Comparison(agent, baseline, gain, None if spoilt else better)
+    return Comparison(agent, baseline, gain, better)
 
 
 def _failures(plan: Plan, ledger: Ledger) -> Iterator[FailedGame]:

@@ -1,12 +1,14 @@
 """How much each role helps an agent."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from statistics import fmean
 
-from pandemic_agents.evaluation.summary import mean_difference
+import numpy as np
+
+from pandemic_agents.evaluation.intervals import RoleGames, role_estimate
+from pandemic_agents.evaluation.summary import Difference
 from pandemic_agents.suites.ledger import Ledger, Played
 from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_agents.suites.scores import won
@@ -27,29 +29,22 @@ class RoleEffect:
 
 
 def role_effects(plan: Plan, ledger: Ledger) -> list[RoleEffect]:
-    """Scenarios share their seeds, so the games of one deal count together as one observation.
-
-    A deal without the role counts too, since it is part of the usual rate that is subtracted.
-    """
-    gains: dict[_Key, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    times_held: dict[_Key, Counter[int]] = defaultdict(Counter)
+    """The effect of each role that an entered agent was dealt, over all its matchups."""
+    found: dict[_Key, list[RoleGames]] = defaultdict(list)
     for matchup in filter(partial(_shows_roles, plan), plan.matchups.values()):
         games = ledger.games_of(matchup)
-        usual = fmean(won(matchup, played) for played in games)
-        excesses = [won(matchup, played) - usual for played in games]
+        wins = np.array([won(matchup, played) for played in games])
         holdings = [_roles_held(matchup, played) for played in games]
-        for role, times in Counter(chain(*holdings)).items():
+        for role in set(chain(*holdings)):
             key = matchup.agent.name, matchup.scenario.resolved.game, role
-            for deal, (roles, excess) in enumerate(zip(holdings, excesses, strict=True)):
-                gains[key][deal] += ((role in roles) - times / len(games)) * excess
-            times_held[key].update(deal for deal, roles in enumerate(holdings) if role in roles)
-    return [_effect(key, list(gains[key].values()), times_held[key]) for key in sorted(gains)]
+            found[key].append(RoleGames(np.array([role in roles for roles in holdings]), wins))
+    return [_effect(key, found[key]) for key in sorted(found)]
 
 
-def _effect(key: _Key, gains: list[float], times_held: Counter[int]) -> RoleEffect:
-    scale = len(gains) / times_held.total()
-    gain = mean_difference([each * scale for each in gains])
-    return RoleEffect(*key, len(times_held), gain.mean, gain.interval)
+def _effect(key: _Key, matchups: list[RoleGames]) -> RoleEffect:
+    deals = np.unique(np.concatenate([np.flatnonzero(each.held) for each in matchups]))
+    effect = Difference.of(role_estimate(matchups))
+    return RoleEffect(*key, len(deals), effect.mean, effect.interval)
 
 
 def _shows_roles(plan: Plan, matchup: Matchup) -> bool:

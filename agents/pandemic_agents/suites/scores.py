@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Final
 
-from pandemic_agents.evaluation.summary import wilson_interval
+from pandemic_agents.evaluation.intervals import wilson_interval
 from pandemic_agents.suites.ledger import Played
 from pandemic_agents.suites.plan import Matchup
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pandemic_agents.checkpoints.record import LeagueRecord, PhaseName, Record, Strength, Validation
-from pandemic_agents.evaluation.summary import wilson_interval
+from pandemic_agents.evaluation.intervals import wilson_interval
 
 TITLES: Final[Mapping[PhaseName, str]] = {"imitation": "Imitation", "ppo": "PPO"}
 
