@@ -23,6 +23,10 @@ class RunError(PandemicError):
     """A run folder that cannot be read, continued or written."""
 
 
+class DivergenceError(RunError):
+    """A network whose weights or outputs are no longer finite numbers."""
+
+
 class ClusterError(PandemicError):
     """A Ray that cannot be started or joined, or that cannot do a job."""
 

@@ -24,7 +24,6 @@ from pandemic_env.errors import OptionError
 from pandemic_env.faces import referee, rendering
 from pandemic_env.faces.floats import FloatObservations, as_floats, float_space
 from pandemic_env.faces.side_batch import Masks, SideBatch
-from pandemic_env.seeds import checked_seed
 
 
 def make_vec_env(
@@ -38,7 +37,6 @@ def make_vec_env(
     **options: Any,
 ) -> "BatchVecEnv":
     """`size` games in which the learner plays `side`, and `policies` (or random) the rest."""
-    seed = checked_seed(seed)
     batch = Batch(preset, size=size, seed=seed, **options)
     game = batch.layout.game
     frozen = {place: policy_for(game, agent) for place, agent in (policies or {}).items()}

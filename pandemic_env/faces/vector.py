@@ -15,7 +15,6 @@ from pandemic_env.faces.episode_statistics import correct_episode_statistics
 from pandemic_env.faces.floats import FloatObservations, as_floats, float_space
 from pandemic_env.faces.side_batch import Actions, Dones, Masks, Rewards, SideBatch
 from pandemic_env.policies import Policies
-from pandemic_env.seeds import checked_seed
 
 Infos = dict[str, Any]
 
@@ -35,7 +34,6 @@ class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
         **options: Any,
     ) -> None:
         self.metadata = rendering.metadata() | {"autoreset_mode": AutoresetMode.SAME_STEP}
-        seed = checked_seed(seed)
         self.batch = Batch(preset, size=num_envs, seed=seed, **options)
         self._games = SideBatch(self.batch, side, policies, seed)
         self._renderer = rendering.Renderer(self.batch.mix, render_view)

@@ -3,6 +3,7 @@ import pytest
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.settings import SHIPPED, shipped_names
+from pandemic_agents.setups import Setup
 
 CLEAN = "preset: heroic\noptions:\n  players: 3\nppo:\n  learning_rate: 0.0001\n  samples: 1000\n"
 
@@ -56,6 +57,29 @@ def test_keys_left_out_have_their_defaults(config_from):
 
 def test_naming_a_preset_inherits_no_option(config_from):
     assert config_from("preset: standard").setup.resolve().options.players == 4
+
+
+@pytest.mark.parametrize(
+    "content", ["options: {epidemics: 5}", "Options:", "options: {game: dice}", "game: board"]
+)
+def test_options_without_a_preset_are_refused_with_what_to_add(config_from, content):
+    with pytest.raises(ConfigError, match=r"without `preset`.*add `preset: introductory`"):
+        config_from(content)
+
+
+def test_each_cure_for_options_without_a_preset_gives_the_game_that_it_promises(config_from):
+    like_the_default = "preset: introductory\noptions: {epidemics: 5, players: 2, reward: shaped}"
+    assert config_from(like_the_default) == load_config(settings=["epidemics=5"])
+    alone = config_from("preset: standard\noptions: {hands: private}")
+    assert alone.setup.resolve() == Setup(options={"hands": "private"}).resolve()
+
+
+@pytest.mark.parametrize(
+    ("preset", "players"), [("heroic", 2), ("solo", 1), ("team", 4), ("bioterrorist", 4)]
+)
+def test_another_preset_keeps_the_reward_and_any_legal_number_of_players(preset, players):
+    options = load_config(settings={"preset": preset}).setup.resolve().options
+    assert (options.players, options.reward) == (players, "shaped")
 
 
 def test_settings_reach_sections_and_options():

@@ -11,9 +11,12 @@ from agent_examples import TINY_RUN
 from pandemic_agents import evaluate, load
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_league, read_record
+from pandemic_agents.evaluation.play import play_games
 from pandemic_agents.training import tables
+from pandemic_agents.training.games import match_for, strength_seeds, validation_seeds
 from pandemic_agents.training.league import League
 from pandemic_agents.training.trainer import Run
+from support.flags import set_flags
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
@@ -23,8 +26,7 @@ TINY_LEAGUE += ["league={generations: 2, pool_size: 3, rival_ppo: {samples: 64}}
 
 
 def flags(*settings):
-    pairs = [("--set", setting) for setting in (*TINY_LEAGUE, *settings)]
-    return ["--config", "league", *(word for pair in pairs for word in pair)]
+    return ["--config", "league", *set_flags(*TINY_LEAGUE, *settings)]
 
 
 def digests(folder):
@@ -49,6 +51,21 @@ def test_each_generation_goes_on_from_the_last_and_can_be_evaluated(league):
     assert evaluate(players, "bioterrorist", opponent=opponent, games=1)[0].failure is None
 
 
+@pytest.mark.parametrize("side", SIDES)
+def test_a_generation_must_beat_the_last_on_the_same_games(league, side):
+    for number in (1, 2):
+        last, record = (read_record(league.folder_of(n, side)) for n in (number - 1, number))
+        assert record.curve[0].score(side) == last.best.score(side) <= record.best.score(side)
+
+
+def test_a_league_resumed_with_other_games_measures_every_generation_on_them(league, tmp_path):
+    folder = shutil.copytree(league.folder, tmp_path / "league")
+    settings = [*TINY_LEAGUE, "evaluation.validation_games=2"]
+    League.resume(folder, load_config("league", settings)).train()
+    assert [each.games for each in read_league(folder).strengths] == [2] * 6
+    assert digests(folder) == digests(league.folder)
+
+
 @pytest.mark.parametrize(("side", "latest"), [("players", 1), ("bioterrorist", 2)])
 def test_a_pool_has_the_fixed_opponent_and_the_latest_and_earlier_rivals(league, side, latest):
     (rival,) = set(SIDES) - {side}
@@ -66,7 +83,10 @@ def test_it_records_and_plots_each_generations_strength(league):
     assert [(each.generation, each.side) for each in strengths] == [
         (number, side) for number in range(3) for side in SIDES
     ]
-    assert strengths[-1].wins == read_record(league.folder_of(2, "bioterrorist")).best.wins
+    his = league.sides["bioterrorist"]
+    rows = play_games(match_for(his, league.folder_of(2, "bioterrorist")), strength_seeds(his))
+    assert strengths[-1].wins == sum("bioterrorist" in row.winning_sides for row in rows)
+    assert set(strength_seeds(his)).isdisjoint(validation_seeds(his))
     assert (league.folder / "league.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -106,6 +126,7 @@ def test_every_team_has_its_own_generations(command):
     ("settings", "cause"),
     [
         (["preset=introductory", "opponent=null"], "a league needs a rival side"),
+        (["ppo.pool=[heuristic]"], "remove `ppo.pool`"),
         (["rllib=true"], "no league or pool"),
         (["league.rival_ppo={sample: 9}"], "league.rival_ppo: unknown key 'sample'"),
         (["league.pool_size=9"], "a pool of 9 needs ppo.games"),

@@ -111,6 +111,20 @@ def test_a_rollout_holds_steps_with_and_without_hinterlands():
     assert torch.allclose(network.value_of(batch.observations), batch.old_values, atol=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("games", "steps", "batch_size", "sizes"),
+    [(3, 3, 8, [9]), (3, 3, 2, [2, 2, 2, 3]), (2, 5, 4, [4, 4, 2]), (2, 1, 8, [2])],
+)
+def test_no_minibatch_has_one_sample_and_none_is_left_out(games, steps, batch_size, sizes):
+    settings = f"ppo={{games: {games}, steps: {steps}, batch_size: {batch_size}}}"
+    config = load_config(settings=[*TINY_RUN, settings])
+    network = new_network(config)
+    ppo = Ppo(config, network, plain_descent(network), 0)
+    ppo.step(0.0)
+    assert parameters_to_vector(network.parameters()).isfinite().all()
+    assert [len(batch.actions) for batch in ppo.rollout.get(batch_size)] == sizes
+
+
 def test_the_logged_return_and_win_rate_are_of_whole_games():
     config = make_config({"position": CURE_OR_LOSE}, [*TINY_RUN, "ppo.steps=16"])
     torch.manual_seed(0)

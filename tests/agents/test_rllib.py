@@ -15,6 +15,7 @@ from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.setups import Setup
 from pandemic_env import Game
+from support.flags import set_flags
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +25,7 @@ MIX = "mix=[{players: 2}, bioterrorist, {preset: team, players: 6, expansions: o
 
 
 def flags(*settings):
-    return ["--config", "rllib", *(word for each in settings for word in ("--set", each))]
+    return ["--config", "rllib", *set_flags(*settings)]
 
 
 def unlucky_run(settings, is_right):
@@ -86,9 +87,9 @@ def test_every_side_of_a_mix_gets_a_run_folder_and_the_run_resumes(host):
     folders = [run, *(run / side for side in ("bioterrorist", "team_1", "team_2"))]
     before = [read_record(folder) for folder in folders]
     assert [[point.phase for point in record.curve] for record in before] == [
-        ["imitation", "ppo"]
+        ["imitation", "imitation", "ppo"]
     ] * 4
-    assert {path.suffix for path in run.glob("team_1/*.*")} == {".json", ".safetensors", ".png"}
+    assert {path.suffix for path in run.glob("team_1/[!.]*.*")} == {".json", ".safetensors", ".png"}
     assert {address for _, _, address in contacts(log)} - {"::1"} == {"127.0.0.1"}
     assert not (host.scratch / "home/ray_results").exists()
 

@@ -25,6 +25,7 @@ from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.lessons import lambda_returns
 from pandemic_agents.training.trainer import Run
 from pandemic_env import Game
+from support.flags import set_flags
 
 
 @pytest.fixture
@@ -43,17 +44,14 @@ def unlucky_run(folder, settings, is_right):
     return next(run for run in runs if not is_right(run))
 
 
-def same_tensors(one, other):
-    return one.keys() == other.keys() and all(torch.equal(one[key], other[key]) for key in one)
-
-
 def test_a_run_leaves_its_curve_logs_and_evaluation(finished_run):
     assert (finished_run / "curve.png").read_bytes().startswith(b"\x89PNG")
     scalars = EventAccumulator(str(finished_run / "tensorboard")).Reload().Tags()["scalars"]
     assert {"imitation/agreement", "ppo/approx_kl", "validation/win_rate"} <= set(scalars)
     result = json.loads((finished_run / "evaluation.json").read_text())
     assert (result["games"], result["failed"]) == (4, 0)
-    assert [point.phase for point in read_record(finished_run).curve] == ["imitation", "ppo"]
+    curve = [(point.phase, point.samples) for point in read_record(finished_run).curve]
+    assert curve == [("imitation", 0), ("imitation", 192), ("ppo", 192 + 128)]
 
 
 def test_evaluating_a_run_folder_repeats_its_final_evaluation(finished_run, command):
@@ -75,34 +73,24 @@ def test_a_seed_repeats_its_run_in_a_new_folder(finished_run, command, tiny_flag
 
 
 @pytest.mark.slow
-def test_a_run_does_not_depend_on_its_workers(command, tiny_flags):
+def test_a_run_does_not_depend_on_its_workers(command):
     two_jobs = "imitation={samples: 50000, round_samples: 25000, passes: 0.01}"
     for workers in (1, 2):
-        command("train", *tiny_flags, "--set", two_jobs, "--set", f"workers={workers}")
+        command("train", *set_flags(*TINY_RUN, two_jobs, f"workers={workers}"))
     assert read_record(Path("runs/default")).digest == read_record(Path("runs/default-2")).digest
 
 
 @pytest.mark.slow
-def test_ppo_against_the_heuristic_does_not_depend_on_its_workers(command, tiny_flags):
-    flags = ["--config", "team", *tiny_flags, "--set", "ppo={games: 64, samples: 1024}"]
+def test_ppo_against_the_heuristic_does_not_depend_on_its_workers(command):
+    settings = [*TINY_RUN, "ppo={games: 64, samples: 1024}"]
     for workers in (1, 2):
-        command("train", *flags, "--set", f"workers={workers}")
+        command("train", "--config", "team", *set_flags(*settings, f"workers={workers}"))
     assert read_record(Path("runs/team")).digest == read_record(Path("runs/team-2")).digest
 
 
 def test_validation_meets_no_deal_of_the_evaluation():
     config = load_config(settings=TINY_RUN)
     assert not set(validation_seeds(config)) & {row.seed for row in evaluate("random", games=4)}
-
-
-def test_a_worse_network_does_not_replace_a_better_one(run_copy):
-    run = Run.resume(run_copy, load_config(settings=[*TINY_RUN, "ppo.samples=192"]))
-    run.record.curve[0].wins = 3
-    kept = run.best
-    run.train()
-    saved = tensors.read_tensors(run_copy, read_record(run_copy))
-    assert same_tensors(saved["best"], kept)
-    assert not same_tensors(saved["latest"], kept)
 
 
 def test_a_phase_ends_with_its_samples_or_its_minutes():
@@ -135,7 +123,7 @@ def test_ctrl_c_saves_and_resume_finishes(command, tiny_flags, monkeypatch):
         patch.setattr(Imitation, "step", interrupted)
         code, _, errors = command("train", *tiny_flags)
     assert (code, read_record(Path("runs/default")).samples) == (130, 128)
-    assert "--resume" in errors
+    assert "pandemic-env train --resume --out runs/default" in errors
     assert command("train", "--resume")[0] == 0
     assert read_record(Path("runs/default")).samples == 128 + 128 + 128
 
@@ -152,26 +140,9 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(run_copy, monkeypatch):
     assert Run.resume(run_copy).record == before
 
 
-def test_a_kill_in_the_first_save_leaves_a_folder_that_can_start_again(tmp_path):
-    (tmp_path / "tensors-0123.safetensors").touch()
-    (tmp_path / ".checkpoint.json.7.part").touch()
-    run = Run.start(load_config(settings=TINY_RUN), tmp_path)
-    assert [path.name for path in tmp_path.glob("*.safetensors")] == [run.record.tensors_file]
-
-
 def test_a_run_that_is_training_cannot_be_resumed_beside_itself(run_copy, refused):
     with locked(run_copy):
         assert "another command" in refused("train", "--resume", "--out", run_copy)
-
-
-def test_validations_on_other_deals_do_not_decide_which_network_is_kept(run_copy, command):
-    run = Run.resume(run_copy)
-    run.record.curve[0].wins = 3
-    run.save()
-    changes = ["--set", "ppo.samples=192", "--set", "evaluation.validation_games=4"]
-    _, out, _ = command("train", "--resume", "--out", run_copy, *changes)
-    assert "ppo.samples was 128, and is now 192" in out
-    assert read_record(run_copy).best.games == 4
 
 
 def test_a_run_keeps_the_values_of_its_components_file(tmp_path):
@@ -184,7 +155,7 @@ def test_a_run_keeps_the_values_of_its_components_file(tmp_path):
 
 
 @pytest.mark.slow
-def test_training_that_is_killed_again_and_again_finishes(tmp_path, tiny_flags):
+def test_training_that_is_killed_again_and_again_finishes(tmp_path):
     """It saves after every update, so that most kills land in a save or close to one."""
     program = (
         "from pandemic_agents.training import trainer; trainer.SECONDS_BETWEEN_SAVES = 0;"
@@ -192,7 +163,7 @@ def test_training_that_is_killed_again_and_again_finishes(tmp_path, tiny_flags):
     )
     start = [sys.executable, "-c", program, "train", "--out", tmp_path]
     record = tmp_path / "checkpoint.json"
-    flags, samples, random = [*tiny_flags, "--set", "ppo.samples=20000"], [], Random(0)
+    flags, samples, random = set_flags(*TINY_RUN, "ppo.samples=20000"), [], Random(0)
     for _ in range(5):
         before = record.read_bytes() if samples else b""
         with subprocess.Popen([*start, *flags]) as process:
@@ -220,6 +191,8 @@ def test_loading_a_run_unpickles_nothing(finished_run, monkeypatch):
         ([], "--resume"),
         (["--resume", "--set", "network.city=9"], "`network` cannot change"),
         (["--resume", "--set", "players=3"], "`options` cannot change"),
+        (["--resume", "--preset", "heroic"], "`preset` cannot change"),
+        (["--resume", "--set", "start_from=pretrained"], "`start_from` cannot change"),
     ],
 )
 def test_an_existing_run_is_never_spoilt(run_copy, refused, flags, cause):
@@ -257,6 +230,14 @@ def test_a_truncated_file_is_named(run_copy, refused, pattern):
     ("flags", "cause"),
     [
         (["--config", "scrach"], "scratch"),
+        (["--config", "nosuch"], "Give the path of a YAML file, or one of against_bioterrorist"),
+        (["--preset", "hot_zones"], "--game dice"),
+        (["--preset", "heroic", "--set", "preset=lab"], "preset is given twice"),
+        (["--set", "challenges=mutation", "--set", "challenges=lab"], "challenges is given twice"),
+        (["--preset", "team", "--set", "players=2"], "the team game takes 4 or 6"),
+        (["--position", "nowhere.yaml"], "nowhere.yaml"),
+        (["--set", "preset=[1]"], "preset"),
+        (["--set", "position=3"], "position"),
         (["--config", "my/own.yaml"], "my/own.yaml"),
         (["--set", "ppo.gama=1"], "gamma"),
         (["--set", "players=9"], "players"),

@@ -1,5 +1,8 @@
 """The VecEnv, and the traps that MaskablePPO sets for one."""
 
+import copy
+import pickle
+
 import numpy as np
 import pygame
 import pytest
@@ -88,6 +91,13 @@ def test_the_maskable_evaluation_plays_whole_games():
 def test_environments_with_no_seed_deal_different_games():
     """Or one made for evaluation would play the training's."""
     assert not np.array_equal(*(make_vec_env(size=SIZE).reset() for _ in range(2)))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("seed", [None, 3])
+def test_copies_deal_the_same_games_only_if_seeded(duplicate, seed):
+    env = make_vec_env(size=SIZE, seed=seed)
+    assert np.array_equal(duplicate(env).reset(), env.reset()) == (seed is not None)
 
 
 def test_a_substitution_is_reported():

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
@@ -125,6 +128,13 @@ def test_editing_the_masks_in_the_infos_changes_nothing(kit):
     envs = kit.vector(2)
     envs.reset(seed=0)[1]["action_mask"][:] = 0
     assert envs.unwrapped.action_masks().any(axis=1).all()
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("seed", [None, 3])
+def test_copies_deal_the_same_games_only_if_seeded(kit, duplicate, seed):
+    envs = kit.vector(4, seed=seed)
+    assert np.array_equal(duplicate(envs).reset()[0], envs.reset()[0]) == (seed is not None)
 
 
 def test_a_seed_may_be_given_when_it_is_made(kit):

@@ -1,6 +1,7 @@
 """The settings of a training run. `configs/default.yaml` explains them and holds the defaults."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Final, Self
 
@@ -18,8 +19,8 @@ from pandemic_agents.settings import (
 from pandemic_agents.setups import MAX_GAMES, Setup
 from pandemic_agents.workers import MAX_WORKERS
 from pandemic_env.core.seats import SIDES
-from pandemic_env.engine.rulebook import choose_game
-from pandemic_env.errors import explain
+from pandemic_env.engine.rulebook import Rulebook, choose_game
+from pandemic_env.errors import PandemicError, explain
 from pandemic_env.files import check_version, read_yaml
 from pandemic_env.models import NUMBER, Model, one_of
 from pandemic_env.names import lookup, normalise
@@ -30,6 +31,8 @@ VERSION: Final = 1
 MAX_POOL: Final = 256
 MAX_ROLLOUT: Final = 2**22
 
+# Values by their keys, or `KEY=VALUE` texts, of which a later one replaces an earlier one.
+Settings = Mapping[str, Any] | Sequence[str]
 
 Count = Annotated[int, NUMBER, Field(ge=0, lt=2**63)]
 Size = Annotated[Count, Field(ge=1)]
@@ -137,6 +140,11 @@ class Config(Model):
             raise ConfigError(f"league.rival_ppo: {explain(error)}") from None
 
     @property
+    def validation_settings(self) -> tuple[str | None, int]:
+        """Those that a resumed run may change, and that make its validation games other games."""
+        return self.opponent, self.evaluation.validation_games
+
+    @property
     def setup(self) -> Setup:
         return Setup(self.preset, self.options, self.position)
 
@@ -145,17 +153,21 @@ class Config(Model):
         return self.setup.rules.name
 
 
-def load_config(source: str | Path = "default", settings: Sequence[str] = ()) -> Config:
-    """Read a file, or a shipped config by name, and apply `KEY=VALUE` settings to it."""
-    return make_config(read_settings(source, SHIPPED, "config"), settings, str(source))
+def load_config(source: str | Path = "default", settings: Settings = ()) -> Config:
+    """Read a file, or a shipped config by name, and apply the settings to it."""
+    given, origin = read_settings(source, SHIPPED, "config"), str(source)
+    config = make_config(given, settings, origin)
+    _require_preset(normalise_keys(given, origin), origin)
+    return config
 
 
-def make_config(given: object, settings: Sequence[str] = (), origin: str = "config") -> Config:
+def make_config(given: object, settings: Settings = (), origin: str = "config") -> Config:
     """Fill in what `given` leaves out from the default config, apply `settings` and validate."""
     data = _over_defaults(_tidy(given, origin))
     changes: dict[str, Any] = {name: {} for name in SECTIONS}
-    for setting in settings:
-        _assign(changes, *parse_assignment(setting))
+    pairs = settings.items() if isinstance(settings, Mapping) else map(parse_assignment, settings)
+    for key, value in pairs:
+        _assign(changes, key, value)
     _apply(data, changes)
     try:
         config = Config.model_validate(data)
@@ -189,6 +201,19 @@ def _tidy(given: object, origin: str) -> dict[str, Any]:
     return data
 
 
+def _require_preset(given: Mapping[str, Any], origin: str) -> None:
+    """Options alone look like changes to the default's game, but would replace all of it."""
+    is_board = normalise(str(given.get("game"))) == "board"  # The default's, so it names no other.
+    if "preset" in given or not ("options" in given or is_board):
+        return
+    key = "options" if "options" in given else "game"
+    raise ConfigError(
+        f"{origin} gives `{key}` without `preset`, which drops the default's preset and options. "
+        "For the default's game, add `preset: introductory`, and `players: 2` and "
+        "`reward: shaped` under `options`. For these options alone, add `preset: standard`"
+    )
+
+
 def _over_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
     data = _tidy(read_yaml(SHIPPED / "default.yaml"), "default.yaml")
     if any(key in given for key in GAME_KEYS):
@@ -206,6 +231,24 @@ def _apply(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
     data["options"] = rules.vocabulary.without(data["options"], replaced)
     for key, value in changes.items():
         data[key] = data[key] | value if key in SECTIONS else value
+    if changes.keys() & {"preset", "position"} and "players" not in changes["options"]:
+        _fit_players(data, rules)
+
+
+def _fit_players(data: dict[str, Any], rules: Rulebook) -> None:
+    """The config's number of players gives way where a new preset or position rules it out."""
+    options = rules.vocabulary.without(data["options"], ["players"])
+    setup = Setup(data["preset"], data["options"], data["position"])
+    if not _is_legal(setup) and _is_legal(replace(setup, options=options)):
+        data["options"] = options
+
+
+def _is_legal(setup: Setup) -> bool:
+    try:
+        setup.resolve()
+    except PandemicError:
+        return False
+    return True
 
 
 def _assign(data: dict[str, Any], key: str, value: Any) -> None:

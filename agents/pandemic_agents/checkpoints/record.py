@@ -1,5 +1,6 @@
 """The JSON half of a checkpoint, and a league's record."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, TypeVar
 
@@ -9,7 +10,7 @@ from pandemic_agents.checkpoints.config import Config, PhaseConfig, make_config
 from pandemic_agents.errors import RunError
 from pandemic_env.engine.layout import layout
 from pandemic_env.engine.rulebook import GAMES
-from pandemic_env.errors import explain
+from pandemic_env.errors import FileFormatError, explain
 from pandemic_env.files import check_version, read_json
 
 FORMAT: Final = "pandemic-env checkpoint"
@@ -17,6 +18,8 @@ VERSION: Final = 1
 # Goes up with any change to what the networks make of their weights, such as a new feature.
 ARCHITECTURE: Final = 1
 RECORD_FILE: Final = "checkpoint.json"
+# The next record, while its tensors are being written.
+DRAFT_FILE: Final = ".checkpoint.next.json"
 LEAGUE_FORMAT: Final = "pandemic-env league"
 LEAGUE_FILE: Final = "league.json"
 
@@ -54,6 +57,11 @@ class Validation(_Stored):
     mean_return: float
     mean_cures: float
 
+    def score(self, side: str) -> tuple[float, float, float]:
+        """Wins decide between two networks, then the mean return, and then the cures."""
+        cures = -self.mean_cures if side == "bioterrorist" else self.mean_cures
+        return self.wins / self.games, self.mean_return, cures
+
 
 class _Configured(_Stored):
     format: str
@@ -70,7 +78,8 @@ class Record(_Configured):
     """All that a checkpoint holds besides tensors.
 
     `digest` is the SHA-256 of their file, and `parent` that of the run that it started from.
-    The points of `curve` before `comparable_from` met another opponent, or other deals.
+    The points of `curve` before `comparable_from` are of other games. The point at that index is
+    of the network that was kept until then, or of the run's first weights.
     """
 
     format: str = FORMAT
@@ -89,15 +98,9 @@ class Record(_Configured):
         version = layout(config.game).version
         return cls(game=config.game, layout=version, architecture=ARCHITECTURE, config=config)
 
-    def change_config(self, config: Config) -> None:
-        before, after = ((c.opponent, c.evaluation.validation_games) for c in (self.config, config))
-        if before != after:
-            self.comparable_from = len(self.curve)
-        self.config = config
-
     @property
     def tensors_file(self) -> str:
-        return f"tensors-{self.digest[:16]}.safetensors"
+        return _tensors_file(self.digest)
 
     @property
     def samples(self) -> int:
@@ -109,13 +112,13 @@ class Record(_Configured):
 
     @property
     def best(self) -> Validation | None:
-        """The validation of the network that the run keeps; the latest, among equals."""
-        points = reversed(self.curve[self.comparable_from :])
-        return max(points, key=lambda v: (v.wins / v.games, v.mean_return), default=None)
+        """The validation of the network that the run keeps; the earliest, among equals."""
+        points = self.curve[self.comparable_from :]
+        return max(points, key=lambda point: point.score(self.config.side), default=None)
 
 
 class Strength(_Stored):
-    """How one side's generation played its validation games."""
+    """How one side's generation played against the league's fixed opponent."""
 
     generation: int
     side: str
@@ -154,6 +157,22 @@ def read_league(folder: Path) -> LeagueRecord:
 def stored_config(folder: Path) -> Config:
     """That of a run or of a league."""
     return (read_league if (folder / LEAGUE_FILE).is_file() else read_record)(folder).config
+
+
+def tensors_named_by(record_file: Path) -> list[Path]:
+    """The tensors file that a record names, or nothing if there is no whole record of ours."""
+    try:
+        data = read_json(record_file)
+    except FileFormatError:
+        return []
+    digest = data.get("digest") if isinstance(data, dict) and data.get("format") == FORMAT else None
+    if not isinstance(digest, str) or not re.fullmatch("[0-9a-f]{64}", digest):
+        return []
+    return [record_file.with_name(_tensors_file(digest))]
+
+
+def _tensors_file(digest: str) -> str:
+    return f"tensors-{digest[:16]}.safetensors"
 
 
 def _read(path: Path, kind: str, form: str) -> dict[str, Any]:

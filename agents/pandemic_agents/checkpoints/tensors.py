@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Final
 
@@ -11,8 +11,8 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from pandemic_agents.checkpoints.record import RECORD_FILE, Record
-from pandemic_agents.errors import RunError
+from pandemic_agents.checkpoints.record import DRAFT_FILE, RECORD_FILE, Record, tensors_named_by
+from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_env.files import read_bytes, write_atomically, write_json
 
 MAX_BYTES: Final = 4_000_000_000
@@ -23,8 +23,11 @@ Tensors = dict[str, Tensor]
 def save_checkpoint(folder: Path, record: Record, groups: Mapping[str, Tensors]) -> None:
     """Write the tensors under a new name, and only then point the record at them.
 
-    Stopping at any moment therefore leaves a record and the tensors that belong to it.
+    Stopping at any moment therefore leaves a record and the tensors that belong to it. The new
+    record is written first, as a draft, so that tensors left by a kill are known to be ours. No
+    file is deleted unless a record or a draft names it.
     """
+    require_finite(tensor for tensors in groups.values() for tensor in tensors.values())
     content = safetensors.torch.save(
         {
             f"{group}/{name}": tensor.detach().cpu().clone()
@@ -33,11 +36,27 @@ def save_checkpoint(folder: Path, record: Record, groups: Mapping[str, Tensors])
         }
     )
     record.digest = hashlib.sha256(content).hexdigest()
-    write_atomically(folder / record.tensors_file, content)
-    write_json(folder / RECORD_FILE, record.model_dump(mode="json"))
-    for path in folder.glob("tensors-*.safetensors"):
-        if path.name != record.tensors_file:
-            path.unlink()
+    draft, tensors_file = folder / DRAFT_FILE, folder / record.tensors_file
+    previous = tensors_named_by(folder / RECORD_FILE)
+    _delete(tensors_named_by(draft), but=previous)
+    write_json(draft, record.model_dump(mode="json"))
+    write_atomically(tensors_file, content)
+    draft.replace(folder / RECORD_FILE)
+    _delete(previous, but=[tensors_file])
+
+
+def _delete(paths: list[Path], but: list[Path]) -> None:
+    for path in set(paths).difference(but):
+        path.unlink(missing_ok=True)
+
+
+def all_finite(tensors: Iterable[Tensor]) -> bool:
+    return all(tensor.isfinite().all() for tensor in tensors)
+
+
+def require_finite(tensors: Iterable[Tensor]) -> None:
+    if not all_finite(tensors):
+        raise DivergenceError("the network's weights are not all finite numbers")
 
 
 def read_tensors(folder: Path, record: Record) -> dict[str, Tensors]:
@@ -64,6 +83,11 @@ def copy_weights(network: nn.Module) -> Tensors:
 
 
 def restore_weights(network: nn.Module, weights: Tensors, folder: Path) -> None:
+    if not all_finite(weights.values()):
+        raise RunError(
+            f"{folder} has weights that are not finite numbers, because its training diverged: "
+            "start a new run"
+        )
     try:
         network.load_state_dict(weights)
     except RuntimeError as error:

@@ -1,6 +1,5 @@
 """`pandemic-env train`."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,12 +7,14 @@ from joblib import cpu_count
 from typer import Exit, Option
 
 from pandemic_agents.checkpoints.config import Config, load_config, make_config
-from pandemic_agents.checkpoints.record import stored_config
-from pandemic_agents.cli.flags import INTERRUPTED, RayFlag, announced_ray
-from pandemic_agents.console import ERR, OUT
+from pandemic_agents.checkpoints.record import read_record, stored_config
+from pandemic_agents.cli.flags import INTERRUPTED, PositionFlag, RayFlag, announced_ray
+from pandemic_agents.console import ERR, OUT, shell_command
 from pandemic_agents.errors import needs_extra
 from pandemic_agents.folders import locked
+from pandemic_agents.settings import parse_settings
 from pandemic_agents.training.folders import latest_folder, unused_folder
+from pandemic_agents.workers import MAX_WORKERS
 
 if TYPE_CHECKING:
     from pandemic_agents.training.league import League
@@ -29,11 +30,20 @@ def train(
         Path | None,
         Option(metavar="DIR", help="The run's folder. By default a new one under runs/."),
     ] = None,
+    preset: Annotated[
+        str | None, Option(help="Replace the config's preset, and keep its options.")
+    ] = None,
+    game: Annotated[str | None, Option(help="Replace the config's game: board or dice.")] = None,
+    position: PositionFlag = None,
     seed: Annotated[int | None, Option(min=0, help="Replace the config's seed.")] = None,
     resume: Annotated[
         bool, Option("--resume", help="Continue the run in --out, or the latest under runs/.")
     ] = False,
     device: Annotated[str | None, Option(help="cpu, cuda or cuda:N.")] = None,
+    workers: Annotated[
+        int | None,
+        Option(min=1, max=MAX_WORKERS, help="Processes that play games. By default the config's."),
+    ] = None,
     ray: RayFlag = None,
     settings: Annotated[
         list[str] | None,
@@ -41,9 +51,15 @@ def train(
     ] = None,
 ) -> None:
     """Train a network, and evaluate it on unseen games."""
-    flags = {"seed": seed, "device": device}
-    changes = [f"{key}={json.dumps(value)}" for key, value in flags.items() if value is not None]
-    changes = [*(settings or []), *changes]
+    changes = parse_settings(
+        settings,
+        preset=preset,
+        game=game,
+        position=position,
+        seed=seed,
+        device=device,
+        workers=workers,
+    )
     name = Path(config).stem if config else None
     folder = out or (latest_folder(name) if resume else unused_folder(name or "default"))
     stored = stored_config(folder) if resume else None
@@ -55,32 +71,48 @@ def train(
     if chosen.rllib and ray is None:
         ray = "local"
     with announced_ray(ray, min(chosen.workers, cpu_count()) if ray == "local" else None):
-        run = kind.resume(folder, chosen) if resume else kind.start(chosen, folder)
-        OUT.print(f"{'Resuming' if resume else 'Training'} {chosen.side} in {folder}")
-        if stored:
-            _announce_changes(stored.model_dump(), chosen.model_dump())
+        started = None if resume else kind.start(chosen, folder)
         try:
             with locked(folder):
+                # Read under the lock, so that no other command saves a later checkpoint meanwhile.
+                run = started or kind.resume(folder, chosen)
+                OUT.print(f"{'Resuming' if resume else 'Training'} {chosen.side} in {folder}")
+                if stored:
+                    _announce_changes(stored.model_dump(), run.config.model_dump())
                 run.train()
                 report = run.evaluate()
         except KeyboardInterrupt:
-            ERR.print(f"Stopped. To continue, train with --resume --out {folder}")
+            ERR.print(f"Stopped. To continue, run: {_resume_command(folder, ray)}")
             raise Exit(INTERRUPTED) from None
     report.show()
     league = chosen.league.generations
+    if not league:
+        _announce_if_unimproved(folder)
     kept = "generations and league.png" if league else "network, curve.png and evaluation.json"
     OUT.print(f"The {kept} are in {folder}")
     if report.summary.failed:
         raise Exit(1)
 
 
+def _resume_command(folder: Path, ray: str | None) -> str:
+    """`--ray` is the one flag that the run's stored config does not remember."""
+    return shell_command("train", "--resume", "--out", folder, *(["--ray", ray] if ray else []))
+
+
+def _announce_if_unimproved(folder: Path) -> None:
+    record = read_record(folder)
+    if record.samples and record.best and not record.best.samples:
+        OUT.print("The run kept its first weights: no later network beat them in validation.")
+
+
 def _announce_changes(old: dict[str, Any], new: dict[str, Any], section: str = "") -> None:
     """With `--config`, a resumed run loses its earlier `--set`s, which should not pass unseen."""
-    for key in sorted(old.keys() & new.keys()):
-        if isinstance(old[key], dict) and isinstance(new[key], dict):
-            _announce_changes(old[key], new[key], f"{section}{key}.")
-        elif old[key] != new[key]:
-            OUT.print(f"{section}{key} was {old[key]}, and is now {new[key]}")
+    for key in sorted(old.keys() | new.keys()):
+        before, after = old.get(key, "not set"), new.get(key, "not set")
+        if isinstance(before, dict) and isinstance(after, dict):
+            _announce_changes(before, after, f"{section}{key}.")
+        elif before != after:
+            OUT.print(f"{section}{key} was {before}, and is now {after}")
 
 
 def _kind_of_run(config: Config) -> "type[Run | League]":

@@ -3,10 +3,13 @@
 import copy
 from typing import Any, Final, Self, TypeAlias
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from pandemic_agents.checkpoints.config import NetworkConfig
+from pandemic_agents.errors import DivergenceError
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.networks.layers import Head, Linear
 from pandemic_env.engine.layout import Layout
@@ -102,6 +105,19 @@ class Actor(nn.Module):
     def named_by(self, position: Any, games: Tensor, actions: Tensor) -> Tensor:
         """[action, feature], for the action `actions[n]` in the game `games[n]`."""
         raise NotImplementedError
+
+
+def require_numbers(log_odds: Tensor) -> None:
+    """Weights that are finite but huge can overflow, and then every log-odds of a row is NaN."""
+    if log_odds[:, 0].isnan().any():
+        raise DivergenceError("the network's scores for its actions are not finite numbers")
+
+
+def best_actions(log_odds: Tensor, masks: NDArray[np.int8]) -> NDArray[np.int64]:
+    """Each row's highest-scoring legal action, even if its score has sunk below `NEVER`."""
+    require_numbers(log_odds)
+    actions: NDArray[np.int64] = np.where(masks, log_odds.numpy(), -np.inf).argmax(axis=1)
+    return actions
 
 
 def _log_odds(scores: Tensor, places: tuple[Tensor, Tensor], shape: torch.Size) -> Tensor:

@@ -14,7 +14,7 @@ from pandemic_agents.checkpoints.config import Config, NetworkConfig
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.checkpoints.tensors import read_tensors, restore_weights
 from pandemic_agents.errors import AgentError
-from pandemic_agents.networks.base import Network
+from pandemic_agents.networks.base import Network, best_actions
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.dice import DiceNetwork
 from pandemic_env.engine.view import View
@@ -50,8 +50,7 @@ class NetworkPolicy:
         self.check_size(observations)
         with torch.inference_mode(), torch_threads(1):
             logits, _ = self.network(torch.as_tensor(observations), torch.as_tensor(masks))
-        actions: NDArray[np.int64] = logits.numpy().argmax(axis=1)
-        return actions
+        return best_actions(logits, masks)
 
     def check_size(self, observations: NDArray[np.uint8]) -> None:
         if (size := observations.shape[-1]) != self.layout.size:

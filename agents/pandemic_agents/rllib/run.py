@@ -54,6 +54,17 @@ class RllibRun(Run):
             rival.save()
         super().save()
 
+    def _validate_kept(self, monitor: Monitor) -> None:
+        for rival in self.rivals.values():
+            if point := rival._score_kept():
+                _show(rival, point)
+        super()._validate_kept(monitor)
+
+    def _check_weights(self) -> None:
+        for rival in self.rivals.values():
+            rival._check_weights()
+        super()._check_weights()
+
     def _train_phase(self, name: PhaseName, monitor: Monitor, stop: threading.Event) -> None:
         super()._train_phase(name, monitor, stop)
         if name == "imitation":
@@ -93,4 +104,5 @@ def _imitate(rival: Run, stop: threading.Event) -> None:
 def _show(rival: Run, point: Validation) -> None:
     wins = rate_cell(point.wins, point.games)
     (ERR if ERR.is_terminal else OUT).print(f"{'':8}{rival.config.side:28}  wins {wins}")
-    write_atomically(rival.folder / "curve.png", draw_curve(rival.record))
+    if rival.record.samples:
+        write_atomically(rival.folder / "curve.png", draw_curve(rival.record))

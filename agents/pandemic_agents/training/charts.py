@@ -19,8 +19,10 @@ def draw_curve(record: Record) -> bytes:
     """A PNG of the validation games' wins and cures against training time."""
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     wins, cures = figure.subplots(1, 2, sharex=True)
+    # A kept network that plays new validation games goes back to the moment that it is from.
+    curve = sorted(record.curve, key=lambda point: point.seconds)
     for (phase, title), marker in zip(TITLES.items(), "os", strict=True):
-        if points := [point for point in record.curve if point.phase == phase]:
+        if points := [point for point in curve if point.phase == phase]:
             minutes = [point.seconds / 60 for point in points]
             plot_wins(wins, minutes, points, marker, title)
             cures.plot(minutes, [point.mean_cures for point in points], marker=marker)
@@ -43,7 +45,7 @@ def draw_strengths(record: LeagueRecord) -> bytes:
     for side, marker in zip(sides, "os^D", strict=False):
         points = [each for each in record.strengths if each.side == side]
         plot_wins(axes, [each.generation for each in points], points, marker, side)
-    axes.set_title("Validation games won against the fixed opponent")
+    axes.set_title("Games won against the fixed opponent")
     axes.set_xlabel("Generation")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.update_datalim([(0, 0)])

@@ -1,11 +1,20 @@
-"""The folder of a run for which none is named."""
+"""Choosing a run's folder, and taking it for a new run."""
 
+import glob
 import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-from pandemic_agents.checkpoints.record import LEAGUE_FILE, RECORD_FILE
+from pandemic_agents.checkpoints.record import (
+    DRAFT_FILE,
+    LEAGUE_FILE,
+    RECORD_FILE,
+    tensors_named_by,
+)
 from pandemic_agents.errors import RunError
+from pandemic_agents.folders import locked, require_unused
 
 RUNS: Final = Path("runs")
 
@@ -16,9 +25,25 @@ def unused_folder(name: str) -> Path:
     return next(path for path in itertools.chain([RUNS / name], later) if not path.exists())
 
 
+def require_no_run(folder: Path) -> None:
+    """Refuse a folder with files in it, except those of a first checkpoint that was cut short."""
+    has_run = any((folder / name).is_file() for name in (RECORD_FILE, LEAGUE_FILE))
+    advice = "continue its run with --resume, or " * has_run + "give --out a new or empty folder"
+    require_unused(folder, advice, tensors_named_by(folder / DRAFT_FILE))
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Make and lock a new run's folder, unless another command has taken it meanwhile."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder):
+        require_no_run(folder)
+        yield
+
+
 def latest_folder(name: str | None) -> Path:
     """The run under `runs/` that was saved last, among those of the config `name` if given."""
-    patterns = [name, f"{name}-[0-9]*"] if name else ["*"]
+    patterns = [glob.escape(name), f"{glob.escape(name)}-[0-9]*"] if name else ["*"]
     files = itertools.product(patterns, (RECORD_FILE, LEAGUE_FILE))
     saved = [path for pattern, file in files for path in RUNS.glob(f"{pattern}/{file}")]
     if not saved:

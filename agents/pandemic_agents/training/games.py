@@ -42,8 +42,8 @@ def side_batch(config: Config, size: int, seed: int, opponent: Agent | None = No
     return SideBatch(batch, config.side, rivals, seed)
 
 
-def match_for(config: Config, learner: Agent) -> Match:
-    own, opponent = names_of(config.side), config.opponent or "random"
+def match_for(config: Config, learner: Agent, opponent: Agent | None = None) -> Match:
+    own, opponent = names_of(config.side), opponent or config.opponent or "random"
     sides = config.setup.resolve().sides
     return Match(config.setup, {side: learner if side in own else opponent for side in sides})
 
@@ -76,7 +76,16 @@ def _game_with(side: str, config: Config) -> dict[str, Any]:
 
 def validation_seeds(config: Config) -> list[int]:
     """Deals for choosing among networks. No evaluation has them, whatever its seed."""
-    seed = stream_seed(config.seed, "validation")
+    return _deals(config, "validation")
+
+
+def strength_seeds(config: Config) -> list[int]:
+    """Deals for measuring a network that was chosen. It would look too strong on the others."""
+    return _deals(config, "strength")
+
+
+def _deals(config: Config, purpose: str) -> list[int]:
+    seed = stream_seed(config.seed, purpose)
     return [
         game_seed("training", seed, index) for index in range(config.evaluation.validation_games)
     ]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
+from joblib import cpu_count
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.record import (
@@ -19,10 +20,12 @@ from pandemic_agents.checkpoints.record import (
 from pandemic_agents.console import OUT
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.report import Report
-from pandemic_agents.folders import require_unused
 from pandemic_agents.training.charts import draw_strengths
-from pandemic_agents.training.games import check_game, rival_configs, stream_seed
-from pandemic_agents.training.trainer import RESUME_ADVICE, Run, check_resumable
+from pandemic_agents.training.folders import claimed, require_no_run
+from pandemic_agents.training.games import check_game, rival_configs, stream_seed, strength_seeds
+from pandemic_agents.training.resuming import config_for_resuming
+from pandemic_agents.training.trainer import Run
+from pandemic_agents.training.validation import FixedGames
 from pandemic_env.files import write_atomically, write_json
 
 PLOT_FILE: Final = "league.png"
@@ -42,25 +45,32 @@ class League:
 
     @classmethod
     def start(cls, config: Config, folder: Path) -> "League":
-        require_unused(folder, RESUME_ADVICE)
+        require_no_run(folder)
         league = cls(folder, config)
-        folder.mkdir(parents=True, exist_ok=True)
-        league._save()
+        if config.ppo.pool or config.rival_ppo.pool:
+            raise ConfigError(
+                "a league chooses each turn's opponents itself: remove `ppo.pool`, and name the "
+                "fixed opponent in `opponent`"
+            )
+        with claimed(folder):
+            league._save()
         return league
 
     @classmethod
     def resume(cls, folder: Path, config: Config | None = None) -> "League":
         """`config` may add generations. Its other changes leave finished generations alone."""
         record = read_league(folder)
-        check_resumable(folder, record.config, config or record.config)
-        league = cls(folder, config or record.config)
-        league.record.strengths = record.strengths
-        league._save()
+        league = cls(folder, config_for_resuming(folder, record.config, config))
+        league.record = record
         return league
 
     def train(self) -> None:
         """Ctrl-C saves, and then raises `KeyboardInterrupt`."""
-        finished = {(each.generation, each.side) for each in self.record.strengths}
+        finished = [(each.generation, each.side) for each in self.record.strengths]
+        if self.config.validation_settings != self.record.config.validation_settings:
+            self.record.strengths = [self._measure(*turn) for turn in finished]
+        self.record.config = self.config
+        self._save()
         for generation in range(self.config.league.generations + 1):
             for side in self.sides:
                 if (generation, side) not in finished:
@@ -70,7 +80,7 @@ class League:
         """Each side's last generation plays unseen games against `opponent`."""
         last = self.config.league.generations
         own, *rivals = (
-            Run.resume(self.folder_of(last, side), self._config_for(last, side)).evaluate()
+            Run.open(self._config_for(last, side), self.folder_of(last, side)).evaluate()
             for side in self.sides
         )
         for report in rivals:
@@ -95,14 +105,15 @@ class League:
 
     def _train(self, generation: int, side: str) -> None:
         OUT.print(f"Generation {generation}: {side}")
-        run = Run.open(self._config_for(generation, side), self.folder_of(generation, side))
-        run.train()
-        kept = run.record.best or run.validate("imitation")
-        self.record.strengths.append(
-            Strength(generation=generation, side=side, games=kept.games, wins=kept.wins)
-        )
+        Run.open(self._config_for(generation, side), self.folder_of(generation, side)).train()
+        self.record.strengths.append(self._measure(generation, side))
         self._save()
-        write_atomically(self.folder / PLOT_FILE, draw_strengths(self.record))
+
+    def _measure(self, generation: int, side: str) -> Strength:
+        own = self.sides[side]
+        games = FixedGames(own, strength_seeds(own), min(own.workers, cpu_count()))
+        summary = games.play(self.folder_of(generation, side))
+        return Strength(generation=generation, side=side, games=summary.games, wins=summary.wins)
 
     def _config_for(self, generation: int, side: str) -> Config:
         """A side's generations share its seed, and so its validation games."""
@@ -118,3 +129,5 @@ class League:
 
     def _save(self) -> None:
         write_json(self.folder / LEAGUE_FILE, self.record.model_dump(mode="json"))
+        if self.record.strengths:
+            write_atomically(self.folder / PLOT_FILE, draw_strengths(self.record))

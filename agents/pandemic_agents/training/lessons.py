@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.names import Agent
-from pandemic_agents.networks.base import Network
+from pandemic_agents.networks.base import Network, best_actions
 from pandemic_agents.networks.policy import torch_threads
 from pandemic_agents.registry import as_policy
 from pandemic_agents.training.games import side_batch
@@ -65,7 +65,7 @@ def collect(job: Assignment, seed: int) -> Lessons:
             lessons.actions[step] = np.asarray(teacher.decide(observations, masks))
             log_odds, values[step] = job.network(torch.tensor(observations), torch.tensor(masks))
             guided = chance.random(size) < job.teacher_share
-            actions = np.where(guided, lessons.actions[step], log_odds.numpy().argmax(axis=1))
+            actions = np.where(guided, lessons.actions[step], best_actions(log_odds, masks))
             observations, masks, rewards[step], dones[step] = games.step(actions)
             teacher.forget(games.finished)
         values[-1] = job.network.value(torch.tensor(observations))

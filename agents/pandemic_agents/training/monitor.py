@@ -46,12 +46,15 @@ class Monitor:
     def validated(self, point: Validation) -> None:
         rate = point.wins / point.games
         scalars = {"win_rate": rate, "return": point.mean_return, "cures": point.mean_cures}
-        self._log("validation", scalars)
+        if point.samples == self._record.samples:  # It is not of an earlier, kept network.
+            self._log("validation", scalars)
+        title = TITLES[point.phase] if point.samples else "Start"
         (ERR if ERR.is_terminal else OUT).print(
-            f"{point.seconds:4.0f} s  {TITLES[point.phase]:9} {point.samples:>10,} samples  "
+            f"{point.seconds:4.0f} s  {title:9} {point.samples:>10,} samples  "
             f"wins {rate_cell(point.wins, point.games)}, {point.mean_cures:.2f} cures"
         )
-        write_atomically(self._folder / "curve.png", draw_curve(self._record))
+        if self._record.samples:
+            write_atomically(self._folder / "curve.png", draw_curve(self._record))
 
     def _log(self, group: str, scalars: Mapping[str, float]) -> None:
         for name, value in scalars.items():

@@ -15,7 +15,7 @@ from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor
 
 from pandemic_agents.checkpoints.config import Config, PpoConfig
-from pandemic_agents.networks.base import Network, Seen
+from pandemic_agents.networks.base import Network, Seen, require_numbers
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.training.hardware import keep_freed_memory, precision_of
 from pandemic_agents.training.rollout import Decisions, Rollout
@@ -88,6 +88,7 @@ class Ppo:
         seen, masks = self._glance(now.observations[games]), now.masks[games]
         choices = Choices.of(masks, self._device)
         log_odds, values = self._network.weigh(seen, choices)
+        require_numbers(log_odds)
         drawn = draw_actions(log_odds)[:, None]
         actions: NDArray[np.int64] = choices.ids.gather(1, drawn)[:, 0].cpu().numpy()
         odds = log_odds.gather(1, drawn)[:, 0]

@@ -84,12 +84,16 @@ class Rollout(RolloutBuffer):
             store.index_copy_(0, rows, _widened(new, store))
 
     def get(self, batch_size: int | None = None) -> Generator[Minibatch, None, None]:  # type: ignore[override]
-        """The same minibatches as SB3's, which numbers the samples game by game."""
+        """The same minibatches as SB3's, which numbers the samples game by game.
+
+        A lone last sample joins the minibatch before it. Advantages are divided by their
+        standard deviation in each minibatch, and one sample has none.
+        """
         games, steps = np.divmod(np.random.permutation(len(self._masks)), self.buffer_size)  # noqa: NPY002
         order = steps * self.n_envs + games
         size = batch_size or len(order)
-        for start in range(0, len(order), size):
-            yield self._minibatch(order[start : start + size])
+        for rows in np.split(order, range(size, len(order) - 1, size)):
+            yield self._minibatch(rows)
 
     def _minibatch(self, rows: NDArray[np.int64]) -> Minibatch:
         index = self.to_torch(rows)

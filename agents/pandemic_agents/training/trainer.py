@@ -1,10 +1,9 @@
 """A training run from its config to its final evaluation."""
 
-import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Final, Protocol
 
@@ -22,41 +21,35 @@ from pandemic_agents.checkpoints.record import (
     read_record,
 )
 from pandemic_agents.checkpoints.tensors import (
+    Tensors,
     copy_weights,
     optimiser_tensors,
     read_tensors,
+    require_finite,
     restore_optimiser,
     restore_weights,
     save_checkpoint,
 )
-from pandemic_agents.errors import RunError
-from pandemic_agents.evaluation.play import play_games
+from pandemic_agents.errors import DivergenceError, RunError
+from pandemic_agents.evaluation.report import FORMAT as EVALUATION_FORMAT
 from pandemic_agents.evaluation.report import Report
-from pandemic_agents.evaluation.summary import summarise
-from pandemic_agents.folders import require_unused
 from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.policy import NetworkPolicy, new_network, torch_threads
 from pandemic_agents.pretrained import folder_for
+from pandemic_agents.training.folders import claimed, require_no_run
 from pandemic_agents.training.games import check_game, match_for, stream_seed, validation_seeds
 from pandemic_agents.training.hardware import find_device
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.monitor import Monitor
 from pandemic_agents.training.ppo import Ppo
-from pandemic_env.files import write_json
+from pandemic_agents.training.resuming import config_for_resuming
+from pandemic_agents.training.signals import postponed_stop
+from pandemic_agents.training.validation import FixedGames
+from pandemic_env.errors import FileFormatError
+from pandemic_env.files import read_json, write_json
 
 SECONDS_BETWEEN_SAVES: Final = 30
 EVALUATION_FILE: Final = "evaluation.json"
-RESUME_ADVICE: Final = "continue its run with --resume, or choose another --out"
-FIXED_ON_RESUME: Final = (
-    "game",
-    "preset",
-    "options",
-    "position",
-    "side",
-    "rllib",
-    "seed",
-    "network",
-)
 
 
 class Phase(Protocol):
@@ -74,7 +67,11 @@ PHASES: Final[dict[PhaseName, Callable[[Config, Network, torch.optim.Optimizer, 
 
 
 class Run:
-    """A network in training, and the folder that holds it. Make one by `start` or `resume`."""
+    """A network in training, and the folder that holds it. Make one by `start` or `resume`.
+
+    `best` holds the kept weights. At first they are the run's first weights, and they give way
+    only to weights that play the same validation games better.
+    """
 
     def __init__(self, folder: Path, record: Record) -> None:
         config = record.config
@@ -88,34 +85,38 @@ class Run:
         self.network = new_network(config).to(device)
         self.optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-6, fused=True)
         self.best = copy_weights(self.network)
+        self._validation_games = FixedGames(config, validation_seeds(config), self.workers)
         self._saved_at = time.monotonic()
 
     @classmethod
     def start(cls, config: Config, folder: Path) -> "Run":
-        require_unused(folder, RESUME_ADVICE)
+        require_no_run(folder)
         run = cls(folder, Record.new(config))
         if config.start_from is not None:
             shipped = config.start_from.lower() == "pretrained"
             run._inherit(folder_for(config.side) if shipped else Path(config.start_from))
-        folder.mkdir(parents=True, exist_ok=True)
-        run.save()
+        with claimed(folder):
+            run.save()
         return run
 
     @classmethod
     def open(cls, config: Config, folder: Path) -> "Run":
         """For a run that is part of another: resume it, or start it if it was never saved."""
-        started = (folder / RECORD_FILE).exists()
-        return cls.resume(folder, config) if started else cls.start(config, folder)
+        if not (folder / RECORD_FILE).exists():
+            return cls.start(config, folder)
+        # The path in `start_from` is another if the outer run has been moved.
+        return cls.resume(folder, config.model_copy(update={"start_from": None}))
 
     @classmethod
     def resume(cls, folder: Path, config: Config | None = None) -> "Run":
         """Continue from the last checkpoint. `config` may change budgets, rates and opponents."""
         record = read_record(folder)
-        check_resumable(folder, record.config, config or record.config)
-        record.change_config(config or record.config)
+        record.config = config_for_resuming(folder, record.config, config)
+        _require_own_evaluation(folder / EVALUATION_FILE)
         tensors = read_tensors(folder, record)
         run = cls(folder, record)
-        restore_weights(run.network, tensors["latest"], folder)
+        for group in ("best", "latest"):  # This checks both, and leaves the latest in place.
+            restore_weights(run.network, tensors[group], folder)
         restore_optimiser(run.optimiser, tensors["optimiser"])
         run.best = tensors["best"]
         return run
@@ -124,11 +125,18 @@ class Run:
         """Use up the budgets. Ctrl-C saves, and then raises `KeyboardInterrupt`."""
         with (
             torch_threads(self.config.threads),
-            _postponed_stop() as stop,
+            postponed_stop() as stop,
             Monitor(self.folder, self.record) as monitor,
         ):
+            self._validate_kept(monitor)
             for name in PHASES:
-                self._train_phase(name, monitor, stop)
+                try:
+                    self._train_phase(name, monitor, stop)
+                except DivergenceError as error:
+                    raise DivergenceError(
+                        f"training diverged: {error}. The last checkpoint in {self.folder} is "
+                        f"unharmed. Lower {name}.learning_rate, and resume it or start again"
+                    ) from None
                 self.save()
                 if stop.is_set():
                     raise KeyboardInterrupt
@@ -142,10 +150,9 @@ class Run:
         return report
 
     def save(self) -> None:
-        latest = copy_weights(self.network)
         groups = {
-            "best": self.best if self.record.curve else latest,
-            "latest": latest,
+            "best": self.best,
+            "latest": copy_weights(self.network),
             "optimiser": optimiser_tensors(self.optimiser),
         }
         save_checkpoint(self.folder, self.record, groups)
@@ -158,21 +165,23 @@ class Run:
                 f"start_from: {folder} has a {parent.game} network of {parent.config.network}, "
                 f"and this run a {self.config.game} network of {self.config.network}"
             )
-        weights = read_tensors(folder, parent)["best"]
-        restore_weights(self.network, weights, folder)
+        self.best = read_tensors(folder, parent)["best"]
+        restore_weights(self.network, self.best, folder)
         self.record.parent = parent.digest
 
     def _train_phase(self, name: PhaseName, monitor: Monitor, stop: threading.Event) -> None:
         budget: PhaseConfig = getattr(self.config, name)
         spent: Spent = getattr(self.record, name)
         if (fraction := spent.fraction_of(budget)) >= 1:
+            if self._has_unvalidated_weights(name):  # Its budget was lowered when it resumed.
+                monitor.validated(self.validate(name))
             return
-        (self.folder / EVALUATION_FILE).unlink(missing_ok=True)  # It is of the earlier weights.
         monitor.begin(name, fraction)
         began = time.monotonic() - spent.seconds
         with closing(self._open_phase(name, spent)) as phase:
             while fraction < 1 and not stop.is_set():
                 samples, scalars = phase.step(fraction)
+                self._check_weights()
                 spent.samples += samples
                 spent.seconds = time.monotonic() - began
                 before, fraction = fraction, spent.fraction_of(budget)
@@ -192,47 +201,69 @@ class Run:
         return PHASES[name](self.config, self.network, self.optimiser, seed)
 
     def validate(self, phase: PhaseName) -> Validation:
-        """Play the validation games, and keep the network if none has played them better."""
+        """Play the validation games, and keep the network if it beats the one kept so far."""
+        weights = copy_weights(self.network)
+        point = self._play_validation(weights, phase, self.record.samples, self.record.seconds)
+        self.record.curve.append(point)
+        if self.record.best is point:
+            self.best = weights
+            (self.folder / EVALUATION_FILE).unlink(missing_ok=True)  # It is of other weights.
+        return point
+
+    def _validate_kept(self, monitor: Monitor) -> None:
+        if point := self._score_kept():
+            monitor.validated(point)
+
+    def _score_kept(self) -> Validation | None:
+        """Record the score that later networks must beat, and return it if it is new.
+
+        A stored score is not trusted. Even with the same settings, the opponent's folder or the
+        rules may have changed since it was measured.
+        """
+        record = self.record
+        if kept := record.best:
+            point = self._play_validation(self.best, kept.phase, kept.samples, kept.seconds)
+        else:
+            phase: PhaseName = "imitation" if self.config.imitation.samples else "ppo"
+            point = self._play_validation(self.best, phase, record.samples, record.seconds)
+        if point == kept:
+            return None
+        record.comparable_from = len(record.curve)
+        record.curve.append(point)
+        return point
+
+    def _play_validation(
+        self, weights: Tensors, phase: PhaseName, samples: int, seconds: float
+    ) -> Validation:
         player = self.network.copy_on_cpu()
-        match = match_for(self.config, NetworkPolicy(player))
-        rows = list(play_games(match, validation_seeds(self.config), self.workers))
-        summary = summarise(rows, self.config.side)
-        point = Validation(
+        player.load_state_dict(weights)
+        summary = self._validation_games.play(NetworkPolicy(player))
+        return Validation(
             phase=phase,
-            samples=self.record.samples,
-            seconds=self.record.seconds,
+            samples=samples,
+            seconds=seconds,
             games=summary.games,
             wins=summary.wins,
             mean_return=summary.mean_return or 0.0,
             mean_cures=summary.mean_cures or 0.0,
         )
-        self.record.curve.append(point)
-        if self.record.best is point:
-            self.best = player.state_dict()
-        return point
+
+    def _has_unvalidated_weights(self, phase: PhaseName) -> bool:
+        record = self.record
+        latest = "ppo" if record.ppo.samples else "imitation"
+        return phase == latest and all(point.samples < record.samples for point in record.curve)
+
+    def _check_weights(self) -> None:
+        require_finite(self.network.parameters())
 
 
-def check_resumable(folder: Path, stored: Config, wanted: Config) -> None:
-    for key in FIXED_ON_RESUME:
-        if getattr(wanted, key) != getattr(stored, key):
-            raise RunError(f"`{key}` cannot change when {folder} is resumed")
-
-
-@contextmanager
-def _postponed_stop() -> Iterator[threading.Event]:
-    """Turn the first Ctrl-C or SIGTERM into a flag, so that no update is cut in half."""
-    stop = threading.Event()
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if on_main_thread else ()
-
-    def request_stop(*_: object) -> None:
-        if stop.is_set():
-            raise KeyboardInterrupt
-        stop.set()
-
-    handlers = {number: signal.signal(number, request_stop) for number in numbers}
+def _require_own_evaluation(path: Path) -> None:
+    """A resumed run replaces this file, so it must not be one that the user put there."""
+    if not path.exists():
+        return
     try:
-        yield stop
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+        data = read_json(path)
+    except FileFormatError:
+        data = None
+    if not isinstance(data, dict) or data.get("format") != EVALUATION_FORMAT:
+        raise RunError(f"{path} is not an evaluation, and the run would replace it: move it away")

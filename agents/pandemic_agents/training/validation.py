@@ -1,0 +1,32 @@
+"""Playing a fixed list of games, to compare networks."""
+
+from collections.abc import Sequence
+
+from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.errors import DivergenceError, RunError
+from pandemic_agents.evaluation.play import play_games
+from pandemic_agents.evaluation.summary import Summary, summarise
+from pandemic_agents.names import Agent
+from pandemic_agents.registry import portable
+from pandemic_agents.training.games import match_for
+
+
+class FixedGames:
+    """The same deals against the same opponent, for every network that plays them.
+
+    The opponent is loaded once, since a run folder may be trained further in the meantime.
+    """
+
+    def __init__(self, config: Config, seeds: Sequence[int], workers: int) -> None:
+        self._config, self._seeds, self._workers = config, seeds, workers
+        self._opponent = portable(config.opponent or "random")
+
+    def play(self, learner: Agent) -> Summary:
+        """Raises `RunError` if a game fails, since the other games' means would not compare."""
+        match = match_for(self._config, learner, self._opponent)
+        rows = list(play_games(match, self._seeds, self._workers))
+        if failure := next((row.failure for row in rows if row.failure), None):
+            diverged = failure.error.startswith(DivergenceError.__name__)
+            error = DivergenceError if diverged else RunError
+            raise error(f"{failure.seat} failed in a validation game: {failure.error}")
+        return summarise(rows, self._config.side)
