@@ -3,12 +3,12 @@
 version: 1
 
 # The game. A config that gives `preset`, `options` or `position` inherits none of the three.
-# The option `game: dice` chooses the dice game.
+# So `options` is refused without `preset`. The option `game: dice` chooses the dice game.
 preset: introductory
 options:
   players: 2
   reward: shaped # `outcome` pays only at the end.
-position: null # A position from which every game starts.
+position: null # A position from which every game starts, or the path of a file that holds one.
 
 side: players # Whom the network plays.
 opponent: null # Who plays the other sides, frozen: random (if null), a baseline or a run folder.
@@ -65,6 +65,6 @@ league: # Self-play, in which every side trains in turn: see league.yaml.
   rival_ppo: {} # Keys of `ppo` that differ for the sides other than `side`.
 
 evaluation:
-  validation_games: 500 # The run keeps the network that wins most of these.
+  validation_games: 500 # The run keeps the network that wins most of these, even its first.
   games: 1000 # The final evaluation, on other deals.
   seed: 0

@@ -5,7 +5,7 @@ options:
   players: 3 # He counts as one.
   reward: shaped
 
-opponent: heuristic # It is in every pool, and every generation is validated against it.
+opponent: heuristic # It is in every pool, and a generation must beat the last against it.
 start_from: pretrained # For the players alone. PPO teaches nothing to players who hardly ever win.
 
 league:

@@ -3,13 +3,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from agent_examples import CURE_OR_LOSE, curer, first
+from agent_examples import CURE_OR_LOSE, TINY_RUN, curer, first
 
 from pandemic_agents import GameRow, evaluate, summarise, summarise_entries
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.vec_env import make_vec_env
 from pandemic_env import Batch, Game
 from pandemic_env.board.options import CHALLENGES, MODES
+from support.flags import set_flags
 
 MIX = [{"players": 2, "weight": 2}, "bioterrorist", "team"]
 
@@ -105,9 +106,9 @@ def test_the_mixed_config_has_every_challenge_and_mode():
     assert {rules for entry in entries for rules in entry.options.rules_on} == {*CHALLENGES, *MODES}
 
 
-def test_a_mixed_run_trains_and_its_folder_is_evaluated_on_its_mix(command, tiny_flags):
-    flags = ["--config", "mixed", "--set", "opponent=random", "--set", "evaluation.games=12"]
-    assert command("train", *tiny_flags, *flags, "--out", "run")[0] == 0
+def test_a_mixed_run_trains_and_its_folder_is_evaluated_on_its_mix(command):
+    flags = set_flags(*TINY_RUN, "opponent=random", "evaluation.games=12")
+    assert command("train", "--config", "mixed", *flags, "--out", "run")[0] == 0
     own = json.loads(Path("run/evaluation.json").read_text())
     assert len(own["entries"]) > 4
     _, _, errors = command("evaluate", "--agent", "run", "--games", 12, "--json", "again.json")

@@ -1,6 +1,7 @@
 """The shipped networks, and that no baseline peeks."""
 
 import json
+import tracemalloc
 import warnings
 from random import Random
 
@@ -101,3 +102,16 @@ def test_a_run_can_start_from_it(tmp_path):
     run = Run.start(load_config("default", ["start_from=pretrained"]), tmp_path / "run")
     shipped = read_tensors(FOLDERS["players"], read_record(FOLDERS["players"]))["best"]
     assert all(weights.equal(shipped[name]) for name, weights in run.network.state_dict().items())
+
+
+def test_loading_a_network_asks_for_memory_in_proportion_to_its_file():
+    """The limit on a file's size is 4 GB, and none of that is reserved."""
+    record = read_record(FOLDERS["players"])
+    size = (FOLDERS["players"] / record.tensors_file).stat().st_size
+    tracemalloc.start()
+    try:
+        read_tensors(FOLDERS["players"], record)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 10 * size

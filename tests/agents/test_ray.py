@@ -8,13 +8,14 @@ import threading
 from pathlib import Path
 
 import pytest
-from agent_examples import first
+from agent_examples import TINY_RUN, first
 from hosts import EVALUATE, ROOT, TRAIN, contacts, traced, wait_until
 
 from pandemic_agents import evaluate, use_ray
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError, ClusterError
 from pandemic_env.seeds import game_seed, policy_seed
+from support.flags import set_flags
 
 pytestmark = pytest.mark.slow
 
@@ -42,10 +43,10 @@ def test_the_command_gives_one_process_s_result_and_contacts_nothing_else(host):
     assert {address for _, _, address in contacts(log)} - {"::1"} == {"127.0.0.1"}
 
 
-def test_a_run_on_ray_is_the_run_of_one_process(host, tiny_flags):
-    two_jobs = ["--set", "imitation={samples: 50000, round_samples: 25000, passes: 0.01}"]
-    host.run(*TRAIN, *tiny_flags, *two_jobs, "--out", "one")
-    host.run(*TRAIN, *tiny_flags, *two_jobs, "--out", "ray", "--ray", "local", "--set", "workers=2")
+def test_a_run_on_ray_is_the_run_of_one_process(host):
+    two_jobs = [*TINY_RUN, "imitation={samples: 50000, round_samples: 25000, passes: 0.01}"]
+    host.run(*TRAIN, *set_flags(*two_jobs), "--out", "one")
+    host.run(*TRAIN, *set_flags(*two_jobs, "workers=2"), "--out", "ray", "--ray", "local")
     one, ray = (read_record(host.folder / name) for name in ("one", "ray"))
     assert ray.digest == one.digest
     assert [point.mean_return for point in ray.curve] == [point.mean_return for point in one.curve]

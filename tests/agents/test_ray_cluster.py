@@ -8,9 +8,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from agent_examples import TINY_RUN
 from hosts import EVALUATE, ROOT, TRAIN, contacts, lone_host, traced, wait_until
 
 from pandemic_agents.checkpoints.record import read_record
+from support.flags import set_flags
 
 pytestmark = pytest.mark.slow
 
@@ -92,20 +94,18 @@ def test_a_run_folder_a_components_file_and_a_module_reach_the_other_node(machin
     assert_same_on_ray(head, "--agent", "run", "--opponent", "mine:policy", *game)
 
 
-def test_imitation_is_the_same_with_a_teacher_and_a_rival_from_folders(
-    head, finished_run, tiny_flags
-):
+def test_imitation_is_the_same_with_a_teacher_and_a_rival_from_folders(head, finished_run):
     shutil.copytree(finished_run, head.folder / "tutor")
     (head.folder / "box.yaml").write_text(BOX)
     settings = ["opponent=tutor", "imitation.teacher=tutor", "components=box.yaml"]
-    flags = ["--config", "team", *tiny_flags, *(f"--set={setting}" for setting in settings)]
+    flags = ["--config", "team", *set_flags(*TINY_RUN, *settings)]
     head.run(*TRAIN, *flags, "--out", "alone")
     head.run(*TRAIN, *flags, "--out", "spread", *ON_RAY)
     assert read_record(head.folder / "spread").digest == read_record(head.folder / "alone").digest
 
 
-def test_rllib_s_runners_play_on_the_other_node(head, tiny_flags):
-    flags = ["--config", "rllib", *tiny_flags, "--set", "imitation.samples=0"]
+def test_rllib_s_runners_play_on_the_other_node(head):
+    flags = ["--config", "rllib", *set_flags(*TINY_RUN, "imitation.samples=0")]
     head.run(*TRAIN, *flags, "--out", "rllib", *ON_RAY)
     assert read_record(head.folder / "rllib/bioterrorist").ppo.samples >= 128
 

@@ -70,7 +70,7 @@ def learn_on_both_sides():
         return next(action for action in view.legal_actions() if view.describe(action) == "pass")
 
     game = [f"position={json.dumps(INFECT_OR_LOSE)}", "reward=outcome", "workers=2"]
-    run = unlucky_run(game, right_moves)
+    run = unlucky_run([*game, "evaluation.validation_games=30"], right_moves)
     run.train()
     assert right_moves(run.folder) == [True, True]
 

@@ -11,6 +11,7 @@ from pandemic_agents.checkpoints.record import read_record, stored_config
 from pandemic_agents.cli.flags import INTERRUPTED, PositionFlag, RayFlag, announced_ray
 from pandemic_agents.console import ERR, OUT, shell_command
 from pandemic_agents.errors import needs_extra
+from pandemic_agents.evaluation.description import describe
 from pandemic_agents.folders import locked
 from pandemic_agents.settings import parse_settings
 from pandemic_agents.training.folders import latest_folder, unused_folder
@@ -77,6 +78,7 @@ def train(
                 # Read under the lock, so that no other command saves a later checkpoint meanwhile.
                 run = started or kind.resume(folder, chosen)
                 OUT.print(f"{'Resuming' if resume else 'Training'} {chosen.side} in {folder}")
+                _announce_setup(chosen)
                 if stored:
                     _announce_changes(stored.model_dump(), run.config.model_dump())
                 run.train()
@@ -97,6 +99,13 @@ def train(
 def _resume_command(folder: Path, ray: str | None) -> str:
     """`--ray` is the one flag that the run's stored config does not remember."""
     return shell_command("train", "--resume", "--out", folder, *(["--ray", ray] if ray else []))
+
+
+def _announce_setup(config: Config) -> None:
+    mix = config.setup.resolve()
+    rewards = " and ".join(sorted({entry.options.reward for entry in mix.entries}))
+    against = f", against {config.opponent or 'random'}" if len(mix.sides) > 1 else ""
+    OUT.print(f"Set-up: {describe(mix, config.position)}, {rewards} reward{against}")
 
 
 def _announce_if_unimproved(folder: Path) -> None:
