@@ -27,6 +27,13 @@ class DivergenceError(RunError):
     """A network whose weights or outputs are no longer finite numbers."""
 
 
+class WorkerDiedError(RunError):
+    """A worker process that ended before its job did."""
+
+    def __str__(self) -> str:
+        return "a worker died, perhaps in a policy or for lack of memory"
+
+
 class ClusterError(PandemicError):
     """A Ray that cannot be started or joined, or that cannot do a job."""
 

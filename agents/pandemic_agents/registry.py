@@ -10,6 +10,8 @@ from typing import cast
 
 from pandemic_agents.errors import AgentError, needs_extra
 from pandemic_agents.names import BASELINES, BUDGETED, Agent, is_import_path, run_folder
+from pandemic_agents.user_code import is_our_module
+from pandemic_env.briefings.policy import TextPolicy
 from pandemic_env.engine.layout import Layout
 from pandemic_env.names import lookup
 from pandemic_env.policies import Policy
@@ -26,6 +28,9 @@ def load(name: str | os.PathLike[str]) -> Policy:
         return _import_policy(text)
     if budgeted := BUDGETED.fullmatch(text):
         return _planner_with(budgeted[1])
+    file = text.rpartition(":")[0]
+    if (file or text).endswith(".py") or (file and Path(f"{file}.py").is_file()):
+        raise AgentError(_not_a_file(text))
     if Path(text).name != text or Path(text).is_file():
         raise AgentError(f"there is no run folder at {text}")
     baseline = lookup(text, tuple(BASELINES), "agent", error=AgentError)
@@ -35,7 +40,7 @@ def load(name: str | os.PathLike[str]) -> Policy:
 
 def as_policy(agent: Agent) -> Policy:
     if not isinstance(agent, str | os.PathLike):
-        return agent
+        return _checked(agent, "the agent")
     return load(agent) if run_folder(agent) else _load_once(os.fspath(agent))
 
 
@@ -50,6 +55,13 @@ def portable(agent: Agent) -> Agent:
     return as_policy(agent) if run_folder(agent) else agent
 
 
+def is_users(agent: Agent) -> bool:
+    """Whether playing it runs the user's code, and not only ours."""
+    if isinstance(agent, str | os.PathLike):
+        return is_import_path(os.fspath(agent))
+    return isinstance(agent, TextPolicy) or not is_our_module(type(agent).__module__)
+
+
 def _planner_with(budget: str) -> Policy:
     from pandemic_agents.planner import Planner
 
@@ -62,11 +74,40 @@ def _import_policy(path: str) -> Policy:
     try:
         found = pkgutil.resolve_name(path)
         policy = found() if inspect.isclass(found) else found
+    except SystemExit as error:
+        raise AgentError(
+            f"cannot load {path}: it called sys.exit({error.code!r}) while it was being loaded. "
+            'Put the code that runs as a script under `if __name__ == "__main__":`'
+        ) from error
     except Exception as error:
+        if isinstance(error, ModuleNotFoundError) and path.partition(":")[0].endswith(".py"):
+            raise AgentError(_not_a_file(path)) from error
         raise AgentError(f"cannot load {path}: {type(error).__name__}: {error}") from error
-    if not callable(policy) and not hasattr(policy, "start"):
-        raise AgentError(f"{path} is a {type(policy).__name__}, not a policy")
-    return cast(Policy, policy)
+    return _checked(policy, path)
+
+
+def _not_a_file(text: str) -> str:
+    file, _, name = text.rpartition(":") if ":" in text else (text, "", "policy")
+    path = Path(file)
+    message = f"{text} names a file, but a policy is named by its module: write {path.stem}:{name}"
+    if path.parent != Path():
+        message += f", and run the command in {path.parent} or add that folder to PYTHONPATH"
+    return message
+
+
+def _checked(policy: object, name: str) -> Policy:
+    if callable(policy) or hasattr(policy, "start"):
+        return cast(Policy, policy)
+    if hasattr(policy, "act_batch"):
+        raise AgentError(
+            f"{name} has only `act_batch`, but a policy must also decide from a single view. Add "
+            "`def __call__(self, view): return self.act_batch(view.observe()['observation'][None], "
+            "view.mask()[None])[0]`"
+        )
+    raise AgentError(
+        f"{name} is a {type(policy).__name__}, not a policy, which is a callable from a view to "
+        "an action"
+    )
 
 
 def game_of(policy: Policy) -> str | None:

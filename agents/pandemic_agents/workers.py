@@ -1,6 +1,7 @@
 """Independent jobs spread over processes, or over Ray."""
 
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Final, TypeVar
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
 
-from pandemic_agents.errors import ClusterError, RunError, needs_extra
+from pandemic_agents.errors import ClusterError, WorkerDiedError, needs_extra
 from pandemic_env.errors import OptionError
 
 if TYPE_CHECKING:
@@ -28,12 +29,12 @@ def spread(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) ->
 
     They go to Ray if one is in use, and else to `workers` processes, where one means this one.
     """
-    _check(workers)
+    check_workers(workers)
     if cluster := _cluster.get():
         return cluster.spread(work, jobs)
     if min(workers, len(jobs)) <= 1:
         return map(work, jobs)
-    with parallel_config("loky", inner_max_num_threads=1, initializer=_ignore_ctrl_c):
+    with parallel_config("loky", inner_max_num_threads=1, initializer=ignore_ctrl_c):
         pool = Parallel(
             min(workers, len(jobs)), return_as="generator", batch_size=1, max_nbytes=None
         )
@@ -51,7 +52,7 @@ def _reporting_deaths() -> Iterator[None]:
     try:
         yield
     except BrokenExecutor as error:
-        raise RunError("a worker died, perhaps in a policy or for lack of memory") from error
+        raise WorkerDiedError from error
 
 
 @contextmanager
@@ -67,7 +68,7 @@ def use_ray(address: str | None, workers: int | None = None) -> Iterator["Cluste
     if not isinstance(address, str):
         raise ClusterError(f'ray is "local", "auto" or "HOST:PORT", not {address!r:.60}')
     if workers is not None:
-        _check(workers)
+        check_workers(workers)
     with needs_extra("ray"):
         from pandemic_agents.cluster.session import joined_ray, private_ray
         from pandemic_agents.cluster.tasks import Cluster
@@ -96,11 +97,24 @@ def current_cluster() -> "Cluster | None":
     return _cluster.get()
 
 
-def _check(workers: int) -> None:
+def check_workers(workers: int) -> None:
     if not 1 <= workers <= MAX_WORKERS:
         raise OptionError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}")
 
 
-def _ignore_ctrl_c() -> None:
+def ignore_ctrl_c() -> None:
     """The terminal signals every process, and only the parent knows what to save."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def sigterm_as_interrupt() -> Iterator[None]:
+    """Within the block, SIGTERM raises `KeyboardInterrupt`, as Ctrl-C does."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, handler or signal.SIG_DFL)

@@ -1,6 +1,8 @@
 """A policy that is asked in words and answers in words, as a language model does."""
 
+import os
 import re
+from collections import deque
 from collections.abc import Callable
 
 from pandemic_env.briefings.briefing import Briefing
@@ -11,6 +13,14 @@ from pandemic_env.policies import Policy, start_policy
 
 _LAST_LINE = "You may reason first. Put the move alone on your last line."
 _LABEL = re.compile(r"^\W*(?:(?:my|final) )?(?:move|answer|action)\W*:", re.IGNORECASE)
+# The latest views that were left to a fallback. A runner finds its own view here even if the user
+# has wrapped the TextPolicy in a function, or asks it from another thread.
+_left_to_fallback: deque[View] = deque(maxlen=16)
+
+
+def fallback_decided(view: View) -> bool:
+    """Whether a `TextPolicy` has just left this view's decision to its fallback."""
+    return view in _left_to_fallback
 
 
 class TextPolicy:
@@ -34,6 +44,7 @@ class TextPolicy:
             raise OptionError(f"ask must map a prompt to a reply, not be {ask!r:.60}")
         if not isinstance(retries, int) or retries < 0:
             raise OptionError(f"retries must be a whole number from 0, not {retries!r:.60}")
+        _check_fallback(fallback)
         self.ask, self.retries, self.rules, self.fallback = ask, retries, rules, fallback
         self._picks: list[int] = []  # the rest of a move that was given whole
         self._unread: tuple[str, ...] = ()  # news that came with those picks' prompts
@@ -63,7 +74,20 @@ class TextPolicy:
             prompt += f"\n\nYou answered {answer!r:.100}, which was refused: {fault}\nAnswer again."
         if self.fallback is None:
             raise IllegalMoveError(f"no legal move in {self.retries + 1} replies: {fault}")
-        return [self.fallback(view)]
+        action = self.fallback(view)
+        _left_to_fallback.append(view)
+        return [action]
+
+
+def _check_fallback(fallback: object) -> None:
+    if isinstance(fallback, str | os.PathLike):
+        cure = f"fallback=pandemic_agents.load({os.fspath(fallback)!r})"
+        raise OptionError(f"fallback must be a policy, not the name of one: write {cure}")
+    if isinstance(fallback, type):
+        cure = f"fallback={fallback.__name__}()"
+        raise OptionError(f"fallback must be a policy, not its class: write {cure}")
+    if not (fallback is None or callable(fallback) or hasattr(fallback, "start")):
+        raise OptionError(f"fallback must map a view to an action, not be {fallback!r:.60}")
 
 
 def _joined(unread: tuple[str, ...], news: tuple[str, ...]) -> tuple[str, ...]:

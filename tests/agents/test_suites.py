@@ -12,6 +12,7 @@ from pandemic_agents import evaluate, load_results, run_suite
 from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.folders import locked
 from pandemic_agents.suites import run as running
+from pandemic_agents.suites.ledger import Ledger
 from pandemic_agents.suites.plan import Plan
 from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.suite import load_suite
@@ -183,23 +184,24 @@ def test_users_names_stay_text(suite, out):
 
 
 def test_a_stopped_suite_plays_only_what_it_lacks(suite, out, tmp_path, monkeypatch):
-    path, done, play_job = suite(PAIR, games=50), [], running.play_job
+    path, recorded, add = suite(PAIR, games=50), [], Ledger.add
     whole = figures(path, ["random"], tmp_path / "whole")
 
-    def stopping(match, keep, seeds):
-        done.append(len(seeds))
-        if len(done) == 2:
+    def stopping(ledger, matchup, game):
+        add(ledger, matchup, game)
+        recorded.append(game.deal)
+        if len(recorded) == 7:
             raise KeyboardInterrupt
-        return play_job(match, keep, seeds)
 
-    monkeypatch.setattr(running, "play_job", stopping)
+    monkeypatch.setattr(Ledger, "add", stopping)
     with pytest.raises(KeyboardInterrupt):
         figures(path, ["random"], out)
     with (out / "played.jsonl").open("a") as file:
         file.write('["cut short by a full di')
     assert figures(path, ["random"], out) == whole
-    assert done == [20, 20, 20, 10]
     assert figures(path, ["random"], out) == whole
+    assert recorded == list(range(50))
+    assert len(list((out / "replays").iterdir())) == 1  # Every game is lost, so one is a sample.
 
 
 def test_a_folder_can_take_more_games_and_agents_but_never_drops_one(suite, out):
@@ -219,11 +221,11 @@ def test_going_on_with_a_users_policy_warns_that_it_may_have_changed(suite, out)
     assert "If the weights or settings of ours have changed" in warning
 
 
-def test_no_verdict_rests_on_failed_games_and_they_can_be_played_again(suite, out):
-    server = {"up": False}
+def test_no_verdict_rests_on_failed_games_and_they_can_be_played_again(suite, out, tmp_path):
+    server = tmp_path / "the server is up"
 
     def remote(view):
-        if not server["up"]:
+        if not server.exists():
             raise ConnectionError("half an emoji: \ud83d" + "!" * 10_000)
         return passer(view)
 
@@ -231,7 +233,7 @@ def test_no_verdict_rests_on_failed_games_and_they_can_be_played_again(suite, ou
     results = figures(path, agents, out)
     assert (results.failed, results.contests[0][1].comparisons[0].better) == (10, None)
     assert len(results.failures[0].error) < 600
-    server["up"] = True
+    server.touch()
     assert figures(path, agents, out).failed == 10
     results = figures(path, agents, out, retry_failed=True)
     assert (results.failed, results.contests[0][1].comparisons[0].better) == (0, "cures")
@@ -265,7 +267,7 @@ def test_a_damaged_line_is_named(suite, out):
     figures(suite(PAIR), ["random"], out)
     with (out / "played.jsonl").open("a") as file:
         file.write("junk\n")
-    with pytest.raises(RunError, match="line 3 is damaged"):
+    with pytest.raises(RunError, match="line 6 is damaged"):
         figures(suite(PAIR), ["random"], out)
 
 

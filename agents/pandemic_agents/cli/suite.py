@@ -10,7 +10,7 @@ from pandemic_agents.names import run_folder, usual_name
 from pandemic_agents.settings import each_once, split_assignment
 from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.run import SuiteRun
-from pandemic_agents.workers import cores_or
+from pandemic_agents.workers import cores_or, sigterm_as_interrupt
 
 
 def by_name(agents: list[str]) -> dict[str, str]:
@@ -31,7 +31,7 @@ def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None) -> None:
     kept = f", after the {len(run.ledger):,} that {out} holds" if len(run.ledger) else ""
     OUT.print(f"{suite.name}: {run.games_left:,} games to play{kept}")
     try:
-        with announced_ray(ray, workers):
+        with announced_ray(ray, workers), sigterm_as_interrupt():
             run.play(cores_or(workers))
         results = run.report()
     except KeyboardInterrupt:

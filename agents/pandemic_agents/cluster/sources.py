@@ -3,9 +3,8 @@
 import sys
 from pathlib import Path
 from types import ModuleType
-from typing import Final
 
-OURS: Final = ("pandemic_env", "pandemic_agents")
+from pandemic_agents.user_code import is_our_module
 
 
 def own_modules() -> list[str]:
@@ -14,7 +13,7 @@ def own_modules() -> list[str]:
     modules = [
         module
         for name, module in list(sys.modules.items())
-        if "." not in name and not name.startswith("__") and name not in OURS
+        if "." not in name and not name.startswith("__") and not is_our_module(name)
     ]
     places = {place for module in modules for place in _places_of(module)}
     return sorted(str(place) for place in places if place.parent in homes and place.exists())

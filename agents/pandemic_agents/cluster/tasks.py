@@ -9,7 +9,7 @@ from typing import Any, Final
 import ray
 from ray.exceptions import RayError, RayTaskError, WorkerCrashedError
 
-from pandemic_agents.errors import AgentError, ClusterError
+from pandemic_agents.errors import AgentError, ClusterError, WorkerDiedError
 from pandemic_agents.fingerprint import fingerprint
 from pandemic_env.errors import PandemicError
 
@@ -24,7 +24,7 @@ class Cluster:
 
     def __init__(self, limit: int | None = None) -> None:
         self._limit = limit
-        self._task = ray.remote(max_retries=RETRIES)(_run)
+        self._task = ray.remote(max_retries=RETRIES, retry_exceptions=[WorkerDiedError])(_run)
 
     @property
     def nodes(self) -> int:
@@ -42,8 +42,21 @@ class Cluster:
         """
         shared = ray.put(_packed(work))
         starting = (self._task.remote(fingerprint(), shared, job) for job in jobs)
-        ahead = self._limit or max(JOBS_AHEAD_A_CORE * self.cores, LEAST_JOBS_AHEAD)
-        return _outcomes(deque(islice(starting, ahead)), starting)
+        return _outcomes(deque(islice(starting, self._jobs_ahead())), starting)
+
+    def as_finished(self, tasks: Sequence[tuple[Callable[[Any], Any], Any]]) -> Iterator[Any]:
+        """Like `spread`, but each job has its own work, and outcomes come as they are ready."""
+        works = {id(work): work for work, _ in tasks}
+        shared = {key: ray.put(_packed(work)) for key, work in works.items()}
+        starting = (self._task.remote(fingerprint(), shared[id(work)], job) for work, job in tasks)
+        running = list(islice(starting, self._jobs_ahead()))
+        while running:
+            (ready,), running = ray.wait(running, num_returns=1)
+            running.extend(islice(starting, 1))
+            yield _outcome_of(ready)
+
+    def _jobs_ahead(self) -> int:
+        return self._limit or max(JOBS_AHEAD_A_CORE * self.cores, LEAST_JOBS_AHEAD)
 
 
 def _outcomes(running: deque[Any], starting: Iterator[Any]) -> Iterator[Any]:
@@ -60,11 +73,13 @@ def _outcomes(running: deque[Any], starting: Iterator[Any]) -> Iterator[Any]:
 def _outcome_of(task: Any) -> Any:
     try:
         return ray.get(task)
-    except WorkerCrashedError as error:
-        raise ClusterError(f"a job's worker died each of the {RETRIES + 1} times it ran") from error
     except RayError as error:
-        if isinstance(error, RayTaskError) and isinstance(error.cause, PandemicError):
-            raise error.cause from None
+        cause = error.cause if isinstance(error, RayTaskError) else error
+        if isinstance(cause, WorkerCrashedError | WorkerDiedError):
+            message = f"a job's worker died each of the {RETRIES + 1} times it ran"
+            raise ClusterError(message) from error
+        if isinstance(cause, PandemicError):
+            raise cause from None
         raise ClusterError(f"a job failed on Ray: {explain(error)}") from error
 
 
@@ -95,6 +110,8 @@ def _run(sources: str, work: bytes, job: Any) -> Any:
     require_sources(sources)
     try:
         return pickle.loads(work)(job)
+    except WorkerDiedError:
+        raise  # The job's own worker process died, and Ray runs the job again.
     except (PandemicError, ModuleNotFoundError) as error:
         raise ClusterError(f"on the node {ray.util.get_node_ip_address()}: {error}") from None
 

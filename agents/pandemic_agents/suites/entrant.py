@@ -1,14 +1,12 @@
 """An agent in a suite."""
 
-import hashlib
-import inspect
 import os
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from pandemic_agents.names import Agent, is_import_path, run_folder, usual_name
 from pandemic_agents.registry import as_policy, portable
+from pandemic_agents.suites.contents import declared_digest
+from pandemic_agents.suites.identity import Identity
 from pandemic_env.core.seats import SIDES
 from pandemic_env.faces.seating import camp_of
 from pandemic_env.names import lookup
@@ -16,16 +14,15 @@ from pandemic_env.names import lookup
 
 @dataclass(frozen=True)
 class Entrant:
-    """`digest` tells its weights or code from another's, and `identity` whose games are its own."""
+    """`digest` tells its weights or code from another's. Only a user's policy has an `identity`."""
 
     name: str
     agent: Agent
     source: str
     digest: str
-    identity: str
+    identity: Identity | None
     camps: frozenset[str]
-    is_users: bool
-    may_change_unseen: bool
+    is_run_folder: bool
 
     @classmethod
     def of(cls, name: str, given: Agent) -> "Entrant":
@@ -33,19 +30,27 @@ class Entrant:
         agent = portable(given)
         policy, named = as_policy(agent), isinstance(given, str | os.PathLike)
         source = usual_name(str(given)) if named else f"{name}, from Python"
-        is_users = not named or is_import_path(source)
-        weights = str(getattr(policy, "digest", ""))
-        digest = f"{_code_digest(policy)} {weights}".strip() if is_users else weights
-        identity = digest if run_folder(given) else f"{source} {digest}"
+        is_run_folder = run_folder(given) is not None
+        is_users = not named or (is_import_path(source) and not is_run_folder)
+        identity = identify(agent) if is_users else None
+        digest = identity.digest if identity else declared_digest(policy)
         sides = getattr(policy, "sides", SIDES)
         listed = [sides] if isinstance(sides, str) else sides
         camps = frozenset(camp_of(SIDES[lookup(side, SIDES, "side")]) for side in listed)
-        return cls(name, agent, source, digest, identity, camps, is_users, is_users and not weights)
+        return cls(name, agent, source, digest, identity, camps, is_run_folder)
+
+    @property
+    def key(self) -> str:
+        """The same only for agents that play the same games. A run folder may have been moved."""
+        return self.digest if self.is_run_folder else f"{self.source} {self.digest}"
+
+    @property
+    def may_change_unseen(self) -> bool:
+        """Whether it may play differently because of a file or a service that it reads in play."""
+        return self.identity is not None and not declared_digest(as_policy(self.agent))
 
 
-def _code_digest(policy: object) -> str:
-    """That of the file that defines a policy. One typed at a prompt has none."""
-    with suppress(TypeError, OSError):
-        path = inspect.getfile(policy if inspect.isroutine(policy) else type(policy))
-        return hashlib.sha256(Path(path).read_bytes()).hexdigest()
-    return ""
+def identify(agent: Agent) -> Identity:
+    """The identity that a user's policy has now."""
+    module = os.fspath(agent).partition(":")[0] if isinstance(agent, str | os.PathLike) else None
+    return Identity.of(as_policy(agent), module)

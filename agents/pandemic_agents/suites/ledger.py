@@ -1,9 +1,9 @@
-"""The games of a suite that have been played, kept line by line so that a stop loses few."""
+"""The games of a suite that have been played, kept line by line so that a stop loses none."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, Final, Literal
@@ -18,12 +18,16 @@ from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_env.files import MAX_JSON_BYTES, check_version, write_atomically
 
 FILE: Final = "played.jsonl"
-VERSION: Final = 1
+# Version 1 told one user's policy from another only by the file that defined it.
+VERSION: Final = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    """`deal` counts from 0 in its matchup. `replay` is a file's name, if one was kept."""
+    """`deal` counts from 0 in its matchup. `replay` is a file's name, if one was kept.
+
+    `moves` and `fallback_moves` are as in `GameRow`, and empty for the games of version 1.
+    """
 
     deal: int
     winning_sides: tuple[str, ...]
@@ -35,18 +39,32 @@ class Played:
     roles: dict[str, str]
     failure: Failure | None
     replay: str
+    moves: dict[str, int] = field(default_factory=dict)
+    fallback_moves: dict[str, int] = field(default_factory=dict)
 
 
-class _Heading(BaseModel):
+class Heading(BaseModel):
+    """The first line. It has the seed only if that was drawn in secret."""
+
     format: Literal["pandemic-env played games"]
     version: int
     versions: dict[str, Any] = Field(default_factory=dict)
+    secret_seed: int | None = None
 
 
 class _Line(BaseModel):
     key: str
     title: str
     games: list[Played]
+
+
+def read_heading(folder: Path) -> Heading | None:
+    """None for a folder with no games yet, and for a damaged one, which `Ledger` refuses."""
+    with suppress(OSError, ValidationError), (folder / FILE).open("rb") as file:
+        heading = Heading.model_validate_json(file.readline(MAX_JSON_BYTES))
+        if file.readline(MAX_JSON_BYTES).endswith(b"\n"):
+            return heading
+    return None
 
 
 class Ledger:
@@ -58,6 +76,7 @@ class Ledger:
     def __init__(self, folder: Path, plan: Plan) -> None:
         self.path = folder / FILE
         self.versions = versions(each.resolved.game for each in plan.suite.scenarios)
+        self._titles = {matchup.title for matchup in plan.matchups.values()}
         self._games: dict[str, dict[int, Played]] = defaultdict(dict)
         self._whole_bytes = 0
         self._wanted: dict[str, int] = defaultdict(int)
@@ -77,25 +96,30 @@ class Ledger:
     def games_of(self, matchup: Matchup) -> list[Played]:
         return [self._games[matchup.key][deal] for deal in range(matchup.games)]
 
-    def begin(self) -> None:
-        """Make the file, or cut off the half line that a kill or a full disk left."""
+    def begin(self, secret_seed: int | None = None) -> None:
+        """Start the file if it has no games, or cut off the half line that a kill left."""
         if self.path.is_file():
             self._read()  # Another command may have added to it.
         if self._whole_bytes:
             os.truncate(self.path, self._whole_bytes)
         else:
-            heading = _Heading(
-                format="pandemic-env played games", version=VERSION, versions=self.versions
+            heading = Heading(
+                format="pandemic-env played games",
+                version=VERSION,
+                versions=self.versions,
+                secret_seed=secret_seed,
             )
-            write_atomically(self.path, f"{heading.model_dump_json()}\n".encode())
+            write_atomically(self.path, f"{heading.model_dump_json(exclude_none=True)}\n".encode())
 
-    def add(self, matchup: Matchup, games: Iterable[Played]) -> None:
-        line = _Line(key=matchup.key, title=matchup.title, games=list(games))
+    def add(self, matchup: Matchup, game: Played) -> None:
+        line = _Line(key=matchup.key, title=matchup.title, games=[game])
         with self.path.open("ab") as file:
             file.write(f"{line.model_dump_json()}\n".encode())
         self._take(line)
 
     def _read(self) -> None:
+        """Read on from `_whole_bytes`, which stays at 0 while the file has only its heading."""
+        ours, lines = self.versions, 0 if self._whole_bytes == 0 else 2
         with self.path.open("rb") as file:
             file.seek(self._whole_bytes)
             for text in iter(partial(file.readline, MAX_JSON_BYTES), b""):
@@ -109,20 +133,28 @@ class Ledger:
                     advice = ": delete it, to play its games again" if number > 1 else ""
                     raise RunError(f"{self.path}: line {number} is damaged{advice}") from None
                 self._whole_bytes += len(text)
+                lines += 1
+        if lines < 2:
+            self.versions, self._whole_bytes = ours, 0
 
     def _take_text(self, text: bytes) -> None:
         if not self._whole_bytes:
-            heading = _Heading.model_validate_json(text)
-            check_version(heading.model_dump(), VERSION, self.path, RunError)
+            heading = Heading.model_validate_json(text)
+            if heading.version != 1:
+                check_version(heading.model_dump(), VERSION, self.path, RunError)
             self.versions = heading.versions
         elif text.strip():
             self._take(_Line.model_validate_json(text))
 
     def _take(self, line: _Line) -> None:
+        is_replaced = not self._wanted[line.key] and line.title in self._titles
+        if is_replaced and all(each.failure for each in line.games):
+            return  # A policy that finished no game may be mended, and then plays them all again.
         if any(each.deal >= self._wanted[line.key] for each in line.games):
             raise RunError(
                 f"{self.path.parent} holds games that this command would leave out "
-                f"({line.title!r}). It had other agents, weights, games, options or a seed: "
-                "choose another --out"
+                f"({line.title!r}). They had other agents, games, options or another seed, or a "
+                "policy's code, settings or weights are not known to be the same: repeat the first "
+                "command unchanged, or choose another --out"
             )
         self._games[line.key].update((each.deal, each) for each in line.games)

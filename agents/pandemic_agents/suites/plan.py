@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from pandemic_agents.errors import AgentError
@@ -66,14 +66,22 @@ class Plan:
             frozen = Entrant.of(name, name)
             if self.entrants.setdefault(name, frozen).source != frozen.source:
                 raise AgentError(f"the suite has an agent called {name}: give yours another name")
-        self.matchups = {
-            (scenario.name, agent, other): self._matchup(scenario, agent, other)
-            for scenario in suite.scenarios
-            for agent, other in self._pairs(scenario)
-        }
+        self.matchups = self._all_matchups()
         for name in set(self.entered).difference(*(key[1:] for key in self.matchups)):
             sides = " or ".join(self.entrants[name].camps)
             raise AgentError(f"{name} plays only as {sides}, for whom this suite has no game")
+
+    def know_by(self, name: str, digest: str) -> None:
+        """Give an agent the digest under which a folder already holds its games."""
+        self.entrants[name] = replace(self.entrants[name], digest=digest)
+        self.matchups = self._all_matchups()
+
+    def _all_matchups(self) -> dict[MatchupKey, Matchup]:
+        return {
+            (scenario.name, agent, other): self._matchup(scenario, agent, other)
+            for scenario in self.suite.scenarios
+            for agent, other in self._pairs(scenario)
+        }
 
     def _cast(self, scenario: Scenario, camp: str) -> list[str]:
         names = dict.fromkeys([*self.entered, *scenario.frozen])
@@ -89,7 +97,7 @@ class Plan:
 
     def _matchup(self, scenario: Scenario, name: str, other_name: str | None) -> Matchup:
         agent, other = self.entrants[name], self.entrants[other_name] if other_name else None
-        players = [each.identity for each in (agent, other) if each]
+        players = [each.key for each in (agent, other) if each]
         game = [scenario.kind, scenario.setup.options, scenario.setup.position, self.suite.seed]
         text = json.dumps([game, players], default=str)
         key = hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -2,48 +2,43 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, Literal, Self
 
 from pandemic_agents.console import progress_bar
 from pandemic_agents.errors import AgentError, RunError
-from pandemic_agents.evaluation.match import Match
-from pandemic_agents.evaluation.play import (
-    GameRow,
-    Keep,
-    games_per_job,
-    is_batched,
-    keep_all,
-    play_job,
-)
+from pandemic_agents.evaluation.clock import checked_timeout
+from pandemic_agents.evaluation.jobs import Job, Keep, is_batched, keep_all
+from pandemic_agents.evaluation.pool import end_idle_workers
+from pandemic_agents.evaluation.rows import GameRow
+from pandemic_agents.evaluation.schedule import games_per_job, play_jobs
 from pandemic_agents.fingerprint import fingerprint
 from pandemic_agents.folders import locked
 from pandemic_agents.names import Agent, usual_name
 from pandemic_agents.settings import each_once
-from pandemic_agents.suites.ledger import Ledger, Played
+from pandemic_agents.suites.ledger import Ledger, Played, read_heading
 from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_agents.suites.results import FILE as RESULTS_FILE
 from pandemic_agents.suites.results import Results
+from pandemic_agents.suites.resuming import recognise, remember, reuse_warnings
 from pandemic_agents.suites.suite import load_suite
 from pandemic_agents.suites.table import games_csv
-from pandemic_agents.workers import spread, use_ray
+from pandemic_agents.workers import use_ray
 from pandemic_env.faces.seating import give_caveat
 from pandemic_env.files import write_atomically, write_json
 from pandemic_env.names import normalise
-from pandemic_env.seeds import game_seed
+from pandemic_env.seeds import game_seed, secret_seed
 
 REPLAYS: Final = "replays"
-# A user's policy may be slow, and a stop loses the jobs that are under way.
+# A user's policy may be slow. Small jobs share its games among the workers more evenly, and Ray
+# returns games only when their job ends.
 SMALLER_FOR_USERS: Final = 5
 
 Agents = Mapping[str, Agent] | Sequence[str | os.PathLike[str]]
-
-
-class _Job(NamedTuple):
-    matchup: Matchup
-    match: Match
-    deals: Sequence[int]
+# The winning sides, and whether the game failed.
+Outcome = tuple[tuple[str, ...], bool]
 
 
 def run_suite(
@@ -52,19 +47,30 @@ def run_suite(
     out: str | os.PathLike[str],
     *,
     games: int | None = None,
-    seed: int | None = None,
+    seed: int | Literal["secret"] | None = None,
     replays: bool = False,
     retry_failed: bool = False,
     workers: int | None = None,
     ray: str | None = None,
+    timeout: float | None = None,
 ) -> Results:
     """Play a suite, or what `out` still lacks of it, and write the report there.
 
     `agents` lists names that `load` accepts, or maps names of your own to those or to policies.
-    `replays` keeps every game's replay, and not just a few.
+    `replays` keeps every game's replay, and not just a few. The seed `"secret"` draws a long one,
+    or takes the one that `out` was begun with. `workers`, `ray` and `timeout` are as for
+    `evaluate`.
     """
-    plan = Plan(load_suite(suite, games, seed), named(agents))
-    run = SuiteRun(plan, Path(out), replays, retry_failed)
+    run = SuiteRun.open(
+        suite,
+        named(agents),
+        Path(out),
+        games=games,
+        seed=seed,
+        replays=replays,
+        retry_failed=retry_failed,
+        timeout=timeout,
+    )
     for text in run.warnings():
         give_caveat(text)
     with use_ray(ray, workers):
@@ -85,12 +91,23 @@ class SuiteRun:
     """Making one finds every mistake in the plan, and writes nothing."""
 
     def __init__(
-        self, plan: Plan, folder: Path, replays: bool = False, retry_failed: bool = False
+        self,
+        plan: Plan,
+        folder: Path,
+        replays: bool = False,
+        retry_failed: bool = False,
+        timeout: float | None = None,
+        seed_is_secret: bool = False,
     ) -> None:
+        checked_timeout(timeout)
         self.plan, self.folder = plan, folder
-        self._replays, self._retry_failed = replays, retry_failed
+        self._replays, self._retry_failed, self._timeout = replays, retry_failed, timeout
+        self._secret_seed = plan.suite.seed if seed_is_secret else None
+        self._doubts = recognise(plan, folder)
         self.ledger = Ledger(folder, plan)
-        self.caveats: dict[str, list[str]] = {each.name: [] for each in plan.suite.scenarios}
+        self.caveats = {each.name: list(self._doubts) for each in plan.suite.scenarios}
+        # The games to play, each under the number that its job knows it by.
+        self._games: list[tuple[Matchup, int]] = []
         self._planned: set[tuple[str, int]] = set()  # Two scenarios may have the same games.
         self._jobs = [job for matchup in plan.matchups.values() for job in self._jobs_of(matchup)]
         if self._jobs and self.ledger.versions.get("sources") != fingerprint():
@@ -99,29 +116,54 @@ class SuiteRun:
                 "choose another --out"
             )
 
+    @classmethod
+    def open(
+        cls,
+        suite: str | os.PathLike[str],
+        agents: Mapping[str, Agent],
+        folder: Path,
+        *,
+        games: int | None = None,
+        seed: int | Literal["secret"] | None = None,
+        replays: bool = False,
+        retry_failed: bool = False,
+        timeout: float | None = None,
+    ) -> Self:
+        """Plan a suite, given by its name or its file. The arguments are those of `run_suite`."""
+        if seed == "secret":
+            heading = read_heading(folder)
+            number: int | None = (heading and heading.secret_seed) or secret_seed()
+        else:
+            number = seed
+        plan = Plan(load_suite(suite, games, number), agents)
+        return cls(plan, folder, replays, retry_failed, timeout, seed == "secret")
+
     @property
     def games_left(self) -> int:
-        return sum(len(job.deals) for job in self._jobs)
+        return sum(len(job.seeds) for job in self._jobs)
 
     def warnings(self) -> list[str]:
         found = list(dict.fromkeys(text for texts in self.caveats.values() for text in texts))
-        unsure = [each.name for each in self.plan.entrants.values() if each.may_change_unseen]
-        if unsure and len(self.ledger):
-            found.append(
-                f"the games in {self.folder} are not played again. If the weights or settings of "
-                f"{' or '.join(unsure)} have changed since, choose another folder"
-            )
+        if not self._doubts:
+            found += reuse_warnings(self.plan, self.folder, len(self.ledger))
         return found
 
     def play(self, workers: int) -> None:
+        """Each game is written to the folder as it finishes."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        tasks = list(map(self._task, self._jobs))
+        if any(each.identity for each in self.plan.entrants.values()):
+            end_idle_workers()  # They may hold a policy as it was loaded before a change.
+        games = play_jobs(self._jobs, workers, self._timeout)
         with locked(self.folder), progress_bar(self.games_left) as advance:
-            self.ledger.begin()
+            self.ledger.begin(self._secret_seed)
             (self.folder / REPLAYS).mkdir(exist_ok=True)
-            for job, rows in zip(self._jobs, spread(_do, tasks, workers), strict=True):
-                self.ledger.add(job.matchup, map(partial(self._kept, job.matchup), job.deals, rows))
-                advance(len(rows))
+            try:
+                with closing(games):
+                    for number, row in games:
+                        self._record(*self._games[number], row)
+                        advance(1)
+            finally:
+                remember(self.plan, self.folder)
         self._jobs = []
 
     def report(self) -> Results:
@@ -141,45 +183,62 @@ class SuiteRun:
             return True
         return self._retry_failed if played.failure else self._replays and not played.replay
 
-    def _jobs_of(self, matchup: Matchup) -> Iterator[_Job]:
+    def _jobs_of(self, matchup: Matchup) -> Iterator[Job]:
         caveats, places = self.caveats[matchup.scenario.name], matchup.places
         for first, place in enumerate(places):
             match = matchup.match(place)
             caveats += [text for text in match.caveats() if text not in caveats]
-            turns = range(first, matchup.games, len(places))
-            deals = [deal for deal in turns if self._is_wanted(matchup, deal)]
-            self._planned.update((matchup.key, deal) for deal in deals)
             size = games_per_job(matchup.games, is_batched(match.policies()))
-            if any(each and each.is_users for each in (matchup.agent, matchup.other)):
+            if any(each and each.identity for each in (matchup.agent, matchup.other)):
                 size //= SMALLER_FOR_USERS
-            match = match.portable()
+            match, deals = match.portable(), range(first, matchup.games, len(places))
             for at in range(0, len(deals), size):
-                yield _Job(matchup, match, deals[at : at + size])
+                group = deals[at : at + size]
+                keep, seeds = self._keep_for(matchup, group), dict[int, int]()
+                for deal in filter(partial(self._is_wanted, matchup), group):
+                    seeds[len(self._games)] = game_seed("evaluation", self.plan.suite.seed, deal)
+                    self._games.append((matchup, deal))
+                    self._planned.add((matchup.key, deal))
+                if seeds:
+                    yield Job(match, seeds, keep)
 
-    def _task(self, job: _Job) -> tuple[Match, Keep, list[int]]:
-        samples = _one_of_each_outcome if job.deals[0] == 0 else _first_failure
-        seeds = [game_seed("evaluation", self.plan.suite.seed, deal) for deal in job.deals]
-        return job.match, keep_all if self._replays else samples, seeds
+    def _keep_for(self, matchup: Matchup, deals: range) -> Keep:
+        """A matchup's first job keeps a replay of each outcome, and the others one of a failure."""
+        if self._replays:
+            return keep_all
+        staying = (deal for deal in deals if not self._is_wanted(matchup, deal))
+        played = filter(None, (self.ledger.get(matchup, deal) for deal in staying))
+        return partial(_is_a_sample, deals[0] == 0, frozenset(map(_outcome, played)))
 
-    def _kept(self, matchup: Matchup, deal: int, row: GameRow) -> Played:
+    def _record(self, matchup: Matchup, deal: int, row: GameRow) -> None:
         name = ""
         if row.replay is not None:
             name = f"{normalise(matchup.title)[:80]}-{matchup.key[:6]}-{deal}.json"
             row.replay.save(self.folder / REPLAYS / name)
-        counts = row.turns, row.decisions, row.cures, row.outbreaks
-        roles = dict(row.roles)
-        return Played(deal, row.winning_sides, row.reason, *counts, roles, row.failure, name)
+        played = Played(
+            deal=deal,
+            winning_sides=row.winning_sides,
+            reason=row.reason,
+            turns=row.turns,
+            decisions=row.decisions,
+            cures=row.cures,
+            outbreaks=row.outbreaks,
+            roles=dict(row.roles),
+            failure=row.failure,
+            replay=name,
+            moves=dict(row.moves),
+            fallback_moves=dict(row.fallback_moves),
+        )
+        self.ledger.add(matchup, played)
 
 
-def _do(task: tuple[Match, Keep, list[int]]) -> list[GameRow]:
-    return play_job(*task)
+def _outcome(game: GameRow | Played) -> Outcome:
+    return game.winning_sides, game.failure is not None
 
 
-def _one_of_each_outcome(rows: Sequence[GameRow]) -> list[bool]:
-    outcomes = [(row.winning_sides, row.failure is None) for row in rows]
-    return [outcomes.index(outcome) == place for place, outcome in enumerate(outcomes)]
-
-
-def _first_failure(rows: Sequence[GameRow]) -> list[bool]:
-    failed = next((row for row in rows if row.failure), None)
-    return [row is failed for row in rows]
+def _is_a_sample(
+    every_outcome: bool, recorded: frozenset[Outcome], row: GameRow, earlier: Sequence[GameRow]
+) -> bool:
+    if not every_outcome and row.failure is None:
+        return False
+    return _outcome(row) not in {*recorded, *map(_outcome, earlier)}

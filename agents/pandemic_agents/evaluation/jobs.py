@@ -1,0 +1,251 @@
+"""Playing a job, which is a few games of one match, in this process."""
+
+import operator
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Protocol, cast
+
+import numpy as np
+
+from pandemic_agents.evaluation.clock import Clock, DecisionTimeout
+from pandemic_agents.evaluation.match import Match
+from pandemic_agents.evaluation.rows import Failure, GameRow
+from pandemic_env.board.data.roles import ROLES
+from pandemic_env.briefings.policy import fallback_decided
+from pandemic_env.core.frames import NONE
+from pandemic_env.dice.data.cards import ROLE_NAMES
+from pandemic_env.engine.game import Game
+from pandemic_env.engine.view import View
+from pandemic_env.policies import Policy, start_policy, wants_news
+from pandemic_env.seeds import policy_seed
+
+# Given a game's row, and those of its job that finished earlier, says whether to keep its replay.
+Keep = Callable[[GameRow, Sequence[GameRow]], bool]
+# A game's number, and its row.
+Finished = tuple[int, GameRow]
+# An action, and whether a TextPolicy's fallback chose it.
+Move = tuple[int, bool]
+
+
+def keep_all(_row: GameRow, _earlier: Sequence[GameRow]) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Job:
+    """`seeds` maps the number that the caller knows a game by to its seed.
+
+    With `one_at_a_time`, even a policy that takes batches is given one game at a time.
+    """
+
+    match: Match
+    seeds: Mapping[int, int]
+    keep: Keep | None = None
+    one_at_a_time: bool = False
+
+
+class Progress(Protocol):
+    """Is told the moves of games that are played one at a time, as they are made."""
+
+    def begin(self, number: int) -> None: ...
+
+    def add(self, action: int, by_fallback: bool) -> None: ...
+
+
+def play_job(job: Job, clock: Clock, progress: Progress | None = None) -> Iterator[Finished]:
+    """Yield each game as it finishes. A row does not yet have the fields that its match decides."""
+    policies, rows = job.match.policies(), list[GameRow]()
+    games = _dealt(job, policies, clock)
+    if is_batched(policies) and not job.one_at_a_time:
+        finished = _play_side_by_side(list(games))
+    else:
+        finished = _play_one_at_a_time(games, progress)
+    for game in finished:
+        row = game.row(job.keep, rows)
+        rows.append(row)
+        yield game.number, row
+
+
+def timed_out_game(job: Job, number: int, moves: Sequence[Move], timeout: float) -> Finished:
+    """The row of a game whose worker had to be killed at the decision after `moves`."""
+    (game,) = _dealt(replace(job, seeds={number: job.seeds[number]}), {}, Clock(timeout))
+    for action, by_fallback in moves:
+        game.answer(action, by_fallback)
+    game.fail(DecisionTimeout())
+    return number, game.row(job.keep, [])
+
+
+def is_batched(policies: Mapping[str, Policy]) -> bool:
+    return any(map(_takes_batches, policies.values()))
+
+
+def _takes_batches(policy: Policy) -> bool:
+    """A policy with `start` has memory for each seat and game, which a batch would mix up."""
+    return hasattr(policy, "act_batch") and not hasattr(policy, "start")
+
+
+def _dealt(job: Job, policies: Mapping[str, Policy], clock: Clock) -> Iterator["_SeatedGame"]:
+    mix, position = job.match.setup.resolve(), job.match.setup.position
+    for number, seed in job.seeds.items():
+        game = Game.start(mix.draw(seed).options, seed, position)
+        yield _SeatedGame(number, game, policies, clock)
+
+
+def _play_one_at_a_time(
+    games: Iterator["_SeatedGame"], progress: Progress | None
+) -> Iterator["_SeatedGame"]:
+    for game in games:
+        if progress is not None:
+            progress.begin(game.number)
+            game.progress = progress
+        while game.playing:
+            game.ask()
+        yield game
+
+
+def _play_side_by_side(games: list["_SeatedGame"]) -> Iterator["_SeatedGame"]:
+    yield from (game for game in games if not game.playing)
+    while games := [game for game in games if game.playing]:
+        waiting_on: dict[int, list[_SeatedGame]] = defaultdict(list)
+        for game in games:
+            waiting_on[id(game.policy)].append(game)
+        for group in waiting_on.values():
+            if not (_takes_batches(group[0].policy) and _ask_together(group)):
+                for game in group:
+                    game.ask()
+                    if not game.playing:
+                        yield game
+            else:
+                yield from (game for game in group if not game.playing)
+
+
+def _ask_together(games: list["_SeatedGame"]) -> bool:
+    """False if a batch of several games failed: one may have caused it, so each is asked alone."""
+    policy: Any = games[0].policy
+    seen = [each.game.observe(each.agent) for each in games]
+    observations = np.stack([each["observation"] for each in seen])
+    masks = np.stack([each["action_mask"] for each in seen])
+    try:
+        actions = games[0].clock.call(lambda: list(policy.act_batch(observations, masks)))
+        answers = list(zip(games, actions, strict=True))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        if len(games) > 1:
+            return False
+        games[0].fail(error)
+    else:
+        for game, action in answers:
+            game.answer(action)
+    return True
+
+
+def _as_id(action: Any) -> int | None:
+    """A NumPy integer, or a tensor of one, will do."""
+    try:
+        return operator.index(action)
+    except TypeError:
+        return None
+
+
+def _roles_in(game: Game) -> dict[str, str]:
+    names = ROLES.names if game.options.game == "board" else ROLE_NAMES
+    seats = cast(Any, game.true_state).seats
+    return {game.agents[seat.index]: names[seat.role] for seat in seats if seat.role != NONE}
+
+
+class _SeatedGame:
+    """One game in progress, with its seats' policies. `agent` decides next."""
+
+    def __init__(
+        self, number: int, game: Game, policies: Mapping[str, Policy], clock: Clock
+    ) -> None:
+        self.number, self.game, self.policies, self.clock = number, game, policies, clock
+        self.progress: Progress | None = None
+        self.started: dict[str, Policy] = {}
+        self.moves = dict.fromkeys(game.agents, 0)
+        self.fallback_moves: dict[str, int] = {}
+        self.failure: Failure | None = None
+        self.roles: dict[str, str] = {}
+        self._batched = {agent for agent, policy in policies.items() if _takes_batches(policy)}
+        self._reading = {agent for agent, policy in policies.items() if wants_news(policy)}
+        self._look_at_game()
+
+    @property
+    def policy(self) -> Policy:
+        return self.policies[self.agent]
+
+    def ask(self) -> None:
+        agent = self.agent
+        if agent in self._batched:
+            _ask_together([self])
+            return
+        view = self.game.view(agent, agent in self._reading)
+        try:
+            action = self.clock.call(self.started.get(agent, self._start_and_decide), view)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # Including SystemExit, from a policy that calls sys.exit.
+            self.fail(error)
+        else:
+            self.answer(action, fallback_decided(view))
+
+    def _start_and_decide(self, view: View) -> int:
+        seed = policy_seed(self.game.seed, self.agent)
+        self.started[self.agent] = policy = start_policy(self.policy, self.agent, seed)
+        return policy(view)
+
+    def answer(self, action: Any, by_fallback: bool = False) -> None:
+        legal, agent = self.game.legal_actions(), self.agent
+        if (number := _as_id(action)) is None or number not in legal:
+            self._stop(f"illegal action {action!r:.200}; the legal ones were {list(legal)}")
+            return
+        self.game.apply(number)
+        self.moves[agent] += 1
+        if by_fallback:
+            self.fallback_moves[agent] = self.fallback_moves.get(agent, 0) + 1
+        if self.progress is not None:
+            self.progress.add(number, by_fallback)
+        self._look_at_game()
+
+    def _look_at_game(self) -> None:
+        self.agent: str = self.game.agent or ""
+        self.playing = self.agent != ""
+        # A draft settles the roles after the deal, and an Event can change them later.
+        if not self.roles and self.game.turns:
+            self.roles = _roles_in(self.game)
+
+    def fail(self, error: BaseException) -> None:
+        if isinstance(error, DecisionTimeout):
+            limit = f"{self.clock.timeout:g} s"
+            self._stop(f"timed out: no decision within {limit} (a longer --timeout allows more)")
+            return
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(place.filename).name}, line {place.lineno}"
+        self._stop(f"{type(error).__name__}: {error!s:.500} ({where})")
+
+    def _stop(self, error: str) -> None:
+        move = sum(self.moves.values()) + 1
+        self.failure = Failure(self.agent, move, error.encode(errors="replace").decode())
+        self.playing = False
+
+    def row(self, keep: Keep | None, earlier: Sequence[GameRow]) -> GameRow:
+        game, result = self.game, self.game.result
+        row = GameRow(
+            seed=game.seed,
+            reason=result.reason if result else "failed",
+            turns=game.turns,
+            decisions=sum(self.moves.values()),
+            winning_sides=result.winning_sides if result else (),
+            returns=dict(result.returns) if result else dict.fromkeys(game.options.sides, 0.0),
+            cures=result.cures if result else 0,
+            outbreaks=result.outbreaks if result else 0,
+            failure=self.failure,
+            roles=self.roles,
+            moves=self.moves,
+            fallback_moves=self.fallback_moves,
+        )
+        return replace(row, replay=game.replay()) if keep and keep(row, earlier) else row

@@ -1,0 +1,126 @@
+"""Handing jobs to worker processes, and replacing a worker whose policy hangs."""
+
+import os
+import pickle
+import sys
+from collections import deque
+from collections.abc import Generator, Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Final
+
+import cloudpickle
+
+from pandemic_agents.errors import AgentError, WorkerDiedError
+from pandemic_agents.evaluation.jobs import Finished, Job, timed_out_game
+from pandemic_agents.evaluation.worker import Worker
+from pandemic_agents.registry import is_users
+from pandemic_agents.user_code import is_users_file
+
+# A worker interrupts an overdue policy itself, and is killed only if that fails for this long.
+SECONDS_OF_GRACE: Final = 1.0
+SECONDS_BETWEEN_CHECKS: Final = 0.1
+
+# Workers are kept between evaluations, since importing torch takes seconds. Each is listed with the
+# circumstances in which it was started.
+_idle: list[tuple[Hashable, Worker]] = []
+
+
+class UnsendablePolicyError(AgentError):
+    """A policy that holds something that can't be pickled, such as a lock or a connection."""
+
+
+def has_users_policy(jobs: Sequence[Job]) -> bool:
+    matches = {id(job.match): job.match for job in jobs}.values()
+    return any(is_users(agent) for match in matches for agent in match.agents.values())
+
+
+def pack(value: object) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(value))
+    except (pickle.PicklingError, TypeError, RuntimeError, ValueError, AttributeError) as error:
+        raise UnsendablePolicyError(
+            f"a policy cannot be sent to the workers ({error}): name it as module:callable, or "
+            "use one worker"
+        ) from error
+
+
+def end_idle_workers() -> None:
+    while _idle:
+        _idle.pop()[1].close()
+
+
+def play_in_workers(jobs: Sequence[Job], count: int, timeout: float) -> Generator[Finished]:
+    """Yield each game as it finishes. Closing the generator stops the games under way."""
+    users = has_users_policy(jobs)
+    one_thread = count > 1
+    circumstances = one_thread, os.getpid(), _sources_and_settings() if users else None
+    waiting, playing = deque(jobs), dict[Worker, Job]()
+    free = _take_idle(circumstances, count)
+    try:
+        while waiting or playing:
+            free = [worker for worker in free if worker.is_ready]
+            # All are started before any is sent a job, since sending may wait for its imports.
+            wanted = min(count - len(playing), len(waiting))
+            free += [Worker(one_thread) for _ in range(wanted - len(free))]
+            while waiting and free and len(playing) < count:
+                packed, worker = pack(waiting[0]), free.pop()
+                playing[worker] = job = waiting.popleft()
+                worker.start(job, packed, timeout, send_at_once=users)
+            wait([worker.connection for worker in playing], SECONDS_BETWEEN_CHECKS)
+            for worker, job in list(playing.items()):
+                was_alive = worker.is_alive
+                yield from worker.receive()
+                if not worker.unfinished:
+                    del playing[worker]
+                    free.append(worker)
+                elif not was_alive:
+                    raise WorkerDiedError
+                elif worker.seconds_overdue > SECONDS_OF_GRACE:
+                    yield from _kill(worker, job, waiting, timeout)
+                    del playing[worker]
+    finally:
+        for worker in playing:
+            worker.close()
+        _idle.extend((circumstances, worker) for worker in free)
+
+
+def _kill(worker: Worker, job: Job, waiting: deque[Job], timeout: float) -> Iterator[Finished]:
+    """Fail the game in which the policy hung, and put the rest of its job back in the queue.
+
+    Where games were played side by side, any could be the cause. They begin again, one at a time.
+    """
+    worker.kill()
+    yield from worker.receive()
+    worker.close()
+    rest, hung = worker.unfinished, worker.progress.read()
+    # It may have answered, and gone on, just before the kill.
+    if hung is not None and hung[0] in rest and worker.seconds_overdue > 0:
+        del rest[hung[0]]
+        yield timed_out_game(job, *hung, timeout)
+    if rest:
+        waiting.appendleft(replace(job, seeds=rest, one_at_a_time=True))
+
+
+def _take_idle(circumstances: Hashable, count: int) -> list[Worker]:
+    """Up to `count` kept workers that were started in these circumstances. Any others are ended."""
+    taken: list[Worker] = []
+    with suppress(IndexError):
+        while True:
+            theirs, worker = _idle.pop()
+            if theirs == circumstances and len(taken) < count:
+                taken.append(worker)
+            else:
+                worker.close()
+    return taken
+
+
+def _sources_and_settings() -> Hashable:
+    """What decides the code that a worker imports. After a change, a kept worker's may be stale."""
+    modules = list(sys.modules.values())
+    files = [getattr(module, "__dict__", {}).get("__file__") for module in modules]
+    paths = [Path(file) for file in files if isinstance(file, str) and is_users_file(file)]
+    edited = frozenset((path, path.stat().st_mtime_ns) for path in paths if path.exists())
+    return edited, Path.cwd(), tuple(sys.path), frozenset(os.environ.items())
