@@ -7,7 +7,8 @@ A policy is any callable from a view to one of `view.legal_actions()`. It may al
 - `act_batch(observations, masks)`, which gives an action for each row and remembers nothing.
 - `caveat(options, side)`, which gives None, or a sentence on why it may play such games badly.
 - `sides`, which lists `players`, `bioterrorist` or both, so that a suite seats it only there.
-- `digest`, a text that changes with its weights, so that a suite never mixes up their games.
+- `digest`, a text that changes with its weights and with anything else that it loads. A resumed
+  suite compares it, so that it never mixes two policies' games.
 - `wants_news = True`, for views whose `news` says what has happened since the seat's last move.
 """
 

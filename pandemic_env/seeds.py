@@ -8,6 +8,8 @@ from typing import Any, Literal
 from pandemic_env.errors import OptionError
 
 SEED_LIMIT = 1 << 64
+# An evaluation also takes the longer seeds that `secret_seed` draws.
+EVALUATION_SEED_LIMIT = 1 << 128
 # Each purpose has a range of its own, so training can never deal an evaluation's game.
 _RANGE = 1 << 60
 _FIRST = {"training": _RANGE, "evaluation": 2 * _RANGE}
@@ -25,8 +27,8 @@ def checked_seed(seed: Any) -> int:
 
 
 def secret_seed() -> int:
-    """A seed that is too long to be found by trying seeds in turn."""
-    return SEED_LIMIT // 2 + secrets.randbelow(SEED_LIMIT // 2)
+    """A seed for an evaluation that is too long to be found by trying seeds in turn."""
+    return SEED_LIMIT + secrets.randbelow(EVALUATION_SEED_LIMIT - SEED_LIMIT)
 
 
 def _digest(text: str) -> int:
@@ -34,7 +36,13 @@ def _digest(text: str) -> int:
 
 
 def game_seed(purpose: Literal["training", "evaluation"], seed: int, index: int) -> int:
-    """The seed of a run's `index`th game. A run's games have consecutive seeds."""
+    """The seed of a run's `index`th game.
+
+    A run's games have consecutive seeds, except under a secret seed, where one deal must not give
+    the others away.
+    """
+    if purpose == "evaluation" and type(seed) is int and SEED_LIMIT <= seed < EVALUATION_SEED_LIMIT:
+        return _FIRST[purpose] + _digest(f"{purpose} {seed} {index}") % _RANGE
     return _FIRST[purpose] + _digest(f"{purpose} {checked_seed(seed)}") % (_RANGE // 2) + index
 
 
