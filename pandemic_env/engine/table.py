@@ -1,5 +1,6 @@
 """Many games stepped in one call: the compiled inside of `Batch`."""
 
+import sys
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -34,25 +35,26 @@ class Table:
         self._variants = [rules.variant(entry.options) for entry in mix.entries]
         self._scratch: dict[BaseVariant, BaseState] = {}
         self._known = rules.blank(self._variants[0])
-        self.games = [self._deal() for _ in range(size)]
+        self.games = [self._deal(_MOST_DEALS) for _ in range(size)]
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.rules, self.mix, self.position, self.next_seed, self.games)
 
     def set_mix(self, mix: Mixture[BaseOptions]) -> None:
+        Table(self.rules, mix, self.position, 1, self.next_seed)  # Raises if it can't deal a game.
         self.mix = mix
         self._variants = [self.rules.variant(entry.options) for entry in mix.entries]
 
-    def _deal(self) -> Game:
+    def _deal(self, most_deals: int) -> Game:
         """The next game with a decision in it: one from a position may be lost before any."""
-        for _each in range(_MOST_DEALS):
+        for _each in range(most_deals):
             seed = self.next_seed
             self.next_seed += 1
             variant = self._variants[self.mix.index(seed) if len(self._variants) > 1 else 0]
             game = begin_game(Origin(self.rules, variant, seed, self.position))
             if not game.true_state.ending:
                 return game
-        raise PositionError(f"{_MOST_DEALS} games from this position ended before any decision")
+        raise PositionError(f"{most_deals} games from this position ended before any decision")
 
     def _scratch_for(self, variant: BaseVariant) -> BaseState:
         """A state to project views into. Each variant keeps its own, while it may be in play."""
@@ -101,7 +103,8 @@ class Table:
                 rewards[row, side] = game.reward(side)
         if game.true_state.ending:
             finished.append((row, game))
-            self.games[row] = self._deal()
+            # This mix has dealt a game before. Giving up here would leave the step half done.
+            self.games[row] = self._deal(sys.maxsize)
 
     def _observe(self, first: i64, end: i64, observations: Any, masks: Any) -> None:
         size, ids = self.rules.tensors.size, self.rules.machine.actions
