@@ -21,9 +21,11 @@ _FACE_UP = ("city", "stored_event", "samples", "reminders", "doses")
 
 
 def confidants(options, agent):
-    """The seats whose hands and peeks this one shares. They all know the same."""
+    """The seats whose hands and peeks this one shares, so that it knows all that they do."""
     if options.hands == "private" and options.mode != "solo":
         return [agent]
+    if agent == HIM:
+        return list(options.agents)  # He hears whatever the players share.
     return [other for other in options.agents if options.side_of(other) == options.side_of(agent)]
 
 

@@ -52,13 +52,19 @@ SCENARIOS = {
     "hunting him with private hands, late in the game": Scenario(
         {"players": 4, **_HUNT, **_PRIVATE}, "player_0", [*DECKS, *ROUTE, *HANDS], late=True
     ),
-    "as he sees the players": Scenario(
+    "as he sees open hands": Scenario(
         {"players": 3, "roles": ["troubleshooter", "scientist"], **_HUNT, **_PEEKS},
+        HIM,
+        [*DECKS, "Epidemics' places"],
+        seeds=range(4),
+    ),
+    "as he sees the players": Scenario(
+        {"players": 3, "roles": ["troubleshooter", "scientist"], **_HUNT, **_PRIVATE, **_PEEKS},
         HIM,
         [*DECKS, *HANDS, "peeks", "Forecasts"],
     ),
     "as he sees the players, late in the game": Scenario(
-        {"players": 4, **_HUNT}, HIM, [*DECKS, *HANDS], late=True
+        {"players": 4, **_HUNT, **_PRIVATE}, HIM, [*DECKS, *HANDS], late=True
     ),
     "rival teams": Scenario(_TEAMS, "team_0_player_0", [*DECKS, *RIVALS]),
     "three teams that draft, with private hands": Scenario(
@@ -120,7 +126,9 @@ SCENARIOS = {
         seeds=range(4),
     ),
     "as he sees their plans": Scenario(
-        {"players": 3, **_HUNT, "challenges": ["bioterrorist", "emergency_events"], **_PLANS},
+        {"players": 3, **_HUNT, "challenges": ["bioterrorist", "emergency_events"]}
+        | _PRIVATE
+        | _PLANS,
         HIM,
         [*DECKS, *HANDS, *_EMERGENCIES, "planned cards", "gifts", "who could respond"],
         plays=("event resource_planning", "event infection_rumor", "event emergency_response"),

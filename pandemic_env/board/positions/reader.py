@@ -24,7 +24,7 @@ from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.cubes import apply_medic
 from pandemic_env.board.rules.hands import add_card
 from pandemic_env.board.rules.infection_deck import with_sight
-from pandemic_env.board.rules.pieces import ERADICATED, STATUS_NAMES, Seat
+from pandemic_env.board.rules.pieces import ERADICATED, STATUS_NAMES, Seat, memory_of
 from pandemic_env.board.rules.questions import hand_limit, has_won
 from pandemic_env.board.rules.state import ONCE_A_TURN_NAMES, State
 from pandemic_env.board.rules.turn import begin_turn
@@ -266,16 +266,22 @@ def _infection_cards(s: State, position: Position) -> None:
 def _secrets(s: State, seat: Seat, player: Player) -> None:
     agent = s.variant.agents[seat.index]
     require(set(player.shown) <= set(player.hand), f"{agent} has shown a card that it doesn't hold")
-    if seat.audience == EVERYONE:
-        secret = player.peeked or player.infection_layers is not None
-        require(not secret, f"{agent} has a memory of its own, but here all seats share theirs")
-        return
-    seat.pile_draws = player.pile_draws
-    seat.shown = named_set(player.shown, MEMBER_NAMES)
     size = s.infection_top
     require(max(player.peeked, default=0) <= size, f"{agent} has peeked below the Infection deck")
-    seat.peeked = set_of([size - place for place in player.peeked])
+    peeked, memory = set_of([size - place for place in player.peeked]), None
     if player.infection_layers is not None:
-        seat.memory = read_layers(s, player.infection_layers)
-    elif seat.peeked:
-        seat.memory = with_sight(s, s.memory, seat.peeked)
+        memory = read_layers(s, player.infection_layers)
+    elif peeked:
+        memory = with_sight(s, s.memory, peeked)
+    if seat.audience != EVERYONE:
+        seat.pile_draws = player.pile_draws
+        seat.shown = named_set(player.shown, MEMBER_NAMES)
+        seat.peeked, seat.memory = peeked, memory
+    elif memory is not None:
+        fault = f"{agent} has a memory of its own, but here all seats share theirs"
+        require(s.terrorist is not None, fault)
+        # The Bio-Terrorist hears what the players remember, so it joins what everyone knows.
+        places = [
+            ours & theirs for ours, theirs in zip(s.memory.places, memory.places, strict=True)
+        ]
+        s.memory = memory_of(places, list(memory.held))

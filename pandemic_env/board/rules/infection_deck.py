@@ -173,7 +173,7 @@ def memory_of_seat(s: State, seat: Seat) -> Memory:
 
 
 def memory_of_viewer(s: State, viewer: i64) -> Memory:
-    """The Bio-Terrorist never peeks: he knows what everyone does, and his own hand."""
+    """The Bio-Terrorist has no peeks of his own: he knows what everyone does, and his hand."""
     return memory_of_seat(s, s.seats[viewer]) if viewer < s.variant.players else s.memory
 
 

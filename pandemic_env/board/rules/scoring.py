@@ -54,7 +54,7 @@ def progress(s: State, side: i64) -> i64:
         total += _CUBE * disease.on_board()
         if disease.status != ACTIVE:
             total += _CURE + (_ERADICATION if disease.status == ERADICATED else 0)
-        elif s.seats[0].audience == EVERYONE:
+        elif s.seats[0].audience == EVERYONE and s.terrorist is None:
             total += _best_hand(s, disease.colour)
     if side >= FIRST_TEAM:
         total += _AWARD * count(s.teams[side - FIRST_TEAM].awards)

@@ -61,6 +61,9 @@ class Variant(BaseVariant):
         self.private_hands = options.hands == "private" and not self.solo
         self.switches = set_of([i for i, on in enumerate(self.named_switches().values()) if on])
         self.audiences = _audiences(self.sides, self.private_hands)
+        if self.bioterrorist and not self.private_hands:
+            # The players may hold no private talk, so he hears whatever they share.
+            self.audiences = bytes([EVERYONE] * self.players) + self.audiences[-1:]
         self.side_audiences = _audiences(self.sides, False)
 
         self.role_pool = roles.ROLES.set_of(options.role_pool)

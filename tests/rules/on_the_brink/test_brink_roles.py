@@ -311,9 +311,11 @@ class TestTroubleshooter:
         game = play(before_her_turn(hands=hands), "pass")
         assert (known_top(game, "player_0"), known_top(game, "player_1")) == (known, YELLOW[:2])
 
-    def test_the_bioterrorist_never_shares_her_look(self):
-        game = pass_until_turn(before_her_turn(challenges="bioterrorist"), 2)
-        assert (known_top(game, "player_0"), known_top(game, TERRORIST)) == (YELLOW[:2], [])
+    @pytest.mark.parametrize(("hands", "known"), [("open", YELLOW[:2]), ("private", [])])
+    def test_the_bioterrorist_hears_of_her_look_if_the_players_do(self, hands, known):
+        game = pass_until_turn(before_her_turn(challenges="bioterrorist", hands=hands), 2)
+        assert known_top(game, "player_1") == YELLOW[:2]
+        assert known_top(game, "player_0") == known_top(game, TERRORIST) == known
 
     def test_her_sampled_worlds_keep_what_she_saw_and_nothing_more(self):
         game = play(before_her_turn(hands="private"), "pass")

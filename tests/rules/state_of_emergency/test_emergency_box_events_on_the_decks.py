@@ -166,7 +166,7 @@ class TestResourcePlanning:
             ({"mode": "team"}, {FIRST, SECOND}),
             (
                 {"challenges": ["bioterrorist"], "bioterrorist": {"city": "lima"}},
-                {"player_0", "player_1"},
+                {"player_0", "player_1", "bioterrorist_0"},
             ),
         ],
     )
