@@ -4,6 +4,7 @@ from typing import Any, Final, cast, final
 
 from mypy_extensions import i64
 
+from pandemic_env.board.clock import PaddedClock
 from pandemic_env.board.options import OPTION_NAMES, PRESETS, Options, resolve, resolve_for_pawns
 from pandemic_env.board.positions.reader import lay_out
 from pandemic_env.board.positions.schema import Position, parse
@@ -21,8 +22,10 @@ from pandemic_env.board.views.sampler import sample_state
 from pandemic_env.board.views.tensors import TENSORS
 from pandemic_env.core.chance import Stream
 from pandemic_env.core.offers import Offers
+from pandemic_env.core.seats import EVERYONE
 from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
+from pandemic_env.engine.clock import Clock
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.models import Model
 from pandemic_env.names import lookup
@@ -48,6 +51,10 @@ class BoardRulebook(Rulebook):
 
     def copy(self, state: BaseState) -> BaseState:
         return cast(State, state).copy()
+
+    def clock(self, variant: BaseVariant) -> Clock:
+        has_secrets = any(seats != EVERYONE for seats in cast(Variant, variant).audiences)
+        return PaddedClock(self.copy) if has_secrets else Clock(self.copy)
 
     def outcome_name(self, variant: BaseVariant, purpose: str, typed: object) -> str:
         items = purposes.item_names(purpose)

@@ -105,6 +105,8 @@ class Machine:
     def skip_forced(self, s: BaseState, out: Offers) -> None:
         """From a prompt, go on to the first one that holds a real choice."""
         while not s.ending and out.forced():
+            if s.clock is not None:
+                s.clock.forced_prompt(s)
             self.answer(s, out.at(0), False)
             self.run_to_prompt(s, out)
 

@@ -1,6 +1,6 @@
 """What the machine needs of any game's fixed part and of its state."""
 
-from typing import Final
+from typing import Final, Protocol
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -25,6 +25,14 @@ class BaseVariant:
         self.key_windows = options.event_windows == "key"
 
 
+class Listener(Protocol):
+    """Is told of the points at which the rules go on without a decision. See `engine.clock`."""
+
+    def forced_prompt(self, state: "BaseState") -> None: ...
+
+    def window(self, state: "BaseState", seats: list[int]) -> None: ...
+
+
 @mypyc_attr(acyclic=True)
 class BaseState:
     def __init__(self, seating: BaseVariant) -> None:
@@ -35,6 +43,7 @@ class BaseState:
         self.outbreaks: i64 = 0
         self.chance: Final = Chance()
         self.journal: Journal | None = None
+        self.clock: Listener | None = None
 
     def load_stack(self, other: "BaseState", depth: i64) -> None:
         """Take over the lowest frames of another stack, reusing this one's."""

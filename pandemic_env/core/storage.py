@@ -5,7 +5,7 @@ from typing import Any, Final
 from pandemic_env.core.chance import Chance
 from pandemic_env.core.frames import Frame
 
-_NOT_STORED: Final = ("variant", "seating", "journal", "record")
+_NOT_STORED: Final = ("variant", "seating", "journal", "clock", "record")
 
 
 class Storage:

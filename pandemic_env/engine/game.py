@@ -13,7 +13,7 @@ from pandemic_env.core.chance import Script, stream
 from pandemic_env.core.journal import Journal
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import REFEREE, SIDES
-from pandemic_env.core.state import BaseState, BaseVariant
+from pandemic_env.core.state import BaseState, BaseVariant, Listener
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.moves import play_words, why_not
 from pandemic_env.engine.narrator import Narrator
@@ -59,7 +59,9 @@ class Origin:
     def __reduce__(self) -> tuple[object, ...]:
         return Origin, (self.rules, self.variant, self.seed, self.position, self.script, self.view)
 
-    def begin(self, offers: Offers, journal: Journal | None = None) -> BaseState:
+    def begin(
+        self, offers: Offers, journal: Journal | None = None, clock: Listener | None = None
+    ) -> BaseState:
         if self.view is not None:
             s = self.view.sample_state(self.seed, offers)
             s.journal = journal
@@ -67,6 +69,7 @@ class Origin:
         s = self.rules.blank(self.variant)
         s.chance.seed(self.seed)
         s.chance.script = self.script
+        s.clock = clock
         if journal is not None:
             s.journal = journal
             s.chance.record = {}

@@ -13,6 +13,7 @@ from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.storage import Storage
 from pandemic_env.core.tensors import Tensors
 from pandemic_env.core.writer import Writer
+from pandemic_env.engine.clock import Clock
 from pandemic_env.mixture import Mixture
 from pandemic_env.models import Model
 from pandemic_env.names import lookup, normalise
@@ -70,6 +71,10 @@ class Rulebook:
 
     def copy(self, state: BaseState) -> BaseState:
         raise NotImplementedError
+
+    def clock(self, variant: BaseVariant) -> Clock:
+        """A new clock for one game in the parallel environment."""
+        return Clock(self.copy)
 
     def restore(self, variant: BaseVariant, values: Any) -> BaseState:
         state = self.blank(variant)

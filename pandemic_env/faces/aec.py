@@ -1,70 +1,26 @@
 """The PettingZoo AEC environment: one agent for each seat."""
 
-from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-from gymnasium import spaces
 from gymnasium.error import ResetNeeded
-from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from pandemic_env.engine.game import Game
-from pandemic_env.engine.layout import Layout
 from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.errors import OptionError
-from pandemic_env.faces import referee, rendering
-from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES
-
-Observation = dict[str, Any]
+from pandemic_env.faces import referee
+from pandemic_env.faces.seats import Observation, SeatsEnv
 
 
-class PandemicEnv(AECEnv[str, Observation, int | None]):
+class PandemicEnv(SeatsEnv, AECEnv[str, Observation, int | None]):
     """Needs no wrappers: it checks the order of calls and each action itself.
 
     `game`, `state()` and `agent_selection` are the referee's, and show secrets.
     """
 
-    def __init__(
-        self,
-        preset: str | None = None,
-        *,
-        position: Mapping[str, Any] | None = None,
-        render_view: str = rendering.DECIDER,
-        **options: Any,
-    ) -> None:
-        self._referee = referee.Referee(preset, options, position)
-        self.metadata = {
-            "name": f"pandemic_{self._referee.rules.name}_v0",
-            **rendering.metadata(),
-            "is_parallelizable": False,
-        }
-        layout = self._referee.layout
-        self.options = self._referee.mix.options
-        self._renderer = rendering.Renderer(self._referee.mix, render_view)
-        self.render_mode = self._renderer.mode
-        self.possible_agents = list(self.options.agents)
-        self.agents = []
-        self._sides = {agent: self.options.side_of(agent) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: _observation_space(layout) for agent in self.possible_agents
-        }
-        self.action_spaces = {agent: referee.action_space(layout) for agent in self.possible_agents}
-        self.state_space = referee.state_space(layout)
-
-    @property
-    def game(self) -> Game:
-        return self._referee.game
-
-    def observation_space(self, agent: str) -> spaces.Space[Observation]:
-        return self.observation_spaces[agent]
-
-    def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
-
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         known = referee.known_reset_options(self._referee.rules.name, options)
-        game = self._referee.deal(seed, known, self._renderer.check)
+        game = self._deal(seed, known)
         self.agents = list(game.agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -79,14 +35,6 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
         if game.result is not None:
             self._pay(game.result.returns)
         self._select(game)
-
-    def deal_again_while_over(self, options: dict[str, Any] | None) -> None:
-        """For wrappers whose `reset` can't report a game that ended before anyone decided."""
-        for _ in range(MOST_UNSEEN_GAMES):
-            if self.game.result is None:
-                return
-            self.reset(options=options)
-        raise OptionError(f"{MOST_UNSEEN_GAMES} games in a row ended before anyone decided")
 
     def step(self, action: int | None) -> None:
         if not self.agents:
@@ -117,15 +65,9 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
         reward = self._cumulative_rewards[agent]
         return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent]
 
-    def state(self) -> NDArray[np.uint8]:
-        return self.game.state()
-
     def render(self) -> Any:
         """The board as the selected agent sees it, unless `render_view` says otherwise."""
         return self._renderer.render_one(self.game, self.agent_selection, self.metadata)
-
-    def close(self) -> None:
-        self._renderer.close()
 
     def _pay(self, by_side: dict[str, float]) -> None:
         self.rewards = {agent: by_side[self._sides[agent]] for agent in self.agents}
@@ -147,11 +89,6 @@ class PandemicEnv(AECEnv[str, Observation, int | None]):
             self.agent_selection = self.agents[0]
         if self.render_mode == "human":
             self.render()
-
-
-def _observation_space(layout: Layout) -> spaces.Dict:
-    mask = spaces.Box(0, 1, (layout.actions,), np.int8)
-    return spaces.Dict({"observation": referee.observation_space(layout), "action_mask": mask})
 
 
 def env(preset: str | None = None, **options: Any) -> PandemicEnv:

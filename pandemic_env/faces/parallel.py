@@ -1,48 +1,141 @@
-"""The AEC environment behind PettingZoo's parallel API."""
+"""The PettingZoo parallel environment: every seat observes every step, and at most one decides."""
 
-from typing import Any
+from collections import deque
+from typing import Any, NamedTuple
 
+import numpy as np
 from gymnasium.error import ResetNeeded
-from pettingzoo.utils.conversions import turn_based_aec_to_parallel_wrapper
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
 
-from pandemic_env.errors import IllegalMoveError
-from pandemic_env.faces.aec import Observation, PandemicEnv
+from pandemic_env.core.offers import Offers
+from pandemic_env.core.state import BaseState
+from pandemic_env.engine.clock import Step
+from pandemic_env.engine.game import PROGRESS_UNIT, Game
+from pandemic_env.engine.view import observe
+from pandemic_env.errors import IllegalMoveError, OptionError
+from pandemic_env.faces import referee
+from pandemic_env.faces.seats import Observation, SeatsEnv
+from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES
+
+NO_OP = 0  # `pass`, in both games
 
 Infos = dict[str, dict[str, Any]]
+Observations = dict[str, Observation]
+Flags = dict[str, bool]
 
 
-class PandemicParallelEnv(turn_based_aec_to_parallel_wrapper[str, Observation, int]):
-    """Each step takes the action of `info["active_agent"]`, and ignores the others'.
+class Update(NamedTuple):
+    """What a waiting seat is shown of one state, and its side's progress there."""
 
-    PettingZoo's conversion hands out the lists and infos that it goes on to change; this copies.
+    observation: NDArray[np.uint8]
+    progress: float
+
+
+class PandemicParallelEnv(SeatsEnv, ParallelEnv[str, Observation, int]):
+    """The seat whose mask allows several actions decides. The others' masks allow only `pass`.
+
+    In a game with secrets there are also steps in which nobody decides, so that no seat learns
+    anything from counting steps. `game`, `state()` and `render()` are the referee's: they show
+    secrets, and are already at the next decision during such steps.
     """
-
-    aec_env: PandemicEnv
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[dict[str, Observation], Infos]:
-        env = self.aec_env
-        env.reset(seed, options)
-        env.deal_again_while_over(options)
-        self.agents = list(env.agents)
-        return {agent: env.observe(agent) for agent in self.agents}, _copied(env.infos)
+    ) -> tuple[Observations, Infos]:
+        """Deal a game. One that is over before its first step is dealt again."""
+        known = referee.known_reset_options(self._referee.rules.name, options)
+        for attempt in range(MOST_UNSEEN_GAMES):
+            game = self._deal(None if attempt else seed, known)
+            self._clock = game.rules.clock(game.origin.variant)
+            steps = self._clock.steps_until(game.origin.begin(Offers(), clock=self._clock))
+            if game.result is None or len(steps) > 1:
+                break
+        else:
+            self.agents = []
+            raise OptionError(f"{MOST_UNSEEN_GAMES} games in a row ended before anyone decided")
+        self.agents = list(game.agents)
+        self._infos: Infos = {agent: {} for agent in self.agents}
+        self._waiting_mask = np.zeros(self._referee.layout.actions, np.int8)
+        self._waiting_mask[NO_OP] = 1
+        self._plan(steps)
+        self._shown = self._coming.popleft()
+        return self._observations(), self._copied_infos()
 
-    def step(self, actions: dict[str, int | None]) -> tuple[Any, Any, Any, Any, Infos]:
-        if not self.aec_env.agents:
+    def step(
+        self, actions: dict[str, int]
+    ) -> tuple[Observations, dict[str, float], Flags, Flags, Infos]:
+        """Take the deciding seat's action. Those of waiting seats are ignored, or may be absent."""
+        if not self.agents:
             raise ResetNeeded("no game is in play: call reset() before step()")
-        if (agent := self.aec_env.agent_selection) not in actions:
-            raise IllegalMoveError(f"{agent} is to decide, and the actions have none for it")
-        step = super().step(actions)  # type: ignore[no-untyped-call]
-        observations, rewards, terminations, truncations, infos = step
-        self.agents = list(self.agents)
-        return observations, rewards, terminations, truncations, _copied(infos)
+        if (decider := self._decider()) is not None:
+            if decider not in actions:
+                raise IllegalMoveError(f"{decider} is to decide, and the actions have none for it")
+            self._decide(decider, actions[decider])
+        before, self._shown = self._shown, self._shown | self._coming.popleft()
+        rewards = {a: self._shown[a].progress - before[a].progress for a in self.agents}
+        observations, infos = self._observations(), self._copied_infos()
+        truncations = dict.fromkeys(self.agents, False)
+        if self._coming or (result := self.game.result) is None:
+            return observations, rewards, dict(truncations), truncations, infos
+        for agent in self.agents:
+            rewards[agent] += 1.0 if agent in result.winners else -1.0
+            infos[agent]["result"] = result.as_dict()
+        terminations, self.agents = dict.fromkeys(self.agents, True), []
+        return observations, rewards, terminations, truncations, infos
+
+    def render(self) -> Any:
+        """The board as the next seat to decide sees it, unless `render_view` says otherwise."""
+        game = self.game
+        return self._renderer.render_one(game, game.agent or game.agents[0], self.metadata)
+
+    def _decider(self) -> str | None:
+        """Who decides in the present step. It is the last before the game must run on."""
+        return None if self._coming else self.game.agent
+
+    def _decide(self, agent: str, action: int) -> None:
+        """Apply the action, and then again on a copy, where the clock can follow the rules."""
+        game = self.game
+        s = game.rules.copy(game.true_state)
+        info = self._infos[agent] = self._referee.act(action)
+        played = int(info.get("substitute", action))
+        self._clock.before_answer(s, played)
+        s.clock = self._clock
+        game.rules.machine.step(s, played, Offers())
+        self._plan(self._clock.steps_until(s))
+
+    def _plan(self, steps: list[Step]) -> None:
+        game = self.game
+        self._coming = deque(
+            {} if shown is None else {agent: _update(game, shown, agent) for agent in game.agents}
+            for shown in steps
+        )
+        if (agent := game.agent) is not None and steps[-1] is None:
+            self._coming[-1][agent] = _update(game, game.true_state, agent)
+        if self.render_mode == "human":
+            self.render()
+
+    def _observations(self) -> Observations:
+        decider = self._decider()
+        return {
+            agent: self.game.observe(agent)
+            if agent == decider
+            else {"observation": shown.observation.copy(), "action_mask": self._waiting_mask.copy()}
+            for agent, shown in self._shown.items()
+        }
+
+    def _copied_infos(self) -> Infos:
+        return {agent: dict(info) for agent, info in self._infos.items()}
 
 
-def _copied(infos: Infos) -> Infos:
-    return {agent: dict(info) for agent, info in infos.items()}
+def _update(game: Game, state: BaseState, agent: str) -> Update:
+    rules, variant = game.rules, game.origin.variant
+    seat, known = variant.seat_of[agent], rules.blank(variant)
+    rules.project(state, seat, known)
+    progress = rules.progress(state, variant.sides[seat]) / PROGRESS_UNIT if variant.shaped else 0.0
+    return Update(observe(rules, known, seat, None)["observation"], progress)
 
 
 def parallel_env(preset: str | None = None, **options: Any) -> PandemicParallelEnv:
     """Either game as a PettingZoo parallel environment: an optional preset, then options."""
-    return PandemicParallelEnv(PandemicEnv(preset, **options))
+    return PandemicParallelEnv(preset, **options)

@@ -3,6 +3,7 @@
 import pickle
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from random import Random
 from unittest import mock
 
@@ -10,6 +11,7 @@ import pandemic_env
 from pandemic_env.board.options import resolve
 from pandemic_env.board.rules.storage import STORAGE
 from secrecy.evidence import HIM, confidants, evidence, secrets
+from secrecy.parallel import parallel_transcript
 from secrecy.stories import dealt_start, late_start, tell
 from secrecy.twins import DriftError, twin_of
 
@@ -24,6 +26,7 @@ class Report:
     differences: Counter = field(default_factory=Counter)  # how often each secret differed
     endings: Counter = field(default_factory=Counter)
     plays: Counter = field(default_factory=Counter)  # the picks of the hidden hands
+    parallel_steps: int = 0
 
 
 @dataclass
@@ -51,11 +54,11 @@ class Scenario:
             story = story.until(random.choice(own[: self.stop_within]))
         return story, twin_of(story, watchers, random), watchers
 
-    def compare(self, seeds, enough=lambda report: False):
+    def compare(self, seeds, enough=lambda report: False, parallel=True):
         report = Report()
         for seed in seeds:
             try:
-                compare(*self.twins(seed), report, f"seed {seed}")
+                compare(*self.twins(seed), report, f"seed {seed}", parallel)
             except DriftError as error:
                 report.leaks.setdefault("course", f"seed {seed}: {error}")
             if enough(report):
@@ -68,7 +71,7 @@ def dealing(story):
     return mock.patch("pandemic_env.faces.referee.Game", start=lambda *_: story.start.deal())
 
 
-def compare(story, twin, watchers, report, name):
+def compare(story, twin, watchers, report, name, parallel=True):
     ours, theirs = _transcript(story, watchers), _transcript(twin, watchers)
     if len(ours) != len(theirs):
         report.leaks.setdefault("course", f"{name}: {len(ours)} prompts against {len(theirs)}")
@@ -83,11 +86,25 @@ def compare(story, twin, watchers, report, name):
         report.prompts[one.prompt or "end"] += 1
         hidden, also_hidden = secrets(one, watchers), secrets(other, watchers)
         report.differences.update(key for key in hidden if hidden[key] != also_hidden[key])
+    if parallel:
+        _compare_parallel_steps(story, twin, watchers, report, name)
     hidden, also_hidden = _secret_moves(story, watchers), _secret_moves(twin, watchers)
     report.differences.update(key for key in hidden if hidden[key] != also_hidden[key])
     report.plays.update(pick.word for pick in story.picks if pick.agent not in watchers)
     if story.game.result is not None:
         report.endings[story.game.result.reason] += 1
+
+
+def _compare_parallel_steps(story, twin, watchers, report, name):
+    transcripts = []
+    for each in (story, twin):
+        with dealing(each):
+            transcripts.append(parallel_transcript(each, watchers))
+    for step, (ours, theirs) in enumerate(zip_longest(*transcripts)):
+        if ours != theirs:
+            report.leaks.setdefault("parallel", f"{name}, step {step}")
+            return
+        report.parallel_steps += 1
 
 
 def _secret_moves(story, watchers):

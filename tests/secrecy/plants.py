@@ -5,6 +5,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from pandemic_env.board import rulebook
+from pandemic_env.board.clock import PaddedClock
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.cards import (
     ALL_SAMPLES,
@@ -13,7 +14,16 @@ from pandemic_env.board.data.cards import (
     FIRST_STRAIN_CARD,
 )
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, cities_of, colour_of
-from pandemic_env.board.rules import drawing, infection_deck, purposes, scoring, sharing, turn
+from pandemic_env.board.rules import (
+    drawing,
+    infection_deck,
+    kinds,
+    purposes,
+    scoring,
+    sharing,
+    turn,
+    windows,
+)
 from pandemic_env.board.rules.base.events import Forecast
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
 from pandemic_env.board.rules.in_the_lab.team import Draft, DraftRoles
@@ -27,6 +37,7 @@ from pandemic_env.board.rules.windows import Window
 from pandemic_env.core.seats import EVERYONE, FIRST_TEAM
 from pandemic_env.engine.game import Game
 from pandemic_env.faces.aec import PandemicEnv
+from pandemic_env.faces.parallel import PandemicParallelEnv
 from secrecy.scenarios import SCENARIOS
 
 
@@ -47,7 +58,8 @@ class Plant(NamedTuple):
         scenario = SCENARIOS[self.scenario]
         seeds = sorted(scenario.seeds, key=lambda seed: seed % 2 == (self.channel == "info"))
         with mock.patch.object(self.owner, self.attribute, planted):
-            report = scenario.compare(seeds, lambda r: self.channel in r.leaks)
+            parallel = self.channel == "parallel"
+            report = scenario.compare(seeds, lambda r: self.channel in r.leaks, parallel)
         return report.leaks
 
 
@@ -129,7 +141,7 @@ def the_log_gives_the_order_of_a_hidden_forecast(*_):
 
 
 @plant("as he sees the players", "observation", turn, "peek")
-def the_bioterrorist_shares_the_troubleshooters_peek(honest, s, looker, cards):
+def the_bioterrorist_shares_a_private_peek(honest, s, looker, cards):
     honest(s, looker, cards)
     s.memory = looker.memory
 
@@ -293,6 +305,33 @@ def limited_options_lays_the_hands_on_the_table(honest, s, seat):
 def only_the_hinterland_of_his_region_is_suspected(honest, terrorist, other):
     honest(terrorist, other)
     terrorist.suspects &= ALL_CITIES | 1 << CITIES + colour_of(max(0, other.city))
+
+
+@plant("private hands", "parallel", windows, "_hidden_candidates")
+def only_the_holders_of_events_get_a_parallel_step(honest, s, *moment):
+    return [seat for seat in honest(s, *moment) if s.seats[seat].events]
+
+
+@plant("private hands", "parallel", PaddedClock, "forced_prompt")
+def a_request_that_cannot_be_met_takes_no_parallel_step(honest, clock, s):
+    if s.stack[-1].kind != kinds.REQUEST:
+        honest(clock, s)
+
+
+@plant("hunting him", "parallel", PaddedClock, "_pad")
+def his_turn_takes_only_the_parallel_steps_that_he_uses(honest, clock):
+    clock._his_steps_left = None
+    honest(clock)
+
+
+@plant("private hands", "parallel", PaddedClock, "steps_until")
+def waiting_seats_observe_the_next_decision_early(honest, clock, s):
+    return [s for _ in honest(clock, s)]
+
+
+@plant("private hands", "parallel", PandemicParallelEnv, "_copied_infos")
+def the_parallel_infos_name_the_deciding_seat(honest, env):
+    return {agent: info | {"active_agent": env._decider()} for agent, info in honest(env).items()}
 
 
 if __name__ == "__main__":

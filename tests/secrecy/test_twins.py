@@ -23,6 +23,7 @@ def test_twins_give_the_watched_seats_the_same(name):
     assert report.leaks == {}
     # Agreement proves little unless the twins were long, ended, and really differed.
     assert report.prompts.total() >= 10 * len(scenario.seeds)
+    assert report.parallel_steps >= report.prompts.total() - report.endings.total() * 3
     assert report.endings.total() >= len(scenario.seeds) // 2
     assert [secret for secret in scenario.secrets if not report.differences[secret]] == []
     assert [word for word in scenario.plays if not report.plays[word]] == []

@@ -12,9 +12,10 @@ from pandemic_env.board.rules.hands import discard
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, Event, Kind, Prompt, register
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import bit, has, lowest
+from pandemic_env.core.bits import bit, count, has, lowest
 from pandemic_env.core.frames import NOBODY, Frame
 from pandemic_env.core.offers import Offers
+from pandemic_env.core.seats import EVERYONE
 
 MOMENT_SLOTS: Final = 16
 MOMENT_NAMES: Final[list[str]] = []
@@ -75,7 +76,11 @@ def _allowed(s: State, moment: i64) -> i64:
 
 def holdings(seat: Seat) -> i64:
     """All that the seat could play in a window."""
-    held = seat.events | seat.stored | _ROLE_POWERS[seat.role]
+    return seat.events | _face_up_holdings(seat)
+
+
+def _face_up_holdings(seat: Seat) -> i64:
+    held = seat.stored | _ROLE_POWERS[seat.role]
     return held | bit(events.RETURN_DOSE) if seat.doses else held
 
 
@@ -111,6 +116,8 @@ def interrupted(s: State, moment: i64, skip: i64 = NOBODY) -> bool:
     if s.variant.teams:
         # The team whose turn it is has the first say, so not even its acting player is skipped.
         index, skip = index & ~1, NOBODY
+    if s.clock is not None:
+        s.clock.window(s, _hidden_candidates(s, moment, index, skip))
     for _each in range(s.variant.players):
         seat = s.seats[index]
         candidates = holdings(seat) & wanted
@@ -121,6 +128,20 @@ def interrupted(s: State, moment: i64, skip: i64 = NOBODY) -> bool:
             return True
         index = index + 1 if index + 1 < s.variant.players else 0
     return False
+
+
+def _hidden_candidates(s: State, moment: i64, first: i64, skip: i64) -> list[int]:
+    """In order, the seats with hidden hands that could be asked, for all that everyone knows."""
+    unplayed = s.event_pool & ~(s.discarded_events | s.removed_events)
+    found: list[int] = []
+    for later in range(s.variant.players):
+        seat = s.seats[(first + later) % s.variant.players]
+        possible = _face_up_holdings(seat)
+        if seat.hand_size > count(seat.shown):
+            possible |= unplayed
+        if possible & _allowed(s, moment) and seat.index != skip and seat.audience != EVERYONE:
+            found.append(seat.index)
+    return found
 
 
 def play_event(s: State, seat: Seat, event: i64) -> None:
