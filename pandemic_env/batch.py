@@ -1,6 +1,5 @@
 """Many games behind one array interface."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from pandemic_env.engine.view import View
 from pandemic_env.errors import IllegalMoveError, OptionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.options import BaseOptions
+from pandemic_env.positions import PositionSource
 from pandemic_env.seeds import fresh_game_seed, game_seed
 
 LARGEST_BATCH = 1_000_000
@@ -50,7 +50,7 @@ class Batch:
         size: int = 256,
         seed: int | None = None,
         game: str = "board",
-        position: Mapping[str, Any] | None = None,
+        position: PositionSource | None = None,
         **options: Any,
     ) -> None:
         if not isinstance(size, int | np.integer) or not 1 <= size <= LARGEST_BATCH:

@@ -18,6 +18,7 @@ from pandemic_env.mixture import Mixture
 from pandemic_env.models import Model
 from pandemic_env.names import normalise
 from pandemic_env.options import OWN_OPTIONS, BaseOptions
+from pandemic_env.positions import PositionSource
 from pandemic_env.seeds import checked_seed, fresh_game_seed, game_seed
 
 
@@ -49,7 +50,7 @@ class Referee:
     """Deals games from one mixture of options, and takes actions for whoever decides."""
 
     def __init__(
-        self, preset: str | None, options: Mapping[str, Any], position: Mapping[str, Any] | None
+        self, preset: str | None, options: Mapping[str, Any], position: PositionSource | None
     ) -> None:
         self.rules, options = choose_game(options)
         self.layout = layout(self.rules.name)

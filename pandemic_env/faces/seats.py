@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.layout import Layout
 from pandemic_env.faces import referee, rendering
+from pandemic_env.positions import PositionSource
 
 Observation = dict[str, Any]
 
@@ -21,7 +22,7 @@ class SeatsEnv:
         self,
         preset: str | None = None,
         *,
-        position: Mapping[str, Any] | None = None,
+        position: PositionSource | None = None,
         render_view: str = rendering.DECIDER,
         **options: Any,
     ) -> None:
