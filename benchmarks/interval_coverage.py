@@ -67,8 +67,8 @@ def role_coverage(
 def mean_coverage(rng: Generator, samples: int, seeds: int, rate: float, games: int) -> float:
     """The t interval of `ppo_learning.py`, over seeds that each give an average of many games."""
     averages = rng.binomial(games, rate, (samples, seeds)) / games
-    low, high = stats.ttest_1samp(averages, 0, axis=1).confidence_interval()
-    return float(np.mean((low <= rate) & (rate <= high)))
+    margin = stats.t.ppf(0.975, seeds - 1) * averages.std(axis=1, ddof=1) / np.sqrt(seeds)
+    return float(np.mean(abs(averages.mean(axis=1) - rate) <= margin))
 
 
 def _luck(rng: Generator, shape: tuple[int, ...], shared: float) -> np.ndarray:

@@ -1,26 +1,29 @@
 """`pandemic-env evaluate`."""
 
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Annotated
+from typing import Annotated, Final, Literal
 
 from typer import Exit, Option
 
-from pandemic_agents.cli.flags import PositionFlag, RayFlag, announced_ray
+from pandemic_agents.cli.flags import INTERRUPTED, PositionFlag, RayFlag, announced_ray
 from pandemic_agents.cli.suite import by_name, evaluate_suite
 from pandemic_agents.console import ERR, OUT
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import arrange_evaluation, repeated_run
-from pandemic_agents.evaluation.report import Report, is_evaluation
+from pandemic_agents.evaluation.play import DEFAULT_TIMEOUT, checked_timeout
+from pandemic_agents.evaluation.report import Report, Stopped, is_evaluation
 from pandemic_agents.folders import require_unused
 from pandemic_agents.outputs import prepare_output
 from pandemic_agents.settings import parse_seats, parse_settings
 from pandemic_agents.setups import MAX_GAMES
-from pandemic_agents.suites.plan import Plan
 from pandemic_agents.suites.run import SuiteRun
-from pandemic_agents.suites.suite import load_suite
-from pandemic_agents.workers import MAX_WORKERS, cores_or
+from pandemic_agents.workers import MAX_WORKERS, cores_or, sigterm_as_interrupt
 from pandemic_env.files import write_json
+from pandemic_env.seeds import EVALUATION_SEED_LIMIT, secret_seed
+
+DEFAULT_GAMES: Final = 1000
 
 
 def evaluate(
@@ -70,13 +73,20 @@ def evaluate(
         ),
     ] = None,
     seed: Annotated[
-        int | None,
+        str | None,
         Option(
-            min=0,
-            help="Fixes the deals and the policies' choices. "
-            "By default a run folder's or suite's own, or 0.",
+            metavar="N|secret",
+            help="Fixes the deals and the policies' choices. By default a run folder's or suite's "
+            "own, or 0. `secret` draws one that no agent can guess, and gives it in the results.",
         ),
     ] = None,
+    timeout: Annotated[
+        float,
+        Option(
+            metavar="SECONDS",
+            help="The time for one decision, after which that game fails. `inf` is no limit.",
+        ),
+    ] = DEFAULT_TIMEOUT,
     workers: Annotated[
         int | None,
         Option(min=1, max=MAX_WORKERS, help="Processes to play in. By default one a core."),
@@ -94,6 +104,8 @@ def evaluate(
     ] = False,
 ) -> None:
     """Play seeded games and report who won them. The exit status is 1 if any game failed."""
+    chosen_seed = _parse_seed(seed)
+    checked_timeout(timeout)
     if suite is not None:
         _refuse_with_a_suite(
             preset=preset,
@@ -106,8 +118,17 @@ def evaluate(
         )
         if out is None:
             raise ConfigError("--suite needs --out, the folder for its report")
-        plan = Plan(load_suite(suite, games, seed), by_name(agent))
-        evaluate_suite(SuiteRun(plan, out, replays, retry_failed), workers, ray)
+        suite_run = SuiteRun.open(
+            suite,
+            by_name(agent),
+            out,
+            games=games,
+            seed=chosen_seed,
+            replays=replays,
+            retry_failed=retry_failed,
+            timeout=timeout,
+        )
+        evaluate_suite(suite_run, workers, ray)
         return
     if len(agent) > 1 or retry_failed:
         raise ConfigError("several --agent flags, and --retry-failed, need a --suite such as quick")
@@ -115,19 +136,48 @@ def evaluate(
     match = arrange_evaluation(agent[0], preset, changes, opponent, parse_seats(seat))
     if run := repeated_run(agent[0], preset, changes):
         games = games or run.evaluation.games
-        seed = run.evaluation.seed if seed is None else seed
+        chosen_seed = run.evaluation.seed if chosen_seed is None else chosen_seed
+    number = secret_seed() if chosen_seed == "secret" else chosen_seed or 0
     for caveat in match.caveats():  # Also imports what Ray must send, before it starts.
         ERR.print(f"Warning: {caveat}.")
     _make_room(json, out, replays)
-    with announced_ray(ray, workers):
-        report = Report.play(match, match.side, games or 1000, seed or 0, cores_or(workers), out)
-    report.show()
-    if json is not None:
-        write_json(json, report.as_dict())
-    if out is not None:
-        OUT.print(f"The replays are in {out}")
+    with announced_ray(ray, workers), sigterm_as_interrupt():
+        try:
+            count, processes = games or DEFAULT_GAMES, cores_or(workers)
+            report = Report.play(match, match.side, count, number, processes, out, timeout)
+        except Stopped as stop:
+            if stop.report is None:
+                ERR.print("Stopped before any game had finished, so nothing is written.")
+            else:
+                _deliver(stop.report, json, out)
+            raise Exit(INTERRUPTED) from None
+        _deliver(report, json, out)
     if report.summary.failed:
         raise Exit(1)
+
+
+def _parse_seed(text: str | None) -> int | Literal["secret"] | None:
+    if text is None:
+        return None
+    if text.strip().lower() == "secret":
+        return "secret"
+    with suppress(ValueError):
+        if 0 <= int(text) < EVALUATION_SEED_LIMIT:
+            return int(text)
+    raise ConfigError(
+        f"--seed takes `secret` or a whole number from 0 to 2**128 - 1, not {text!r:.60}"
+    )
+
+
+def _deliver(report: Report, json: Path | None, out: Path | None) -> None:
+    """A closed pipe does not cost the file, and a full disk does not cost the table."""
+    try:
+        if json is not None:
+            write_json(json, report.as_dict())
+    finally:
+        report.show()
+    if out is not None:
+        OUT.print(f"The replays are in {out}")
 
 
 def _refuse_with_a_suite(**flags: object) -> None:

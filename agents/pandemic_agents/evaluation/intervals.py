@@ -94,7 +94,11 @@ def role_estimate(matchups: Sequence[RoleGames]) -> Estimate:
     residuals = gains - centre[..., None] * times_held
     error = np.sqrt((residuals**2).sum(-1)) / times_held.sum(-1)
     fewest = np.minimum(deals_held[..., 0], lacked.sum(-1))
-    return _t_interval(effect, centre, np.where(fewest < 2, np.inf, error), fewest + 1)
+    _, low, high = _t_interval(effect, centre, np.where(fewest < 2, np.inf, error), fewest + 1)
+    # The imagined deals pull a large effect towards zero, so the far end is given that shift back.
+    shift = effect - centre
+    low, high = low + np.minimum(shift, 0), high + np.maximum(shift, 0)
+    return Estimate(effect, np.maximum(low, -1.0), np.minimum(high, 1.0))
 
 
 def _t_interval(mean: Floats, centre: Floats, error: Floats, freedom: ArrayLike) -> Estimate:

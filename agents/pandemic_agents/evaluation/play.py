@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from pandemic_agents.evaluation.clock import DEFAULT_TIMEOUT, checked_timeout
+from pandemic_agents.evaluation.fallback import fallback_caveats
 from pandemic_agents.evaluation.jobs import Job, Keep, is_batched, keep_all
 from pandemic_agents.evaluation.match import Match, arrange_evaluation
 from pandemic_agents.evaluation.rows import Failure, GameRow
@@ -81,7 +82,10 @@ def evaluate(
     except KeyboardInterrupt as interrupt:
         vars(interrupt)["rows"] = [rows[index] for index in sorted(rows)]
         raise
-    return [rows[index] for index in sorted(rows)]
+    played = [rows[index] for index in sorted(rows)]
+    for caveat in fallback_caveats(match, played):
+        give_caveat(caveat)
+    return played
 
 
 def evaluation_seeds(seed: int, games: int) -> list[int]:

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Final
@@ -11,9 +12,10 @@ from rich.table import Table
 
 from pandemic_agents.console import ERR, OUT, progress_bar
 from pandemic_agents.evaluation.description import describe, describe_entries, mix_played
+from pandemic_agents.evaluation.fallback import fallback_caveats
 from pandemic_agents.evaluation.intervals import wilson_interval
 from pandemic_agents.evaluation.match import Match
-from pandemic_agents.evaluation.play import GameRow, evaluation_seeds, keep_all, play_games
+from pandemic_agents.evaluation.play import GameRow, evaluation_seeds, finished_games, keep_all
 from pandemic_agents.evaluation.summary import (
     NOBODY,
     Difference,
@@ -29,12 +31,23 @@ VERSION: Final = 1
 FAILURES_SHOWN: Final = 5
 
 
+class Stopped(KeyboardInterrupt):
+    """An evaluation was interrupted. `report` has the games that had finished, if any had."""
+
+    def __init__(self, report: "Report | None") -> None:
+        super().__init__()
+        self.report = report
+
+
 @dataclass(frozen=True)
 class Report:
+    """`unplayed` counts the games that were asked for, but that an interruption left out."""
+
     match: Match
     seed: int
     rows: Sequence[GameRow]
     summary: Summary
+    unplayed: int = 0
 
     @classmethod
     def play(
@@ -45,16 +58,33 @@ class Report:
         seed: int,
         workers: int,
         replays: Path | None = None,
+        timeout: float | None = None,
     ) -> "Report":
-        """With `replays`, each game is saved in that folder, named by its number and its ending."""
-        keep, rows = None if replays is None else keep_all, list[GameRow]()
-        with progress_bar(games) as advance:
-            for row in play_games(match, evaluation_seeds(seed, games), workers, keep):
-                if replays is not None and row.replay is not None:
-                    row.replay.save(replays / f"{len(rows):0{len(str(games))}}-{row.reason}.json")
-                rows.append(replace(row, replay=None))
-                advance(1)
-        return cls(match, seed, rows, summarise(rows, side))
+        """With `replays`, each game is saved in that folder, named by its number and its ending.
+
+        Raises:
+            Stopped: In place of a `KeyboardInterrupt`, with the report of the finished games.
+        """
+        keep, seeds = None if replays is None else keep_all, evaluation_seeds(seed, games)
+        finished: dict[int, GameRow] = {}
+
+        def report() -> "Report":
+            rows = [finished[number] for number in sorted(finished)]
+            return cls(match, seed, rows, summarise(rows, side), games - len(rows))
+
+        try:
+            with (
+                progress_bar(games) as advance,
+                closing(finished_games(match, seeds, workers, keep, timeout)) as played,
+            ):
+                for number, row in played:
+                    finished[number] = replace(row, replay=None)
+                    if replays is not None and row.replay is not None:
+                        row.replay.save(replays / f"{number:0{len(str(games))}}-{row.reason}.json")
+                    advance(1)
+            return report()
+        except KeyboardInterrupt:
+            raise Stopped(report() if finished else None) from None
 
     def as_dict(self) -> dict[str, Any]:
         mix, position = self.match.setup.resolve(), self.match.setup.position
@@ -68,11 +98,23 @@ class Report:
             "stand_ins": sorted({name for each in mix.entries for name in stand_ins(each.options)}),
             "position": position,
             "seed": self.seed,
-            "caveats": self.match.caveats(),
+            "caveats": [*self.match.caveats(), *self.caveats()],
+            "partial": self.unplayed > 0,
+            "games_planned": self.summary.games + self.unplayed,
             **asdict(self.summary),
             "entries": {name: asdict(summary) for name, summary in self.entries().items()},
             "failures": self.failures(),
         }
+
+    def caveats(self) -> list[str]:
+        """What the games themselves showed, which a reader of the win rate must know."""
+        found = []
+        if self.unplayed:
+            found.append(
+                f"this result is partial: it was stopped after {self.summary.games:,} of "
+                f"{self.summary.games + self.unplayed:,} games, and short games finish first"
+            )
+        return [*found, *fallback_caveats(self.match, self.rows)]
 
     def entries(self) -> dict[str, Summary]:
         """The figures of each entry of a mix that was drawn, in the mix's order."""
@@ -100,6 +142,8 @@ class Report:
                 f"{self.summary.mean_outbreaks:.2f} outbreaks "
                 f"and {self.summary.mean_turns:.1f} turns."
             )
+        for caveat in self.caveats():
+            OUT.print(f"Warning: {caveat}.")
         for failure in self.failures()[:FAILURES_SHOWN]:
             ERR.print("Failed: game seed {seed}, move {move}, {seat}: {error}".format(**failure))
 

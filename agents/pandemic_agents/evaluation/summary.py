@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import Any, Final
 
 import numpy as np
 
 from pandemic_agents.evaluation.description import WITHOUT_EFFECT_ON_WINS, options_played
+from pandemic_agents.evaluation.fallback import FallbackMoves
 from pandemic_agents.evaluation.intervals import Estimate, paired_estimate, wilson_interval
 from pandemic_agents.evaluation.play import GameRow
 from pandemic_env.core.seats import SIDES
@@ -22,7 +24,10 @@ NOBODY: Final = "nobody"
 
 @dataclass(frozen=True)
 class Summary:
-    """A failed game counts among `games` and is no win; the means are over finished games."""
+    """A failed game counts among `games` and is no win; the means are over finished games.
+
+    `fallback_share` is the share of the side's moves that a `TextPolicy` left to its fallback.
+    """
 
     side: str
     games: int
@@ -36,6 +41,7 @@ class Summary:
     mean_cures: float | None
     mean_outbreaks: float | None
     mean_turns: float | None
+    fallback_share: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,7 @@ def summarise(rows: Sequence[GameRow], side: str = "players") -> Summary:
         mean_cures=_mean([row.cures for row in finished]),
         mean_outbreaks=_mean([row.outbreaks for row in finished]),
         mean_turns=_mean([row.turns for row in finished]),
+        fallback_share=FallbackMoves.of(rows, partial(_is_on, side)).share,
     )
 
 
@@ -189,6 +196,10 @@ def _outcomes(rows: Sequence[GameRow], side: str) -> dict[str, int]:
 
 def _wins(rows: Sequence[GameRow], side: str) -> list[int]:
     return [int(any(name in row.winning_sides for name in names_of(side))) for row in rows]
+
+
+def _is_on(side: str, row: GameRow, seat: str) -> bool:
+    return row.options is not None and row.options.side_of(seat) in names_of(side)
 
 
 def _returns(row: GameRow, side: str) -> list[float]:

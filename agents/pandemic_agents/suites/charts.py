@@ -112,7 +112,9 @@ def matrix(scenario: ScenarioResult, row: str, column: str, of_other: bool = Fal
         rates[y, x], (low, high) = score.win_rate, score.interval
         ink = "white" if score.win_rate > 0.55 else "black"
         axes.text(x, y - 0.13, f"{score.win_rate:.1%}", ha="center", va="center", color=ink)
-        bounds = score.note.lstrip(", ") or f"{100 * low:.0f} to {100 * high:.0f}"
+        bounds = (
+            score.note.lstrip(", ").replace(", ", "\n") or f"{100 * low:.0f} to {100 * high:.0f}"
+        )
         axes.text(x, y + 0.2, bounds, ha="center", va="center", color=ink, fontsize=7.5)
     edges = [np.arange(len(names) + 1) - 0.5 for names in (columns, rows)]
     axes.pcolormesh(*edges, rates, cmap="Blues", vmin=-0.1, vmax=1, edgecolors="white")

@@ -2,14 +2,17 @@
 
 import itertools
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
 from pandemic_agents.evaluation.description import describe, options_played
+from pandemic_agents.evaluation.fallback import FallbackMoves, is_fallback_caveat
 from pandemic_agents.evaluation.summary import Difference, mean_difference
 from pandemic_agents.setups import Setup
 from pandemic_agents.suites.ledger import Ledger, Played
@@ -153,14 +156,22 @@ class Results:
     @property
     def notes(self) -> list[str]:
         """What a reader must know to understand the win rates."""
-        return [
-            f"{each.name} does not play whole games ({each.setup})."
-            for each in self.scenarios
-            if each.position is not None
-        ]
+        notes = []
+        for each in self.scenarios:
+            if each.position is not None:
+                notes.append(f"{each.name} does not play whole games ({each.setup}).")
+            notes += [
+                f"In {each.name}, {text}." for text in each.caveats if is_fallback_caveat(text)
+            ]
+        return notes
 
     def as_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, "version": VERSION, **asdict(self)}
+        return {"format": FORMAT, "version": VERSION, **asdict(self, dict_factory=_stored)}
+
+
+def _stored(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A score has the key `fallback_share` only if a fallback made some of its moves."""
+    return {key: value for key, value in fields if key != "fallback_share" or value is not None}
 
 
 def load_results(path: str | os.PathLike[str]) -> Results:
@@ -209,11 +220,23 @@ class _Scorer:
             games=self._plan.suite.games_of(scenario),
             first_seed=game_seed("evaluation", self._plan.suite.seed, 0),
             stand_ins=stand_ins(scenario.resolved),
-            caveats=caveats,
+            caveats=[*caveats, *self._fallback_caveats(scenario)],
             compare_with=scenario.compare_with,
             contests=[contest for contest in self._contests(scenario) if contest.scores],
             pairings=[self._pairing(scenario, *pair) for pair in pairs],
         )
+
+    def _fallback_caveats(self, scenario: Scenario) -> Iterator[str]:
+        """For each agent, over all the seats that it took in the scenario."""
+        totals: dict[str, FallbackMoves] = defaultdict(lambda: FallbackMoves(0, 0))
+        for matchup in self._plan.matchups.values():
+            if matchup.scenario is not scenario:
+                continue
+            games = self._ledger.games_of(matchup)
+            for name in {each.name for each in (matchup.agent, matchup.other) if each}:
+                totals[name] += FallbackMoves.of(games, partial(_sat_in, matchup, name))
+        for name in sorted(totals):
+            yield from totals[name].caveats(name)
 
     def _part(self, scenario: str, agent: str, other: str | None, judge: Judge = won) -> _Part:
         matchup = self._plan.matchups[scenario, agent, other]
@@ -253,6 +276,11 @@ class _Scorer:
         return Pairing(
             agent, other, part.score, theirs, saved.score if saved else None, cost, replays
         )
+
+
+def _sat_in(matchup: Matchup, name: str, played: Played, seat: str) -> bool:
+    own = matchup.place_in(played.deal) in (seat, matchup.scenario.resolved.side_of(seat))
+    return name == (matchup.agent if own else matchup.other or matchup.agent).name
 
 
 def _compare(agent: str, baseline: str, parts: Mapping[str, _Part]) -> Comparison:

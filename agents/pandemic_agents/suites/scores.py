@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Final
 
+from pandemic_agents.evaluation.fallback import FallbackMoves
 from pandemic_agents.evaluation.intervals import wilson_interval
 from pandemic_agents.suites.ledger import Played
 from pandemic_agents.suites.plan import Matchup
@@ -29,7 +30,11 @@ def anyone_won(_: Matchup, played: Played) -> bool:
 
 @dataclass(frozen=True)
 class Score:
-    """A failed game counts among `games`, and is nobody's win. `losses` are by cause."""
+    """A failed game counts among `games`, and is nobody's win. `losses` are by cause.
+
+    `fallback_share` is the share of the side's moves that a `TextPolicy` left to its fallback. It
+    is None if there was no such move.
+    """
 
     games: int
     failed: int
@@ -38,17 +43,27 @@ class Score:
     interval: tuple[float, float]
     losses: dict[str, int]
     mean_cures: float | None
+    fallback_share: float | None = None
 
     @property
     def note(self) -> str:
         """For wherever the rate is shown."""
-        return f", {self.failed:,} failed" if self.failed else ""
+        failed = f", {self.failed:,} failed" if self.failed else ""
+        return failed + (f", {self.fallback_share:.1%} fallback" if self.fallback_share else "")
 
     @classmethod
     def of(cls, matchup: Matchup, games: Sequence[Played], judge: Judge = won) -> "Score":
         finished = [played for played in games if not played.failure]
         lost = [played for played in finished if not judge(matchup, played)]
         wins = len(finished) - len(lost)
+
+        def is_judged(played: Played, seat: str) -> bool:
+            """Whether a win by this seat's side would count."""
+            side = matchup.scenario.resolved.side_of(seat)
+            return judge(matchup, replace(played, winning_sides=(side,)))
+
+        fell_back = any(played.fallback_moves for played in games)
+        share = FallbackMoves.of(games, is_judged).share if fell_back else None
         return cls(
             games=len(games),
             failed=len(games) - len(finished),
@@ -57,6 +72,7 @@ class Score:
             interval=wilson_interval(wins, len(games)),
             losses=dict(Counter(_cause(matchup, played) for played in lost).most_common()),
             mean_cures=fmean(played.cures for played in finished) if finished else None,
+            fallback_share=share or None,
         )
 
 
