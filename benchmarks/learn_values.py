@@ -8,9 +8,11 @@ returns from the position that ends each turn's actions. It needs the `train` ex
 
 import random
 from functools import partial
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
+from zipfile import is_zipfile
 
 import numpy as np
 import torch
@@ -18,8 +20,9 @@ import typer
 from rich.progress import track
 from torch import nn
 
+from output_files import check_output
 from pandemic_agents.planner.policy import simulator_for
-from pandemic_agents.planner.values import HEADS, Values
+from pandemic_agents.planner.values import HEADS, Values, shipped_values
 from pandemic_agents.workers import spread
 from pandemic_env import Game
 from pandemic_env.board.options import EXPANSIONS, PRESETS, legal_combinations
@@ -143,6 +146,15 @@ def fit(positions: Positions, epochs: int) -> Values:
         return Values([torch.column_stack([x.weight, x.bias]).numpy() for x in layers])
 
 
+def holds_values(game: str, content: bytes) -> bool:
+    """Whether these are the layers of a network from that game's features to the heads."""
+    layers = Values.from_bytes(content).layers if is_zipfile(BytesIO(content)) else []
+    if not layers or any(np.ndim(layer) != 2 for layer in layers):
+        return False
+    inputs = [shipped_values(game).inputs, *(len(layer) for layer in layers)]
+    return [*(layer.shape[1] - 1 for layer in layers), len(HEADS)] == inputs
+
+
 def main(
     out: Annotated[Path, typer.Option(help="Where to write the values.")],
     game: Annotated[str, typer.Option(help=" or ".join(SET_UPS))] = "board",
@@ -154,6 +166,7 @@ def main(
     """Play the games, fit the network and save it."""
     if game not in SET_UPS:
         raise typer.BadParameter(f"the game is {' or '.join(SET_UPS)}, not {game}")
+    check_output(out, "--out", f"a file of {game} values", partial(holds_values, game))
     jobs = [range(at, min(at + GAMES_PER_JOB, games)) for at in range(0, games, GAMES_PER_JOB)]
     played = track(spread(partial(play, game, seed), jobs, workers), "Playing", len(jobs))
     positions = Positions(*map(np.concatenate, zip(*played, strict=True)))

@@ -5,19 +5,23 @@ python benchmarks/planner_budget.py --out docs/planner-budget.png
 
 import time
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated, Final, NamedTuple
 
 import typer
 from matplotlib.figure import Figure
 
+from output_files import check_output
 from pandemic_agents import evaluate, summarise
 from pandemic_agents.evaluation.report import rate_cell
-from pandemic_agents.training.charts import as_png, plot_wins
+from pandemic_agents.training.charts import plot_wins
 from pandemic_env.files import write_atomically
 from printing import print_header, print_row
 
 BUDGETS: Final = (500, 1000, 3000, 10_000, 100_000)
+# The PNG's title, by which an earlier plot is told from any other picture.
+TITLE: Final = "The planner's wins against its budget, from pandemic-env"
 
 
 class Tally(NamedTuple):
@@ -41,7 +45,12 @@ def draw(preset: str, planner: Mapping[int, Tally], heuristic: Tally) -> bytes:
     axes.set_xticks(list(planner), [f"{nodes:,}" for nodes in planner])
     axes.set_title(f"Wins of {heuristic.games:,} {preset} games")
     axes.legend()
-    return as_png(figure)
+    figure.savefig(picture := BytesIO(), format="png", dpi=120, metadata={"Title": TITLE})
+    return picture.getvalue()
+
+
+def is_plot(content: bytes) -> bool:
+    return content.startswith(b"\x89PNG") and TITLE.encode() in content
 
 
 def main(
@@ -51,6 +60,7 @@ def main(
     seed: int = 0,
 ) -> None:
     """Print a row for each budget, and plot them."""
+    check_output(out, "--out", "a plot of the planner's budget", is_plot)
     print_header("Agent", "Wins", "CPU seconds a game")
     heuristic = play("heuristic", preset, games, seed)
     planner = {nodes: play(f"planner@{nodes}", preset, games, seed) for nodes in BUDGETS}

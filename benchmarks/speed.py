@@ -6,6 +6,7 @@ python benchmarks/speed.py [--only PART]... [--preset NAME] [--set OPTION=VALUE]
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from json import loads
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -14,7 +15,8 @@ from rich.console import Console
 from rich.table import Table
 
 import pandemic_env
-from pandemic_agents.settings import parse_assignment
+from output_files import check_output
+from pandemic_agents.settings import parse_settings
 from pandemic_env.board.options import EXPANSIONS
 from pandemic_env.files import write_json
 from timing import paths
@@ -113,6 +115,11 @@ def show(rates: dict[str, Spread], ratios: dict[Comparison, Spread], title: str)
     Console(markup=False, width=110).print(first, "", second)
 
 
+def is_result(content: bytes) -> bool:
+    data = loads(content)
+    return isinstance(data, dict) and data.keys() == {"options", "engine", "rates", "ratios"}
+
+
 def main(
     only: Annotated[list[Part] | None, typer.Option(help="By default every part.")] = None,
     preset: Annotated[str, typer.Option(help="Replaces the standard board game.")] = "standard",
@@ -124,10 +131,12 @@ def main(
 ) -> None:
     """Time each path in turn, round after round, and give medians with their ranges."""
     try:
-        plan = Plan({"preset": preset} | dict(map(parse_assignment, settings or [])), seed)
+        plan = Plan({"preset": preset} | parse_settings(settings), seed)
         pandemic_env.env(**plan.options)
     except pandemic_env.PandemicError as error:
         raise typer.BadParameter(str(error)) from None
+    if json:
+        check_output(json, "--json", "a result of this benchmark", is_result)
     for part in dict.fromkeys(only or Part):
         getattr(plan, part)()
     timed = measure(plan.timed, rounds, seconds)

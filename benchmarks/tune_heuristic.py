@@ -3,7 +3,9 @@
 python benchmarks/tune_heuristic.py --out weights.json [--minutes N] [--setup "{players: 3}"]...
 """
 
+import json
 import time
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated
@@ -13,6 +15,7 @@ import numpy as np
 import typer
 from ruamel.yaml import YAML
 
+from output_files import check_output
 from pandemic_agents.dice_heuristic import DiceHeuristic
 from pandemic_agents.heuristic import Heuristic
 from pandemic_env import Game
@@ -54,6 +57,11 @@ def scaled(weights: dict[str, float], logarithms: np.ndarray) -> dict[str, float
     return {name: float(f"{weight * factor:.3g}") for (name, weight), factor in factors}
 
 
+def holds_weights(names: list[str], content: bytes) -> bool:
+    data = json.loads(content)
+    return isinstance(data, dict) and data.keys() == set(names)
+
+
 def main(
     out: Annotated[Path, typer.Option(help="Where to write the weights, after each generation.")],
     setup: Annotated[list[str], typer.Option(help="Options, as a YAML mapping.")] = SETUPS,
@@ -77,6 +85,7 @@ def main(
     names = list(shipped)
     tuned = [names[lookup(name, names, "weight")] for name in weight or names]
     start = {name: shipped[name] for name in tuned}
+    check_output(out, "--out", "a file of these weights", partial(holds_weights, names))
     settings = {"popsize": population, "seed": seed + 1, "CMA_diagonal": True, "verbose": -9}
     search = cma.CMAEvolutionStrategy(np.zeros(len(start)), spread, settings)
     deadline = time.process_time() + 60 * minutes

@@ -34,8 +34,8 @@ def prepare_output(path: Path, flag: str, kind: str, is_ours: Callable[[bytes], 
             return
         if path.exists() and not _may_be_replaced(path, is_ours):
             raise ConfigError(
-                f"{path} exists and is not {kind} from pandemic-env, so it is left as it is: "
-                f"give {flag} another name, or remove that file"
+                f"{path} exists and is not {kind} that pandemic-env recognises, so it is "
+                f"left as it is: give {flag} another name, or remove that file"
             )
         folder = Path(os.path.realpath(path)).parent
         folder.mkdir(parents=True, exist_ok=True)

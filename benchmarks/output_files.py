@@ -1,0 +1,17 @@
+"""The check of a script's output flag, made before the script does any work."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import typer
+
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.outputs import prepare_output
+
+
+def check_output(path: Path, flag: str, kind: str, is_ours: Callable[[bytes], object]) -> None:
+    """`prepare_output`, with a refusal shown as Typer shows any other bad flag."""
+    try:
+        prepare_output(path, flag, kind, is_ours)
+    except ConfigError as error:
+        raise typer.BadParameter(str(error)) from None
