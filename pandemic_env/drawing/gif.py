@@ -11,6 +11,9 @@ from pandemic_env.drawing.raster import rasterise
 from pandemic_env.drawing.shapes import Scene, group
 from pandemic_env.drawing.steps import Line, Step
 
+# The file's comment, by which a GIF that we wrote is told from any other.
+SIGNATURE = b"A replay drawn by pandemic-env"
+
 _CAPTION = 104
 _MARGIN = 6
 _LONGEST_TITLE = 100
@@ -58,5 +61,7 @@ def animate(steps: Sequence[Step], title: str, scale: float, seconds: float) -> 
     times = [round(1000 * seconds)] * len(scenes)
     times[-1] *= _HOLD_AT_THE_END
     file = BytesIO()
-    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=times, loop=0)
+    next(frames).save(
+        file, "GIF", save_all=True, append_images=frames, duration=times, loop=0, comment=SIGNATURE
+    )
     return file.getvalue()

@@ -4,7 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from pandemic_env.drawing.gif import animate
+from pandemic_env.drawing.gif import SIGNATURE, animate
 from pandemic_env.drawing.pictures import checked_scale
 from pandemic_env.drawing.shapes import group
 from pandemic_env.drawing.steps import Telling
@@ -17,6 +17,8 @@ GIF_SECONDS = 1.0
 # Browsers slow down frames that are any shorter.
 LEAST_SECONDS, MOST_SECONDS = 0.02, 60
 _TITLES = {"board": "Pandemic", "dice": "Pandemic: The Cure"}
+# A line of the page's template that no other page has.
+_PAGE_SIGNATURE = b'\n<main id="board" role="img" aria-label="The game after this step">'
 
 
 @cache
@@ -30,7 +32,7 @@ def _template() -> Template:
 def replay_page(replay: Replay, agent: str | None = None, title: str = "") -> str:
     """A document that steps through the game, and needs no network.
 
-    With an agent, it holds nothing that the agent didn't know.
+    With an agent or a side, it holds nothing that they didn't know.
     """
     telling, table = Telling(replay, agent), ShapeTable()
     steps = telling.steps()
@@ -55,3 +57,13 @@ def replay_gif(
     if not isinstance(seconds, int | float) or not LEAST_SECONDS <= seconds <= MOST_SECONDS:
         raise OptionError(f"seconds is from {LEAST_SECONDS} to {MOST_SECONDS}, not {seconds!r:.60}")
     return animate(Telling(replay, agent).steps(), title, scale, seconds)
+
+
+def is_replay_page(content: bytes) -> bool:
+    """Whether a file holds what `replay_page` gives."""
+    return content.startswith(b"<!DOCTYPE html>") and _PAGE_SIGNATURE in content
+
+
+def is_replay_gif(content: bytes) -> bool:
+    """Whether a file holds what `replay_gif` gives."""
+    return content.startswith(b"GIF89a") and SIGNATURE in content

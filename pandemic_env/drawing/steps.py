@@ -23,6 +23,7 @@ from pandemic_env.engine.narrator import DECLINING
 from pandemic_env.engine.replay import Replay
 from pandemic_env.engine.result import Result
 from pandemic_env.engine.view import view_of
+from pandemic_env.engine.viewers import viewer_named
 from pandemic_env.errors import OptionError
 
 # Everyone knows when these come, whatever the hidden hands hold.
@@ -44,13 +45,13 @@ class Step(NamedTuple):
 
 
 class Telling:
-    """One replay, as an agent saw it or as the referee did. Making it checks both."""
+    """One replay, as an agent or a side saw it, or as the referee did. Making it checks both."""
 
     def __init__(self, replay: Replay, agent: str | None = None) -> None:
         if not isinstance(replay, Replay):
             raise OptionError(f"expected a Replay, such as game.replay(), not {replay!r:.60}")
         self.game = replay.final_game()
-        self.seat = None if agent is None else self.game.view(agent).seat
+        self.seat = None if agent is None else self.game.view(viewer_named(self.game, agent)).seat
         self._actions = _chosen_ids(self.game)
 
     def steps(self) -> list[Step]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pandemic_env.batch import Batch
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.view import View
+from pandemic_env.engine.viewers import viewer_named
 from pandemic_env.errors import OptionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.names import lookup
@@ -32,11 +33,11 @@ def rows_of(batch: Batch) -> Iterator[tuple[Game, str]]:
 
 
 class Renderer:
-    """`view` is `decider`, `all`, or the agent whose view is always shown."""
+    """`view` is `decider`, `all`, or the agent or side whose view is always shown."""
 
     def __init__(self, mix: Mixture[BaseOptions], view: str) -> None:
         self.mode: str | None = mix.render_mode
-        views = [DECIDER, EVERYTHING, *mix.agents]
+        views = [DECIDER, EVERYTHING, *mix.agents, *mix.sides]
         self.view = views[lookup(view, views, "render_view")]
         self._window: Window | None = None
         self.check(mix)
@@ -48,9 +49,13 @@ class Renderer:
 
     def check(self, mix: Mixture[BaseOptions]) -> None:
         """Showing another seat instead of an absent one would give its secrets away."""
-        seated = all(self.view in entry.options.agents for entry in mix.entries)
-        if not seated and self.view not in (DECIDER, EVERYTHING):
-            raise OptionError(f"render_view: {self.view} must have a seat in every game")
+        if self.view in (DECIDER, EVERYTHING):
+            return
+        for options in (entry.options for entry in mix.entries):
+            if self.view in options.sides:
+                viewer_named(Game.start(options, 0), self.view)  # Refuses one with private hands.
+            elif self.view not in options.agents:
+                raise OptionError(f"render_view: {self.view} must have a seat in every game")
 
     def render(
         self, games: Iterable[tuple[Game, str]], face: Mapping[str, Any]
@@ -84,7 +89,7 @@ class Renderer:
     def _subject(self, game: Game, decider: str) -> Game | View:
         if self.view == EVERYTHING:
             return game
-        return game.view(decider if self.view == DECIDER else self.view)
+        return game.view(decider if self.view == DECIDER else viewer_named(game, self.view))
 
     def _show(self, pictures: Iterable[Any], fps: float) -> None:
         from pandemic_env.drawing.window import Window, tiled

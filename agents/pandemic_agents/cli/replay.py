@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from pandemic_agents.console import OUT
 from pandemic_agents.errors import ConfigError
+from pandemic_agents.outputs import prepare_output
 from pandemic_env.engine.replay import Replay
 from pandemic_env.faces.rendering import EVERYTHING
 from pandemic_env.files import write_atomically
@@ -23,7 +24,7 @@ def replay(
         Option(help="The .html page or the .gif to write. By default a new page beside FILE."),
     ] = None,
     view: Annotated[
-        str, Option(metavar="AGENT", help="Show only what this agent knew, or all.")
+        str, Option(metavar="AGENT|SIDE", help="Show only what they knew. By default all is shown.")
     ] = EVERYTHING,
     title: Annotated[str, Option(help="Shown with the game.")] = "",
     scale: Annotated[
@@ -40,9 +41,10 @@ def replay(
     for_gif = {name: value for name, value in given.items() if value is not None}
     _check_target(target, file, list(for_gif))
     if out is None and target.exists():
-        raise ConfigError(f"{target} exists: name it with --out to replace it, or name a new file")
+        raise ConfigError(
+            f"{target} exists: give --out a new name, or that name to replace an earlier page"
+        )
     content = _drawn(game, target, None if normalise(view) == EVERYTHING else view, title, for_gif)
-    target.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(target, content)
     OUT.print(f"Wrote {target} ({len(content) / 1000:,.0f} kB)")
 
@@ -61,8 +63,11 @@ def _check_target(target: Path, file: Path, for_gif: list[str]) -> None:
 def _drawn(
     game: Replay, target: Path, agent: str | None, title: str, for_gif: dict[str, float]
 ) -> bytes:
-    from pandemic_env.drawing.replay import replay_gif, replay_page  # The other commands needn't.
+    """The content for `target`, which is first checked to hold nothing that would be lost."""
+    from pandemic_env.drawing import replay as drawing  # The other commands needn't import it.
 
     if target.suffix.lower() == _GIF:
-        return replay_gif(game, agent, title, **for_gif)
-    return replay_page(game, agent, title).encode(errors="replace")
+        prepare_output(target, "--out", "a replay's GIF", drawing.is_replay_gif)
+        return drawing.replay_gif(game, agent, title, **for_gif)
+    prepare_output(target, "--out", "a replay page", drawing.is_replay_page)
+    return drawing.replay_page(game, agent, title).encode(errors="replace")
