@@ -1,6 +1,8 @@
 """`pandemic-env play`: seats, moves, commands and endings."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE
@@ -8,6 +10,8 @@ from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE
 from pandemic_agents.terminal.screen import by_turn
 from pandemic_env import Game, Replay
 from support.games import game_at, player
+
+SAMPLES = Path(__file__).parents[1] / "files/samples"
 
 TWO = "--preset introductory --set players=2 --seed 3"
 
@@ -54,6 +58,45 @@ def test_the_pretrained_networks_play_beside_and_against_a_person(play, refused)
     flags = "--preset bioterrorist --agent pretrained --opponent pretrained --seed 1"
     assert "The game is over" in play(flags, *["1", "2"] * 100)
     assert "only the board game" in refused("play", "--game", "dice", "--agent", "pretrained")
+
+
+def test_a_game_starts_from_a_position_file(play):
+    Path("puzzle.json").write_text(json.dumps(CURE_OR_LOSE))
+    play("--position puzzle.json --agent agent_examples:first")
+    Path("puzzle.json").unlink()  # The save holds the position itself.
+    assert Game.load("pandemic-1.json").text("player_0") == (
+        Game.from_position(CURE_OR_LOSE, seed=Replay.load("pandemic-1.json").seed).text("player_0")
+    )
+
+
+def test_a_list_needs_no_brackets(play):
+    play("--set players=2 --set roles=medic,scientist --agent agent_examples:first")
+    assert Game.load("pandemic-1.json").options.roles == ("medic", "scientist")
+
+
+@pytest.mark.parametrize(
+    ("run", "flags", "options"),
+    [
+        ("board_run", "", {"players": 2, "epidemics": 4}),
+        ("board_run", "--set epidemics=6", {"players": 2, "epidemics": 6}),
+        ("board_run", "--preset standard", {"players": 4, "epidemics": 5}),
+        ("dice_run", "", {"game": "dice"}),
+    ],
+)
+@pytest.mark.usefixtures("one_thread")
+def test_a_run_is_played_with_in_its_own_set_up(play, run, flags, options):
+    Path("run").symlink_to(SAMPLES / run)
+    shown = play(f"--agent run --seed 1 {flags}")
+    assert Game.load("pandemic-1.json").options.as_dict().items() >= options.items()
+    assert ("The set-up comes from run" in shown) == ("--preset" not in flags)
+
+
+@pytest.mark.usefixtures("one_thread")
+def test_a_run_that_was_trained_as_the_bioterrorist_plays_him(play):
+    Path("other").symlink_to(SAMPLES / "league/generation-1/bioterrorist")
+    shown = play("--agent other --seat player_1=random --seed 1")
+    assert "player_0: you; player_1: random; bioterrorist_0: other" in shown
+    assert shown.endswith("--seat bioterrorist_0=other\n")
 
 
 def test_the_hint_finds_the_cure_that_wins(at):
@@ -193,7 +236,7 @@ def test_news_is_told_a_turn_to_a_paragraph_with_each_roll_in_one_piece():
 )
 def test_an_agent_that_fails_is_named_and_the_game_is_kept(typing, refused, agent, cause):
     typing(*["pass"] * 5)
-    message = refused("play", *TWO.split(), "--agent", f"agent_examples:{agent}")
+    message = refused("play", *TWO.split(), "--seat", f"player_1=agent_examples:{agent}")
     assert f"agent_examples:{agent} {cause}" in message and "pandemic-1.json" in message
     assert Game.load("pandemic-1.json").agent == "player_1"
 
@@ -209,7 +252,12 @@ def test_an_agent_that_fails_is_named_and_the_game_is_kept(typing, refused, agen
         ("--game dise", "did you mean 'dice'"),
         ("--seed -1", "a seed is a whole number"),
         ("--resume game.json --seed 1", "a save has its own set-up"),
-        ("--save nowhere/game.json", "can't save to nowhere/game.json"),
+        ("--resume game.json --set players=2", "a save has its own set-up"),
+        ("--position lost.yaml", "can't read lost.yaml"),
+        ("--preset hot_zones", "choose that game with --game dice"),
+        ("--set challenges=mutation --set Challenges=lab", "challenges is given twice"),
+        ("--game dice --set game=board", "game is given twice"),
+        ("--seat player_1=random --seat player_1=human", "--seat player_1 is given twice"),
     ],
 )
 def test_a_mistaken_flag_is_named_and_leaves_no_file(refused, tmp_path, flags, cause):

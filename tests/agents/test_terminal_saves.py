@@ -4,14 +4,17 @@ import json
 import os
 import pty
 import select
+import shlex
 import shutil
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from pandemic_agents.terminal.screen import Screen
 from pandemic_env import Game, Replay
 from support.games import game_at, player
 
@@ -89,11 +92,44 @@ def test_an_agent_of_ones_own_is_named_in_the_command_to_go_on_and_not_in_the_sa
     assert "player_0 (researcher) in miami" in play(flags)
 
 
+@pytest.mark.parametrize(
+    ("flags", "lines", "windows"),
+    [("--windows off", [], "off"), ("--windows off", ["windows all"], "all")],
+)
+def test_the_command_to_go_on_is_quoted_and_keeps_the_windows(
+    command, typing, flags, lines, windows
+):
+    save = "Ann's games/first $game.json"
+    typing(*lines)
+    _, shown, _ = command("play", *TWO.split(), *flags.split(), "--save", save)
+    printed = shown.splitlines()[-1]
+    words = shlex.split(printed.removeprefix("Saved. To go on: pandemic-env"))
+    seat = "player_1=agent_examples:first"
+    assert words == ["play", "--resume", save, "--seat", seat, "--windows", windows]
+    typing()
+    assert command(*words)[1].splitlines()[-1] == printed
+
+
+def test_a_save_and_a_copy_make_their_folders(play):
+    play(f"{TWO} --save games/new/a.json", "drive miami", "save copies/b.json")
+    assert moves_in("games/new/a.json") == moves_in("copies/b.json") == ["drive miami"]
+
+
+def test_a_save_is_written_through_a_link(play):
+    (link := Path("latest.json")).symlink_to("games/a.json")
+    play(f"{TWO} --save {link}", "drive miami")
+    play(f"--resume {link} --agent agent_examples:first", "drive bogota")
+    assert link.is_symlink()
+    assert moves_in("games/a.json") == ["drive miami", "drive bogota"]
+
+
 def test_no_file_is_replaced_unasked(play, refused):
     for name in (SAVE, Path("notes")):
         name.write_text("mine")
     assert "notes exists" in refused("play", "--save", "notes")
-    play(TWO, "drive miami", "save notes", "", "save .", "save nowhere/copy", "drive bogota")
+    assert "is a folder" in refused("play", "--save", ".")
+    assert "can't save to notes/game.json" in refused("play", "--save", "notes/game.json")
+    play(TWO, "drive miami", "save notes", "", "save .", "save notes/copy", "drive bogota")
     assert SAVE.read_text() == Path("notes").read_text() == "mine"
     assert moves_in("pandemic-2.json") == ["drive miami", "drive bogota"]
     play(TWO, "drive miami", "save notes", "y", "drive bogota")
@@ -181,11 +217,35 @@ def test_ctrl_c_while_an_agent_thinks_loses_nothing(play):
     assert Game.load(SAVE).agent == "player_1"
 
 
-def test_at_a_real_terminal_tab_completes_and_ctrl_c_saves(tmp_path):
+def test_ctrl_c_waits_until_the_output_under_way_is_whole(play, monkeypatch):
+    """Rich, if it is interrupted, may keep all later output to itself."""
+    show = Screen.choices
+
+    def press_and_show(screen, briefing):
+        signal.raise_signal(signal.SIGINT)
+        show(screen, briefing)
+
+    monkeypatch.setattr(Screen, "choices", press_and_show)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        shown = play(TWO, "drive miami")
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert "you have 4 left" in shown and "Saved. To go on" in shown
+    assert moves_in() == []
+
+
+@contextmanager
+def real_terminal(folder, first="pass"):
+    """`play` in a process of its own, after the statement `first`.
+
+    Gives the process, its terminal, and a function that waits until some text is shown.
+    """
     ours, theirs = pty.openpty()
     # A shell's background job, as a test run may be, hands down an ignored Ctrl-C.
     main = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    main += "; from pandemic_agents.cli import main; main()"
+    main += f"; {first}; from pandemic_agents.cli import main; main()"
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "TERM": "xterm"}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     command = [sys.executable, "-c", main, "play", *TWO.split()]
@@ -193,19 +253,32 @@ def test_at_a_real_terminal_tab_completes_and_ctrl_c_saves(tmp_path):
     def wait_for(text):
         seen = b""
         while text not in seen:
-            assert select.select([ours], [], [], 120)[0], seen
+            assert b"Traceback" not in seen and select.select([ours], [], [], 120)[0], seen
             seen += os.read(ours, 4096)
 
-    with subprocess.Popen(command, cwd=tmp_path, env=variables, **streams) as process:
+    with subprocess.Popen(command, cwd=folder, env=variables, **streams) as process:
         try:
-            wait_for(b"player_0> ")
-            os.write(ours, b"dri\twash\t\r")
-            wait_for(b"you have 3 left")
-            process.send_signal(signal.SIGINT)
-            wait_for(b"Saved. To go on")
-            assert process.wait(120) == 0
+            yield process, ours, wait_for
         finally:
             process.kill()
             os.close(ours)
             os.close(theirs)
+
+
+def test_at_a_real_terminal_tab_completes_and_ctrl_c_saves(tmp_path):
+    with real_terminal(tmp_path) as (process, terminal, wait_for):
+        wait_for(b"player_0> ")
+        os.write(terminal, b"dri\twash\t\r")
+        wait_for(b"you have 3 left")
+        process.send_signal(signal.SIGINT)
+        wait_for(b"Saved. To go on")
+        assert process.wait(120) == 0
     assert moves_in(tmp_path / SAVE) == ["drive washington"]
+
+
+def test_a_ctrl_c_just_before_the_wait_for_a_key_is_not_lost(tmp_path):
+    """The hook runs no Python code, so its signal is still pending when the wait begins."""
+    press = "import _thread, readline; readline.set_startup_hook(_thread.interrupt_main)"
+    with real_terminal(tmp_path, press) as (process, _, wait_for):
+        wait_for(b"Saved. To go on")
+        assert process.wait(120) == 0

@@ -3,16 +3,18 @@
 import re
 import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
-from pandemic_agents.console import ERR
+from pandemic_agents.cli.flags import PositionFlag
+from pandemic_agents.console import ERR, OUT
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.settings import parse_assignment, split_assignment
-from pandemic_agents.setups import Setup, choose_setup
+from pandemic_agents.evaluation.match import training_setup
+from pandemic_agents.settings import parse_seats, parse_settings
+from pandemic_agents.setups import Setup, choose_setup, keeps
 from pandemic_agents.terminal.saves import Saves
-from pandemic_agents.terminal.seating import arrange_seats, load_agents
+from pandemic_agents.terminal.seating import arrange_seats, load_agents, run_folder_of
 from pandemic_agents.terminal.session import Session
 from pandemic_agents.terminal.windows import window_mode
 from pandemic_env.engine.game import Game
@@ -24,8 +26,13 @@ from pandemic_env.seeds import checked_seed
 
 
 def play(
-    preset: Annotated[str | None, Option(help="The set-up. By default standard.")] = None,
-    game: Annotated[str | None, Option(help="board or dice. By default board.")] = None,
+    preset: Annotated[
+        str | None, Option(help="The set-up. By default a run folder's own, or else standard.")
+    ] = None,
+    game: Annotated[
+        str | None, Option(help="board or dice. By default a run folder's own, or else board.")
+    ] = None,
+    position: PositionFlag = None,
     settings: Annotated[
         list[str] | None,
         Option("--set", metavar="OPTION=VALUE", help="Replace a game option; VALUE is YAML."),
@@ -58,11 +65,14 @@ def play(
 ) -> None:
     """Play a game in the terminal, beside or against agents. It is saved as you go."""
     mode = None if windows is None else window_mode(windows)
-    seats = dict(split_assignment(text, "--seat") for text in seat or [])
+    seats, changes = parse_seats(seat), parse_settings(settings, game=game, position=position)
     if resume is None:
-        dealt, saved_seats = _deal(preset, game, settings or [], seed), None
-    elif preset or game or settings or seed is not None:
-        raise ConfigError("a save has its own set-up: leave out --preset, --game, --set and --seed")
+        setup = _choose_setup([agent, opponent, *seats.values()], preset, changes)
+        dealt, saved_seats = _deal(setup, checked_seed(seed)), None
+    elif preset or changes or seed is not None:
+        raise ConfigError(
+            "a save has its own set-up: leave out --preset, --game, --position, --set and --seed"
+        )
     else:
         dealt, saved_seats = _reopen(resume)
     sitters = arrange_seats(dealt.options, agent, opponent, seats, saved_seats)
@@ -88,7 +98,14 @@ def _reopen(path: Path) -> tuple[Game, dict[str, str] | None]:
         raise FileFormatError(f"{path} is damaged: {error}") from None
 
 
-def _deal(preset: str | None, game: str | None, settings: list[str], seed: int | None) -> Game:
-    changes = ({"game": game} if game else {}) | dict(map(parse_assignment, settings))
-    number = checked_seed(seed)
-    return Game.start(choose_setup(Setup(), preset, changes).resolve().draw(number).options, number)
+def _choose_setup(sitters: list[str | None], preset: str | None, changes: dict[str, Any]) -> Setup:
+    """As in `evaluate`, the first run folder among the sitters gives the default set-up."""
+    runs = list(filter(None, map(run_folder_of, sitters)))
+    trained = training_setup(runs)
+    if runs and keeps(trained, preset, changes):
+        OUT.print(f"The set-up comes from {runs[0]}. --preset chooses another.")
+    return choose_setup(trained, preset, changes)
+
+
+def _deal(setup: Setup, seed: int) -> Game:
+    return Game.start(setup.resolve().draw(seed).options, seed, setup.position)

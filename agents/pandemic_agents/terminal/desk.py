@@ -43,6 +43,7 @@ class Furniture:
     screen: Screen
     keyboard: Keyboard
     saves: Saves
+    resume_command: Callable[[Path], str]
 
 
 class Desk:
@@ -52,7 +53,7 @@ class Desk:
         self, furniture: Furniture, view: View, windows: Windows, log: Callable[[], tuple[str, ...]]
     ) -> None:
         self._screen, self._keyboard = furniture.screen, furniture.keyboard
-        self._saves = furniture.saves
+        self._saves, self._resume_command = furniture.saves, furniture.resume_command
         self._view, self._windows, self._log = view, windows, log
         self._briefing = Briefing(view)  # of the prompt that the picks so far lead to
         self._picks: list[int] = []
@@ -140,7 +141,7 @@ class Desk:
         self._screen.columns(COMMANDS.items())
 
     def _do_hint(self, rest: str) -> None:
-        with self._screen.waiting("The planner is thinking"):
+        with self._screen.waiting("The planner is thinking"), self._keyboard.interrupts.allowed():
             hint = hint_for(self._briefing.view)
         self._screen.say(hint)
 
@@ -180,7 +181,7 @@ class Desk:
                 self._screen.say("It is left as it was.")
                 return
         path = self._saves.copy_to(path)
-        self._screen.verbatim(f"Saved. To go on from here: {self._saves.resume_command(path)}")
+        self._screen.verbatim(f"Saved. To go on from here: {self._resume_command(path)}")
 
     def _do_quit(self, rest: str) -> None:
         raise EOFError

@@ -2,15 +2,19 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import nullcontext
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Any
+
+from pandemic_agents.terminal.interrupts import Interrupts
 
 
 class Keyboard:
     def __init__(self) -> None:
         if isinstance(sys.stdin, TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
+        self.interrupts = Interrupts()
         self._words: list[str] = []
         self._readline = _line_editor() if sys.stdin.isatty() else None
         if self._readline:
@@ -19,9 +23,14 @@ class Keyboard:
             self._readline.parse_and_bind("bind ^I rl_complete" if libedit else "tab: complete")
 
     def read(self, prompt: str, words: Iterable[str] = ()) -> str:
-        """Raises `EOFError` when the input ends. Tab completes any of `words`."""
+        """The next line, in which Tab completes any of `words`.
+
+        Raises `EOFError` when the input ends, and `KeyboardInterrupt` on Ctrl-C.
+        """
         self._words = sorted(set(words))
-        line = input(prompt)
+        checks = self.interrupts.checked_often() if self._readline else nullcontext()
+        with checks, self.interrupts.allowed():
+            line = input(prompt)
         if not sys.stdin.isatty():
             print(line)  # A terminal would have shown it.
         return line.strip()

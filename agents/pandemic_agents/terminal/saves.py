@@ -1,13 +1,13 @@
 """Keeping the game in a file as it goes."""
 
 import os
-import shlex
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
+from pandemic_agents.console import shell_command
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.terminal.seating import label
+from pandemic_agents.terminal.seating import OTHER, label
 from pandemic_env.engine.game import Game
 from pandemic_env.files import write_atomically
 
@@ -40,6 +40,7 @@ class Saves:
         if is_same_file(path, self.path):
             self.keep()
             return self.path
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, self._encoded())
         return path
 
@@ -47,13 +48,13 @@ class Saves:
         seats = {seat: label(sitter) for seat, sitter in self._sitters.items()}
         return self._game.replay().model_copy(update={"seats": seats}).encoded()
 
-    def resume_command(self, path: Path | None = None) -> str:
-        """It names again the agents that a save can't."""
-        words = ["pandemic-env", "play", "--resume", str(path or self.path)]
+    def resume_command(self, path: Path, windows: str | None) -> str:
+        """It gives again what a save doesn't hold: the user's own agents, and `--windows`."""
+        words = ["play", "--resume", str(path)]
         for seat, sitter in self._sitters.items():
-            if label(sitter) != sitter.lower():
+            if label(sitter) == OTHER:
                 words += ["--seat", f"{seat}={sitter}"]
-        return shlex.join(words)
+        return shell_command(*words, *(["--windows", windows] if windows else []))
 
 
 def is_same_file(one: Path, other: Path) -> bool:
@@ -63,16 +64,23 @@ def is_same_file(one: Path, other: Path) -> bool:
 def _is_claimed(path: Path) -> bool:
     """Create the file unless it exists, in one step, so that two games never take one name."""
     try:
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(exist_ok=False)
     except FileExistsError:
         return False
     except OSError as error:
-        raise ConfigError(f"can't save to {path}: {error.strerror}; use --save FILE") from None
+        raise ConfigError(
+            f"can't save to {path}: {error.strerror}; name another file with --save"
+        ) from None
     return True
 
 
 def _claim(path: Path) -> Path:
-    if not _is_claimed(path):
+    """Even an earlier save is not replaced, since it may be the only copy of another game."""
+    if path.is_dir():
+        raise ConfigError(f"--save takes a file, and {path} is a folder")
+    if not _is_claimed(Path(os.path.realpath(path)) if path.is_symlink() else path):
         raise ConfigError(f"{path} exists: go on with it by --resume, or --save to a new file")
     return path
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Final
 
+from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError
-from pandemic_agents.names import BASELINES
+from pandemic_agents.names import BASELINES, run_folder
 from pandemic_agents.registry import policy_for
 from pandemic_env.errors import OptionError
 from pandemic_env.faces.seating import HOME_SIDES
@@ -16,13 +18,13 @@ from pandemic_env.policies import Policy
 HUMAN: Final = "human"
 DEFAULT_AGENT: Final = "planner"
 _BUDGETED: Final = re.compile(r"planner@[0-9]+k?")
-_OTHER: Final = "other"
+OTHER: Final = "other"
 
 
 def label(sitter: str) -> str:
     """What a save calls a sitter. It names only our own agents, so opening one runs no others."""
     name = sitter.lower()
-    return name if name in (HUMAN, *BASELINES) or _BUDGETED.fullmatch(name) else _OTHER
+    return name if name in (HUMAN, *BASELINES) or _BUDGETED.fullmatch(name) else OTHER
 
 
 def arrange_seats(
@@ -35,12 +37,14 @@ def arrange_seats(
     """Each seat's sitter. `seats` comes first, then a save's people, the flags, and its agents."""
     if opponent is not None and len(options.sides) == 1:
         raise OptionError("an opponent needs a rival side, as in the preset `bioterrorist`")
+    if opponent is None and "bioterrorist" in options.sides and _is_a_bioterrorist(agent):
+        agent, opponent = None, agent
     named, sitters = _named_seats(options, seats), {}
     for seat in options.agents:
         before = label((saved or {}).get(seat, DEFAULT_AGENT))
         flag = agent if options.side_of(seat) in HOME_SIDES else opponent
         sitter = named.get(seat) or (None if before == HUMAN else flag)
-        if sitter is None and before == _OTHER:
+        if sitter is None and before == OTHER:
             raise AgentError(
                 f"a save can't name the agent that played {seat}: name it again with "
                 f"--seat {seat}=AGENT, --agent or --opponent"
@@ -49,6 +53,16 @@ def arrange_seats(
     if HUMAN not in sitters.values():
         sitters |= dict.fromkeys(_default_seats(options, named), HUMAN)
     return sitters
+
+
+def run_folder_of(sitter: str | None) -> Path | None:
+    """The run folder that a sitter names. `human` is a person even if there is such a folder."""
+    return None if sitter is None or sitter.lower() == HUMAN else run_folder(sitter)
+
+
+def _is_a_bioterrorist(agent: str | None) -> bool:
+    folder = run_folder_of(agent)
+    return folder is not None and read_record(folder).config.side == "bioterrorist"
 
 
 def _named_seats(options: BaseOptions, seats: Mapping[str, str]) -> dict[str, str]:

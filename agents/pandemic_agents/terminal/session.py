@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import dropwhile
+from pathlib import Path
 
 from pandemic_agents.console import ERR
 from pandemic_agents.errors import AgentError, ConfigError
@@ -51,6 +52,7 @@ class Session:
         self._guide = guide_named(game.rules.name)
         self._screen, self._keyboard = Screen(self._guide.colours()), Keyboard()
         self._started: dict[str, Policy] = {}
+        self._windows = windows
         self._parties = self._form_parties(windows)
         self._present = self._parties[0] if len(self._parties) == 1 else None
 
@@ -65,14 +67,15 @@ class Session:
         return parties
 
     def run(self) -> None:
-        try:
-            if self._game.result is None:
-                self._welcome()
-                self._play()
-        except (EOFError, KeyboardInterrupt):
-            self._leave()
-        if (result := self._game.result) is not None:
-            self._show_ending(result)
+        with self._keyboard.interrupts.held():
+            try:
+                if self._game.result is None:
+                    self._welcome()
+                    self._play()
+            except (EOFError, KeyboardInterrupt):
+                self._leave()
+            if (result := self._game.result) is not None:
+                self._show_ending(result)
 
     def _play(self) -> None:
         try:
@@ -114,7 +117,12 @@ class Session:
             self._screen.wipe()
         self._screen.gap()
         if self._game.result is None and self._save():
-            self._screen.verbatim(f"Saved. To go on: {self._saves.resume_command()}")
+            self._screen.verbatim(f"Saved. To go on: {self._resume_command(self._saves.path)}")
+
+    def _resume_command(self, path: Path) -> str:
+        """`--windows` is for everyone, so it follows the command `windows` only if all agree."""
+        modes = {party.windows.mode for party in self._parties}
+        return self._saves.resume_command(path, modes.pop() if len(modes) == 1 else self._windows)
 
     def _let_agents_play(self) -> None:
         self._save()  # The terminal may be closed while an agent thinks.
@@ -127,9 +135,10 @@ class Session:
         game, policy = self._game, self._agents[seat]
         view = game.view(seat, wants_news(policy))
         try:
-            if seat not in self._started:
-                self._started[seat] = start_policy(policy, seat, policy_seed(game.seed, seat))
-            action = self._started[seat](view)
+            with self._keyboard.interrupts.allowed():
+                if seat not in self._started:
+                    self._started[seat] = start_policy(policy, seat, policy_seed(game.seed, seat))
+                action = self._started[seat](view)
         except Exception as error:
             raise self._failure(seat, f"failed with {type(error).__name__}: {error}") from error
         try:
@@ -151,7 +160,7 @@ class Session:
         if party is not self._present:
             self._hand_over(party, seat)
         self._brief(party, view)
-        furniture = Furniture(self._screen, self._keyboard, self._saves)
+        furniture = Furniture(self._screen, self._keyboard, self._saves, self._resume_command)
         log = partial(game.narrator().since, 0, view.seat)
         first, *picks = Desk(furniture, view, party.windows, log).decide()
         game.apply(first)
