@@ -57,7 +57,8 @@ def parse_yaml(source: bytes | str, origin: str, error: Error = FileFormatError)
             return YAML(typ="safe", pure=True).load(source)
     except MarkedYAMLError as fault:
         line = f", line {fault.problem_mark.line + 1}" if fault.problem_mark else ""
-        raise error(f"{origin}{line}: {fault.problem}") from None
+        cure = "; indent with spaces, not tabs" * (r"'\t'" in str(fault.problem))
+        raise error(f"{origin}{line}: {fault.problem}{cure}") from None
     except (YAMLError, ValueError, TypeError, KeyError, AssertionError) as fault:
         raise error(f"{origin} is not YAML: {' '.join(str(fault).split())}") from None
     raise error(f"{origin} {excess}")

@@ -55,6 +55,8 @@ def lookup(
     """Find the index of a name, however it is typed."""
     name = normalise(text) if isinstance(text, str) else ""
     if not name or name not in names:
+        if text is None:
+            raise error(f"unknown {what}: the value is empty{hint(name, names)}")
         parts = text.split(",") if isinstance(text, str) else []
         if len(parts) > 1 and all(normalise(part) in names for part in parts):
             raise error(
