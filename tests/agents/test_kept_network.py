@@ -212,6 +212,9 @@ def test_weights_that_are_not_finite_are_neither_saved_nor_loaded(
     save_checkpoint(folder, record, spoilt)
     with pytest.raises(RunError, match="its training diverged"):
         load(folder)
+    save_checkpoint(folder, record, {"best": weights_in(finished_run), "latest": spoilt["best"]})
+    with pytest.raises(RunError, match="new run's `start_from`"):
+        Run.resume(folder)
 
 
 def test_a_network_plays_a_legal_action_however_low_its_scores(finished_run):

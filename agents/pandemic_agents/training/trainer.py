@@ -22,6 +22,7 @@ from pandemic_agents.checkpoints.record import (
 )
 from pandemic_agents.checkpoints.tensors import (
     Tensors,
+    all_finite,
     copy_weights,
     optimiser_tensors,
     read_tensors,
@@ -115,8 +116,13 @@ class Run:
         _require_own_evaluation(folder / EVALUATION_FILE)
         tensors = read_tensors(folder, record)
         run = cls(folder, record)
-        for group in ("best", "latest"):  # This checks both, and leaves the latest in place.
-            restore_weights(run.network, tensors[group], folder)
+        restore_weights(run.network, tensors["best"], folder)  # To check them.
+        if not all_finite(tensors["latest"].values()):
+            raise RunError(
+                f"{folder} cannot be resumed, because its training diverged. The network that it "
+                "kept is sound: give the folder as a new run's `start_from`"
+            )
+        restore_weights(run.network, tensors["latest"], folder)
         restore_optimiser(run.optimiser, tensors["optimiser"])
         run.best = tensors["best"]
         return run
