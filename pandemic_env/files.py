@@ -82,13 +82,17 @@ def read_json(path: FilePath, limit: int = MAX_JSON_BYTES) -> Any:
 
 
 def check_version(data: Any, known: int, origin: object, error: Error = FileFormatError) -> None:
-    """Call this first, since another version explains any other fault. Left out, it is 1."""
+    """Refuse a format version that is not from 1 to `known`. Left out, it is 1.
+
+    Call this first, since another version explains any other fault.
+    """
     pairs = data.items() if isinstance(data, dict) else ()
     found = next((value for key, value in pairs if str(key).lower() == "version"), 1)
-    if found not in (known, str(known)):
+    if not any(found in (version, str(version)) for version in range(1, known + 1)):
         newer = isinstance(found, int) and found > known
         raise error(
             f"{origin} has format version {found!r:.20}, and this release reads version {known}"
+            + (" and earlier" if known > 1 else "")
             + (": upgrade pandemic-env" if newer else "")
         )
 

@@ -79,3 +79,10 @@ class BaseOptions(Model):
 
     def as_dict(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
+
+    def keys(self) -> list[str]:
+        """With `__getitem__`, this lets `Game.new(**options)` deal a game of these options."""
+        return list(self.as_dict())
+
+    def __getitem__(self, name: str) -> Any:
+        return self.as_dict()[name]

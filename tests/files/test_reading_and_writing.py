@@ -9,7 +9,7 @@ import pytest
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.outputs import prepare_output
 from pandemic_env import FileFormatError, Game
-from pandemic_env.files import read_bytes, write_atomically
+from pandemic_env.files import check_version, read_bytes, write_atomically
 
 
 @pytest.mark.parametrize("exists", [True, False])
@@ -63,6 +63,14 @@ def test_the_limit_holds_to_the_byte_and_for_a_device_with_no_end(tmp_path):
     for path, limit in [(file, 9), ("/dev/zero", 200_000)]:
         with pytest.raises(FileFormatError, match=f"over {limit:,} bytes"):
             read_bytes(path, limit)
+
+
+@pytest.mark.parametrize("version", [0, 3, "two", None])
+def test_every_version_up_to_the_known_one_is_read_and_no_other(version):
+    for data in ({}, {"version": 1}, {"Version": "2"}):
+        check_version(data, 2, "file")
+    with pytest.raises(FileFormatError, match="reads version 2 and earlier"):
+        check_version({"version": version}, 2, "file")
 
 
 def prepare(path):
