@@ -1,5 +1,6 @@
 """Telling the user's own files from ours, Python's and those of installed libraries."""
 
+import inspect
 import os
 import site
 import sysconfig
@@ -14,6 +15,12 @@ OUR_PACKAGES: Final = ("pandemic_env", "pandemic_agents")
 
 def is_our_module(name: str) -> bool:
     return name.partition(".")[0] in OUR_PACKAGES
+
+
+def file_of(module: object) -> str | None:
+    """Asks for no attribute, since that would load a module that is imported lazily."""
+    file = inspect.getattr_static(module, "__file__", None)
+    return file if isinstance(file, str) else None
 
 
 @cache

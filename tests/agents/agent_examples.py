@@ -1,8 +1,12 @@
 """Policies and positions shared by the tests of training and evaluation."""
 
+import itertools
 import os
+import time
 
 import numpy as np
+
+from pandemic_env.seeds import game_seed, policy_seed
 
 # One action is left, and the Infect step then brings the eighth outbreak: only curing wins.
 CURE_OR_LOSE = {
@@ -89,3 +93,37 @@ class CrashOnMove:
             return move(view)
 
         return play
+
+
+def spin_in_native_code():
+    """Holds the interpreter's lock, and never looks for signals."""
+    sum(itertools.repeat(0))
+
+
+def sleep():
+    time.sleep(3600)
+
+
+def retry_for_ever():
+    while True:
+        try:  # noqa: SIM105
+            sleep()
+        except BaseException:
+            pass
+
+
+class HangsOnce:
+    """Plays as `first`, but calls `hang` when one seat of one game has made `moves` decisions."""
+
+    def __init__(self, hang, game, moves=2):
+        self.hang, self.moves = hang, moves
+        self.doomed = policy_seed(game_seed("evaluation", 0, game), "player_0")
+
+    def start(self, agent, seed):
+        if seed != self.doomed:
+            return first
+        if self.moves == 0:
+            self.hang()
+            return first
+        made = itertools.count()
+        return lambda view: self.hang() if next(made) == self.moves else first(view)

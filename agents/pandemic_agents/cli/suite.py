@@ -55,6 +55,8 @@ def _show(results: Results) -> None:
             table.add_row("" if place else title, agent, wins, beaten)
         table.add_section()
     OUT.print(table)
+    for note in results.notes:
+        OUT.print(note)
     for each in results.failures[:FAILURES_SHOWN]:
         where = f"{each.title}, game seed {each.seed}, move {each.move}, {each.seat}"
         ERR.print(f"Failed: {where}: {each.error}")

@@ -17,7 +17,7 @@ from pandemic_agents.errors import AgentError, WorkerDiedError
 from pandemic_agents.evaluation.jobs import Finished, Job, timed_out_game
 from pandemic_agents.evaluation.worker import Worker
 from pandemic_agents.registry import is_users
-from pandemic_agents.user_code import is_users_file
+from pandemic_agents.user_code import file_of, is_users_file
 
 # A worker interrupts an overdue policy itself, and is killed only if that fails for this long.
 SECONDS_OF_GRACE: Final = 1.0
@@ -119,8 +119,7 @@ def _take_idle(circumstances: Hashable, count: int) -> list[Worker]:
 
 def _sources_and_settings() -> Hashable:
     """What decides the code that a worker imports. After a change, a kept worker's may be stale."""
-    modules = list(sys.modules.values())
-    files = [getattr(module, "__dict__", {}).get("__file__") for module in modules]
-    paths = [Path(file) for file in files if isinstance(file, str) and is_users_file(file)]
+    files = filter(None, map(file_of, list(sys.modules.values())))
+    paths = map(Path, filter(is_users_file, files))
     edited = frozenset((path, path.stat().st_mtime_ns) for path in paths if path.exists())
     return edited, Path.cwd(), tuple(sys.path), frozenset(os.environ.items())

@@ -12,7 +12,7 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
-from ctypes import c_double, c_int64
+from ctypes import c_int64
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import ForkingPickler
 from time import monotonic, sleep
@@ -35,14 +35,16 @@ THREAD_LIMITS: Final = (
     *("VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS", "NUMEXPR_NUM_THREADS"),
 )
 _NO_GAME: Final = -1
-_NUMBER, _LENGTH, _MOVES = range(3)
+# The cells of a worker's shared memory. Its moves take all those from `_MOVES` on.
+_DEADLINE, _NUMBER, _LENGTH, _MOVES = range(4)
 
 
 class SharedProgress:
-    """The game that a worker is playing and its moves so far, in memory that outlasts a kill."""
+    """A worker's deadline, its game and that game's moves, in memory that outlasts a kill."""
 
     def __init__(self, memory: Any) -> None:
         self._cells = memoryview(memory).cast("B").cast("q")
+        self.deadline: Any = memoryview(memory).cast("B").cast("d")[_DEADLINE:_NUMBER]
 
     def begin(self, number: int = _NO_GAME) -> None:
         self._cells[_NUMBER], self._cells[_LENGTH] = number, 0
@@ -79,13 +81,13 @@ class Worker:
 
     def __init__(self, one_thread: bool) -> None:
         context = get_context("loky")
-        self._deadline = context.RawArray(c_double, [math.inf])
         memory = context.RawArray(c_int64, _MOVES + MOST_MOVES)
         self.progress = SharedProgress(memory)
+        self.progress.deadline[0] = math.inf
         self.unfinished: dict[int, int] = {}
         self.connection, theirs = context.Pipe()
         limits = {name: os.environ.get(name, "1") for name in THREAD_LIMITS if one_thread}
-        arguments = theirs, _Inherited(self._deadline), _Inherited(memory)
+        arguments = theirs, _Inherited(memory)
         self._process = context.Process(target=_serve, args=arguments, env=limits)
         self._process.start()
         theirs.close()
@@ -105,7 +107,7 @@ class Worker:
 
     @property
     def seconds_overdue(self) -> float:
-        return float(monotonic() - self._deadline[0])
+        return float(monotonic() - self.progress.deadline[0])
 
     def start(self, job: Job, packed: bytes, timeout: float, send_at_once: bool) -> None:
         """`packed` is the job, pickled."""
@@ -142,18 +144,18 @@ def _end(process: Any, connection: Connection, unfinished: dict[int, int]) -> No
     connection.close()
 
 
-def _serve(connection: Connection, deadline: Any, memory: Any) -> None:
+def _serve(connection: Connection, memory: Any) -> None:
     ignore_ctrl_c()
     threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
     with suppress(OSError):  # Multiprocessing replaces the input, which `breakpoint()` needs.
         sys.stdin = open(0, closefd=False)  # noqa: SIM115
-    progress, deadline = SharedProgress(memory), memoryview(deadline).cast("B").cast("d")
+    progress = SharedProgress(memory)
     with suppress(EOFError, ConnectionError):
         while connection.poll(SECONDS_TO_STAY_IDLE) and (order := connection.recv()):
             packed, timeout, send_at_once = order
             progress.begin()
             try:
-                job, clock = pickle.loads(packed), Clock(timeout, deadline)
+                job, clock = pickle.loads(packed), Clock(timeout, progress.deadline)
                 with clock.interrupting():
                     games = play_job(job, clock, progress)
                     _send(games, connection, 0 if send_at_once else SECONDS_TO_GROUP_GAMES)

@@ -19,7 +19,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from pandemic_agents.user_code import is_users_file
+from pandemic_agents.user_code import file_of, is_users_file
 from pandemic_env.policies import RandomPolicy
 
 SCALARS: Final = (type(None), bool, int, float, complex, str, bytes, type(...))
@@ -104,10 +104,11 @@ class Contents:
         """Note where some code comes from, and tell whether it is the user's."""
         name = str(module)
         self.modules.add(name)
-        file = file or getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
+        package = name.partition(".")[0]
+        file = file or file_of(sys.modules.get(name)) or file_of(sys.modules.get(package))
         if not isinstance(file, str):  # Built in, or typed at a prompt.
-            return name.partition(".")[0] not in sys.stdlib_module_names
-        own = is_users_file(file) or name.partition(".")[0] in self._own_packages
+            return package not in sys.stdlib_module_names
+        own = is_users_file(file) or package in self._own_packages
         if own:
             self.files.add(file)
         return own
@@ -135,12 +136,16 @@ class Contents:
     def _parts_of_function(self, function: FunctionType) -> list[Any]:
         """A library's function is known by its name, but may still wrap one of the user's."""
         given = [function.__defaults__, function.__kwdefaults__, function.__closure__]
-        parts = [function.__qualname__, *given, vars(function)]
-        variables = function.__globals__
+        parts, variables = [function.__qualname__, *given], function.__globals__
         if not self._is_own(variables.get("__name__"), variables.get("__file__")):
-            return [variables.get("__name__"), *parts]
+            return [variables.get("__name__"), *parts, vars(function).get("__wrapped__")]
         names = list(dict.fromkeys(_names_in(function.__code__)))
-        return [function.__code__, *parts, *self._variables(variables, names, set())]
+        return [
+            function.__code__,
+            *parts,
+            vars(function),
+            *self._variables(variables, names, set()),
+        ]
 
     def _variables(
         self, variables: Mapping[str, Any], names: list[str], entered: set[str]

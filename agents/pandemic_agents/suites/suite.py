@@ -17,7 +17,7 @@ from pandemic_env.files import check_version
 from pandemic_env.models import NUMBER, Model
 from pandemic_env.names import hint
 from pandemic_env.options import LIST, ONCE, BaseOptions
-from pandemic_env.seeds import SEED_LIMIT
+from pandemic_env.seeds import EVALUATION_SEED_LIMIT
 
 VERSION: Final = 1
 MAX_SCENARIOS: Final = 200
@@ -108,7 +108,7 @@ class Suite(Model):
     name: Name
     revision: Annotated[int, NUMBER, Field(ge=1)] = 1
     about: Text = ""
-    seed: Annotated[int, NUMBER, Field(ge=0, lt=SEED_LIMIT)] = 0
+    seed: Annotated[int, NUMBER, Field(ge=0, lt=EVALUATION_SEED_LIMIT)] = 0
     games: Games = 400
     scenarios: Annotated[list[Scenario], Field(min_length=1, max_length=MAX_SCENARIOS)]
 
