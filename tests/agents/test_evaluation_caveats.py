@@ -127,3 +127,12 @@ def test_a_suite_gives_the_fallbacks_share_beside_each_rate(tmp_path):
     assert "100.0% of the moves of mute" in caveat
     assert f"In duel, {caveat}." in (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert load_results(tmp_path / "out") == results
+
+
+def test_a_suite_takes_a_secret_seed_and_prints_its_notes(command):
+    scenario = {"name": "puzzle", "position": CURE_OR_LOSE}
+    Path("suite.yaml").write_text(json.dumps({"games": 2, "scenarios": [scenario]}))
+    code, printed, errors = command(*RANDOM, "--suite", "suite.yaml", "--seed=secret", "--out=o")
+    assert code == 0, errors
+    assert load_results("o").suite["seed"] >= 2**64
+    assert "puzzle does not play whole games" in printed + errors
