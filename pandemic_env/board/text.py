@@ -12,7 +12,7 @@ from pandemic_env.board.data.teams import AWARD_NAMES, GOAL_NAMES
 from pandemic_env.board.data.world import CITIES, COLOUR_NAMES, NOWHERE, OFF_BOARD, SPACE_NAMES
 from pandemic_env.board.positions.in_the_lab import cube_counts, write_lab, write_team
 from pandemic_env.board.positions.state_of_emergency import factories, markers
-from pandemic_env.board.positions.writer import known_hand, player_discards
+from pandemic_env.board.positions.writer import known_hand, player_discards, removed_infection_cards
 from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.kinds import KIND_NAMES
@@ -46,8 +46,18 @@ def draw_board(s: State, viewer: int, asked: bool) -> str:
         f"Player discards: {listed(player_discards(s))}",
         f"Infection deck, from the top: {_infection_deck(s, viewer)}",
         f"Infection discards: {listed(names_in(s.infection_discard, s.variant.infection_names))}",
+        *_out_of_the_game(s),
     ]
     return "\n".join(lines)
+
+
+def _out_of_the_game(s: State) -> list[str]:
+    removed = {
+        "Infection cards": names_in(removed_infection_cards(s), s.variant.infection_names),
+        "Events": names_in(s.removed_events, EVENTS.names),
+        "Roles": names_in(s.retired_roles, ROLES.names),
+    }
+    return [f"{kind} out of the game: {listed(names)}" for kind, names in removed.items() if names]
 
 
 def _heading(s: State, asked: bool) -> str:

@@ -47,6 +47,7 @@ def draw_board(s: State) -> str:
         f"Treatment Center: {_heap(s.center)}",
         f"CDC: {_heap(s.cdc)}",
         f"Bag: {_heap(s.bag)}",
+        *([f"Out of the game: {_heap(s.boxed)}"] if s.boxed else []),
         *([f"Drawn: {_heap(s.drawn)}; also to roll: {_heap(s.in_hand)}"] if s.drawn else []),
         *[_event(s, card) for card in members(s.on_show)],
     ]

@@ -8,6 +8,7 @@ from pandemic_env.board.data.cards import (
     MEMBER_NAMES,
     MUTATION_EVENT_NAMES,
     PLAYER_CARD_NAMES,
+    PURPLE_CARDS,
 )
 from pandemic_env.board.data.emergencies import EMERGENCIES
 from pandemic_env.board.data.events import DECLINED_NAMES, EVENTS, FACE_UP
@@ -167,11 +168,16 @@ def _player_cards(s: State) -> dict[str, Any]:
     }
 
 
-def _infection_cards(s: State) -> dict[str, Any]:
-    names = s.variant.infection_names
+def removed_infection_cards(s: State) -> int:
+    """The set of Infection cards that have left the game."""
     in_game = s.infection_unseen | s.infection_discard
     if s.emergency_deck and s.emergency_deck.patient_zero != NOWHERE:
         in_game |= bit(s.emergency_deck.patient_zero)
+    return (ALL_CITIES | (PURPLE_CARDS if s.variant.superbug else 0)) & ~in_game
+
+
+def _infection_cards(s: State) -> dict[str, Any]:
+    names = s.variant.infection_names
     deck = s.infection_deck[s.infection_bottom : s.infection_top]
     return {
         "infection_deck": [names[card] for card in reversed(deck)],
@@ -179,6 +185,6 @@ def _infection_cards(s: State) -> dict[str, Any]:
         "infection_discard": names_in(s.infection_discard, names),
         **unless_empty(
             infection_layers=write_layers(s, s.memory),
-            infection_removed=names_in(ALL_CITIES & ~in_game, names),
+            infection_removed=names_in(removed_infection_cards(s) & ALL_CITIES, names),
         ),
     }

@@ -28,10 +28,14 @@ def place_cubes(s: State, disease: Disease, space: i64, cubes: i64, spared: i64 
         return spared
     protected = protected_spaces(s, disease)
     if has(protected, space):
-        s.note("{space} is protected from {colour}", space=space, colour=disease.colour)
+        _note_protection(s, disease, space)
     elif _overflows(s, disease, space, cubes) and not _advance_team(s, space):
-        return _break_out(s, disease, space, protected | spared) & ~protected
+        return _break_out(s, disease, space, protected, spared)
     return spared
+
+
+def _note_protection(s: State, disease: Disease, space: i64) -> None:
+    s.note("{space} is protected from {colour}", space=space, colour=disease.colour)
 
 
 def _quarantine_holds(s: State, space: i64) -> bool:
@@ -56,6 +60,14 @@ def _advance_team(s: State, space: i64) -> bool:
     return True
 
 
+def _zone_ban(s: State, space: i64) -> bool:
+    """Whether it stops a chain reaction from going on in this space."""
+    if not s.is_in_force(events.INFECTION_ZONE_BAN):
+        return False
+    s.note("the Infection Zone Ban prevents an outbreak in {space}", space=space)
+    return True
+
+
 def _overflows(s: State, disease: Disease, space: i64, cubes: i64) -> bool:
     if has(s.quarantined | s.shielded, space) and _quarantine_holds(s, space):
         return False
@@ -76,10 +88,10 @@ def run_out(s: State, disease: Disease, for_the_board: bool = True) -> None:
     s.end(LOST_TO_PURPLE_CUBES if disease.colour == PURPLE and for_the_board else LOST_TO_CUBES)
 
 
-def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> i64:
+def _break_out(s: State, disease: Disease, origin: i64, protected: i64, spared: i64) -> i64:
     """Run a chain reaction breadth first. A space that is in the chain takes no more from it."""
     s.something_happened()
-    spared = protected | bit(origin)
+    spared |= bit(origin)
     chain = [origin]
     contagious = s.afflicts(strains.HIGHLY_CONTAGIOUS, disease.colour)
     contagious = contagious or s.suffers(emergencies.CONTAINMENT_FAILURE)
@@ -89,10 +101,10 @@ def _break_out(s: State, disease: Disease, origin: i64, protected: i64) -> i64:
         while reached and not s.ending:
             neighbour = lowest(reached)
             reached &= reached - 1
-            overflows = _overflows(
-                s, disease, neighbour, 2 if contagious and space == origin else 1
-            )
-            if overflows and not s.is_in_force(events.INFECTION_ZONE_BAN):
+            cubes: i64 = 2 if contagious and space == origin else 1
+            if has(protected, neighbour):
+                _note_protection(s, disease, neighbour)
+            elif _overflows(s, disease, neighbour, cubes) and not _zone_ban(s, neighbour):
                 spared |= bit(neighbour)
                 chain.append(neighbour)
         if s.ending:
