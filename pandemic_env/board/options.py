@@ -134,8 +134,12 @@ class Options(BaseOptions):
         if self.players not in MODES[self.mode]:
             takes = " or ".join(map(str, MODES[self.mode])) if self.mode != "coop" else "2 to 5"
             raise OptionError(f"players: the {self.mode} game takes {takes}, not {self.players}")
-        if not 4 <= self.epidemics <= 7:
-            raise OptionError(f"epidemics: the game takes 4 to 7, not {self.epidemics}")
+        fewest = 3 if self.challenges and self.mode != "solo" else 4
+        if not fewest <= self.epidemics <= 7:
+            raise OptionError(
+                f"epidemics: the game takes 4 to 7, or 3 with a challenge except in solo, "
+                f"not {self.epidemics}"
+            )
         if self.roles is not None and len(self.roles) != self.pawns:
             raise OptionError(f"roles: {len(self.roles)} are listed for {self.pawns} pawns")
 

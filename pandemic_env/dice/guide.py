@@ -17,7 +17,7 @@ from pandemic_env.engine.guide import Guide, Sense
 from pandemic_env.engine.view import View
 from pandemic_env.positions import names_in
 
-_EXTRAS_ONLY = ("window", "turn_start", "before_infection", "dice_drawn")
+_EXTRAS_ONLY = ("window", "turn_start", "before_infection", "dice_drawn", "epidemic", "failed_cure")
 _OWN_VERBS = {"give_samples": actions.GIVE, "find_cure": actions.CURE}
 
 

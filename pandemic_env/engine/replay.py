@@ -3,28 +3,35 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from pandemic_env.engine.rulebook import GAMES, choose_game
 from pandemic_env.errors import FileFormatError, OptionError, PandemicError, explain
 from pandemic_env.files import check_version, encode_json, read_json, write_atomically
-from pandemic_env.models import Model, one_of
+from pandemic_env.models import NUMBER, Model, one_of
 from pandemic_env.names import normalise
 from pandemic_env.options import BaseOptions
 
 if TYPE_CHECKING:
     from pandemic_env.engine.game import Game
 
-VERSION = 1
+VERSION = 2
+_OLDEST_VERSION = 1
 
 
 class Replay(Model):
-    """A game up to some prompt. The seed matters only for what is played after that."""
+    """A game up to some prompt. The seed matters only for what is played after that.
+
+    A replay of version 1 has no answers to the few prompts that came with version 2. It keeps its
+    own `moves`, and is played with a `pass` at each of those prompts, so it ends as it did.
+    `final_game().replay()` gives the same game in the current version.
+    """
 
     format: Literal["pandemic-env replay"] = "pandemic-env replay"
-    version: int = VERSION
+    version: Annotated[int, NUMBER, Field(ge=_OLDEST_VERSION, le=VERSION)] = VERSION
     game: Annotated[str, one_of(GAMES, "game")] = "board"
     options: dict[str, Any]
     # The values that were in play, since a later release may correct a stand-in.
@@ -39,11 +46,16 @@ class Replay(Model):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         data = read_json(path)
-        check_version(data, VERSION, path)
+        pairs = data.items() if isinstance(data, dict) else ()
+        version = next((value for key, value in pairs if normalise(key) == "version"), 1)
+        is_oldest = version in (_OLDEST_VERSION, str(_OLDEST_VERSION))
+        check_version(data, _OLDEST_VERSION if is_oldest else VERSION, path)
         try:
-            return cls.model_validate(data)
+            return cls.model_validate(data).model_copy(update={"version": int(version)})
         except ValidationError as error:
-            raise FileFormatError(f"{path} is not a replay: {explain(error)}") from None
+            raise FileFormatError(
+                f"{path} is not a replay of format version {version}: {explain(error)}"
+            ) from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(path, self.encoded())
@@ -57,6 +69,7 @@ class Replay(Model):
 
         try:
             game = Game.start(self._resolved(), self.seed, self.position, self.chance)
+            self._migrate(game)
         except (PandemicError, TypeError) as error:
             raise FileFormatError(f"the start of the replay: {error}") from None
         yield game.copy()
@@ -65,9 +78,18 @@ class Replay(Model):
                 if normalise(agent) != game.agent:
                     raise FileFormatError(f"it is {game.agent}'s decision, not {agent}'s")
                 game.play(move, partial=number == len(self.moves))
+                self._migrate(game)
             except PandemicError as error:
                 raise FileFormatError(f"move {number} of the replay: {error}") from None
             yield game.copy()
+
+    def _migrate(self, game: "Game") -> None:
+        """Pass at each prompt that this replay's version has no answer to."""
+        if self.version == VERSION:
+            return
+        migration = import_module(f"pandemic_env.{game.rules.name}.migration")
+        while game.agent and migration.is_missing_from_version_1(game.true_state, game.offers):
+            game.play("pass")
 
     def _resolved(self) -> BaseOptions:
         rules, options = choose_game({"game": self.game} | self.options)

@@ -46,7 +46,7 @@ def test_a_replay_is_readable_from_python(tmp_path):
     replay = Replay.load(tmp_path / "game.json")
     assert replay.moves == [("player_0", m) for m in ("charter sao_paulo", "drive lagos", "pass")]
     assert [city_of(step) for step in replay.games()] == ["atlanta", "sao_paulo", "lagos", "lagos"]
-    assert (replay.version, replay.options["players"]) == (1, 2)
+    assert (replay.version, replay.options["players"]) == (2, 2)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,8 @@ def test_a_file_saved_again_by_a_windows_editor_opens(encoding, tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2, "novelty": 1}, "version 2"),
+        ({"version": 3, "novelty": 1}, "version 3.*upgrade"),
+        ({"version": 0}, "version 0"),
         ({"format": "chess"}, "format"),
         ({"moves": None}, "moves"),
         ({"moves": [["player_0"]]}, "moves"),

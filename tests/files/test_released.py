@@ -21,6 +21,10 @@ def read(path):
 
 
 EXPECTED = read("expected.json")
+# The release's own observations, with `infection_risk` set to 0 wherever One Quiet Night was about
+# to skip the Infect step. The other replays have no such moment.
+for name, digest in read("seen_with_no_risk_on_a_quiet_night.json").items():
+    EXPECTED["replays"][name]["seen"] = digest
 each_game = pytest.mark.parametrize("game", EXPECTED["layouts"])
 each_variant = pytest.mark.parametrize("variant", EXPECTED["replays"])
 

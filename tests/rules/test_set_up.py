@@ -5,6 +5,8 @@ import pytest
 from scipy.stats import chisquare
 
 from pandemic_env import Game
+from pandemic_env.board.data.strains import STRAIN_CARDS
+from pandemic_env.board.options import CHALLENGES
 from support.board import BASE_EVENTS, BASE_ROLES, CITIES, COLOUR_OF, POPULATION
 from support.games import by_city, game_at, hand, seen
 
@@ -131,3 +133,18 @@ def test_everyone_sees_both_discard_piles_even_with_private_hands(options):
         assert set(by_city(tensors["player_discard"])) == {"paris", "lima"}
         assert set(by_city(tensors["infection_discard"])) == {"cairo"}
         assert tensors["spent_events"].sum() == 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"preset": name} for name in CHALLENGES] + [{"mode": "team", "challenges": ["superbug"]}],
+    ids=str,
+)
+def test_a_challenge_may_be_tried_with_three_epidemics(options):
+    game = Game.new(epidemics=3, seed=0, **options)
+    start = game.position()
+    epidemics = [card == "epidemic" or card in STRAIN_CARDS.names for card in start["player_deck"]]
+    edges = [0, *accumulate(start["player_piles"]), len(epidemics)]
+    assert [sum(epidemics[top:bottom]) for top, bottom in pairwise(edges)] == [1, 1, 1]
+    game.play_out(0)
+    assert game.replay().final_game().result == game.result

@@ -13,6 +13,7 @@ from pandemic_env.core.bits import count
 from pandemic_env.core.offers import Offers
 from pandemic_env.dice.data import actions
 from pandemic_env.dice.rules import kinds
+from pandemic_env.dice.rules.cures import within_reach
 from pandemic_env.dice.rules.state import ACTIONS, State
 from pandemic_env.dice.rules.variant import Variant
 from pandemic_env.engine.view import View
@@ -62,12 +63,15 @@ class DiceHeuristic:
                 if wins or s.marker + f.number < len(s.variant.track)
                 else actions.PASS
             )
+        if f.kind in (kinds.EPIDEMIC, kinds.FAILED_CURE):
+            # The score doesn't look ahead to an epidemic's roll, or to a Hot Zone die's next face.
+            return actions.PASS
         if f.kind == actions.CURE:
             return _likeliest_cure(s, offers)
         # While the current player has dice, it is too soon to tell what others should do.
         too_soon = f.kind == kinds.WINDOW and s.phase == ACTIONS
         answer = actions.PASS if too_soon else self.search_for(s.variant).best_answer(s, offers)
-        if answer == actions.PASS and offers.allows(actions.CURE):
+        if answer == actions.PASS and offers.allows(actions.CURE) and within_reach(s, s.player()):
             return actions.CURE
         return actions.WAIT if answer == actions.PASS and offers.allows(actions.WAIT) else answer
 

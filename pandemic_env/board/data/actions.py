@@ -47,7 +47,7 @@ NEEDS: Final = {
     "discard": "that card, in a hand that is over its limit",
     "acquire": "the Epidemiologist's own turn, once, and another pawn in her city",
     "return_sample": "a sample on the Field Operative's role card",
-    "escort": "the Field Director, and a pawn in or next to his city, once among his actions",
+    "escort": "the Field Director, and a pawn in or next to his city, once in his turn",
     "lab_bonus": "a role with a free lab action, at a station, once among her actions",
     "first_response": "the First Responder, once straight after an Epidemic",
     "return_dose": "a dose on the role card, and a supply that could run short",

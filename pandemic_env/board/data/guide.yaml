@@ -57,8 +57,8 @@ rules:
     Teams: a team's two players share a turn of 6 actions, at most 4 each, and draw a card each.
     All lose together. If every disease is cured, or all but one eradicated, the team with most
     prestige wins: see its secret Goal, and the awards for cures and eradications. A team's own
-    station serves no rival. With three teams a cure takes one card fewer. Sharing a card with a
-    rival costs 2 actions.
+    station gives a rival no Shuttle Flight and no cure. With three teams a cure takes one card
+    fewer. Sharing a card with a rival costs 2 actions.
 
 endings:
   cured: the diseases are beaten

@@ -20,7 +20,7 @@ from pandemic_env.board.rules.windows import (
     interrupted,
 )
 from pandemic_env.core.bits import has
-from pandemic_env.core.frames import Frame
+from pandemic_env.core.frames import NOBODY, Frame
 
 _DRAW: Final = 0
 _FIRST: Final = 1
@@ -92,9 +92,13 @@ def _may_be_answered(s: State) -> bool:
 
 @final
 class AfterEpidemic(Kind):
-    """The window straight after an Epidemic in `space`. `step` marks the First Responder's move."""
+    """The window straight after an Epidemic in `space`.
+
+    `step` marks that the First Responder has used her power, and `pawn` is her seat while she does.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
+        f.pawn = NOBODY
         if not interrupted(s, AFTER_EPIDEMIC):
             s.pop()
         return False

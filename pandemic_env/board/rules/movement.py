@@ -12,7 +12,7 @@ from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.kinds import Move, finish_action, register
 from pandemic_env.board.rules.on_the_brink.trail import look_around
 from pandemic_env.board.rules.pieces import Seat
-from pandemic_env.board.rules.questions import bases_for, may_leave, planes_fly
+from pandemic_env.board.rules.questions import may_leave, planes_fly, shuttle_stops
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.frames import Frame
@@ -51,9 +51,9 @@ def offer_movement(s: State, payer: Seat, pawn: Seat, out: Offers) -> None:
     if not planes_fly(s):
         return
     out.add_set(actions.DIRECT, payer.cards & ~bit(pawn.city))
-    bases = bases_for(s, payer)
-    if has(bases, pawn.city):
-        out.add_set(actions.SHUTTLE, bases & ~bit(pawn.city))
+    stops = shuttle_stops(s, payer)
+    if has(stops, pawn.city):
+        out.add_set(actions.SHUTTLE, stops & ~bit(pawn.city))
     if has(payer.cards, pawn.city):
         out.add(actions.CHARTER)
 

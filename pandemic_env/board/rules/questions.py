@@ -16,7 +16,7 @@ from pandemic_env.board.data.world import (
     colour_of,
 )
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
-from pandemic_env.board.rules.state import ACTIONS, INFECTION_RATES, STATIONS, State
+from pandemic_env.board.rules.state import ACTIONS, INFECT, INFECTION_RATES, STATIONS, State
 from pandemic_env.core.bits import bit, count, has
 
 
@@ -53,6 +53,31 @@ def infection_cards(s: State) -> i64:
     if rate_effect and s.diseases[s.strain].status != ERADICATED:
         return cards + 1
     return cards
+
+
+def infection_cards_to_come(s: State) -> i64:
+    """How many cards the Infect step under way has yet to draw, or else the next one will."""
+    if s.infections:
+        return infection_cards(s) - s.infections
+    rate: i64 = INFECTION_RATES[s.infection_marker] if _travel_ban_lapses(s) else infection_rate(s)
+    if s.is_in_force(events.ONE_QUIET_NIGHT):
+        # It skips only one of a Logistics Failure's two steps.
+        return rate if s.suffers(emergencies.LOGISTICS_FAILURE) else 0
+    return rate - 1 if s.is_in_force(events.INFECTION_RUMOR) else rate
+
+
+def _travel_ban_lapses(s: State) -> bool:
+    """Whether Commercial Travel Ban will be discarded before the next Infect step."""
+    if not s.is_in_force(events.COMMERCIAL_TRAVEL_BAN):
+        return False
+    if ACTIONS <= s.phase <= INFECT and s.active < s.variant.pawns:
+        return False
+    following = (s.active + 1) % s.variant.players
+    reminders = s.seats[following].reminders
+    if s.variant.teams or following >= s.variant.pawns:
+        # A partner's turn begins too, and so does the player's after the CDC's action.
+        reminders |= s.seats[(following + 1) % s.variant.players].reminders
+    return has(reminders, events.COMMERCIAL_TRAVEL_BAN)
 
 
 def cubes_infected(s: State, disease: Disease, city: i64) -> i64:
@@ -104,15 +129,24 @@ def planes_fly(s: State) -> bool:
 
 
 def stations_for(s: State, seat: Seat) -> i64:
-    """The stations that a seat may use: the regular ones, and its own team's."""
+    """The stations where a seat may cure: the regular ones, and its own team's."""
     if s.variant.teams == 0 or s.teams[seat.index // 2].station == NOWHERE:
         return s.stations
     return s.stations | bit(s.teams[seat.index // 2].station)
 
 
-def bases_for(s: State, seat: Seat) -> i64:
-    """The stations and factories, which serve alike for Shuttle Flights and for roles' moves."""
+def shuttle_stops(s: State, seat: Seat) -> i64:
+    """The stations and factories between which a seat may take a Shuttle Flight."""
     return stations_for(s, seat) | s.factories()
+
+
+def stations_and_factories(s: State) -> i64:
+    """Those that serve a role's own move, which a rival team's station does too."""
+    spaces = s.stations | s.factories()
+    for team in s.teams:
+        if team.station != NOWHERE:
+            spaces |= bit(team.station)
+    return spaces
 
 
 def stations_in_game(s: State) -> i64:

@@ -99,7 +99,7 @@ class State(BaseState):
         self.strain_drawn = False  # whether this Infect step has drawn one of its cities
         self.mutation_events: i64 = 0  # still in the Player deck
         self.spent_mutation_events: i64 = 0
-        self.credit: i64 = 0  # the team that earns what happens now
+        self.credit: i64 = 0  # the team whose move or Event is under way
         self.hospital_team: i64 = NOBODY  # a rival team whose Mobile Hospital is in force
         self.quarantined: i64 = 0  # the spaces with a quarantine marker
         self.doubly_quarantined: i64 = 0  # those where it shows 2

@@ -9,6 +9,7 @@ from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.drawing import AFTER_WINDOW
 from pandemic_env.board.rules.in_the_lab.lab import LAB_VERBS
+from pandemic_env.board.rules.in_the_lab.roles import may_escort
 from pandemic_env.board.rules.in_the_lab.solo import CDC_VERBS
 from pandemic_env.board.rules.infection_deck import peek
 from pandemic_env.board.rules.kinds import KINDS, ROLE_VERBS, Kind, Prompt, register
@@ -67,7 +68,10 @@ def _hand_over(s: State) -> None:
     """Split a team's 6 actions: the second player gets 2, and up to 2 that the first left."""
     s.used &= ~FIFTH_ACTION
     fewer = max(0, _LEAST_ACTIONS_IN_A_TEAM - s.actions_left)
-    _begin_actions(s, s.seats[s.active + 1], fewer)
+    second = s.seats[s.active + 1]
+    if second.role == roles.FIELD_DIRECTOR:
+        s.waiting &= ~bit(events.ESCORT)  # he has put it off only while his partner acts
+    _begin_actions(s, second, fewer)
 
 
 def _start_turn(s: State, first: Seat) -> None:
@@ -187,6 +191,8 @@ class Action(Prompt):
             if seat.role != roles.PILOT:
                 offer_movement(s, seat, seat, out)
         out.add_set(actions.EVENT, playable(s, seat, windows.OWN_ACTION))
+        if seat.role == roles.FIELD_DIRECTOR and may_escort(s, seat):
+            out.add(actions.EVENT + events.ESCORT)
         verbs = _verbs(s, seat)
         while verbs:
             if KINDS[lowest(verbs)].available(s, seat):

@@ -17,7 +17,7 @@ from pandemic_env.board.data.world import (
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.infection_deck import deck_size, may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Seat
-from pandemic_env.board.rules.questions import infection_cards, infection_rate
+from pandemic_env.board.rules.questions import infection_cards_to_come, infection_rate
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
 from pandemic_env.board.views.expansions import encode_expansions
@@ -116,7 +116,7 @@ def _infection_cards(s: State, viewer: i64, out: Writer) -> None:
     out.put_set(t.INFECTION_DISCARD, s.infection_discard)
     out.put(t.INFECTION_CARDS, deck_size(s))
     memory = memory_of_viewer(s, viewer)
-    coming = infection_cards(s) - s.infections
+    coming = infection_cards_to_come(s)
     left = may_be_in_deck(s)
     high = s.infection_top
     while left and high > s.infection_bottom:

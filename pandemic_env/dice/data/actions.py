@@ -82,4 +82,4 @@ REROLL_ZONE: Final = _verb("reroll_zone", "a cross on the CDC, and a Hot Zone di
 EVACUATE: Final = _verb("evacuate", "an Evacuation die in the pawn's region")
 ITSELF: Final = _verb("itself", "an Evacuation that is choosing what to move")
 ISOLATE: Final = _verb("isolate", "a biohazard just rolled, and an Isolation Ward in the region")
-HAZARD: Final = _verb("hazard", "enough Hazardous Samples in the region to save a cure roll")
+HAZARD: Final = _verb("hazard", "a cure roll that fell short, and Hazardous Samples in the region")

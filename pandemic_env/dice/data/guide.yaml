@@ -64,6 +64,8 @@ moves:
   itself: ["", move the Evacuation die]
   isolate: ["", use the Isolation Ward to roll a biohazard again]
   hazard: ["", "use Hazardous Samples to make the cure, which moves the marker once for each"]
+  failed_cure.hazard: ["", "spend one Hazardous Samples die, to roll it again; the marker stays"]
+  epidemic.pass: ["", let the epidemic begin]
   place: [REGION, put it there]
   draft: [ROLE, keep it]
 
@@ -83,6 +85,8 @@ prompts:
   sample: Pick how many dice go into the sample.
   further_treat: That die can do more. Use it again, or pass.
   cure_roll: The cure roll fell short, but the Hazardous Samples here could make it up.
+  failed_cure: The cure roll has failed. You may still spend Hazardous Samples on it.
+  epidemic: An epidemic is about to strike. Do you want to buy an Event first?
   pay_crosses: "Pick a cross on the CDC to pay with: {number} more to pay."
   hospital_visit: "Mobile Hospital: pick a die in {space} to send to the Center."
   biohazards: You have rolled a biohazard in a region with an Isolation Ward.

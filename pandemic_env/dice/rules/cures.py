@@ -40,16 +40,27 @@ def _could_cure(colour: i64, dice: i64, bonus: i64) -> bool:
     return False
 
 
-def worth_trying(s: State, seat: Seat) -> i64:
-    """The colours whose samples could reach the total. To roll any other is the same as to pass."""
+def _hazardous_samples(s: State) -> i64:
+    return tally.number(s.here().zones, HAZARDOUS_SAMPLES)
+
+
+def within_reach(s: State, seat: Seat) -> i64:
+    """The colours whose samples could reach the total."""
     colours: i64 = 0
     if seat.samples:
-        bonus = cure_bonus(s, seat) + tally.number(s.here().zones, HAZARDOUS_SAMPLES)
+        bonus = cure_bonus(s, seat) + _hazardous_samples(s)
         for colour in range(s.variant.colours):
             dice = tally.number(seat.samples, colour)
             if dice and _could_cure(colour, dice, bonus):
                 colours |= bit(colour)
     return colours
+
+
+def worth_trying(s: State, seat: Seat) -> i64:
+    """A roll that can't succeed is the same as a pass, unless it can spend Hazardous Samples."""
+    if _hazardous_samples(s) and not s.variant.key_windows:
+        return tally.kinds(seat.samples)
+    return within_reach(s, seat)
 
 
 @final
@@ -77,7 +88,7 @@ class CureRoll(Kind):
             return True
         results, bonus = self._roll(s, f.colour), cure_bonus(s, s.player())
         s.note("the cure roll comes to {number}", item=cure_total(results, bonus))
-        for spent in range(tally.number(s.here().zones, HAZARDOUS_SAMPLES) + 1):
+        for spent in range(_hazardous_samples(s) + 1):
             if cure_total(results, bonus + spent) >= CURE_TOTAL:
                 f.number = spent
                 if spent == 0:
@@ -101,6 +112,10 @@ class CureRoll(Kind):
             if f.number and not s.ending:
                 spend_zones(s, HAZARDOUS_SAMPLES, f.number)
                 advance_marker(s, f.number)
+        elif not s.variant.key_windows:
+            too_few_to_cure = f.number - 1 if f.number else _hazardous_samples(s)
+            if too_few_to_cure:
+                s.push(kinds.FAILED_CURE, f.seat).number = too_few_to_cure
 
     def _roll(self, s: State, colour: i64) -> bytes:
         s.changed()
@@ -109,6 +124,25 @@ class CureRoll(Kind):
             results.append(s.chance.roll(purposes.CURE_DIE, INFECTION_DICE[colour]))
             s.note("a {colour} sample rolls {result}", colour=colour, item=results[-1])
         return bytes(results)
+
+
+@final
+class FailedCure(Kind):
+    """Up to `number` Hazardous Samples may be spent, one by one, on a roll that still fails.
+
+    That rolls them again once the attempt is over, and leaves the infection marker where it is.
+    """
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add(actions.PASS)
+        out.add(actions.HAZARD)
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        s.pop()
+        if action == actions.HAZARD:
+            spend_zones(s, HAZARDOUS_SAMPLES, 1)
+            if f.number > 1:
+                s.push(kinds.FAILED_CURE, f.seat).number = f.number - 1
 
 
 def _discover_cure(s: State, colour: i64) -> None:
@@ -127,3 +161,4 @@ def _discover_cure(s: State, colour: i64) -> None:
 
 register(actions.CURE, TryCure())
 register(kinds.CURE_ROLL, CureRoll())
+register(kinds.FAILED_CURE, FailedCure())

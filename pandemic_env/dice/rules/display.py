@@ -44,7 +44,16 @@ def buyable(s: State) -> i64:
         if card.cost <= crosses and KINDS[EFFECT_KIND + card.effect].available(s, s.player()):
             found |= events & -events
         events &= events - 1
-    return found
+    return found & ~_being_carried_out(s) if found else found
+
+
+def _being_carried_out(s: State) -> i64:
+    """A card stays on show until its effect is over, and that effect may bring an epidemic."""
+    events: i64 = 0
+    for frame in s.stack:
+        if frame.kind == kinds.PURCHASE:
+            events |= bit(frame.number)
+    return events
 
 
 @final

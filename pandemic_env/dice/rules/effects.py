@@ -41,7 +41,8 @@ class ForThisTurn(Kind):
 
     def available(self, s: State, seat: Seat) -> bool:
         if self.effect == cards.CURE_BONUS or self.effect == cards.RETRY_CURE:
-            return s.phase <= CURE
+            # An epidemic in the cure step comes from Hazardous Samples, after the one attempt.
+            return s.phase < CURE or (s.phase == CURE and s.stack[-1].kind != kinds.EPIDEMIC)
         if self.effect == cards.IGNORE_BIOHAZARDS:
             return s.phase <= ACTIONS
         if self.effect == cards.RECOVER_DICE:
@@ -176,7 +177,7 @@ class RelocationOrders(Repeated):
             out.add_set(actions.REGION, self._sources(s))
         elif f.colour == NONE and f.cards == 0:
             start = s.regions[f.space]
-            hot_zones.offer_dice_of_both_kinds(start.dice, start.zones, out)
+            hot_zones.offer_dice_of_both_kinds(start.dice, hot_zones.unspent(start), out)
         else:
             out.add_set(actions.REGION, ALL_REGIONS & ~bit(f.space))
 
@@ -193,7 +194,7 @@ class RelocationOrders(Repeated):
     def _sources(self, s: State) -> i64:
         regions: i64 = 0
         for region in s.regions:
-            if region.dice | region.zones:
+            if region.dice | hot_zones.unspent(region):
                 regions |= bit(region.index)
         return regions
 

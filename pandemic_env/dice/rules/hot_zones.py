@@ -57,6 +57,10 @@ def spend_zones(s: State, face: i64, dice: i64) -> None:
     s.push(kinds.RETURN_ZONES, s.active).space = s.here().index
 
 
+def unspent(region: Region) -> i64:
+    return region.zones - tally.of(SPENT_ZONE, tally.number(region.zones, SPENT_ZONE))
+
+
 @final
 class ReturnZones(Kind):
     def run(self, s: State, f: Frame) -> bool:

@@ -49,6 +49,7 @@ OUTBREAKS: Final = _step("outbreaks")
 RETURN_ZONES: Final = _step("return_zones")
 PLACE_ZONE: Final = _step("place_zone")
 DRAFT: Final = _step("draft")
+FAILED_CURE: Final = _step("failed_cure")
 
 
 class Kind(BaseKind):

@@ -9,7 +9,7 @@ from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 from pandemic_env.dice.data import actions
 from pandemic_env.dice.data.world import ISOLATION_WARD
-from pandemic_env.dice.rules import hand, hot_zones, kinds
+from pandemic_env.dice.rules import display, hand, hot_zones, kinds
 from pandemic_env.dice.rules.infection import infect
 from pandemic_env.dice.rules.kinds import Kind, register
 from pandemic_env.dice.rules.questions import infection_rate, segment
@@ -61,20 +61,43 @@ class Biohazards(Kind):
 
 @final
 class Epidemic(Kind):
-    """Roll the Treatment Center's dice with new ones. `number` is the segment entered."""
+    """Offer the Events, and then roll the Treatment Center's dice with new ones.
+
+    `number` is the segment entered, and `step` marks that the epidemic has begun.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         if f.step == 0:
-            f.step = 1
-            s.note("an epidemic strikes")
-            s.in_hand, s.center = s.center, 0
-            infect(s, infection_rate(s, f.number))
+            _take_earliest_segment(s, f)
+            if display.buyable(s):
+                return True
+            self.answer(s, f, actions.PASS)
             return False
         s.pop()
         if s.track_zones:
             s.track_zones -= 1
             hot_zones.add_zone(s, s.here(), hot_zones.roll_zone(s))
         return False
+
+    def offer(self, s: State, f: Frame, out: Offers) -> None:
+        out.add(actions.PASS)
+        out.add_set(actions.EVENT, display.buyable(s))
+
+    def answer(self, s: State, f: Frame, action: i64) -> None:
+        if action != actions.PASS:
+            s.push(kinds.PURCHASE, f.seat).number = action - actions.EVENT
+            return
+        f.step = 1
+        s.note("an epidemic strikes")
+        s.in_hand, s.center = s.center, 0
+        infect(s, infection_rate(s, f.number))
+
+
+def _take_earliest_segment(s: State, f: Frame) -> None:
+    """An Event bought before an epidemic may roll a biohazard that brings the next one too."""
+    for other in s.stack:
+        if other.kind == kinds.EPIDEMIC and other.step == 0 and other.number < f.number:
+            f.number, other.number = other.number, f.number
 
 
 register(kinds.BIOHAZARDS, Biohazards())

@@ -197,9 +197,48 @@ class TestHazardousSamples:
         assert (cured(game), marker(game), zones(game)) == (set(), 0, {1: HAZARD})
 
     @pytest.mark.parametrize(("roll", "found"), [("6 6 1", {"red"}), ("6 4 1", set())])
-    def test_it_is_offered_only_when_it_turns_failure_into_success(self, roll, found):
-        game = attempt(roll, zone_rolls=HAZARD)
+    def test_key_windows_offer_it_only_when_it_turns_failure_into_success(self, roll, found):
+        game = attempt(roll, event_windows="key")
         assert (game.turns, cured(game), marker(game), zones(game)) == (2, found, 0, {1: HAZARD})
+
+    def test_it_is_not_offered_once_the_roll_has_reached_thirteen(self):
+        game = attempt("6 6 1")
+        assert (game.turns, cured(game), marker(game), zones(game)) == (2, {"red"}, 0, {1: HAZARD})
+
+    def test_spent_on_a_roll_that_still_fails_it_is_rolled_again_and_the_marker_stays(self):
+        game = play(attempt("6 4 1"), "player_0: hazard")
+        assert (game.turns, cured(game), marker(game), zones(game)) == (2, set(), 0, {1: LOCKDOWN})
+
+    @pytest.mark.parametrize(
+        ("answers", "faces"),
+        [
+            ("pass", f"{HAZARD} {HAZARD}"),
+            ("hazard pass", f"{HAZARD} {LOCKDOWN}"),
+            ("hazard hazard", f"{INFLUX} {LOCKDOWN}"),
+        ],
+    )
+    def test_any_number_may_be_spent_on_a_failed_roll(self, answers, faces):
+        game = play(attempt("1 1 1", hazards=2), *answers.split())
+        assert (game.turns, zones(game)) == (2, {1: faces})
+
+    def test_each_is_spent_once_in_an_attempt_even_if_it_comes_up_again(self):
+        game = play(attempt("1 1 1", hazards=2, zone_rolls=f"{HAZARD} {HAZARD}"), "hazard")
+        assert zones(game) == {1: f"{HAZARD} spent"}
+        assert (play(game, "hazard").turns, zones(game)) == (2, {1: f"{HAZARD} {HAZARD}"})
+
+    def test_too_few_to_make_the_cure_may_be_spent_after_declining_it(self):
+        game = play(attempt("6 4 1", hazards=2), "pass", "hazard")
+        assert (game.turns, cured(game), zones(game)) == (2, set(), {1: f"{HAZARD} {LOCKDOWN}"})
+
+    def test_a_roll_that_is_to_be_retried_spends_none(self):
+        keys = {"this_turn": {"retries": 1}, "cure": "1 1 1 6 6 6"} | hot({1: HAZARD})
+        game = play(dice_at(player(samples={"red": 3}), phase="cure", **keys), "cure red")
+        assert (game.turns, cured(game), zones(game)) == (2, {"red"}, {1: HAZARD})
+
+    def test_samples_that_cannot_reach_thirteen_may_be_rolled_in_order_to_spend_it(self):
+        assert zones(play(attempt("6"), "hazard")) == {1: LOCKDOWN}
+        keys = hot({1: HAZARD}) | {"event_windows": "key"}
+        assert dice_at(player(samples={"red": 1}), phase="cure", **keys).turns == 2
 
     def test_no_more_are_spent_than_are_needed(self):
         game = play(attempt("4 4 4", hazards=2), "hazard")

@@ -166,8 +166,10 @@ class TestTeamStations:
         game = teams_at(player(role, hand=RED[:5]), players=players)
         assert {len(hand(end)) for end in endings_of_move(game, "cure")} == {5 - needed}
 
-    @pytest.mark.parametrize(("city", "usable"), [("paris", True), ("tokyo", False)])
-    def test_the_operations_expert_flies_from_his_own_teams_station_only(self, city, usable):
+    @pytest.mark.parametrize(
+        ("city", "usable"), [("paris", True), ("tokyo", True), ("cairo", False)]
+    )
+    def test_the_operations_expert_flies_from_any_teams_station(self, city, usable):
         game = teams_at(player("operations_expert", city, ["lima"]), teams=STATIONS)
         assert ("operations_flight" in choices(game)) == usable
 

@@ -59,10 +59,11 @@ class TestFirstRespondersMove:
         keys = superbug_cured(cairo=0) | {"cubes": cubes_of("purple", lima=1)}
         assert city_of(play(game_at(player("first_responder"), **keys), "rush cairo")) == "cairo"
 
-    def test_she_goes_to_her_own_teams_station_and_not_to_a_rivals(self):
+    def test_she_goes_to_any_teams_station(self):
         teams = [{"station": "cairo"}, {"station": "tokyo"}]
         game = teams_at(player("first_responder", "lima"), teams=teams)
-        assert {city_of(end) for end in endings_of_move(game, "rush")} == {"atlanta", "cairo"}
+        reached = {city_of(end) for end in endings_of_move(game, "rush")}
+        assert reached == {"atlanta", "cairo", "tokyo"}
 
     def test_the_dispatcher_cannot_borrow_it(self):
         game = game_at(player("dispatcher", "tokyo"), player("first_responder", "lima"))
@@ -157,14 +158,39 @@ class TestFirstRespondersResponse:
         play(game, "draw_card", "player_0: first_response")
         assert (city_of(game), cubes(game, "blue")) == ("paris", {"paris": 2})
 
-    def test_on_a_rivals_turn_her_eradication_is_her_own_teams(self):
+    def test_on_a_rivals_turn_her_eradication_goes_to_the_team_whose_turn_it_is(self):
         seats = player(), player(), player("first_responder")
         game = teams_at(*seats, diseases={"blue": "cured"}, **epidemic_in("paris"))
         play(game, "pass", "pass", "team_1_player_0: first_response")
         assert (awards(game, 0), awards(game, 1)) == (
-            set(),
             {"blue_eradication", "first_eradication"},
+            set(),
         )
+
+    def test_an_event_played_after_her_treatment_earns_its_own_teams_award(self):
+        seats = player(), player(), player("first_responder", hand=["remote_treatment"])
+        game = teams_at(
+            *seats,
+            diseases={"red": "cured"},
+            cubes=cubes_of("red", tokyo=1),
+            **epidemic_in("paris"),
+        )
+        while "first_response" not in choices(game):
+            play(game, "pass")
+        play(game, "first_response", "event remote_treatment tokyo red paris blue")
+        assert (awards(game, 0), awards(game, 1)) == (
+            set(),
+            {"red_eradication", "first_eradication"},
+        )
+
+    def test_the_last_purple_cube_earns_its_prestige_for_the_team_that_removes_it(self):
+        keys = {"challenges": ["mutation"], "diseases": dict.fromkeys(COLOURS, "cured")}
+        keys |= {"cubes": together(cubes_of("purple", paris=1), cubes_of("blue", essen=1))}
+        game = teams_at(
+            player(), player(), player("first_responder"), **keys, **epidemic_in("paris")
+        )
+        play(game, "pass", "pass", "team_1_player_0: first_response purple")
+        assert (awards(game, 0), awards(game, 1)) == (set(), {"last_purple_cube"})
 
     def test_key_windows_keep_it(self):
         assert "first_response" in choices(self.struck(event_windows="key"))

@@ -383,8 +383,8 @@ class TestVeterinarian:
         keys |= {"challenges": ["superbug"], "superbug": {"factories": {"cairo": 0}}}
         assert "visit" in choices(country(player("veterinarian", "cairo"), **keys))
 
-    @pytest.mark.parametrize(("city", "may"), [("cairo", True), ("tokyo", False)])
-    def test_he_starts_from_his_own_teams_station_and_not_from_a_rivals(self, city, may):
+    @pytest.mark.parametrize(("city", "may"), [("cairo", True), ("tokyo", True), ("lima", False)])
+    def test_he_starts_from_any_teams_station(self, city, may):
         keys = {"mode": "team", "teams": [{"station": "cairo"}, {"station": "tokyo"}]}
         assert ("visit" in choices(country(player("veterinarian", city), **keys))) == may
 

@@ -30,7 +30,7 @@ from pandemic_env.board.rules.movement import (
     start_movement,
 )
 from pandemic_env.board.rules.pieces import Seat
-from pandemic_env.board.rules.questions import bases_for, may_leave, occupied
+from pandemic_env.board.rules.questions import may_leave, occupied, stations_and_factories
 from pandemic_env.board.rules.state import OPERATIONS_FLIGHT, State
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.frames import NOBODY, Frame
@@ -110,7 +110,7 @@ class OperationsExpert(Move):
     """Once a turn, go from a station or a factory to any city for any City card."""
 
     def available(self, s: State, seat: Seat) -> bool:
-        if s.used & OPERATIONS_FLIGHT or not has(bases_for(s, seat), seat.city):
+        if s.used & OPERATIONS_FLIGHT or not has(stations_and_factories(s), seat.city):
             return False
         return seat.cards != 0 and may_leave(s, seat)
 

@@ -4,38 +4,50 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import teams
 from pandemic_env.board.data.world import PURPLE
+from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.in_the_lab.pieces import Team
 from pandemic_env.board.rules.state import FATAL_OUTBREAKS, State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, members
-from pandemic_env.core.frames import NONE
+from pandemic_env.core.frames import NOBODY, NONE
 
 
-def _award(s: State, award: i64) -> None:
-    """There is one marker for each award. It goes to the team whose move or Event earned it."""
+def _award(s: State, winner: i64, award: i64) -> None:
+    """There is one marker for each award, so only the first team to earn it gets it."""
     if s.teams and not any(has(team.awards, award) for team in s.teams):
-        s.teams[s.credit].awards |= bit(award)
-        s.note(f"team_{s.credit} takes the award {teams.AWARD_NAMES[award]}")
+        s.teams[winner].awards |= bit(award)
+        s.note(f"team_{winner} takes the award {teams.AWARD_NAMES[award]}")
 
 
 def for_cure(s: State, colour: i64) -> None:
-    _award(s, teams.CURE + colour)
-    _award(s, teams.FIRST_CURE)
+    team = s.active // 2
+    _award(s, team, teams.CURE + colour)
+    _award(s, team, teams.FIRST_CURE)
     if colour == s.strain:
-        _award(s, teams.STRAIN_CURE)
+        _award(s, team, teams.STRAIN_CURE)
 
 
 def for_eradication(s: State, colour: i64) -> None:
-    _award(s, teams.ERADICATION + colour)
-    _award(s, teams.FIRST_ERADICATION)
+    """The awards go to the team whose turn it is, unless another team's Event is the cause."""
+    team = s.active // 2 if _is_first_response(s) else s.credit
+    _award(s, team, teams.ERADICATION + colour)
+    _award(s, team, teams.FIRST_ERADICATION)
     if colour == s.strain:
-        _award(s, teams.STRAIN_ERADICATION)
+        _award(s, team, teams.STRAIN_ERADICATION)
+
+
+def _is_first_response(s: State) -> bool:
+    """The First Responder's power is the only way to remove a cube off turn without an Event."""
+    return any(f.kind == kinds.AFTER_EPIDEMIC and f.pawn != NOBODY for f in s.stack)
 
 
 def for_last_purple_cube(s: State) -> None:
-    """It is the reverse of the marker for eradicating purple, so a team can't have both."""
+    """It goes to the team that removes the cube, on anyone's turn.
+
+    It is the reverse of the marker for eradicating purple, so it is never given as well as that.
+    """
     if not any(has(team.awards, teams.ERADICATION + PURPLE) for team in s.teams):
-        _award(s, teams.LAST_PURPLE_CUBE)
+        _award(s, s.credit, teams.LAST_PURPLE_CUBE)
 
 
 def goal_prestige(s: State, team: Team) -> i64:

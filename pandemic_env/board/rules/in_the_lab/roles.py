@@ -63,17 +63,35 @@ class FieldDirectorTreat(Move):
         return spaces
 
 
+def may_escort(s: State, director: Seat) -> bool:
+    return not s.used & ESCORT and _pawns_to_escort(s, director) != 0
+
+
+def _pawns_to_escort(s: State, director: Seat) -> i64:
+    near = bit(director.city) | s.variant.map.links[director.city]
+    pawns: i64 = 0
+    for pawn in s.seats:
+        if pawn is not director and pawn.role != roles.PILOT and has(near, pawn.city):
+            pawns |= bit(pawn.index)
+    return pawns & free_pawns(s, director)
+
+
 @final
 class FieldDirectorEscort(Event):
-    """Once among his actions, for free, he drives another pawn that is in or next to his city."""
+    """Once a turn, for free, he drives another pawn that is in or next to his city.
+
+    His own action prompts offer it. So he needs a window only after his last action, and in a team
+    game during his partner's actions.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
-        acting = seat.index == s.active and s.phase == ACTIONS
-        return acting and not s.used & ESCORT and self._pawns(s, seat) != 0
+        has_finished = seat.index == s.active and s.actions_left <= 0
+        partner_acts = s.variant.teams > 0 and seat.index == s.active ^ 1
+        return s.phase == ACTIONS and (has_finished or partner_acts) and may_escort(s, seat)
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         if f.pawn == NOBODY:
-            offer_seats(s, f.seat, self._pawns(s, s.seats[f.seat]), out)
+            offer_seats(s, f.seat, _pawns_to_escort(s, s.seats[f.seat]), out)
         else:
             out.add_set(actions.SPACE, s.variant.map.links[s.seats[f.pawn].city])
 
@@ -84,14 +102,6 @@ class FieldDirectorEscort(Event):
             s.pop()
             s.used |= ESCORT
             move_pawn(s, s.seats[f.pawn], action - actions.SPACE)
-
-    def _pawns(self, s: State, director: Seat) -> i64:
-        near = bit(director.city) | s.variant.map.links[director.city]
-        pawns: i64 = 0
-        for pawn in s.seats:
-            if pawn is not director and pawn.role != roles.PILOT and has(near, pawn.city):
-                pawns |= bit(pawn.index)
-        return pawns & free_pawns(s, director)
 
 
 @final
@@ -177,7 +187,9 @@ register_role_action(roles.FIELD_DIRECTOR, actions.TREAT_NEARBY, FieldDirectorTr
 windows.register_power(
     roles.FIELD_DIRECTOR,
     events.ESCORT,
-    FieldDirectorEscort(windows.FREE_ACTION, windows.FREE_ACTION),
+    FieldDirectorEscort(
+        windows.FREE_ACTION | windows.TURN_START | windows.BETWEEN_ACTIONS, windows.FREE_ACTION
+    ),
 )
 register_role_action(roles.LOCAL_LIAISON, actions.LIAISE, LocalLiaison())
 register_role_action(roles.PILOT, actions.FLY, Pilot())

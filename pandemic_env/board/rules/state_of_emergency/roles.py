@@ -25,7 +25,7 @@ from pandemic_env.board.rules.kinds import (
 )
 from pandemic_env.board.rules.movement import move_pawn
 from pandemic_env.board.rules.pieces import ACTIVE, Seat
-from pandemic_env.board.rules.questions import bases_for, may_leave
+from pandemic_env.board.rules.questions import may_leave, stations_and_factories
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.quarantines import place_marker, unmarked
 from pandemic_env.board.rules.state_of_emergency.response import epidemic_of, respond, responders
@@ -78,7 +78,7 @@ class Journey(Move):
 @final
 class FirstResponderRush(Journey):
     def reach(self, s: State, seat: Seat) -> i64:
-        return bases_for(s, seat)
+        return stations_and_factories(s)
 
 
 @final
@@ -90,7 +90,8 @@ class FirstResponderResponse(Event):
 
     def run(self, s: State, f: Frame) -> bool:
         s.pop()
-        epidemic_of(s).step = 1
+        epidemic = epidemic_of(s)
+        epidemic.step, epidemic.pawn = 1, f.seat
         respond(s, s.seats[f.seat], s.seats[f.seat])
         return False
 
@@ -175,7 +176,7 @@ class PharmacistDispense(Move):
 @final
 class Veterinarian(Journey):
     def reach(self, s: State, seat: Seat) -> i64:
-        return ALL_HINTERLANDS if has(bases_for(s, seat), seat.city) else 0
+        return ALL_HINTERLANDS if has(stations_and_factories(s), seat.city) else 0
 
 
 register_role_action(roles.COLONEL, actions.CORDON, Colonel())

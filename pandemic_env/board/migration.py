@@ -1,0 +1,20 @@
+"""The board game's prompts to which a replay of format version 1 holds no answer."""
+
+from pandemic_env.board.data import events
+from pandemic_env.board.rules import kinds, windows
+from pandemic_env.board.rules.state import State
+from pandemic_env.core.bits import bit
+from pandemic_env.core.offers import Offers
+
+
+def is_missing_from_version_1(s: State, offers: Offers) -> bool:
+    """A window that opens only so that the Field Director can move a pawn while his partner acts.
+
+    If it also opens for an Event that he has not yet passed over, the replay has his answer.
+    """
+    f = s.stack[-1]
+    if f.kind != kinds.WINDOW or f.seat == s.active:
+        return False
+    seat = s.seats[f.seat]
+    offered = windows.marks(seat, windows.playable(s, seat, bit(f.number)))
+    return offered & ~(s.declined | s.waiting) == bit(events.ESCORT)
