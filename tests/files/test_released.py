@@ -21,9 +21,11 @@ def read(path):
 
 
 EXPECTED = read("expected.json")
-# The release's own observations, with `infection_risk` set to 0 wherever One Quiet Night was about
-# to skip the Infect step. The other replays have no such moment.
-for name, digest in read("seen_with_no_risk_on_a_quiet_night.json").items():
+# For three replays, the digest is of the release's own observations with two corrections made:
+# - `infection_risk` is 0 wherever One Quiet Night is about to skip the Infect step.
+# - The Bio-Terrorist has the players' `hands`, `hand_colours` and `events`. So no hand is hidden,
+#   and `shown` is 0 for every seat.
+for name, digest in read("seen_with_corrections.json").items():
     EXPECTED["replays"][name]["seen"] = digest
 each_game = pytest.mark.parametrize("game", EXPECTED["layouts"])
 each_variant = pytest.mark.parametrize("variant", EXPECTED["replays"])

@@ -34,6 +34,7 @@ rules:
     infected, and keeps just one after a purple outbreak. He wins if the players lose with purple on
     the board, and is out if purple is eradicated. The players must also cure purple or have none of
     it on the board. Its cure takes City cards of any colours, and one must be of a city with purple.
+    He sees every card that the players show each other.
   lab: >-
     Lab: a cure takes only 3 cards, but must first be researched, by actions at a station. A treated
     cube may go to a sample dish. `characterize` gives a research line its colour, `process` moves
