@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from agent_examples import TINY_RUN, first
+from agent_examples import TINY_RUN, HangsOnce, first, spin_in_native_code
 from hosts import EVALUATE, ROOT, TRAIN, contacts, traced, wait_until
 
 from pandemic_agents import evaluate, use_ray
@@ -78,6 +78,18 @@ def test_a_dead_worker_costs_only_its_job_s_retry(host):
     host.call(survive_a_dead_worker)
     starts = (host.folder / "starts").read_text().split()
     assert (len(set(starts)), len(starts)) == (70, 70 + 5)
+
+
+def survive_a_hang():
+    rows = evaluate(HangsOnce(spin_in_native_code, 1), games=30, ray="local", workers=2, timeout=1)
+    clean = evaluate(first, games=30)
+    assert rows.pop(1).failure.error.startswith("timed out")
+    assert rows == [clean[0], *clean[2:]]
+
+
+def test_a_hang_in_native_code_fails_one_game(host):
+    host.call(survive_a_hang)
+    assert_left_nothing(host)
 
 
 def fail_and_go_on():

@@ -24,11 +24,11 @@ from my_helpers.choices import last
 def policy(view):
     return last(view.legal_actions())
 """
-# Holds up its games on the other node, until that is stopped.
-STALLER = f"""
-import pathlib, time, ray
+# Holds up its games on the other node, which lacks the head's files, until that is stopped.
+STALLER = """
+import pathlib, time
 def policy(view):
-    if ray.is_initialized() and ray.util.get_node_ip_address() == "{OTHER}":
+    if not pathlib.Path("{file}").exists():
         (pathlib.Path.home() / "stalled").touch()
         time.sleep(600)
     return view.legal_actions()[0]
@@ -156,7 +156,7 @@ def test_the_nodes_send_nothing_to_anyone_else(head):
 def test_the_games_of_a_lost_node_are_played_by_the_next(machines):
     """The last test, since it stops the other node."""
     head, _, node = machines
-    (head.folder / "staller.py").write_text(STALLER)
+    (head.folder / "staller.py").write_text(STALLER.format(file=head.folder / "staller.py"))
     flags = ["--agent", "staller:policy", "--games", 90]
     head.run(*EVALUATE, *flags, "--workers", 1, "--json", "one.json")
     command = head.start(*EVALUATE, *flags, *ON_RAY, "--json", "ray.json")

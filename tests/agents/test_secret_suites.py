@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import shutil
+from pathlib import Path
 
 import pytest
 from agent_examples import first
@@ -44,6 +46,16 @@ def test_a_folder_that_was_stopped_before_its_first_game_records_the_new_seed(op
     run.play(workers=1)
     heading = json.loads((tmp_path / "out/played.jsonl").read_text().splitlines()[0])
     assert heading["secret_seed"] == run.plan.suite.seed
+
+
+def test_a_stored_folder_of_version_2_opens_with_its_secret_seed(tmp_path):
+    sample = Path(__file__).parents[1] / "files/samples/secret_suite_run"
+    folder = shutil.copytree(sample, tmp_path / "out")
+    run = SuiteRun.open(folder / "suite.yaml", {"random": "random"}, folder, seed="secret")
+    (matchup,) = run.plan.matchups.values()
+    assert run.games_left == 0
+    for game in run.ledger.games_of(matchup):
+        assert sum(game.moves.values()) == game.decisions > 0
 
 
 def test_workers_are_not_sent_the_seed(opened):

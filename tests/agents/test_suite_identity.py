@@ -227,12 +227,13 @@ def test_a_policy_that_failed_every_game_can_be_mended(play):
 
 
 ORDINARY = """
-import dataclasses, enum, logging, random, re, threading
+import dataclasses, enum, logging, random, re, threading, time
 import numpy as np
 from pandemic_agents.heuristic import Heuristic
 
 LOG, LOCK, WORD = logging.getLogger(__name__), threading.Lock(), re.compile("treat|cure")
 CITIES = {"paris", "lima", "tokyo", "cairo", "essen"}
+prompt = time.time()  # The policy uses an attribute of this name, and not this variable.
 
 class Mood(enum.Enum):
     BOLD = 1

@@ -51,9 +51,11 @@ class Cluster:
         starting = (self._task.remote(fingerprint(), shared[id(work)], job) for work, job in tasks)
         running = list(islice(starting, self._jobs_ahead()))
         while running:
-            (ready,), running = ray.wait(running, num_returns=1)
-            running.extend(islice(starting, 1))
-            yield _outcome_of(ready)
+            # A wait costs time for each running job, so all that are ready are taken at once.
+            ray.wait(running, num_returns=1)
+            ready, running = ray.wait(running, num_returns=len(running), timeout=0)
+            running.extend(islice(starting, len(ready)))
+            yield from map(_outcome_of, ready)
 
     def _jobs_ahead(self) -> int:
         return self._limit or max(JOBS_AHEAD_A_CORE * self.cores, LEAST_JOBS_AHEAD)

@@ -5,6 +5,7 @@ and on addresses.
 """
 
 import copyreg
+import dis
 import functools
 import hashlib
 import io
@@ -77,7 +78,13 @@ class Contents:
         if isinstance(value, set | frozenset):
             return sorted(map(self._digest_apart, value))
         if kind is CodeType:
-            return [value.co_code, value.co_consts, value.co_names, value.co_varnames]
+            return [
+                value.co_code,
+                value.co_consts,
+                value.co_names,
+                value.co_varnames,
+                value.co_freevars,
+            ]
         if kind is CellType:
             return _contents_of_cell(value)
         if kind is MethodType:
@@ -139,27 +146,27 @@ class Contents:
         parts, variables = [function.__qualname__, *given], function.__globals__
         if not self._is_own(variables.get("__name__"), variables.get("__file__")):
             return [variables.get("__name__"), *parts, vars(function).get("__wrapped__")]
-        names = list(dict.fromkeys(_names_in(function.__code__)))
-        return [
-            function.__code__,
-            *parts,
-            vars(function),
-            *self._variables(variables, names, set()),
+        steps = [
+            step for code in _codes_in(function.__code__) for step in dis.get_instructions(code)
         ]
+        names = [step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+        attributes = [step.argval for step in steps if step.opcode in dis.hasname]
+        used = self._variables(variables, names, attributes, set())
+        return [function.__code__, *parts, vars(function), *used]
 
     def _variables(
-        self, variables: Mapping[str, Any], names: list[str], entered: set[str]
+        self, variables: Mapping[str, Any], names: list[str], attributes: list[str], seen: set[str]
     ) -> Iterator[tuple[str, Any]]:
-        """The variables with these names, here and in the user's modules that they lead to."""
-        for name in names:
+        """The variables with these names. For one of the user's modules, these attributes of it."""
+        for name in dict.fromkeys(names):
             value = variables.get(name)
             if not isinstance(value, ModuleType):
                 if name in variables and not name.startswith("__"):
                     yield name, value
-            elif value.__name__ not in entered:
-                entered.add(value.__name__)
-                if self._is_own(value.__name__, vars(value).get("__file__")):
-                    yield from self._variables(vars(value), names, entered)
+            elif value.__name__ not in seen:
+                seen.add(value.__name__)
+                if self._is_own(value.__name__, file_of(value)):
+                    yield from self._variables(vars(value), attributes, attributes, seen)
 
     def _settings_and_code(self, policy: Any) -> Iterator[Any]:
         """What still counts of a policy with a `digest`: its code and its plain public settings."""
@@ -247,8 +254,9 @@ def _contents_of_cell(cell: CellType) -> list[Any]:
         return []
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the functions and comprehensions inside it."""
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from _codes_in(constant)
