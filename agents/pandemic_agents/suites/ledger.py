@@ -140,8 +140,7 @@ class Ledger:
     def _take_text(self, text: bytes) -> None:
         if not self._whole_bytes:
             heading = Heading.model_validate_json(text)
-            if heading.version != 1:
-                check_version(heading.model_dump(), VERSION, self.path, RunError)
+            check_version(heading.model_dump(), VERSION, self.path, RunError)
             self.versions = heading.versions
         elif text.strip():
             self._take(_Line.model_validate_json(text))
