@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from pandemic_env.engine.game import Game
 
 VERSION = 2
-_OLDEST_VERSION = 1
 
 
 class Replay(Model):
@@ -31,7 +30,7 @@ class Replay(Model):
     """
 
     format: Literal["pandemic-env replay"] = "pandemic-env replay"
-    version: Annotated[int, NUMBER, Field(ge=_OLDEST_VERSION, le=VERSION)] = VERSION
+    version: Annotated[int, NUMBER, Field(ge=1, le=VERSION)] = VERSION
     game: Annotated[str, one_of(GAMES, "game")] = "board"
     options: dict[str, Any]
     # The values that were in play, since a later release may correct a stand-in.
@@ -46,16 +45,13 @@ class Replay(Model):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         data = read_json(path)
-        pairs = data.items() if isinstance(data, dict) else ()
-        version = next((value for key, value in pairs if normalise(key) == "version"), 1)
-        is_oldest = version in (_OLDEST_VERSION, str(_OLDEST_VERSION))
-        check_version(data, _OLDEST_VERSION if is_oldest else VERSION, path)
+        check_version(data, VERSION, path)
         try:
-            return cls.model_validate(data).model_copy(update={"version": int(version)})
+            replay = cls.model_validate(data)
         except ValidationError as error:
-            raise FileFormatError(
-                f"{path} is not a replay of format version {version}: {explain(error)}"
-            ) from None
+            raise FileFormatError(f"{path} is not a replay: {explain(error)}") from None
+        has_version = "version" in replay.model_fields_set
+        return replay if has_version else replay.model_copy(update={"version": 1})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(path, self.encoded())

@@ -60,7 +60,7 @@ def test_a_save_of_version_1_still_opens(play):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 2, "weather": "rain"}, "format version 2, and this release reads version 1"),
+        ({"version": 3, "weather": "rain"}, "format version 3, and this release reads version 2"),
         ({"moves": [["bioterrorist_0", "start mars"]]}, "game.json is damaged: move 1"),
         ({"options": {"players": 9}}, "game.json is damaged: the start"),
         ({"seats": ["human"]}, "game.json is not a replay: seats"),
