@@ -30,6 +30,11 @@ def test_a_module_that_exits_while_it_is_loaded_fails_the_command(refused, modul
     assert "called sys.exit(0)" in refused("evaluate", "--agent", "own_policy:policy")
 
 
+def test_a_policy_that_exits_in_its_caveat_fails_the_command(refused, module):
+    module("def policy(view): ...\npolicy.caveat = lambda options, side: exit(0)")
+    assert "sys.exit" in refused("evaluate", "--agent", "own_policy:policy")
+
+
 @pytest.mark.parametrize("error", [SystemExit(0), asyncio.CancelledError()])
 def test_a_policy_that_exits_in_play_fails_its_games(error):
     def policy(view):

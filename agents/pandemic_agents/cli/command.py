@@ -5,7 +5,7 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperOption
 
-from pandemic_agents.errors import ConfigError
+from pandemic_agents.errors import AgentError, ConfigError
 
 
 class Command(TyperCommand):
@@ -26,3 +26,12 @@ class Command(TyperCommand):
                     f"{flag.opts[0]} is given {times} times, but it takes one value: keep one"
                 )
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        """Our own commands end by `typer.Exit`, so a successful `SystemExit` is a policy's."""
+        try:
+            return super().invoke(ctx)
+        except SystemExit as stop:
+            if stop.code:
+                raise
+            raise AgentError("a policy called sys.exit, so the command did not finish") from None
