@@ -1,6 +1,6 @@
 # docs/suites.md explains the keys.
 version: 1
-revision: 1
+revision: 2
 about: >-
   The Bio-Terrorist game from both sides, beside the same players, roles and Events without him.
 seed: 0

@@ -1,6 +1,6 @@
 # docs/suites.md explains the keys.
 version: 1
-revision: 1
+revision: 2
 about: The dice game at each level, with each challenge, and with a stranger.
 seed: 0
 games: 400

@@ -1,6 +1,6 @@
 # docs/suites.md explains the keys.
 version: 1
-revision: 1
+revision: 2
 about: A first look at cooperation, at play with a stranger and at play against an adversary.
 seed: 0
 games: 100

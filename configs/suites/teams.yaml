@@ -1,6 +1,6 @@
 # docs/suites.md explains the keys.
 version: 1
-revision: 1
+revision: 2
 about: Rival teams that must save the world together, beside the same four players as one team.
 seed: 0
 games: 400

@@ -15,12 +15,12 @@ from pandemic_env.stand_ins import stand_ins
 
 NAMES = shipped_names(SHIPPED / "suites")
 FROZEN = {
-    "adversarial": (1, "b0abc198"),
+    "adversarial": (2, "b0abc198"),
     "challenges": (1, "2c57f199"),
     "cooperative": (1, "19f5b77f"),
-    "dice": (1, "b2fd392f"),
-    "quick": (1, "a327149b"),
-    "teams": (1, "071d9913"),
+    "dice": (2, "092c865b"),
+    "quick": (2, "a327149b"),
+    "teams": (2, "071d9913"),
 }
 CLEAN = """\
 name: mine

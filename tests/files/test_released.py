@@ -116,3 +116,9 @@ def test_a_suites_played_games_give_its_files_again(tmp_path):
     assert (results.games, results.versions) == (14, read("suite_run/results.json")["versions"])
     for name in ("played.jsonl", "games.csv"):
         assert (folder / name).read_bytes() == (SAMPLES / "suite_run" / name).read_bytes()
+
+
+def test_a_shipped_suites_earlier_games_keep_their_revision(tmp_path):
+    folder = shutil.copytree(SAMPLES / "quick_suite_run", tmp_path / "out")
+    assert run_suite("quick", ["random"], folder, games=1).suite["revision"] == 1
+    assert run_suite("quick", ["random"], tmp_path / "new", games=1).suite["revision"] > 1

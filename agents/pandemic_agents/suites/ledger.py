@@ -12,8 +12,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from pandemic_agents.errors import RunError
 from pandemic_agents.evaluation.play import Failure
-from pandemic_agents.fingerprint import versions
+from pandemic_agents.fingerprint import fingerprint, versions
 from pandemic_agents.folders import require_unused
+from pandemic_agents.settings import SHIPPED, shipped_names
 from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_env.files import MAX_JSON_BYTES, check_version, write_atomically
 
@@ -49,6 +50,7 @@ class Heading(BaseModel):
     format: Literal["pandemic-env played games"]
     version: int
     versions: dict[str, Any] = Field(default_factory=dict)
+    revision: int | None = None  # the suite's, which version 1 didn't record
     secret_seed: int | None = None
 
 
@@ -70,12 +72,15 @@ def read_heading(folder: Path) -> Heading | None:
 class Ledger:
     """Opening one changes nothing, and refuses a folder whose games the plan would drop.
 
-    `versions` are those of the software that began it.
+    `versions` are those of the software that began it, and `revision` is the suite's revision
+    that its games belong to.
     """
 
     def __init__(self, folder: Path, plan: Plan) -> None:
         self.path = folder / FILE
         self.versions = versions(each.resolved.game for each in plan.suite.scenarios)
+        self._suite = plan.suite
+        self._recorded_revision: int | None = None
         self._titles = {matchup.title for matchup in plan.matchups.values()}
         self._games: dict[str, dict[int, Played]] = defaultdict(dict)
         self._whole_bytes = 0
@@ -86,6 +91,15 @@ class Ledger:
             self._read()
         else:
             require_unused(folder)
+
+    @property
+    def revision(self) -> int:
+        """Other code may have shipped the suite at another revision, and can add no games now."""
+        if self.versions.get("sources") == fingerprint():
+            return self._suite.revision
+        # When version 1 was written, every shipped suite was at revision 1.
+        is_shipped = self._suite.name in shipped_names(SHIPPED / "suites")
+        return self._recorded_revision or (1 if is_shipped else self._suite.revision)
 
     def __len__(self) -> int:
         return sum(map(len, self._games.values()))
@@ -107,6 +121,7 @@ class Ledger:
                 format="pandemic-env played games",
                 version=VERSION,
                 versions=self.versions,
+                revision=self._suite.revision,
                 secret_seed=secret_seed,
             )
             write_atomically(self.path, f"{heading.model_dump_json(exclude_none=True)}\n".encode())
@@ -141,7 +156,7 @@ class Ledger:
         if not self._whole_bytes:
             heading = Heading.model_validate_json(text)
             check_version(heading.model_dump(), VERSION, self.path, RunError)
-            self.versions = heading.versions
+            self.versions, self._recorded_revision = heading.versions, heading.revision
         elif text.strip():
             self._take(_Line.model_validate_json(text))
 

@@ -131,7 +131,8 @@ class Results:
     def of(cls, plan: Plan, ledger: Ledger, caveats: Mapping[str, list[str]]) -> "Results":
         scorer, failures = _Scorer(plan, ledger), list(_failures(plan, ledger))
         return cls(
-            suite=plan.suite.model_dump(include={"name", "revision", "about", "seed"}),
+            suite=plan.suite.model_dump(include={"name", "revision", "about", "seed"})
+            | {"revision": ledger.revision},
             versions=ledger.versions,
             agents={
                 name: {"source": e.source, "digest": e.digest, "entered": name in plan.entered}
