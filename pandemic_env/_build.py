@@ -29,6 +29,7 @@ COMPILED_SOURCES = {
         "engine/rulebook.py",
         "engine/table.py",
         "engine/view.py",
+        "search/**/*.py",
     ),
     "pandemic_agents": (
         "heuristic/*.py",

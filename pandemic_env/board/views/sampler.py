@@ -29,7 +29,7 @@ _TRIES_WHILE_WAITING: Final = 100_000
 def sample_state(known: State, viewer: i64, asked: bool, random: Stream, offers: Offers) -> State:
     """A seat that waits needs a world in which another has something to decide just now."""
     for _each in range(_TRIES_WHILE_WAITING):
-        s = _deal_secrets(known, viewer, random)
+        s = deal_secrets(known, viewer, random)
         if s.ending or asked:
             MACHINE.list_offers(s, offers)
             return s
@@ -68,7 +68,7 @@ def _can_finish(s: State) -> bool:
     return s.ending != 0 or offers.size() > 0
 
 
-def _deal_secrets(known: State, viewer: i64, random: Stream) -> State:
+def deal_secrets(known: State, viewer: i64, random: Stream) -> State:
     """A whole state that the viewer can't tell from the tidied view `known`."""
     s = known.copy()
     s.chance.low = random.below(1 << 31)

@@ -1,0 +1,35 @@
+"""The supported way to look ahead. Everything here is made from a view, and sees no more than it.
+
+- `turn_plans(view)` lists different ways to finish the turn, for either game.
+- `search.board` and `search.dice` each have a typed, read-only `State` with rule queries, a
+  `Simulator` that tries moves up to the next card or roll, and a `World` that plays on through
+  sampled cards and rolls.
+- `search.bits` and `search.tally` read the sets and counts that states hold as integers.
+
+Example:
+    >>> from pandemic_env import Game, search
+    >>> game = Game.new("introductory", players=2, seed=1)
+    >>> plans = search.turn_plans(game.view(game.agent), limit=100)
+    >>> fewest_cubes = min(plans, key=lambda plan: plan.state.cubes_on_board)
+    >>> game.apply(fewest_cubes.actions[0])
+"""
+
+from pandemic_env.core import bits, tally
+from pandemic_env.core.frames import NONE
+from pandemic_env.search import board
+from pandemic_env.search.plans import Plan, turn_plans
+from pandemic_env.search.simulator import BaseSimulator
+from pandemic_env.search.state import BaseState
+from pandemic_env.search.world import BaseWorld
+
+__all__ = [
+    "NONE",
+    "BaseSimulator",
+    "BaseState",
+    "BaseWorld",
+    "Plan",
+    "bits",
+    "board",
+    "tally",
+    "turn_plans",
+]
