@@ -21,12 +21,11 @@ from rich.progress import track
 from torch import nn
 
 from output_files import check_output
-from pandemic_agents.planner.policy import simulator_for
+from pandemic_agents.planner.policy import rollouts_for
 from pandemic_agents.planner.values import HEADS, Values, shipped_values
 from pandemic_agents.workers import spread
 from pandemic_env import Game
 from pandemic_env.board.options import EXPANSIONS, PRESETS, legal_combinations
-from pandemic_env.engine.rulebook import rulebook_named
 from pandemic_env.files import write_atomically
 from pandemic_env.seeds import game_seed
 
@@ -87,17 +86,18 @@ SET_UPS = {"board": board_set_up, "dice": dice_set_up}
 
 
 def play(game_name: str, seed: int, numbers: range) -> Positions:
-    rules, games = rulebook_named(game_name), []
+    games = []
     for number in numbers:
         if number % GAMES_PER_SET_UP == 0:
             chance = random.Random(game_seed("training", seed, number))
             options = Game.new(**SET_UPS[game_name](chance)).options
-        world = Game.start(options, game_seed("training", seed, number)).true_state
-        variant = world.seating
+        game = Game.start(options, game_seed("training", seed, number))
+        view = game.view(game.agent)
+        rollouts = rollouts_for(view)
         # The seat of any player, since the Bio-Terrorist has his own head.
-        viewer = number % len([agent for agent in variant.agents if "terrorist" not in agent])
-        turns = simulator_for(variant).play_to_the_end(world, viewer)
-        wins = [rules.side_won(world, variant.sides[seat]) for seat in (viewer, -1)]
+        viewer = number % len([agent for agent in game.agents if "terrorist" not in agent])
+        turns = rollouts.play_to_the_end(view, game.seed, viewer)
+        wins = [rollouts.world.state.has_won(seat) for seat in (viewer, len(game.agents) - 1)]
         wins[1] &= "bioterrorist" in options.sides
         if turns:
             rows = len(turns)

@@ -20,6 +20,7 @@ _HOMES = {
     "IllegalMoveError": "errors",
     "Layout": "engine.layout",
     "OptionError": "errors",
+    "Options": "options",
     "PandemicError": "errors",
     "Policy": "policies",
     "PositionError": "errors",
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
     from pandemic_env.faces.aec import dice_env, env
     from pandemic_env.faces.parallel import parallel_env
     from pandemic_env.faces.side_batch import SideBatch
+    from pandemic_env.options import Options
     from pandemic_env.policies import Policy, RandomPolicy, random_actions
 else:
 
@@ -79,6 +81,7 @@ __all__ = [
     "IllegalMoveError",
     "Layout",
     "OptionError",
+    "Options",
     "PandemicError",
     "Policy",
     "PositionError",

@@ -37,7 +37,7 @@ COMPILED_SOURCES = {
         "planner/board*.py",
         "planner/dice*.py",
         "planner/numbers.py",
-        "planner/simulator.py",
+        "planner/rollouts.py",
     ),
 }
 GROUP = "pandemic_env._native"

@@ -86,3 +86,6 @@ class BaseOptions(Model):
 
     def __getitem__(self, name: str) -> Any:
         return self.as_dict()[name]
+
+
+Options = BaseOptions

@@ -4,7 +4,9 @@
 - `search.board` and `search.dice` each have a typed, read-only `State` with rule queries, a
   `Simulator` that tries moves up to the next card or roll, and a `World` that plays on through
   sampled cards and rolls.
-- `search.bits` and `search.tally` read the sets and counts that states hold as integers.
+- States hold a set of spaces, cards or seats as an integer with a bit for each member. `members`,
+  `has`, `count` and `lowest` read such a set, and `bit` and `set_of` make one. `tally` does the
+  same for counts by colour or kind.
 
 Example:
     >>> from pandemic_env import Game, search
@@ -14,7 +16,8 @@ Example:
     >>> game.apply(fewest_cubes.actions[0])
 """
 
-from pandemic_env.core import bits, tally
+from pandemic_env.core import tally
+from pandemic_env.core.bits import bit, count, has, lowest, members, set_of
 from pandemic_env.core.frames import NONE
 from pandemic_env.search import board
 from pandemic_env.search.plans import Plan, turn_plans
@@ -28,8 +31,13 @@ __all__ = [
     "BaseState",
     "BaseWorld",
     "Plan",
-    "bits",
+    "bit",
     "board",
+    "count",
+    "has",
+    "lowest",
+    "members",
+    "set_of",
     "tally",
     "turn_plans",
 ]

@@ -8,7 +8,7 @@ import pytest
 
 from pandemic_agents import evaluate, load
 from pandemic_agents.planner import Planner
-from pandemic_agents.planner.policy import simulator_for
+from pandemic_agents.planner.policy import rollouts_for
 from pandemic_agents.planner.race import MOST_WORLDS, Race
 from pandemic_agents.planner.values import Values, shipped_values
 from pandemic_env import Game, OptionError, PandemicError
@@ -44,8 +44,9 @@ def play_turns(game, planner, turns):
 
 def chance_of(game):
     """The shipped value of a position, for the players."""
-    world, features = game.true_state, []
-    simulator_for(world.seating).describe(world, 0, features)
+    view, features = game.view("player_0"), []
+    rollouts = rollouts_for(view)
+    rollouts.describe(rollouts.state_of(view), 0, features)
     return shipped_values(game.options.game).chances(np.float32([features]))[0, 0]
 
 
@@ -128,7 +129,7 @@ def test_a_seat_drops_a_plan_that_the_game_has_left():
 def test_a_budget_buys_a_turn_for_each_500_nodes_up_to_a_round(nodes, turns, monkeypatch):
     game = Game.new(seed=3)
     view, horizons = game.view(game.agent), set()
-    real = simulator_for(view.known.seating)
+    real = rollouts_for(view)
 
     class Spy:
         def __getattr__(self, name):
@@ -138,7 +139,7 @@ def test_a_budget_buys_a_turn_for_each_500_nodes_up_to_a_round(nodes, turns, mon
             horizons.add(horizon)
             return real.simulate(view, plans, seeds, horizon)
 
-    monkeypatch.setattr("pandemic_agents.planner.policy.simulator_for", lambda _: Spy())
+    monkeypatch.setattr("pandemic_agents.planner.policy.rollouts_for", lambda _: Spy())
     Planner(nodes)(view)
     assert horizons == {turns}
 

@@ -1,29 +1,31 @@
 """The Lab challenge's score: the actions that the cures need before they can be discovered."""
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from pandemic_agents.heuristic.numbers import (
+    DISHES,
+    LINES,
+    Dish,
+)
 from pandemic_agents.heuristic.recipes import Recipes
 from pandemic_agents.heuristic.research import Research
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data import actions
-from pandemic_env.board.data.lab import DISHES, GROWTH, LINES
-from pandemic_env.board.data.world import COLOURS, PURPLE, STANDARD_COLOURS, cities_of
-from pandemic_env.board.rules.in_the_lab.bench import lab_of, wild_spots
-from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line
-from pandemic_env.board.rules.kinds import finish_action
-from pandemic_env.board.rules.machine import MACHINE
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED
-from pandemic_env.board.rules.state import State
-from pandemic_env.core import tally
-from pandemic_env.core.bits import bit, count, has, lowest
-from pandemic_env.core.frames import NONE
+from pandemic_env.search import NONE, bit, count, has, lowest, tally
+from pandemic_env.search.board import (
+    COLOURS,
+    PURPLE,
+    STANDARD_COLOURS,
+    Lab,
+    ResearchLine,
+    State,
+    cities_of,
+)
 
 _EMPTY: Final = (0,) * DISHES
-_UNSEEN_CARD: Final = b"\0"
 _IDLE: Final = COLOURS  # in place of a colour, for a line that is put to no use
 _USES: Final = COLOURS + 1
 _PLAIN_SPOTS: Final = 4  # stand for the Sequence card of a cure that has no line yet
@@ -35,35 +37,12 @@ _SAMPLE_DOUBLED: Final = 2
 _RECIPES_KEPT: Final = 2000
 
 
-def play_unseen(s: State, action: i64) -> None:
-    """Give an answer, and leave any Sequence card that it draws face down.
-
-    A view has no Sequence deck, so a line of the search keeps there the cards that it has drawn.
-    """
-    lab = lab_of(s)
-    if s.stack[-1].kind == actions.CURE:
-        _pick_for_cure(s, lab, action)
-        return
-    MACHINE.answer(s, action, True)
-    if action == actions.SEQUENCE:
-        finish_action(s)
-        lab.deck += _UNSEEN_CARD
-
-
-def _pick_for_cure(s: State, lab: Lab, action: i64) -> None:
-    """The last pick renews the line. It gets a stand-in card, which is then taken away."""
-    colour, drawn = s.stack[-1].colour, lab.deck
-    lines = [line for line in lab.lines if line.colour == colour and colour != NONE]
-    lab.deck, lab.face_down = _UNSEEN_CARD, 1
-    MACHINE.answer(s, action, True)
-    lab.deck = drawn
-    for line in lines:
-        if line.colour == NONE:
-            line.sequence = NONE
+def lab_of(s: State) -> Lab:
+    return cast(Lab, s.lab)
 
 
 def most_advanced_line(lab: Lab) -> i64:
-    done = [count(line.city_cards()) + tally.total(line.cubes) for line in lab.lines]
+    done = [count(line.cards) + tally.total(line.cubes) for line in lab.lines]
     return done.index(max(done))
 
 
@@ -93,10 +72,10 @@ class Laboratory:
     def prepare(self, s: State, research: Research) -> None:
         self.sought = 0
         for disease in s.diseases:
-            self.sources[disease.colour] = disease.one
-            if disease.status == ACTIVE and _is_needed(s, disease.colour, self.sought):
+            self.sources[disease.colour] = disease.infected
+            if not disease.is_cured and _is_needed(s, disease.colour, self.sought):
                 self.sought |= bit(disease.colour)
-        self.purple_line = self.w.superbug_line if s.variant.superbug else 0.0
+        self.purple_line = self.w.superbug_line if s.set_up.superbug else 0.0
         self._expect_delays(s, research)
         self._price_samples(s)
 
@@ -104,7 +83,7 @@ class Laboratory:
         """Recipes are kept for as long as the prices stay."""
         stale = len(self.recipes) > _RECIPES_KEPT
         for disease in s.diseases:
-            scarcity = self.w.by_missing[min(disease.on_board(), _PLENTY)]
+            scarcity = self.w.by_missing[min(disease.on_board, _PLENTY)]
             price = self.w.sampling + self.w.rare_sample * scarcity
             stale = stale or price != self.prices[disease.colour]
             self.prices[disease.colour] = price
@@ -115,7 +94,7 @@ class Laboratory:
     def _expect_delays(self, s: State, research: Research) -> None:
         projects = [p for p in research.projects if has(self.sought, p.colour)]
         least = min([p.fewest for p in projects]) if projects else 0
-        in_sight = s.cards_on_table() & ~s.discarded_cards
+        in_sight = s.face_up_cards & ~s.discarded_cards
         for seat in s.seats:
             in_sight |= seat.cards
         for project in projects:
@@ -130,36 +109,36 @@ class Laboratory:
         self._locate(s)
         work, uncured = 0.0, self.sought
         for disease in s.diseases:
-            if disease.status != ACTIVE:
+            if disease.is_cured:
                 uncured &= ~bit(disease.colour)
             elif has(uncured, disease.colour):
                 work += self._later(disease.colour)
                 self.early_starts[disease.colour] = self._early_start(recipes, disease.colour)
         first, second = self._uses(s, 0, uncured, recipes), self._uses(s, 1, uncured, recipes)
         work -= self._best_plan(first, second, uncured) + self._unseen_cards(s, lab, uncured)
-        if s.variant.superbug and has(uncured, PURPLE):
+        if s.set_up.superbug and has(uncured, PURPLE):
             work += self._purple_sample(lab)
         return self._assets(s, lab) - self.w.lab_action * work
 
     def _purple_sample(self, lab: Lab) -> float:
         """It should wait beside the dishes for its line, since it would block them."""
         has_line = lab.lines[0].colour == PURPLE or lab.lines[1].colour == PURPLE
-        blocking = 0.0 if lab.spare_purple or has_line else self.w.new_line
+        blocking = 0.0 if lab.has_spare_purple or has_line else self.w.new_line
         return blocking + self.w.wasted_sample * float(_purple_cubes_short(lab))
 
     def _locate(self, s: State) -> None:
         self.to_station = _FAR
-        for index in range(s.variant.pawns):
+        for index in range(s.set_up.pawns):
             self.to_station = min(self.to_station, self.routes.to_station[s.seats[index].city])
-        for colour in range(s.variant.colours):
+        for colour in range(s.set_up.colours):
             steps: i64 = _FAR
             rest = self.sources[colour]
             while rest:
-                for index in range(s.variant.pawns):
+                for index in range(s.set_up.pawns):
                     steps = min(steps, self.routes.steps(s.seats[index].city, lowest(rest)))
                 rest &= rest - 1
             self.fetches[colour] = self.w.errand * float(steps + _WAY_BACK)
-        if s.variant.superbug:
+        if s.set_up.superbug:
             self.fetches[PURPLE] = self.w.errand * float(self.to_station)
         spare = s.actions_left - self.routes.to_station[s.seats[s.active].city]
         self.promise = self.w.lab_action * float(max(0, spare))
@@ -177,9 +156,9 @@ class Laboratory:
     def _uses(self, s: State, index: i64, uncured: i64, recipes: Recipes) -> i64:
         """Appraise each use that a line can be put to, and give the set of them."""
         line = lab_of(s).lines[index]
-        if line.sequence == NONE:
+        if not line.has_sequence_card:
             return bit(_IDLE)
-        vials = s.variant.printed.sequences[line.sequence].vials
+        vials = line.vials
         uses = uncured & (vials if line.colour == NONE else bit(line.colour))
         rest = uses
         while rest:
@@ -187,7 +166,7 @@ class Laboratory:
             rest &= rest - 1
             spots = _spots(s, line, colour)
             filling = self._filling(self.from_scratch, spots)
-            cards = float(_CARDS_PER_LINE - count(line.city_cards())) + self.delays[colour]
+            cards = float(_CARDS_PER_LINE - count(line.cards)) + self.delays[colour]
             self.savings[index * _USES + colour] = self._later(colour) - filling - cards
             self.head_starts[index * _USES + colour] = filling - self._filling(recipes, spots)
         return uses if uses and line.colour != NONE else uses | bit(_IDLE)
@@ -221,34 +200,34 @@ class Laboratory:
 
     def _unseen_cards(self, s: State, lab: Lab, uncured: i64) -> float:
         """A draw is a step towards a later card, or a smaller chance to better a planned one."""
-        if len(lab.deck) == 0:
+        if lab.unseen_cards == 0:
             return 0.0
         unplanned = uncured & ~bit(self.plan[0]) & ~bit(self.plan[1])
         best = 0.0
         for index in range(i64(LINES)):
             line, use = lab.lines[index], self.plan[index]
             if use == _IDLE:
-                is_open = line.sequence != NONE or count(s.stations) >= LINES
+                is_open = line.has_sequence_card or count(s.stations) >= LINES
                 best = max(best, 1.0 if unplanned and is_open else 0.0)
             elif line.colour == NONE:
                 best = max(best, 1.0 - self.savings[index * _USES + use] / self.w.good_card)
-        return best * self.w.sequencing * float(min(len(lab.deck), 2) + 1) / 2
+        return best * self.w.sequencing * float(min(lab.unseen_cards, 2) + 1) / 2
 
     def _assets(self, s: State, lab: Lab) -> float:
         """The cards on the lines, samples that some later cure may use, and pawns near stations."""
-        total = self.w.card * float(count(lab.lines[0].city_cards() | lab.lines[1].city_cards()))
-        for dish in range(i64(GROWTH)):
+        total = self.w.card * float(count(lab.lines[0].cards | lab.lines[1].cards))
+        for dish in range(i64(Dish.GROWTH)):
             cubes: i64 = lab.dishes[dish]
-            for colour in range(s.variant.colours if cubes else 0):
+            for colour in range(s.set_up.colours if cubes else 0):
                 total += self.w.stock * float(min(2, tally.number(cubes, colour)))
-        for index in range(s.variant.pawns):
+        for index in range(s.set_up.pawns):
             total += self.w.at_lab * self.w.to_station[self.routes.to_station[s.seats[index].city]]
         return total
 
 
 def _is_needed(s: State, colour: i64, others: i64) -> bool:
     """Clearing purple from the board saves its cure, unless there is too much of it."""
-    return colour != PURPLE or others == 0 or s.variant.major_purple
+    return colour != PURPLE or others == 0 or s.set_up.major_purple
 
 
 def _purple_cubes_short(lab: Lab) -> i64:
@@ -256,21 +235,21 @@ def _purple_cubes_short(lab: Lab) -> i64:
     wanted: i64 = _SAMPLE_DOUBLED
     for line in lab.lines:
         if line.colour == PURPLE:
-            wanted = tally.number(line.open, PURPLE)
-    wanted -= _SAMPLE_DOUBLED if lab.spare_purple else 0
+            wanted = tally.number(line.open_spots, PURPLE)
+    wanted -= _SAMPLE_DOUBLED if lab.has_spare_purple else 0
     for dish in range(i64(DISHES)):
-        wanted -= tally.number(lab.dishes[dish], PURPLE) * (1 if dish == GROWTH else 2)
+        wanted -= tally.number(lab.dishes[dish], PURPLE) * (1 if dish == Dish.GROWTH else 2)
     return max(0, wanted)
 
 
-def _spots(s: State, line: Line, colour: i64) -> i64:
+def _spots(s: State, line: ResearchLine, colour: i64) -> i64:
     """The spots to fill. Those that take any cube are counted with the cure's own colour."""
     if line.colour != NONE:
-        wild = wild_spots(s, line)
-        return line.open - wild + tally.of(colour, tally.total(wild))
-    spots = s.variant.printed.sequences[line.sequence].spots(colour)
+        wild = line.wild_spots
+        return line.open_spots - wild + tally.of(colour, tally.total(wild))
+    spots = line.spots(colour)
     for other in range(i64(STANDARD_COLOURS)):
-        if s.diseases[other].status == ERADICATED:
+        if s.diseases[other].is_eradicated:
             number = tally.number(spots, other)
             spots += tally.of(colour, number) - tally.of(other, number)
     return spots

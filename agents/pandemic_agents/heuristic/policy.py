@@ -1,93 +1,81 @@
 """The policy: which prompts are searched, and which have a rule of their own."""
 
 from collections.abc import Mapping
-from typing import Final, cast, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from pandemic_agents.heuristic.bioterrorist import Bioterrorist
-from pandemic_agents.heuristic.laboratory import most_advanced_line
+from pandemic_agents.heuristic.laboratory import lab_of, most_advanced_line
+from pandemic_agents.heuristic.numbers import DISHES, Action, Prompt
 from pandemic_agents.heuristic.orders import next_emergency, next_planned_card
-from pandemic_agents.heuristic.picks import cheapest_card, is_timely
+from pandemic_agents.heuristic.picks import cheapest_card
 from pandemic_agents.heuristic.players import Players
 from pandemic_agents.heuristic.search import Search
 from pandemic_agents.heuristic.team import SET_UP_PROMPTS, set_up_choice
-from pandemic_agents.heuristic.weights import Weights, emphasised, with_defaults
-from pandemic_env.board.data import actions, events
-from pandemic_env.board.data.cards import SAMPLE_MEMBER
-from pandemic_env.board.data.lab import DISHES
-from pandemic_env.board.data.world import NOWHERE, cities_of, colour_of
-from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.in_the_lab.bench import lab_of
-from pandemic_env.board.rules.kinds import EVENT_KIND
-from pandemic_env.board.rules.pieces import ACTIVE
-from pandemic_env.board.rules.questions import cards_to_cure
-from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.variant import Variant
-from pandemic_env.core.bits import count, lowest
-from pandemic_env.core.frames import NONE, Frame
-from pandemic_env.core.offers import Offers
-from pandemic_env.core.seats import BIOTERRORIST
-from pandemic_env.engine.view import View
-from pandemic_env.errors import OptionError, PandemicError
+from pandemic_agents.heuristic.weights import DEFAULTS, Weights, emphasised
+from pandemic_agents.tuning import with_changes
+from pandemic_env import OptionError, PandemicError, View
+from pandemic_env.search import NONE, count, lowest
+from pandemic_env.search.board import SPACES, SetUp, State, cities_of, colour_of
 
-_VARIANTS_KEPT: Final = 64
+_SET_UPS_KEPT: Final = 64
 _TRUCE: Final = 20  # with this few Player cards left, rivals need each other's cures
 
 
 @final
 class Searches:
-    """The searches of one variant. They keep scratch space, and nothing that sways an answer."""
+    """The searches for one set-up. They hold reusable buffers only, so no call affects another."""
 
-    def __init__(self, weights: Weights, variant: Variant, width: i64) -> None:
-        self.players = Players(weights, variant)
-        self.search = Search(self.players, width)
-        self.his_search = Search(Bioterrorist(weights, variant), width)
+    def __init__(self, weights: Weights, view: View, width: i64) -> None:
+        state = State.of(view)
+        self.players = Players(weights, state)
+        self.search = Search(self.players, view, width)
+        self.his_search = Search(Bioterrorist(weights, state.set_up), view, width)
 
-    def answer(self, s: State, viewer: i64, offers: Offers) -> i64:
-        ruled = self.by_rule(s, viewer, offers)
-        return self.search_for(s, viewer).best_answer(s, viewer, offers) if ruled == NONE else ruled
+    def answer(self, s: State, viewer: i64) -> i64:
+        ruled = self.by_rule(s, viewer)
+        return self.search_for(s, viewer).best_answer(s, viewer) if ruled == NONE else ruled
 
     def search_for(self, s: State, viewer: i64) -> Search:
-        return self.his_search if s.variant.sides[viewer] == BIOTERRORIST else self.search
+        return self.his_search if viewer == s.set_up.players else self.search
 
-    def by_rule(self, s: State, viewer: i64, offers: Offers) -> i64:
+    def by_rule(self, s: State, viewer: i64) -> i64:
         """The answer to a prompt that has a rule of its own, or NONE."""
-        f = s.stack[-1]
-        if passes_at_once(f, offers):
-            return actions.PASS
-        if f.kind == kinds.REQUEST:
-            return _reply(s, f, offers)
-        if f.kind == kinds.CONSENT:
+        if passes_at_once(s):
+            return Action.PASS
+        if s.prompt == Prompt.REQUEST:
+            return _reply(s)
+        if s.prompt == Prompt.CONSENT:
             # A card is welcome, but the pawn is where the team wants it.
-            return actions.ACCEPT if f.space == NOWHERE else actions.REFUSE
-        if f.kind in SET_UP_PROMPTS:
-            return set_up_choice(self.players.w, s, offers)
-        if f.kind == kinds.CLOSE_LINE:
-            line = actions.NUMBER + DISHES + most_advanced_line(lab_of(s))
-            return line if offers.allows(line) else offers.at(0)
-        if f.kind == kinds.MUTATION_EVENTS:
+            return Action.ACCEPT if s.picked_space == NONE else Action.REFUSE
+        if s.prompt in SET_UP_PROMPTS:
+            return set_up_choice(self.players.w, s)
+        if s.prompt == Prompt.CLOSE_LINE:
+            line = Action.NUMBER + DISHES + most_advanced_line(lab_of(s))
+            return line if s.is_legal(line) else s.legal_actions()[0]
+        if s.prompt == Prompt.MUTATION_EVENTS:
             # The Mutation Intensifies is listed last, and does least before the others add cubes.
-            return offers.at(offers.size() - 1)
-        if f.kind == kinds.EMERGENCY_EVENTS:
-            return next_emergency(offers)
-        if f.kind == EVENT_KIND + events.RESOURCE_PLANNING:
-            return next_planned_card(s, f, offers)
-        if f.kind == EVENT_KIND + events.FORECAST:
+            return s.legal_actions()[-1]
+        if s.prompt == Prompt.EMERGENCY_EVENTS:
+            return next_emergency(s)
+        if s.prompt == Prompt.RESOURCE_PLANNING:
+            return next_planned_card(s)
+        if s.prompt == Prompt.FORECAST:
             # The worst cards go deepest, which leaves time to treat their cities.
-            return min(self._harms(s, viewer, offers))[1]
-        if f.kind == EVENT_KIND + events.INFECTION_RUMOR:
-            return max(self._harms(s, viewer, offers))[1]
+            return min(self._harms(s, viewer))[1]
+        if s.prompt == Prompt.INFECTION_RUMOR:
+            return max(self._harms(s, viewer))[1]
         return NONE
 
-    def _harms(self, s: State, viewer: i64, offers: Offers) -> list[tuple[float, int]]:
+    def _harms(self, s: State, viewer: i64) -> list[tuple[float, int]]:
         self.players.prepare(s, viewer)
-        return [(self._harm(s, action), action) for action in offers.ids()]
+        return [(self._harm(s, action), action) for action in s.legal_actions()]
 
     def _harm(self, s: State, action: i64) -> float:
-        if action >= actions.PURPLE_CARD:
+        if action >= Action.PURPLE_CARD:
             return self.players.w.harm[2]
-        return self.players.threats.harm(s, action - actions.CARD)
+        return self.players.threats.harm(s, action - Action.CARD)
 
 
 @final
@@ -100,46 +88,44 @@ class Heuristic:
     def __init__(self, weights: Mapping[str, float] | None = None, width: int = 4) -> None:
         if width < 1:
             raise OptionError(f"width must be at least 1, not {width}")
-        self.weights = with_defaults(weights or {})
+        self.weights = with_changes(DEFAULTS, weights or {})
         self.width = width
-        self._searches: dict[Variant, Searches] = {}
+        self._searches: dict[SetUp, Searches] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         return Heuristic, (self.weights, self.width)
 
     def __call__(self, view: View) -> int:
-        offers = view.offers
-        if offers is None:
+        s = State.of(view)
+        if view.prompt is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
-        known = cast(State, view.known)
-        return self._searches_for(known.variant).answer(known, view.seat, offers)
-
-    def _searches_for(self, variant: Variant) -> Searches:
-        if variant not in self._searches:
-            if len(self._searches) == _VARIANTS_KEPT:
+        if s.set_up not in self._searches:
+            if len(self._searches) == _SET_UPS_KEPT:
                 self._searches.clear()
-            weights = Weights(emphasised(self.weights, variant.options.rules_on))
-            self._searches[variant] = Searches(weights, variant, self.width)
-        return self._searches[variant]
+            weights = Weights(emphasised(self.weights, s.set_up.rules_on))
+            self._searches[s.set_up] = Searches(weights, view, self.width)
+        return self._searches[s.set_up].answer(s, s.viewer)
 
 
-def passes_at_once(f: Frame, offers: Offers) -> bool:
+def passes_at_once(s: State) -> bool:
     """Whether it is a window with no timely Event."""
-    if f.kind != kinds.WINDOW:
+    if s.prompt != Prompt.WINDOW:
         return False
-    return not any(a >= actions.EVENT and is_timely(f, a - actions.EVENT) for a in offers.ids())
+    return not any(
+        a >= Action.EVENT and s.is_key_moment(a - Action.EVENT) for a in s.legal_actions()
+    )
 
 
-def _reply(s: State, f: Frame, offers: Offers) -> i64:
+def _reply(s: State) -> i64:
     """Trust that the asker needs the card, unless it is part of a set that is well under way."""
-    holder = s.seats[f.seat]
-    if s.are_rivals(f.seat, f.pawn) and s.player_cards_left > _TRUCE:
-        return actions.REFUSE
-    if not offers.allows(actions.ACCEPT):
-        card = cheapest_card(s, holder, offers)
-        return actions.REFUSE if card == NONE else actions.CARD + card
-    member = lowest(f.cards)
-    colour = member - SAMPLE_MEMBER if member >= SAMPLE_MEMBER else colour_of(member)
-    missing = cards_to_cure(s, holder, colour) - count(holder.cards & cities_of(colour))
-    collecting = s.diseases[colour].status == ACTIVE and missing <= 2
-    return actions.REFUSE if collecting else actions.ACCEPT
+    holder = s.seats[s.decider]
+    if s.set_up.are_rivals(s.decider, s.picked_seat) and s.player_cards_left > _TRUCE:
+        return Action.REFUSE
+    if not s.is_legal(Action.ACCEPT):
+        card = cheapest_card(s, holder)
+        return Action.REFUSE if card == NONE else Action.CARD + card
+    member = lowest(s.picked_cards)
+    colour = member - SPACES if member >= SPACES else colour_of(member)
+    missing = holder.cards_to_cure(colour) - count(holder.cards & cities_of(colour))
+    collecting = not s.diseases[colour].is_cured and missing <= 2
+    return Action.REFUSE if collecting else Action.ACCEPT

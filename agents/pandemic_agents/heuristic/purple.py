@@ -6,11 +6,16 @@ from mypy_extensions import i64
 
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data.world import PURPLE, STANDARD_COLOURS, cities_of
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat, Terrorist
-from pandemic_env.board.rules.questions import cards_to_cure, infected_cards_missing
-from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import bit, count, lowest
+from pandemic_env.search import bit, count, lowest
+from pandemic_env.search.board import (
+    PURPLE,
+    STANDARD_COLOURS,
+    Disease,
+    Seat,
+    State,
+    cities_of,
+)
+from pandemic_env.search.board import Bioterrorist as BioterroristState
 
 _FEW_SUSPECTS: Final = 6
 _A_SET: Final = 3  # this many cards of an uncured colour are kept for its cure
@@ -19,10 +24,10 @@ _A_SET: Final = 3  # this many cards of an uncured colour are kept for its cure
 def _cards_missing(s: State, seat: Seat) -> i64:
     spare = seat.cards
     for colour in range(i64(STANDARD_COLOURS)):
-        if s.diseases[colour].status == ACTIVE and count(spare & cities_of(colour)) >= _A_SET:
+        if not s.diseases[colour].is_cured and count(spare & cities_of(colour)) >= _A_SET:
             spare &= ~cities_of(colour)
-    short = max(0, cards_to_cure(s, seat, PURPLE) - count(spare))
-    return short + 2 * infected_cards_missing(s, PURPLE, spare)
+    short = max(0, seat.cards_to_cure(PURPLE) - count(spare))
+    return short + 2 * s.diseases[PURPLE].infected_cards_missing(spare)
 
 
 @final
@@ -37,40 +42,40 @@ class Purple:
         self.prize = 0.0  # for a capture
 
     def prepare(self, s: State, time_left: float, patience: float) -> None:
-        uncured = len([d for d in s.diseases[:STANDARD_COLOURS] if d.status == ACTIVE])
+        uncured = len([d for d in s.diseases[:STANDARD_COLOURS] if not d.is_cured])
         self.finale = self.w.by_uncured[uncured]
         self.time_left = time_left
         self.patience = patience
-        if s.terrorist is not None:
-            self.suspects = s.terrorist.suspects
-            self.prize = self.w.capture + self.w.captured_card * float(s.terrorist.hand_size)
+        if s.bioterrorist is not None:
+            self.suspects = s.bioterrorist.suspects
+            self.prize = self.w.capture + self.w.captured_card * float(s.bioterrorist.hand_size)
 
     def destinations(self, s: State) -> i64:
         cities = self.suspects if count(self.suspects) <= 2 else 0
-        if s.diseases[PURPLE].status == ACTIVE:
+        if not s.diseases[PURPLE].is_cured:
             if self.finale == 1:
-                cities |= s.diseases[PURPLE].one
+                cities |= s.diseases[PURPLE].infected
             if _cards_missing(s, s.seats[s.active]) == 0:
                 cities |= s.stations
         return cities
 
     def value(self, s: State) -> float:
         purple = s.diseases[PURPLE]
-        lasting = self.w.purple_cure if s.terrorist is None else self.w.antidote
+        lasting = self.w.purple_cure if s.bioterrorist is None else self.w.antidote
         cure = lasting * self.time_left + self.w.last_cure * self.finale
-        if purple.status == ERADICATED:
+        if purple.is_eradicated:
             return cure + self.w.purple_eradication * self.time_left + self.prize
-        if purple.status == ACTIVE:
+        if not purple.is_cured:
             cure = cure * self._readiness(s) - self.finale * self._clean_up(s, purple)
-        if s.terrorist is None:
+        if s.bioterrorist is None:
             return cure
-        return cure + self.prize * self._hunt(s, s.terrorist) - self._drain(s, purple)
+        return cure + self.prize * self._hunt(s, s.bioterrorist) - self._drain(s, purple)
 
     def _drain(self, s: State, purple: Disease) -> float:
         """He empties the small supply within a few turns, so even lone cubes are worth a trip."""
-        cubes = float(purple.on_board())
+        cubes = float(purple.on_board)
         nearest = 0.0
-        rest = purple.one
+        rest = purple.infected
         while rest:
             nearest = max(nearest, self.w.to_meeting[self._steps_to(s, lowest(rest))])
             rest &= rest - 1
@@ -79,9 +84,9 @@ class Purple:
     def promise(self, s: State) -> float:
         """For the last purple cubes, when the active pawn can still get to them all."""
         purple = s.diseases[PURPLE]
-        if self.finale < 1 or count(purple.one) != 1:
+        if self.finale < 1 or count(purple.infected) != 1:
             return 0.0
-        steps = self.routes.steps(s.seats[s.active].city, lowest(purple.one))
+        steps = self.routes.steps(s.seats[s.active].city, lowest(purple.infected))
         return self.w.last_cure if steps < s.actions_left else 0.0
 
     def _readiness(self, s: State) -> float:
@@ -93,25 +98,25 @@ class Purple:
 
     def _clean_up(self, s: State, purple: Disease) -> float:
         """What it would take to win with no cure: each cube, and the way to it."""
-        steps = purple.on_board()
-        rest = purple.one
+        steps = purple.on_board
+        rest = purple.infected
         while rest:
             steps += self._steps_to(s, lowest(rest))
             rest &= rest - 1
-        return self.w.clean_up * float(steps + count(purple.one))
+        return self.w.clean_up * float(steps + count(purple.infected))
 
     def _steps_to(self, s: State, city: i64) -> i64:
         fewest = self.routes.steps(s.seats[0].city, city)
-        for index in range(1, s.variant.players):
+        for index in range(1, s.set_up.players):
             fewest = min(fewest, self.routes.steps(s.seats[index].city, city))
         return fewest
 
-    def _hunt(self, s: State, terrorist: Terrorist) -> float:
+    def _hunt(self, s: State, terrorist: BioterroristState) -> float:
         """The chance of a capture. A line supposes that the cities it enters are empty.
 
         Finding him there is of use only with an action left.
         """
-        if terrorist.captured:
+        if terrorist.is_captured:
             return 1.0
         searched = self.suspects & ~terrorist.suspects
         if s.actions_left == 0:

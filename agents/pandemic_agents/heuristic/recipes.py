@@ -5,10 +5,13 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from pandemic_env.board.data.lab import CENTRIFUGE, GROWTH, SEPARATOR
-from pandemic_env.board.data.world import COLOURS
-from pandemic_env.core import tally
-from pandemic_env.core.bits import count
+from pandemic_agents.heuristic.numbers import (
+    Dish,
+)
+from pandemic_env.search import count, tally
+from pandemic_env.search.board import (
+    COLOURS,
+)
 
 _ANY_NUMBER: Final = 24
 
@@ -64,7 +67,7 @@ class Recipes:
         for spun in range(i64(1), 3):
             for separated in range(i64(1), 3):
                 for at_most in (0, separated, _ANY_NUMBER):
-                    if at_most == 0 and separated == 2 and self.dishes[SEPARATOR] == 0:
+                    if at_most == 0 and separated == 2 and self.dishes[Dish.SEPARATOR] == 0:
                         continue
                     recipe = self._recipe(spots, spun, separated, at_most)
                     best = recipe if recipe.actions < best.actions else best
@@ -76,9 +79,9 @@ class Recipes:
         That is 2 by way of the growth dish. Colours that lack `at_most` cubes share one trip to
         the separator, and each colour that is still short has a trip to the centrifuge.
         """
-        after_growth = _less(spots, self.dishes[GROWTH], 1)
-        after_centrifuge = _less(after_growth, self.dishes[CENTRIFUGE], spun)
-        after_separator = _less(after_centrifuge, self.dishes[SEPARATOR], separated)
+        after_growth = _less(spots, self.dishes[Dish.GROWTH], 1)
+        after_centrifuge = _less(after_growth, self.dishes[Dish.CENTRIFUGE], spun)
+        after_separator = _less(after_centrifuge, self.dishes[Dish.SEPARATOR], separated)
         singles = _one_of_each(after_separator, at_most)
         batches = _cubes_for(_less(after_separator, singles, separated), spun)
         spins = batches != 0 or after_centrifuge != after_growth

@@ -5,20 +5,26 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from pandemic_agents.heuristic.numbers import (
+    ALL_CITIES,
+    MAX_SEATS,
+    SAMPLES_TO_CURE,
+    Bonus,
+    Event,
+    Role,
+)
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.turns import cards_drawn_by, turns_to_act, turns_until
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data import events, roles
-from pandemic_env.board.data.bonus import ISOLATED_SAMPLE
-from pandemic_env.board.data.world import ALL_CITIES, STANDARD_COLOURS, cities_of, colour_of
-from pandemic_env.board.rules.cures import SAMPLES_TO_CURE, curable
-from pandemic_env.board.rules.payment import suits
-from pandemic_env.board.rules.pieces import ACTIVE, Disease, Seat
-from pandemic_env.board.rules.questions import cards_to_cure, is_researched
-from pandemic_env.board.rules.state import State
-from pandemic_env.core import tally
-from pandemic_env.core.bits import bit, count, lowest, members
-from pandemic_env.core.seats import MAX_SEATS
+from pandemic_env.search import bit, count, lowest, members, tally
+from pandemic_env.search.board import (
+    STANDARD_COLOURS,
+    Disease,
+    Seat,
+    State,
+    cities_of,
+    colour_of,
+)
 
 _NEVER: Final = 8  # more cards than any cure takes
 _ROW: Final = _NEVER + 2
@@ -31,7 +37,17 @@ def _hidden_cards(seat: Seat) -> i64:
 
 
 def _samples_held(seat: Seat, colour: i64) -> i64:
-    return tally.number(seat.bonus, ISOLATED_SAMPLE + colour) if seat.bonus else 0
+    return tally.number(seat.bonus_cards, Bonus.ISOLATED_SAMPLE + colour) if seat.bonus_cards else 0
+
+
+def _cards_by_colour(seat: Seat) -> i64:
+    """A tally of the seat's City cards and Samples. A wild Bonus card counts as blue."""
+    held = tally.of(0, tally.number(seat.bonus_cards, Bonus.RELATED_GENETIC_STRUCTURE))
+    for colour in range(i64(STANDARD_COLOURS)):
+        held += tally.of(
+            colour, count(seat.cards & cities_of(colour)) + _samples_held(seat, colour)
+        )
+    return held
 
 
 def _cards_for_lab(s: State, colour: i64) -> i64:
@@ -40,7 +56,7 @@ def _cards_for_lab(s: State, colour: i64) -> i64:
         return 0
     for line in s.lab.lines:
         if line.colour == colour:
-            return 2 - count(line.city_cards())
+            return 2 - count(line.cards)
     return 2
 
 
@@ -49,12 +65,12 @@ def _has_stand_in(s: State, seat: Seat, colour: i64) -> bool:
 
     That can serve any one cure, so it is left out of each one's worth until it is spent.
     """
-    may_have = seat.bonus or seat.role == roles.VIROLOGIST or _breakthrough(s)
-    return bool(may_have) and curable(s, seat) >> colour & 1 == 1
+    may_have = seat.bonus_cards or seat.role == Role.VIROLOGIST or _breakthrough(s)
+    return bool(may_have) and seat.curable >> colour & 1 == 1
 
 
 def _breakthrough(s: State) -> i64:
-    return s.in_force >> events.SEQUENCING_BREAKTHROUGH & 1
+    return s.events_in_force >> Event.SEQUENCING_BREAKTHROUGH & 1
 
 
 @final
@@ -104,8 +120,8 @@ class Project:
         for index in range(self.players):
             seat = s.seats[index]
             held = count(seat.cards & self.cities) + _samples_held(seat, self.colour)
-            with_samples = samples >= SAMPLES_TO_CURE and seat.role == roles.FIELD_OPERATIVE
-            needed = cards_to_cure(s, seat, self.colour, with_samples) + breakthrough
+            with_samples = samples >= SAMPLES_TO_CURE and seat.role == Role.FIELD_OPERATIVE
+            needed = seat.cards_to_cure(self.colour, with_samples) + breakthrough
             changed = changed or self.hands[index] != held * _ROW + needed
             self.hands[index] = held * _ROW + needed
             in_hands += held
@@ -176,17 +192,17 @@ class Research:
         self.promise = 0.0  # the best cure or hand-over that the active pawn can reach this turn
 
     def prepare(self, s: State, rivals: i64) -> None:
-        unseen = ALL_CITIES & ~s.cards_on_table()
+        unseen = ALL_CITIES & ~s.face_up_cards
         face_down = s.player_cards_left
         retired = rivals
-        for index in range(s.variant.players):
+        for index in range(s.set_up.players):
             unseen &= ~s.seats[index].cards
             retired |= 0 if turns_to_act(s, index) else bit(index)
             face_down += _hidden_cards(s.seats[index])
         for project in self.projects:
             project.retired, project.rivals = retired, rivals
             project.unseen = min(face_down, count(unseen & project.cities))
-        for index in range(s.variant.players):
+        for index in range(s.set_up.players):
             turns = max(0, turns_to_act(s, index) - 1)
             draws = self.w.horizon * float(cards_drawn_by(s, s.seats[index]) * turns)
             share = (draws + float(_hidden_cards(s.seats[index]))) / float(max(1, face_down))
@@ -198,30 +214,30 @@ class Research:
         total = 0.0
         for project in self.projects:
             disease = s.diseases[project.colour]
-            if disease.status != ACTIVE:
+            if disease.is_cured:
                 total += self.w.full_set + self.w.at_station + self.w.cure + 5 * self.w.card
                 continue
             project.update(s)
             total += project.worth + self.best_meeting(s, project)
             if disease.samples:
                 total += self._samples(s, disease)
-            if project.fewest <= 1 and is_researched(s, project.colour):
+            if project.fewest <= 1 and s.diseases[project.colour].is_researched:
                 total += self.approach(s, project)
         for seat in s.seats:
-            if seat.role == roles.GENE_SPLICER:
+            if seat.role == Role.GENE_SPLICER:
                 total += self._splicing(s, seat)
         return total
 
     def _splicing(self, s: State, seat: Seat) -> float:
         """The Gene Splicer's best mixed hand, and her way to a station of its colour."""
-        held = suits(0, seat.cards, seat.bonus)
+        held = _cards_by_colour(seat)
         best = 0.0
         for colour in range(i64(STANDARD_COLOURS)):
-            if s.diseases[colour].status == ACTIVE and is_researched(s, colour):
-                own = 0 if s.variant.lab else min(_SPLICED_CARDS, tally.number(held, colour))
+            if not s.diseases[colour].is_cured and s.diseases[colour].is_researched:
+                own = 0 if s.set_up.lab else min(_SPLICED_CARDS, tally.number(held, colour))
                 cards = own + count(tally.kinds(held) & ~bit(colour))
-                missing = max(0, cards_to_cure(s, seat, colour) - cards)
-                stations = self.routes.stations & s.variant.map.region(colour)
+                missing = max(0, seat.cards_to_cure(colour) - cards)
+                stations = self.routes.stations & s.set_up.region(colour)
                 steps = self.routes.to_nearest(seat.city, stations)
                 best = max(best, self.w.by_missing[missing] * (1.0 + self.w.to_station[steps]))
                 if missing == 0 and seat.index == s.active and steps < s.actions_left:
@@ -232,7 +248,7 @@ class Research:
         """They count for more beside the cards that they would make a cure with."""
         cards: i64 = 0
         for seat in s.seats:
-            if seat.role == roles.FIELD_OPERATIVE:
+            if seat.role == Role.FIELD_OPERATIVE:
                 cards = min(count(seat.cards & cities_of(disease.colour)), SAMPLES_TO_CURE)
         return self.w.sample * float(min(disease.samples, SAMPLES_TO_CURE) * (1 + cards))
 
@@ -245,8 +261,8 @@ class Research:
                 seat = s.seats[index]
                 full = project.fewest == 0 or _has_stand_in(s, seat, project.colour)
                 ready = ready or full
-                steps = 0 if seat.role == roles.CDC else self.routes.to_station[seat.city]
-                if seat.role in (roles.OPERATIONS_EXPERT, roles.FIRST_RESPONDER):
+                steps = 0 if seat.role == Role.CDC else self.routes.to_station[seat.city]
+                if seat.role in (Role.OPERATIONS_EXPERT, Role.FIRST_RESPONDER):
                     steps = min(steps, 1)
                 best = max(best, self.w.to_station[steps])
                 if full and index == s.active and steps < s.actions_left:
@@ -265,7 +281,7 @@ class Research:
 
     def _meeting(self, s: State, giver: Seat, taker: Seat, cities: i64, gain: float) -> float:
         """It goes best if the pawn that moves last is already waiting in the card's city."""
-        if s.variant.solo:
+        if s.set_up.solo:
             return gain * self._exchange(s, _venues(s, giver, taker, cities))
         giver_first = turns_until(s, giver) < turns_until(s, taker)
         first, last = (giver, taker) if giver_first else (taker, giver)
@@ -295,7 +311,7 @@ class Research:
         """Where a card should be handed over, or a cure discovered."""
         places: i64 = 0
         for project in self.projects:
-            if s.diseases[project.colour].status == ACTIVE:
+            if not s.diseases[project.colour].is_cured:
                 project.update(s)
                 stations = self.routes.stations
                 places |= self._meeting_places(s, project) if project.fewest else stations
@@ -323,14 +339,14 @@ def _regions(cards: i64) -> i64:
 
 
 def _venues(s: State, giver: Seat, taker: Seat, cities: i64) -> i64:
-    if s.variant.solo:
-        return s.stations & (cities if taker.role == roles.CDC else _regions(taker.cards & ~cities))
-    if giver.role == roles.LOCAL_LIAISON and cities >> taker.city & 1:
+    if s.set_up.solo:
+        return s.stations & (cities if taker.role == Role.CDC else _regions(taker.cards & ~cities))
+    if giver.role == Role.LOCAL_LIAISON and cities >> taker.city & 1:
         return bit(taker.city) | cities & bit(giver.city)
-    if giver.role == roles.RESEARCHER or taker.role == roles.EPIDEMIOLOGIST:
+    if giver.role == Role.RESEARCHER or taker.role == Role.EPIDEMIOLOGIST:
         return bit(giver.city) | bit(taker.city)
     colour = colour_of(lowest(cities))
     if _samples_held(giver, colour):
-        return s.variant.map.region(colour)
+        return s.set_up.region(colour)
     # Any card of its colour can be shared in a Hinterland.
-    return giver.cards & cities | s.variant.map.region(colour) & ~cities
+    return giver.cards & cities | s.set_up.region(colour) & ~cities

@@ -5,27 +5,33 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from pandemic_env.board.data.world import CITIES, OFF_BOARD, SPACES, Map
-from pandemic_env.board.rules.questions import planes_fly
-from pandemic_env.board.rules.state import State
-from pandemic_env.core.bits import has, lowest
+from pandemic_env.search import has, lowest
+from pandemic_env.search.board import (
+    CITIES,
+    OFF_BOARD,
+    SPACES,
+    SetUp,
+    State,
+)
 
 _FAR: Final = 10
 # The CDC, which has no pawn, is far from everywhere.
 _STARTS: Final = OFF_BOARD + 1
 
 
-def _drive(board: Map, start: i64, end: i64) -> i64:
-    on_board = has(board.spaces, start) and has(board.spaces, end)
-    return board.distance(start, end) if on_board else _FAR
+def _drive(set_up: SetUp, start: i64, end: i64) -> i64:
+    on_board = has(set_up.spaces, start) and has(set_up.spaces, end)
+    return set_up.distance(start, end) if on_board else _FAR
 
 
 @final
 class Routes:
     """A base is a station or a factory. Both serve Shuttle Flights, but cures need a station."""
 
-    def __init__(self, board: Map) -> None:
-        self.drives = vec[i64]([_drive(board, a, b) for a in range(_STARTS) for b in range(SPACES)])
+    def __init__(self, set_up: SetUp) -> None:
+        self.drives = vec[i64](
+            [_drive(set_up, a, b) for a in range(_STARTS) for b in range(SPACES)]
+        )
         self.stations: i64 = -1
         self.factories: i64 = 0
         self.shuttle: i64 = 1  # its actions, which are too many while planes are grounded
@@ -34,8 +40,8 @@ class Routes:
         self.remoteness = 0.0  # the mean drive from a city to a base
 
     def update(self, s: State, stations: i64) -> None:
-        factories = s.factories()
-        shuttle: i64 = 1 if planes_fly(s) else _FAR
+        factories = s.factories
+        shuttle: i64 = 1 if s.planes_fly else _FAR
         if stations == self.stations and factories == self.factories and shuttle == self.shuttle:
             return
         self.stations, self.factories, self.shuttle = stations, factories, shuttle

@@ -5,28 +5,28 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from pandemic_agents.heuristic.numbers import (
+    Bonus,
+    Role,
+)
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.turns import turns_left
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data import roles
-from pandemic_env.board.data.bonus import ISOLATED_SAMPLE, REGIONAL_RESPONSE_TEAM
-from pandemic_env.board.data.world import PURPLE, SPACES, STANDARD_COLOURS, cities_of
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Seat
-from pandemic_env.board.rules.questions import (
-    cards_to_cure,
-    infected_cards_missing,
-    is_researched,
+from pandemic_env.search import bit, count, has, lowest, tally
+from pandemic_env.search.board import (
+    PURPLE,
+    SPACES,
+    STANDARD_COLOURS,
+    Seat,
+    State,
+    cities_of,
 )
-from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.superbug import vaccines_of
-from pandemic_env.core import tally
-from pandemic_env.core.bits import bit, count, has, lowest
 
 _A_SET: Final = 3  # this many cards of an uncured colour are kept for its cure
 _FAR: Final = 12
 _FETCHING: Final = 4  # the actions that a pawn takes to reach a factory and collect
 _TURNS_OF_PRODUCTION: Final = 2  # that pass before doses are next collected
-_RESPONSE_CARDS: Final = (1 << STANDARD_COLOURS) - 1 << REGIONAL_RESPONSE_TEAM
+_RESPONSE_CARDS: Final = (1 << STANDARD_COLOURS) - 1 << Bonus.REGIONAL_RESPONSE_TEAM
 _SPARE_DOSES: Final = 2  # for the cities that purple has yet to reach
 
 
@@ -35,18 +35,17 @@ def _spare_cards(s: State, seat: Seat) -> i64:
     spare: i64 = 0
     for colour in range(i64(STANDARD_COLOURS)):
         cards = seat.cards & cities_of(colour)
-        held = count(cards) + tally.number(seat.bonus, ISOLATED_SAMPLE + colour)
-        kept = s.diseases[colour].status == ACTIVE and held >= _A_SET
-        spare += count(cards & s.diseases[PURPLE].one) if kept else held
+        held = count(cards) + tally.number(seat.bonus_cards, Bonus.ISOLATED_SAMPLE + colour)
+        kept = not s.diseases[colour].is_cured and held >= _A_SET
+        spare += count(cards & s.diseases[PURPLE].infected) if kept else held
     return spare
 
 
 def _doses_in_prospect(s: State) -> i64:
-    vaccines = vaccines_of(s)
     doses: i64 = 0
-    rest = vaccines.factories
+    rest = s.factories
     while rest:
-        doses += vaccines.doses[lowest(rest)] + _TURNS_OF_PRODUCTION
+        doses += s.doses_at(lowest(rest)) + _TURNS_OF_PRODUCTION
         rest &= rest - 1
     return doses
 
@@ -66,46 +65,46 @@ class Superbug:
 
     def prepare(self, s: State, rivals: i64, patience: float) -> None:
         purple = s.diseases[PURPLE]
-        self.uncured_cities = purple.one if purple.status == ACTIVE else 0
+        self.uncured_cities = purple.infected if not purple.is_cured else 0
         self.rivals, self.patience = rivals, patience
-        pace = float(count(purple.one)) / float(turns_left(s) + 2)
-        uncured = len([d for d in s.diseases[:STANDARD_COLOURS] if d.status == ACTIVE])
+        pace = float(count(purple.infected)) / float(turns_left(s) + 2)
+        uncured = len([d for d in s.diseases[:STANDARD_COLOURS] if not d.is_cured])
         self.urgency = (1.0 + self.w.superbug_haste * pace) * self.w.by_other_cures[uncured]
         self.cure = self.w.superbug_cure * self.urgency
 
     def destinations(self, s: State) -> i64:
         purple, seat = s.diseases[PURPLE], s.seats[s.active]
-        if purple.status != ACTIVE:
-            return purple.one if seat.doses else s.factories() if purple.one else 0
-        places = s.stations if infected_cards_missing(s, PURPLE, seat.cards) == 0 else 0
+        if purple.is_cured:
+            return purple.infected if seat.doses else s.factories if purple.infected else 0
+        places = s.stations if s.diseases[PURPLE].infected_cards_missing(seat.cards) == 0 else 0
         for holder in s.seats:
-            places |= holder.cards & purple.one
+            places |= holder.cards & purple.infected
         return places
 
     def value(self, s: State) -> float:
         self.promise = 0.0
         purple = s.diseases[PURPLE]
         total = self._response_cards(s) - self.w.no_station * self._lack_of_stations(s)
-        if purple.status == ACTIVE:
+        if not purple.is_cured:
             return total + self._best_hand(s)
         total += self.cure
-        if purple.status == ERADICATED:
+        if purple.is_eradicated:
             total += self.w.superbug_eradication * float(1 + s.epidemics_left)
         if self.uncured_cities:
             # The work is there with or without the cure, so it must not count against it.
-            return total + self.w.vaccination * float(count(self.uncured_cities & ~purple.one))
-        return total - self.urgency * self._work(s, purple.one) if purple.one else total
+            return total + self.w.vaccination * float(count(self.uncured_cities & ~purple.infected))
+        return total - self.urgency * self._work(s, purple.infected) if purple.infected else total
 
     def _response_cards(self, s: State) -> float:
         cards: i64 = 0
         for seat in s.seats:
-            cards += count(tally.kinds(seat.bonus) & _RESPONSE_CARDS)
+            cards += count(tally.kinds(seat.bonus_cards) & _RESPONSE_CARDS)
         return self.w.response_card * float(cards) * self.patience
 
     def _lack_of_stations(self, s: State) -> float:
         """The cure takes a station with it, and the other cures need one too."""
         for colour in range(i64(STANDARD_COLOURS)):
-            if s.diseases[colour].status == ACTIVE:
+            if not s.diseases[colour].is_cured:
                 return 0.0 if self.routes.stations else 1.0
         return 0.0
 
@@ -116,19 +115,19 @@ class Superbug:
         for seat in s.seats:
             if not has(self.rivals, seat.index):
                 best = max(best, self._readiness(s, seat))
-                held += count(seat.cards & s.diseases[PURPLE].one)
+                held += count(seat.cards & s.diseases[PURPLE].infected)
         return best + self.w.infected_card * float(held)
 
     def _readiness(self, s: State, seat: Seat) -> float:
-        missing = infected_cards_missing(s, PURPLE, seat.cards)
+        missing = s.diseases[PURPLE].infected_cards_missing(seat.cards)
         worth = self.w.infected_pair * self.urgency
         if missing:
             gain = worth * (self.w.by_infected[missing - 1] - self.w.by_infected[missing])
             return worth * self.w.by_infected[missing] + self._meeting(s, seat, gain)
-        if not is_researched(s, PURPLE):
+        if not s.diseases[PURPLE].is_researched:
             return worth
-        short = max(0, cards_to_cure(s, seat, PURPLE) - _spare_cards(s, seat))
-        pawn = s.seats[0] if seat.role == roles.CDC else seat
+        short = max(0, seat.cards_to_cure(PURPLE) - _spare_cards(s, seat))
+        pawn = s.seats[0] if seat.role == Role.CDC else seat
         steps = self.routes.to_nearest(pawn.city, s.stations)
         if seat.index == s.active and steps < s.actions_left and short <= 1:
             self.promise = max(self.promise, self.cure - worth)
@@ -139,11 +138,11 @@ class Superbug:
         """The prospect of getting a purple city's card from another hand."""
         best = 0.0
         for giver in s.seats:
-            cards = giver.cards & s.diseases[PURPLE].one
+            cards = giver.cards & s.diseases[PURPLE].infected
             if giver is taker or has(self.rivals, giver.index):
                 continue
-            if cards and (giver.role == roles.RESEARCHER or taker.role == roles.EPIDEMIOLOGIST):
-                cards = (bit(giver.city) | bit(taker.city)) & s.variant.map.spaces
+            if cards and (giver.role == Role.RESEARCHER or taker.role == Role.EPIDEMIOLOGIST):
+                cards = (bit(giver.city) | bit(taker.city)) & s.set_up.spaces
             while cards:
                 best = max(best, self._ease(s, giver, taker, lowest(cards), gain))
                 cards &= cards - 1
@@ -175,13 +174,13 @@ class Superbug:
     def _errands(self, s: State, cities: i64, short: bool) -> float:
         """Each pawn's way to its next job: a city with purple, or a factory for more doses."""
         total = 0.0
-        for index in range(s.variant.pawns):
+        for index in range(s.set_up.pawns):
             seat = s.seats[index]
             if seat.doses:
                 steps = self.routes.to_nearest(seat.city, cities)
                 gain = self.w.vaccination
             elif short:
-                steps = self.routes.to_nearest(seat.city, s.factories())
+                steps = self.routes.to_nearest(seat.city, s.factories)
                 gain = self.w.dose * float(count(cities))
                 total += self.w.empty_handed
             else:
@@ -221,8 +220,8 @@ class Superbug:
     def _first_leg(self, s: State, city: i64) -> i64:
         fewest: i64 = _FAR
         for seat in s.seats:
-            if seat.doses and seat.role == roles.PHARMACIST and has(seat.cards, city):
+            if seat.doses and seat.role == Role.PHARMACIST and has(seat.cards, city):
                 return 0
             if seat.doses:
                 fewest = min(fewest, self.routes.steps(seat.city, city))
-        return min(fewest, _FETCHING + self.routes.to_nearest(city, s.factories()))
+        return min(fewest, _FETCHING + self.routes.to_nearest(city, s.factories))

@@ -6,29 +6,33 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from pandemic_agents.heuristic.numbers import (
+    Emergency,
+    Role,
+    StrainCard,
+)
 from pandemic_agents.heuristic.odds import Odds
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.turns import turns_left
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_env.board.data import emergencies, roles, strains
-from pandemic_env.board.data.world import (
+from pandemic_env.search import bit, count, lowest, members
+from pandemic_env.search.board import (
     PURPLE,
     SPACES,
     STANDARD_COLOURS,
+    Disease,
+    Seat,
+    SetUp,
+    State,
     colour_of,
 )
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
-from pandemic_env.board.rules.questions import protected_spaces
-from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.variant import Variant
-from pandemic_env.core.bits import bit, count, lowest, members
 
 _WORST_CITIES: Final = 4
 
 
 def _cures_per_turn(s: State) -> float:
     """The pace that the team has to keep. Cubes matter less when it is high."""
-    wanted = len([d for d in s.diseases[:STANDARD_COLOURS] if d.status == ACTIVE])
+    wanted = len([d for d in s.diseases[:STANDARD_COLOURS] if not d.is_cured])
     return wanted / (float(turns_left(s)) + 1.0)
 
 
@@ -37,9 +41,9 @@ class Outlook:
     """The threat of one disease, wherever the pawns are. It is kept until its cities change."""
 
     def __init__(self) -> None:
-        self.one: i64 = -1
-        self.two: i64 = 0
-        self.three: i64 = 0
+        self.infected: i64 = -1
+        self.two_or_more: i64 = 0
+        self.full: i64 = 0
         self.marked: i64 = 0
         self.doubly_marked: i64 = 0
         self.cost = 0.0
@@ -47,22 +51,26 @@ class Outlook:
         self.urgency = vec[float]([0.0] * SPACES)  # what treating such a city once would save
 
     def fits(self, s: State, disease: Disease) -> bool:
-        if self.one != disease.one or self.two != disease.two or self.three != disease.three:
+        if (
+            self.infected != disease.infected
+            or self.two_or_more != disease.two_or_more
+            or self.full != disease.full
+        ):
             return False
         changed = self.marked ^ s.quarantined | self.doubly_marked ^ s.doubly_quarantined
-        return changed & self.one == 0
+        return changed & self.infected == 0
 
 
 @final
 class Threats:
-    def __init__(self, weights: Weights, routes: Routes, variant: Variant) -> None:
+    def __init__(self, weights: Weights, routes: Routes, set_up: SetUp) -> None:
         self.w = weights
         self.routes = routes
         self.odds = Odds(weights)
-        self.outlooks = [Outlook() for _ in range(variant.colours)]
-        self.links = variant.map.links
-        self.regions = vec[i64]([variant.map.region(c) for c in range(STANDARD_COLOURS)] + [0])
-        self.superbug = variant.superbug
+        self.outlooks = [Outlook() for _ in range(set_up.colours)]
+        self.set_up = set_up
+        self.regions = vec[i64]([set_up.region(c) for c in range(STANDARD_COLOURS)] + [0])
+        self.superbug = set_up.superbug
         self.marked: i64 = 0  # the quarantines of the position last valued
         self.doubly_marked: i64 = 0
         self.others: i64 = -1
@@ -81,10 +89,10 @@ class Threats:
         self.time_left = time_left
         exponent = self.w.per_outbreak * float(s.outbreaks - 2) + self.w.early * (time_left - 0.5)
         self.alarm = math.exp(exponent) / (1.0 + self.w.haste * _cures_per_turn(s))
-        if s.emergencies & emergencies.NEXT_OUTBREAK:
+        if s.emergencies_in_force & Emergency.NEXT_OUTBREAK:
             self.alarm *= self.w.worse_outbreak
         for outlook in self.outlooks:
-            outlook.one = -1
+            outlook.infected = -1
 
     def value(self, s: State) -> float:
         self.promise = 0.0
@@ -92,7 +100,7 @@ class Threats:
         self.marked, self.doubly_marked = s.quarantined, s.doubly_quarantined
         total = self._cubes_kept_out(s) if s.quarantined else 0.0
         for disease in s.diseases:
-            if disease.status == ERADICATED:
+            if disease.is_eradicated:
                 total += self.w.eradication * self.time_left
                 continue
             outlook = self.outlooks[disease.colour]
@@ -110,7 +118,7 @@ class Threats:
         while rest:
             city = lowest(rest)
             rest &= rest - 1
-            if s.diseases[colour_of(city)].status != ERADICATED:
+            if not s.diseases[colour_of(city)].is_eradicated:
                 draws += (self.odds.now[city] + self.odds.later[city]) * (1.0 - self._leak(city))
         return draws * self.w.kept_out * self.alarm
 
@@ -119,12 +127,12 @@ class Threats:
         return self.w.by_marker[(self.marked >> city & 1) + (self.doubly_marked >> city & 1)]
 
     def _virulence(self, s: State, disease: Disease) -> float:
-        easy = disease.status != ACTIVE and not (self.superbug and disease.colour == PURPLE)
+        easy = disease.is_cured and not (self.superbug and disease.colour == PURPLE)
         factor = self.w.cured_cubes if easy else 1.0
         if disease.colour == s.strain:
-            if s.afflicts(strains.HIGHLY_CONTAGIOUS, disease.colour):
+            if disease.has_strain_effect(StrainCard.HIGHLY_CONTAGIOUS):
                 factor *= self.w.highly_contagious
-            slippery = s.afflicts(strains.SLIPPERY_SLOPE, disease.colour)
+            slippery = disease.has_strain_effect(StrainCard.SLIPPERY_SLOPE)
             return factor * self.w.strain * (self.w.slippery_slope if slippery else 1.0)
         return factor * self.w.purple_cubes if disease.colour == PURPLE else factor
 
@@ -136,21 +144,25 @@ class Threats:
             most, found = 0.0, worst
             for disease in s.diseases:
                 urgency = self.outlooks[disease.colour].urgency
-                for city in members(disease.two & ~worst):
+                for city in members(disease.two_or_more & ~worst):
                     if urgency[city] > most:
                         most, found = urgency[city], worst | bit(city)
             worst = found
         return worst
 
     def _survey(self, disease: Disease, outlook: Outlook) -> None:
-        outlook.one, outlook.two, outlook.three = disease.one, disease.two, disease.three
+        outlook.infected, outlook.two_or_more, outlook.full = (
+            disease.infected,
+            disease.two_or_more,
+            disease.full,
+        )
         outlook.marked, outlook.doubly_marked = self.marked, self.doubly_marked
         outlook.cost = 0.0
-        rest = disease.one
+        rest = disease.infected
         while rest:
             city = lowest(rest)
             rest &= rest - 1
-            cubes = 1 + (disease.two >> city & 1) + (disease.three >> city & 1)
+            cubes = 1 + (disease.two_or_more >> city & 1) + (disease.full >> city & 1)
             cost = self.cost(disease, city, cubes)
             outlook.cost += cost
             if cubes > 1:
@@ -178,14 +190,14 @@ class Threats:
     def _draws(self, disease: Disease, city: i64, draws: float) -> float:
         """Purple grows with any city's card. Other cubes that have strayed from home don't."""
         if disease.colour == PURPLE:
-            return draws if disease.one >> city & 1 else 0.0
+            return draws if disease.infected >> city & 1 else 0.0
         return draws if colour_of(city) == disease.colour else 0.0
 
     def _spread(self, disease: Disease, city: i64) -> float:
         """How much worse than the least an outbreak here would be."""
-        links = self.links[city]
-        chain = self.w.chain * float(count(links & disease.three & ~self.marked))
-        near_chain = self.w.near_chain * float(count(links & disease.two & ~self.marked))
+        links = self.set_up.links(city)
+        chain = self.w.chain * float(count(links & disease.full & ~self.marked))
+        near_chain = self.w.near_chain * float(count(links & disease.two_or_more & ~self.marked))
         return 1.0 + self.w.link * float(count(links)) + chain + near_chain
 
     def _exposure(self, disease: Disease, city: i64, draws: float) -> float:
@@ -199,7 +211,7 @@ class Threats:
         """What drawing this city's Infection card would cost."""
         total = 0.0
         for disease in s.diseases:
-            if disease.status != ERADICATED and not protected_spaces(s, disease) >> city & 1:
+            if not disease.is_eradicated and not disease.protected >> city & 1:
                 total += self._exposure(disease, city, self.alarm) * self._virulence(s, disease)
         return total
 
@@ -214,7 +226,7 @@ class Threats:
         """What stopping the first outbreak of the coming round would save."""
         chance, total = 0.0, 0.0
         for disease in s.diseases:
-            for city in members(disease.three):
+            for city in members(disease.full):
                 draws = self.odds.now[city] + self.w.shield * self.odds.later[city]
                 chance += draws
                 total += draws * self.harm(s, city)
@@ -224,14 +236,14 @@ class Threats:
         """The part of `next_infections` in which an outbreak would set off another."""
         total = 0.0
         for disease in s.diseases:
-            for city in members(disease.three):
-                if self.links[city] & disease.three:
+            for city in members(disease.full):
+                if self.set_up.links(city) & disease.full:
                     total += self.odds.now[city] * self.harm(s, city)
         return total
 
     def _shield(self, s: State, disease: Disease) -> float:
         saved = 0.0
-        rest = protected_spaces(s, disease) & (self.regions[disease.colour] | disease.one)
+        rest = disease.protected & (self.regions[disease.colour] | disease.infected)
         while rest:
             city = lowest(rest)
             rest &= rest - 1
@@ -244,7 +256,7 @@ class Threats:
         saved = 0.0
         seat = s.seats[s.active]
         skill = self._skill(seat)
-        rest = disease.two
+        rest = disease.two_or_more
         while rest:
             city = lowest(rest)
             rest &= rest - 1
@@ -256,12 +268,12 @@ class Threats:
         return saved * self.w.cover
 
     def _skill(self, seat: Seat) -> float:
-        return self.w.healer if seat.role == roles.MEDIC else 1.0
+        return self.w.healer if seat.role == Role.MEDIC else 1.0
 
     def _others_cover(self, s: State, city: i64) -> float:
         if not self.covered >> city & 1:
             best = 0.0
-            for index in range(s.variant.players):
+            for index in range(s.set_up.players):
                 seat = s.seats[index]
                 if index != s.active and not self.rivals >> index & 1:
                     nearness = self.w.to_threat[self.routes.steps(seat.city, city)]
@@ -273,10 +285,10 @@ class Threats:
     def _watch_others(self, s: State) -> None:
         """The pawns that wait for their turn seldom move, so their cover is kept until they do."""
         others: i64 = 0
-        for index in range(s.variant.players):
+        for index in range(s.set_up.players):
             seat = s.seats[index]
             if index != s.active:
                 others = others << 11 | seat.city << 5 | seat.role
-        bases = s.stations | s.factories()
+        bases = s.stations | s.factories
         if others != self.others or bases != self.bases:
             self.others, self.bases, self.covered = others, bases, 0

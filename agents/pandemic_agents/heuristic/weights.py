@@ -1,16 +1,14 @@
 """The numbers of the score. All are positive, and a value of 1 is roughly one action."""
 
 import json
-from collections.abc import Mapping
 from importlib.resources import files
 from typing import Final, final
 
 from librt.vecs import vec
 
-from pandemic_env.board.data.events import EVENTS
-from pandemic_env.board.data.roles import ROLES
-from pandemic_env.errors import OptionError
-from pandemic_env.names import lookup
+from pandemic_env.search.board import (
+    names,
+)
 
 DEFAULTS: Final[dict[str, float]] = json.loads(
     files("pandemic_agents.heuristic").joinpath("weights.json").read_bytes()
@@ -20,17 +18,6 @@ _EMPHASIS: Final[dict[str, dict[str, float]]] = json.loads(
     files("pandemic_agents.heuristic").joinpath("emphasis.json").read_bytes()
 )
 _STEPS: Final = 32
-
-
-def with_defaults(changes: Mapping[str, object]) -> dict[str, float]:
-    names = list(DEFAULTS)
-    values = dict(DEFAULTS)
-    for key, value in changes.items():
-        name = names[lookup(key, names, "weight", error=OptionError)]
-        if not (isinstance(value, (int, float)) and 0 < value < float("inf")):
-            raise OptionError(f"the weight {name} must be a positive number, not {value!r}")
-        values[name] = float(value)
-    return values
 
 
 def emphasised(weights: dict[str, float], rules_on: tuple[str, ...]) -> dict[str, float]:
@@ -106,8 +93,8 @@ class Weights:
         # The map, roles and Events.
         self.network = w["network"]  # a step less from the average city to a station
         # A card with no weight of its own has that of `event` or `role`.
-        self.events = vec[float]([w.get(name, w["event"]) for name in EVENTS.names])
-        self.roles = vec[float]([w.get(name, w["role"]) for name in ROLES.names])
+        self.events = vec[float]([w.get(name, w["event"]) for name in names("event")])
+        self.roles = vec[float]([w.get(name, w["role"]) for name in names("role")])
         self.respite = w["respite"]  # the share of the next Infections that putting them off saves
         self.removal = w["removal"]
         self.zone_ban = w["zone_ban"]  # the share of an outbreak's harm that is its chain reaction
@@ -137,7 +124,7 @@ class Weights:
 
         # Purple.
         self.purple_cure = w["purple_cure"]
-        self.antidote = w["antidote"]  # the same cure, against the Bio-Terrorist
+        self.antidote = w["antidote"]  # the same cure, against the Bio-BioterroristState
         self.drain = w["drain"]
         self.last_cure = w["last_cure"]
         self.by_uncured = _fading(w["uncured_fade"])
@@ -173,7 +160,7 @@ class Weights:
         self.to_errand = _fading(w["errand_fade"])
         self.empty_handed = w["empty_handed"]
 
-        # The Bio-Terrorist's own.
+        # The Bio-BioterroristState's own.
         self.infection = vec[float]([0.0, w["one_purple"], w["two_purple"], w["three_purple"]])
         self.breeding = w["breeding"]
         self.exposure = _share(w["exposure"])  # what cubes lose with a pawn on top of them

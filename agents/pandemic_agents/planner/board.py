@@ -4,32 +4,24 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
+from pandemic_agents.heuristic.numbers import Action, Prompt
 from pandemic_agents.heuristic.policy import Searches, passes_at_once
-from pandemic_agents.heuristic.search import VICTORY, Search, settle
+from pandemic_agents.heuristic.search import VICTORY, Search
 from pandemic_agents.heuristic.weights import DEFAULTS, Weights, emphasised
 from pandemic_agents.planner.board_features import BoardFeatures
-from pandemic_agents.planner.simulator import Candidate, Simulator, step
-from pandemic_env.board.data import actions
-from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.machine import MACHINE, work
-from pandemic_env.board.rules.questions import partner_follows
-from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.variant import Variant
-from pandemic_env.board.views.projection import project
-from pandemic_env.core.bits import count
-from pandemic_env.core.frames import NONE
-from pandemic_env.core.offers import Offers
-from pandemic_env.core.state import BaseState
-from pandemic_env.engine.rulebook import Rulebook
-from pandemic_env.engine.view import View
+from pandemic_agents.planner.rollouts import Candidate, Rollouts, step
+from pandemic_env import View
+from pandemic_env.search import NONE, BaseState, count
+from pandemic_env.search.board import Simulator, State, World
 
 _LEAST_HORIZON: Final = 2
+_PROMPTS: Final = 128
 _SAMENESS: Final = 0.7  # the cost of each better plan that does the same deeds by other roads
 _HOPELESS: Final = 40.0
 _TRIES_FOR_A_PLACE: Final = 4  # lines that differ only in another seat's moves make one plan
 _TIE: Final = 1e-7
 # What these turn up is news, so a plan goes no further.
-_BLIND: Final = [actions.DRAW, actions.DRAW_PLAYER_CARD, actions.SEQUENCE]
+_BLIND: Final = [Action.DRAW, Action.DRAW_PLAYER_CARD, Action.SEQUENCE]
 
 
 def _deeds(line: list[int]) -> tuple[int, ...]:
@@ -39,8 +31,8 @@ def _deeds(line: list[int]) -> tuple[int, ...]:
             [
                 action
                 for action in line
-                if not (actions.DRIVE <= action < actions.DIRECT)
-                and not (actions.SHUTTLE <= action < actions.TREAT)
+                if not (Action.DRIVE <= action < Action.DIRECT)
+                and not (Action.SHUTTLE <= action < Action.TREAT)
             ]
         )
     )
@@ -70,7 +62,7 @@ def _shortlist(search: Search) -> list[tuple[float, list[int]]]:
 
 
 def _is_event(action: int) -> bool:
-    return actions.EVENT <= action < actions.COLOUR
+    return Action.EVENT <= action < Action.COLOUR
 
 
 def _event_of(line: list[int]) -> int:
@@ -78,92 +70,92 @@ def _event_of(line: list[int]) -> int:
 
 
 @final
-class BoardSimulator(Simulator):
-    """The `wide` beam finds candidates, and the `narrow` one plays simulations."""
+class BoardRollouts(Rollouts):
+    """The `wide` beam finds candidates, and the `narrow` one plays rollouts."""
 
-    def __init__(self, rules: Rulebook, variant: Variant, wide: i64, narrow: i64) -> None:
-        super().__init__(rules, variant)
-        weights = Weights(emphasised(DEFAULTS, variant.options.rules_on))
-        self.wide = Searches(weights, variant, wide)
-        self.narrow = Searches(weights, variant, narrow)
-        self.features = BoardFeatures(weights, variant)
-        self.retraced = State(variant)
-        self.retraced_offers = Offers()
+    def __init__(self, view: View, wide: i64, narrow: i64) -> None:
+        super().__init__(World(view), World(view))
+        self.known = Simulator(view)  # what the seat that is asked knows of the world
+        self.retraced = Simulator(view)
+        weights = Weights(emphasised(DEFAULTS, self.known.state.set_up.rules_on))
+        self.wide = Searches(weights, view, wide)
+        self.narrow = Searches(weights, view, narrow)
+        self.features = BoardFeatures(weights, view)
+
+    def state_of(self, view: View) -> BaseState:
+        return State.of(view)
 
     def candidates(self, view: View, most: i64) -> list[Candidate]:
-        s, offers = cast(State, view.known), cast(Offers, view.offers)
-        ruled = self.wide.by_rule(s, view.seat, offers)
+        s = State.of(view)
+        ruled = self.wide.by_rule(s, s.viewer)
         if ruled != NONE:
             return [Candidate([ruled], 0.0)]
-        found = self._plans(s, offers, most)
+        found = self._plans(s, most)
         if s.teams and self.wide.search.best_value >= VICTORY:
             self.wide.players.may_finish = False
-            found = [found[0], *self._plans(s, offers, most - 1)]
+            found = [found[0], *self._plans(s, most - 1)]
             self.wide.players.may_finish = True
         return found
 
-    def _plans(self, s: State, offers: Offers, most: i64) -> list[Candidate]:
-        search = self._searched(self.wide, s, offers)
+    def _plans(self, s: State, most: i64) -> list[Candidate]:
+        search = self._searched(self.wide, s)
         found: list[Candidate] = []
         for deficit, line in _shortlist(search)[: _TRIES_FOR_A_PLACE * most]:
             if len(found) == most:
                 break
-            steps = self._steps(search, s, line)
+            steps = self._steps(s, line)
             if not any(steps == other.steps for other in found):
                 found.append(Candidate(steps, deficit))
         return found
 
-    def has_news(self, view: View) -> bool:
+    def should_replan(self, state: BaseState) -> bool:
         """A line has an Event only as its first move, so each later action is looked at again."""
-        s, offers = cast(State, view.known), cast(Offers, view.offers)
-        if s.stack[-1].kind != kinds.ACTION or not any(map(_is_event, offers.ids())):
+        s = cast(State, state)
+        if s.prompt != Prompt.ACTION or not any(map(_is_event, s.legal_actions())):
             return False
-        return _is_event(self.wide.answer(s, view.seat, offers))
+        return _is_event(self.wide.answer(s, s.viewer))
 
     def quick_plan(self, world: BaseState) -> list[int]:
-        f, known = world.stack[-1], cast(State, self.known)
-        if passes_at_once(f, self.offers):
-            return [actions.PASS]
-        project(cast(State, world), f.seat, known)
-        ruled = self.narrow.by_rule(known, f.seat, self.offers)
+        if passes_at_once(cast(State, world)):
+            return [Action.PASS]
+        self.known.load_view(world, world.decider)
+        known = self.known.state
+        ruled = self.narrow.by_rule(known, known.viewer)
         if ruled != NONE:
             return [ruled]
-        search = self._searched(self.narrow, known, self.offers)
-        return self._steps(search, known, search.tree.line(search.best_node))
+        search = self._searched(self.narrow, known)
+        return self._steps(known, search.tree.line(search.best_node))
 
-    def _searched(self, searches: Searches, s: State, offers: Offers) -> Search:
-        seat = s.stack[-1].seat
-        search = searches.search_for(s, seat)
-        search.explore(s, seat, offers)
+    def _searched(self, searches: Searches, s: State) -> Search:
+        search = searches.search_for(s, s.decider)
+        search.explore(s, s.decider)
         self.nodes += search.tree.size()
         return search
 
-    def _steps(self, search: Search, start: State, line: list[int]) -> list[int]:
+    def _steps(self, start: State, line: list[int]) -> list[int]:
         """A line's real choices, as far as its seat makes them all and learns nothing new."""
-        s, offers, seat = self.retraced, self.retraced_offers, start.stack[-1].seat
-        s.load(start)
+        s, seat = self.retraced.state, start.decider
+        self.retraced.load(start)
         steps = [int(step(self.moment(s), line[0]))]
         for index in range(1, len(line)):
             if line[index - 1] in _BLIND:
                 break
-            search.side.play(s, line[index - 1])
-            settle(s, False)
-            if s.ending or s.stack[-1].seat != seat:
+            self.retraced.try_pick(s, line[index - 1])
+            if s.is_over or s.decider != seat:
                 break
-            MACHINE.list_offers(s, offers)
-            if s.variant.private_hands and offers.allows(actions.TAKE):
+            if s.set_up.private_hands and s.is_legal(Action.TAKE):
                 break  # The search asks for an unseen card only as its first move.
-            if not offers.forced():
+            if not s.is_forced:
                 steps.append(step(self.moment(s), line[index]))
         return steps
 
     def moment(self, state: BaseState) -> i64:
-        s, f = cast(State, state), state.stack[-1]
-        moment = (s.turns * kinds.KIND_SLOTS + f.kind) * 8 + f.seat
-        moment = moment * 64 + count(s.discarded_events | s.removed_events | s.in_force)
-        if s.terrorist is not None and f.seat == s.terrorist.index:
-            return moment * 64 * 16 * 4096 + s.terrorist.actions + s.terrorist.drives
-        seat = s.seats[f.seat]
+        s = cast(State, state)
+        moment = (s.turns * _PROMPTS + s.prompt) * 8 + s.decider
+        moment = moment * 64 + count(s.spent_events | s.events_in_force)
+        if s.bioterrorist is not None and s.decider == s.bioterrorist.index:
+            return moment * 64 * 16 * 4096 + s.bioterrorist.moves_left
+        seat = s.seats[s.decider]
         pieces = seat.hand_size
         for disease in s.diseases:
             pieces = pieces + 16 * disease.supply
@@ -171,19 +163,9 @@ class BoardSimulator(Simulator):
 
     def last_turn(self, state: BaseState, horizon: i64) -> i64:
         """By default a whole round, so that every pawn can answer the plan."""
-        variant = cast(State, state).variant
-        a_round = max(_LEAST_HORIZON, variant.teams if variant.teams else variant.pawns)
+        set_up = cast(State, state).set_up
+        a_round = max(_LEAST_HORIZON, set_up.teams if set_up.teams else set_up.pawns)
         return state.turns + (a_round if horizon == NONE else horizon)
-
-    def run(self, world: BaseState, last_turn: i64) -> bool:
-        s = cast(State, world)
-        while not s.ending:
-            acted = s.actions_left == 0 and s.stack[-1].kind == kinds.ACTION
-            if acted and s.turns >= last_turn and not partner_follows(s):
-                return False
-            if work(s):
-                return not s.ending
-        return False
 
     def describe(self, world: BaseState, viewer: i64, out: list[float]) -> None:
         self.features.describe(cast(State, world), viewer, out)

@@ -9,28 +9,37 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_agents.heuristic.bioterrorist import Bioterrorist
-from pandemic_agents.heuristic.odds import calm_chance
+from pandemic_agents.heuristic.numbers import (
+    ALL_CITIES,
+    Event,
+    Role,
+)
 from pandemic_agents.heuristic.players import Players
 from pandemic_agents.heuristic.research import Project
 from pandemic_agents.heuristic.team import standing
 from pandemic_agents.heuristic.turns import turns_left, turns_to_act, turns_until
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_agents.planner.numbers import add_bits, add_steps, add_zeros
-from pandemic_env.board.data import emergencies, events, roles, strains
-from pandemic_env.board.data.world import ALL_CITIES, PURPLE, STANDARD_COLOURS
-from pandemic_env.board.rules.in_the_lab.awards import prestige
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Disease, Seat
-from pandemic_env.board.rules.questions import infection_rate, protected_spaces
-from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.variant import Variant
-from pandemic_env.board.views.projection import project
-from pandemic_env.core.bits import count, lowest
+from pandemic_env import View
+from pandemic_env.search import count, has, lowest
+from pandemic_env.search.board import (
+    PURPLE,
+    STANDARD_COLOURS,
+    Disease,
+    Seat,
+    Simulator,
+    State,
+)
 
 _SEATS: Final = 4  # the next to act
 _SEAT_FEATURES: Final = 11
 _CUBE_FEATURES: Final = 16
 _CURE_FEATURES: Final = 19
 _SWITCHES: Final = 16
+_STRAIN_CARDS: Final = 10
+_EMERGENCIES: Final = 12
+_EVENTS: Final = 28
+_ROLES: Final = 28
 _SHAPED_OR_KEY: Final = 0b110  # switches that make no difference to who wins
 _FAR: Final = 6
 _DESPAIR: Final = -60.0
@@ -38,16 +47,16 @@ _DESPAIR: Final = -60.0
 
 @final
 class BoardFeatures:
-    def __init__(self, weights: Weights, variant: Variant) -> None:
+    def __init__(self, weights: Weights, view: View) -> None:
         self.w = weights
-        self.players = Players(weights, variant)
-        self.terrorist = Bioterrorist(weights, variant)
-        self.known = State(variant)
+        self.known = Simulator(view)
+        self.players = Players(weights, self.known.state)
+        self.terrorist = Bioterrorist(weights, self.known.state.set_up)
 
     def describe(self, world: State, viewer: i64, out: list[float]) -> None:
         """The players' view, or the viewer's in a team game, and then what rivals hide from it."""
-        s, seat = self.known, viewer if viewer < world.variant.players else world.active
-        project(world, seat, s)
+        s, seat = self.known.state, viewer if viewer < world.set_up.players else world.active
+        self.known.load_view(world, seat)
         self.players.prepare(s, seat)
         self._scores(s, out)
         self._clocks(s, out)
@@ -55,13 +64,13 @@ class BoardFeatures:
         for _rank, colour in sorted([(self._rank(s, c), c) for c in range(STANDARD_COLOURS)]):
             self._cubes(s, s.diseases[colour], out)
             self._cure(s, self.players.research.projects[colour], out)
-        if s.variant.colours > PURPLE:
+        if s.set_up.colours > PURPLE:
             self._cubes(s, s.diseases[PURPLE], out)
         else:
             add_zeros(out, _CUBE_FEATURES)
         for wait in range(i64(_SEATS)):
-            if wait < s.variant.players:
-                self._seat(s, s.seats[(s.active + 1 + wait) % s.variant.players], out)
+            if wait < s.set_up.players:
+                self._seat(s, s.seats[(s.active + 1 + wait) % s.set_up.players], out)
             else:
                 add_zeros(out, _SEAT_FEATURES)
         self._rivals(world, seat, out)
@@ -84,46 +93,50 @@ class BoardFeatures:
         out.append(1.0 / float(turns + 1))
         add_steps(out, turns, 6)
         out.append(float(s.epidemics_left))
-        out.append(float(s.variant.epidemics))
+        out.append(float(s.set_up.epidemics))
         for cards in (2, 4, 8):
-            out.append(calm_chance(s, cards))
-        out.append(float(infection_rate(s)))
+            out.append(s.chance_of_no_epidemic(cards))
+        out.append(float(s.infection_rate))
         out.append(float(s.infection_marker))
         out.append(float(count(s.infection_discard)))
         add_steps(out, s.outbreaks, 7)
-        add_steps(out, len([d for d in s.diseases if d.status != ACTIVE]), 4)
-        add_steps(out, s.variant.pawns - 1, 4)
-        add_bits(out, s.variant.switches & ~_SHAPED_OR_KEY, _SWITCHES)
-        add_bits(out, s.strain_cards, strains.SLOTS)
-        add_bits(out, s.emergencies, emergencies.SLOTS)
+        add_steps(out, len([d for d in s.diseases if d.is_cured]), 4)
+        add_steps(out, s.set_up.pawns - 1, 4)
+        add_bits(out, s.set_up.rules_tensor & ~_SHAPED_OR_KEY, _SWITCHES)
+        add_bits(out, s.strain_cards, _STRAIN_CARDS)
+        add_bits(out, s.emergencies_in_force, _EMERGENCIES)
 
     def _cards_and_roles(self, s: State, out: list[float]) -> None:
         held: i64 = 0
         playing: i64 = 0
         for seat in s.seats:
-            held |= seat.events | seat.stored
+            held |= seat.events | seat.stored_events
             playing |= 1 << seat.role
-        add_bits(out, held, events.SLOTS)
-        add_bits(out, playing, roles.SLOTS)
+        add_bits(out, held, _EVENTS)
+        add_bits(out, playing, _ROLES)
         out.append(float(count(held)))
-        out.append(float(s.variant.events - count(held | s.discarded_events | s.removed_events)))
-        out.append(float(s.is_in_force(events.ONE_QUIET_NIGHT)))
-        out.append(float(s.is_in_force(events.COMMERCIAL_TRAVEL_BAN)))
+        out.append(float(s.set_up.events - count(held | s.spent_events)))
+        out.append(float(has(s.events_in_force, Event.ONE_QUIET_NIGHT)))
+        out.append(float(has(s.events_in_force, Event.COMMERCIAL_TRAVEL_BAN)))
 
     def _rank(self, s: State, colour: i64) -> float:
         disease = s.diseases[colour]
-        if disease.status != ACTIVE:
+        if disease.is_cured:
             return 1000.0 + float(disease.supply)
         return self.players.research.projects[colour].worth
 
     def _cubes(self, s: State, disease: Disease, out: list[float]) -> None:
         threats, odds = self.players.threats, self.players.threats.odds
-        out.append(float(disease.status != ACTIVE))
-        out.append(float(disease.status == ERADICATED))
+        out.append(float(disease.is_cured))
+        out.append(float(disease.is_eradicated))
         out.append(float(disease.colour == s.strain))
         out.append(self.w.by_supply[disease.supply])
-        exposed = ~(protected_spaces(s, disease) | s.quarantined)
-        for cities in (disease.one & ~disease.two, disease.two & ~disease.three, disease.three):
+        exposed = ~(disease.protected | s.quarantined)
+        for cities in (
+            disease.infected & ~disease.two_or_more,
+            disease.two_or_more & ~disease.full,
+            disease.full,
+        ):
             now, later = 0.0, 0.0
             rest: i64 = cities & exposed
             while rest:
@@ -134,26 +147,26 @@ class BoardFeatures:
             out.append(now)
             out.append(later)
         chains, struck = 0.0, 0.0
-        rest = disease.one & exposed
+        rest = disease.infected & exposed
         while rest:
             city = lowest(rest)
             rest &= rest - 1
             struck += odds.struck[city]
-            if disease.three >> city & 1:
-                full = count(s.variant.map.links[city] & disease.three)
+            if disease.full >> city & 1:
+                full = count(s.set_up.links(city) & disease.full)
                 chains += float(full) * (odds.now[city] + 0.5 * odds.later[city])
         out.append(chains)
         out.append(struck)
-        out.append(0.0 if disease.status == ERADICATED else threats.outlooks[disease.colour].cost)
+        out.append(0.0 if disease.is_eradicated else threats.outlooks[disease.colour].cost)
 
     def _cure(self, s: State, project: Project, out: list[float]) -> None:
-        if s.diseases[project.colour].status != ACTIVE:
+        if s.diseases[project.colour].is_cured:
             add_zeros(out, _CURE_FEATURES)
             return
         research, routes = self.players.research, self.players.routes
         holder = s.seats[s.active]
-        for wait in range(s.variant.players, 0, -1):
-            index = (s.active + wait) % s.variant.players
+        for wait in range(s.set_up.players, 0, -1):
+            index = (s.active + wait) % s.set_up.players
             holder = s.seats[index] if project.missing[index] == project.fewest else holder
         out.append(max(_DESPAIR, project.worth))
         out.append(research.best_meeting(s, project))
@@ -174,12 +187,12 @@ class BoardFeatures:
         full: i64 = 0
         useful: i64 = 0
         for disease in s.diseases:
-            full |= disease.three
-            if disease.status == ACTIVE and disease.colour != PURPLE:
+            full |= disease.full
+            if not disease.is_cured and disease.colour != PURPLE:
                 useful |= self.players.research.projects[disease.colour].cities
         nearest: i64 = _FAR
         for other in s.seats:
-            if other is not seat and other.role != roles.CDC:
+            if other is not seat and other.role != Role.CDC:
                 nearest = min(nearest, routes.steps(seat.city, other.city))
         out.append(float(seat.hand_size))
         out.append(float(count(seat.cards & useful)))
@@ -188,25 +201,25 @@ class BoardFeatures:
         out.append(self.w.to_threat[routes.to_nearest(seat.city, full)])
         out.append(float(nearest))
         out.append(float(seat.doses))
-        for role in (roles.MEDIC, roles.RESEARCHER, roles.DISPATCHER, roles.SCIENTIST):
+        for role in (Role.MEDIC, Role.RESEARCHER, Role.DISPATCHER, Role.SCIENTIST):
             out.append(float(seat.role == role))
 
     def _rivals(self, world: State, viewer: i64, out: list[float]) -> None:
-        terrorist = world.terrorist
+        terrorist = world.bioterrorist
         if terrorist is None:
             add_zeros(out, 4)
         else:
             self.terrorist.prepare(world, terrorist.index)
             out.append(max(_DESPAIR, self.terrorist.value(world)))
             out.append(float(terrorist.hand_size))
-            out.append(float(terrorist.captured))
+            out.append(float(terrorist.is_captured))
             out.append(float(count(terrorist.suspects)))
         if not world.teams:
             add_zeros(out, 4)
             return
         own = viewer // 2
         rivals = [team for team in world.teams if team.index != own]
-        lead = prestige(world, world.teams[own]) - max([prestige(world, team) for team in rivals])
+        lead = world.teams[own].prestige - max([team.prestige for team in rivals])
         out.append(float(lead))
         out.append(float(lead >= 0))
         best = max([standing(self.w, world, team.index) for team in rivals])

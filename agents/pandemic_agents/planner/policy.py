@@ -2,24 +2,18 @@
 
 import math
 import zlib
-from functools import lru_cache, partial
-from typing import Final, cast
+from functools import partial
+from typing import Final
 
 import numpy as np
 
-from pandemic_agents.planner.board import BoardSimulator
-from pandemic_agents.planner.dice import DiceSimulator
+from pandemic_agents.planner.board import BoardRollouts
+from pandemic_agents.planner.dice import DiceRollouts
 from pandemic_agents.planner.race import MOST_WORLDS, Chances, Race
-from pandemic_agents.planner.simulator import Agenda, Candidate, Simulator
+from pandemic_agents.planner.rollouts import Agenda, Candidate, Rollouts
 from pandemic_agents.planner.values import HEADS, Values, shipped_values
-from pandemic_env.board.rules.variant import Variant as BoardVariant
-from pandemic_env.core.frames import NONE
-from pandemic_env.core.state import BaseVariant
-from pandemic_env.dice.rules.variant import Variant as DiceVariant
-from pandemic_env.engine.rulebook import rulebook_named
-from pandemic_env.engine.view import View
-from pandemic_env.errors import OptionError, PandemicError
-from pandemic_env.policies import Policy
+from pandemic_env import OptionError, Options, PandemicError, Policy, View
+from pandemic_env.search import NONE
 
 # The dice game has a decision after every roll, so each gets less.
 NODES: Final = {"board": 100_000, "dice": 20_000}
@@ -31,13 +25,18 @@ NODES_FOR_A_TURN: Final = 500
 # The widths of the beam that finds plans, and of the one that plays simulations.
 BEAMS: Final = {"board": (32, 2), "dice": (12, 2)}
 
+_SET_UPS_KEPT: Final = 64
+_ROLLOUTS: Final[dict[Options, Rollouts]] = {}
 
-@lru_cache(maxsize=64)
-def simulator_for(variant: BaseVariant) -> Simulator:
-    rules = rulebook_named(variant.resolved.game)
-    if isinstance(variant, BoardVariant):
-        return BoardSimulator(rules, variant, *BEAMS["board"])
-    return DiceSimulator(rules, cast(DiceVariant, variant), *BEAMS["dice"])
+
+def rollouts_for(view: View) -> Rollouts:
+    """Their buffers take a while to make, so games with equal options share them."""
+    if (rollouts := _ROLLOUTS.get(view.options)) is None:
+        if len(_ROLLOUTS) == _SET_UPS_KEPT:
+            _ROLLOUTS.clear()
+        kind = BoardRollouts if view.options.game == "board" else DiceRollouts
+        rollouts = _ROLLOUTS[view.options] = kind(view, *BEAMS[view.options.game])
+    return rollouts
 
 
 def _plans_for(share: float) -> int:
@@ -74,36 +73,38 @@ class Planner:
         return partial(self._answer, Agenda())
 
     def _answer(self, agenda: Agenda, view: View) -> int:
-        if view.offers is None:
+        if view.prompt is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
-        simulator = simulator_for(view.known.seating)
-        planned = agenda.follow(simulator.moment(view.known), view.offers)
-        if planned == NONE or simulator.has_news(view):
-            return agenda.begin(self._best(simulator, view).steps)
+        rollouts = rollouts_for(view)
+        state = rollouts.state_of(view)
+        planned = agenda.follow(rollouts.moment(state), state)
+        if planned == NONE or rollouts.should_replan(state):
+            return agenda.begin(self._best(rollouts, view).steps)
         return planned
 
-    def _best(self, simulator: Simulator, view: View) -> Candidate:
+    def _best(self, rollouts: Rollouts, view: View) -> Candidate:
         game = view.options.game
         budget = self.nodes or NODES[game]
         plans = self.plans or _plans_for(budget / NODES[game])
-        candidates = simulator.candidates(view, plans)
+        candidates = rollouts.candidates(view, plans)
         if len(candidates) == 1:
             return candidates[0]
         values = self.values or shipped_values(game)
-        usual = simulator.last_turn(view.known, NONE) - view.known.turns
+        state = rollouts.state_of(view)
+        usual = rollouts.last_turn(state, NONE) - state.turns
         horizon = self.horizon or min(usual, max(1, budget // NODES_FOR_A_TURN))
         head = HEADS.index(view.side) if view.side in HEADS else 0
         first_seed = zlib.crc32(view.observe()["observation"].data) * MOST_WORLDS
 
         def trial(running: list[int], worlds: range) -> tuple[Chances, int]:
-            before = simulator.nodes
+            before = rollouts.nodes
             seeds = range(first_seed + worlds.start, first_seed + worlds.stop)
             field = [candidates[index] for index in running]
-            leaves = simulator.simulate(view, field, seeds, horizon)
+            leaves = rollouts.simulate(view, field, seeds, horizon)
             chances = np.array(leaves.outcomes, np.float64)
             features = np.array(leaves.features, np.float32).reshape(-1, values.inputs)
             chances[chances == NONE] = values.chances(features)[:, head]
-            return chances.reshape(len(worlds), -1), simulator.nodes - before
+            return chances.reshape(len(worlds), -1), rollouts.nodes - before
 
         nodes = budget * math.log(len(candidates), plans)
         deficits = [candidate.deficit for candidate in candidates]

@@ -2,11 +2,11 @@
 
 Things are numbers here. `names(kind)` lists the names of one kind of thing in the order of their
 numbers, and `number(kind, name)` looks one up. A set of spaces, cards or seats is an integer with a
-bit for each member, which `search.bits` reads. A City card has the number of its city.
+bit for each member, which `search.members` lists. A City card has the number of its city.
 
 Example:
     >>> from pandemic_env import Game
-    >>> from pandemic_env.search import bits, board
+    >>> from pandemic_env.search import board, count
     >>> game = Game.new("introductory", players=2, seed=1)
     >>> state = board.State.of(game.view(game.agent))
     >>> seat = state.seats[state.viewer]
@@ -14,7 +14,7 @@ Example:
     'atlanta'
     >>> state.set_up.distance(seat.city, board.number("space", "paris"))
     3
-    >>> sum(bits.count(disease.full) for disease in state.diseases)
+    >>> sum(count(disease.full) for disease in state.diseases)
     3
 """
 

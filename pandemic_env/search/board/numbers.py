@@ -46,8 +46,9 @@ def names(kind: str) -> tuple[str, ...]:
 
     Args:
         kind: `space`, `colour`, `role`, `event` (Events, and then the role powers that are timed
-            like them), `card` (Player cards), `verb` (whose number is also its action id),
-            `prompt`, `phase`, `strain_card`, `emergency_event`, `bonus_card`, `award` or `dish`.
+            like them), `card` (Player cards), `verb`, `prompt`, `phase`, `strain_card`,
+            `emergency_event`, `bonus_card`, `award` or `dish`. A verb's number is also its action
+            id, and the number of the prompt for that move's picks.
 
     Raises:
         OptionError: There is no such kind.
@@ -90,8 +91,8 @@ def cities_of(colour: i64) -> i64:
     """The set of the twelve cities of a colour. Purple has none.
 
     Example:
-        >>> from pandemic_env.search import bits, board
-        >>> bits.count(board.cities_of(0))
+        >>> from pandemic_env.search import board, count
+        >>> count(board.cities_of(0))
         12
     """
     return world.cities_of(colour)
