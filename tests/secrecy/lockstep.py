@@ -12,11 +12,13 @@ from pandemic_env.board.options import resolve
 from pandemic_env.board.rules.storage import STORAGE
 from secrecy.evidence import HIM, confidants, evidence, secrets
 from secrecy.parallel import parallel_transcript
+from secrecy.searches import searched
 from secrecy.stories import dealt_start, late_start, tell
 from secrecy.twins import DriftError, twin_of
 
 # A log replays its game, and a sampled world deals one, so these are asked for less often.
 _SLOW_EVERY = 12
+_SEARCH_EVERY = 24
 
 
 @dataclass
@@ -139,6 +141,8 @@ def _transcript(story, watchers):
                 given = _from_env(env, last) | _from_view(env.game.view(agent))
                 if len(transcript) % _SLOW_EVERY == 0 or moment is story.moments[-1]:
                     given |= _slow_to_make(env.game, agent) | _from_batch(batch, previous, moment)
+                if len(transcript) % _SEARCH_EVERY == 0:
+                    given |= {"search": searched(env.game.view(agent))}
                 transcript.append((moment, dict.fromkeys(_SLOW_CHANNELS) | given))
             if moment.agent is None or moment is not story.moments[-1]:
                 env.step(next(actions, None))
@@ -167,7 +171,7 @@ def _from_view(view):
     }
 
 
-_SLOW_CHANNELS = ("log", "world", "pickle", "batch")
+_SLOW_CHANNELS = ("log", "world", "pickle", "batch", "search")
 
 
 def _slow_to_make(game, agent):
