@@ -59,15 +59,15 @@ def test_a_win_comes_first_however_small_the_limit():
 
 
 def test_plans_that_spend_no_card_are_kept_before_those_that_do():
-    game = game_at(player(city="santiago", hand=["santiago", "airlift"]))
-    free = len(plans_of(game_at(player(city="santiago"))))
+    game = game_at(player("medic", "osaka", hand=["osaka", "airlift"]))
+    free = len(plans_of(game_at(player("medic", "osaka"))))
     plans = plans_of(game, limit=free + 5)
     assert [plan.state.seats[0].hand_size for plan in plans] == [2] * free + [1] * 5
     assert len({plan.observation.tobytes() for plan in plans}) == len(plans)
 
 
 def test_a_forecast_under_way_has_a_plan_for_each_order():
-    game = game_at(player(hand=["forecast"]), infection_deck=YELLOW[:6], actions_left=1)
+    game = game_at(player("medic", hand=["forecast"]), infection_deck=YELLOW[:6], actions_left=1)
     game.play(f"event forecast {' '.join(YELLOW[:3])}", partial=True)
     stays = [plan for plan in plans_of(game) if city_after(plan) == "atlanta"]
     assert len(stays) == 3 * 2
