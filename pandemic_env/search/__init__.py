@@ -19,7 +19,7 @@ Example:
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, lowest, members, set_of
 from pandemic_env.core.frames import NONE
-from pandemic_env.search import board
+from pandemic_env.search import board, dice
 from pandemic_env.search.plans import Plan, turn_plans
 from pandemic_env.search.simulator import BaseSimulator
 from pandemic_env.search.state import BaseState
@@ -34,6 +34,7 @@ __all__ = [
     "bit",
     "board",
     "count",
+    "dice",
     "has",
     "lowest",
     "members",

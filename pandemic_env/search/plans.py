@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pandemic_env.engine.view import View
 from pandemic_env.errors import OptionError
-from pandemic_env.search import board
+from pandemic_env.search import board, dice
 from pandemic_env.search.simulator import BaseSimulator
 from pandemic_env.search.state import BaseState
 
@@ -104,7 +104,8 @@ def turn_plans(view: View, limit: Any = 500) -> list[Plan]:
 
 
 def _simulator_for(view: View) -> BaseSimulator:
-    return board.Simulator(view)
+    is_dice = isinstance(view, View) and view.rules.name == "dice"
+    return dice.Simulator(view) if is_dice else board.Simulator(view)
 
 
 def _rank(simulator: BaseSimulator) -> i64:
