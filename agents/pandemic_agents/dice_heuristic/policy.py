@@ -1,93 +1,99 @@
-"""The policy: which prompts are searched, and which have a rule of their own."""
+"""The policy. It answers some prompts by a fixed rule, and the others by a search."""
 
 from collections.abc import Mapping
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_agents.dice_heuristic.research import chance_now
+from pandemic_agents.dice_heuristic.numbers import Action, Phase, Prompt
 from pandemic_agents.dice_heuristic.search import Search
-from pandemic_agents.dice_heuristic.weights import Weights, with_defaults
-from pandemic_env.core import tally
-from pandemic_env.core.bits import count
-from pandemic_env.core.offers import Offers
-from pandemic_env.dice.data import actions
-from pandemic_env.dice.rules import kinds
-from pandemic_env.dice.rules.cures import within_reach
-from pandemic_env.dice.rules.state import ACTIONS, State
-from pandemic_env.dice.rules.variant import Variant
-from pandemic_env.engine.view import View
-from pandemic_env.errors import OptionError, PandemicError
+from pandemic_agents.dice_heuristic.weights import DEFAULTS, Weights
+from pandemic_agents.tuning import with_changes
+from pandemic_env import OptionError, PandemicError, View
+from pandemic_env.search import count, tally
+from pandemic_env.search.dice import SetUp, State
 
-_VARIANTS_KEPT: Final = 64
+_SET_UPS_KEPT: Final = 64
 
 
 @final
 class DiceHeuristic:
-    """Its answer depends on the view alone, so one instance can play any seats of any games.
+    """A fast policy for the dice game, which plans its unspent dice by a beam search.
 
-    `weights` replaces some of those in `weights.json`. `width` is that of the beam.
+    Its answer depends on the view alone, so one instance can play any seats of any games.
+
+    Args:
+        weights: Replacements for some of the weights in `weights.json`.
+        width: How many unfinished plans the beam search keeps.
+
+    Raises:
+        OptionError: A weight is unknown or not positive, or the width is below 1.
+
+    Example:
+        >>> from pandemic_agents.dice_heuristic import DiceHeuristic
+        >>> from pandemic_env import Game
+        >>> game = Game.new("introductory", game="dice", players=2, seed=1)
+        >>> view = game.view(game.agent)
+        >>> DiceHeuristic({"biohazard": 20})(view) in view.legal_actions()
+        True
     """
 
     def __init__(self, weights: Mapping[str, float] | None = None, width: int = 4) -> None:
         if width < 1:
             raise OptionError(f"width must be at least 1, not {width}")
-        self.weights = with_defaults(weights or {})
+        self.weights = with_changes(DEFAULTS, weights or {})
         self.width = width
         self._w = Weights(self.weights)
-        self._searches: dict[Variant, Search] = {}
+        self._searches: dict[SetUp, Search] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         return DiceHeuristic, (self.weights, self.width)
 
     def __call__(self, view: View) -> int:
-        s, offers = view.known, view.offers
-        if not isinstance(s, State):
+        if view.options.game != "dice":
             raise PandemicError("DiceHeuristic plays the dice game only")
-        if offers is None:
+        if view.prompt is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
-        return self.answer(s, offers)
-
-    def answer(self, s: State, offers: Offers) -> i64:
-        f = s.stack[-1]
-        if f.kind == kinds.DRAFT:
-            return max([(self._w.roles[role - actions.ROLE], role) for role in offers.ids()])[1]
-        if f.kind == kinds.PLACE_ZONE:
-            return offers.at(0)
-        if f.kind == kinds.BIOHAZARDS:
-            return actions.ISOLATE
-        if f.kind == kinds.CURE_ROLL:
-            wins = count(s.cured) + 1 == s.variant.colours
-            return (
-                actions.HAZARD
-                if wins or s.marker + f.number < len(s.variant.track)
-                else actions.PASS
-            )
-        if f.kind in (kinds.EPIDEMIC, kinds.FAILED_CURE):
-            # The score doesn't look ahead to an epidemic's roll, or to a Hot Zone die's next face.
-            return actions.PASS
-        if f.kind == actions.CURE:
-            return _likeliest_cure(s, offers)
-        # While the current player has dice, it is too soon to tell what others should do.
-        too_soon = f.kind == kinds.WINDOW and s.phase == ACTIONS
-        answer = actions.PASS if too_soon else self.search_for(s.variant).best_answer(s, offers)
-        if answer == actions.PASS and offers.allows(actions.CURE) and within_reach(s, s.player()):
-            return actions.CURE
-        return actions.WAIT if answer == actions.PASS and offers.allows(actions.WAIT) else answer
-
-    def search_for(self, variant: Variant) -> Search:
-        if variant not in self._searches:
-            if len(self._searches) == _VARIANTS_KEPT:
+        s = State.of(view)
+        if s.set_up not in self._searches:
+            if len(self._searches) == _SET_UPS_KEPT:
                 self._searches.clear()
-            self._searches[variant] = Search(self._w, variant, self.width)
-        return self._searches[variant]
+            self._searches[s.set_up] = Search(self._w, view, self.width)
+        return choose_action(self._searches[s.set_up], s)
 
 
-def _likeliest_cure(s: State, offers: Offers) -> i64:
-    best, best_chance = offers.at(0), 0.0
-    for index in range(offers.size()):
-        colour = offers.at(index) - actions.COLOUR
-        chance = chance_now(s, colour, tally.number(s.player().samples, colour))
+def choose_action(search: Search, s: State) -> i64:
+    """The heuristic's answer for whichever seat is asked."""
+    prompt = s.prompt
+    if prompt == Prompt.DRAFT:
+        return max([(search.w.roles[role - Action.ROLE], role) for role in s.legal_actions()])[1]
+    if prompt == Prompt.PLACE_ZONE:
+        return s.legal_actions()[0]
+    if prompt == Prompt.BIOHAZARDS:
+        return Action.ISOLATE
+    if prompt == Prompt.CURE_ROLL:
+        # Each of the Hazardous Samples that the cure needs moves the infection marker.
+        wins = count(s.cured) + 1 == s.set_up.colours
+        return Action.HAZARD if wins or s.picked_number < s.spaces_left else Action.PASS
+    if prompt in (Prompt.EPIDEMIC, Prompt.FAILED_CURE):
+        # The score doesn't look ahead to an epidemic's roll, or to a Hot Zone die's next face.
+        return Action.PASS
+    if prompt == Prompt.CURE:
+        return _likeliest_cure(s)
+    # While the active seat has dice to spend, it is too soon to tell what others should do.
+    too_soon = prompt == Prompt.WINDOW and s.phase == Phase.ACTIONS
+    action = Action.PASS if too_soon else search.best_action(s)
+    if action == Action.PASS and s.is_legal(Action.CURE) and s.curable:
+        return Action.CURE
+    return Action.WAIT if action == Action.PASS and s.is_legal(Action.WAIT) else action
+
+
+def _likeliest_cure(s: State) -> i64:
+    actions = s.legal_actions()
+    best, best_chance = actions[0], 0.0
+    for action in actions:
+        colour = action - Action.COLOUR
+        chance = s.cure_chance(colour, tally.number(s.active_seat.samples, colour))
         if chance > best_chance:
-            best, best_chance = offers.at(index), chance
+            best, best_chance = action, chance
     return best

@@ -1,207 +1,191 @@
-"""A beam search over the moves that hold no chance, made by the engine on copies of the view."""
+"""A beam search over the moves that roll no dice."""
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_agents.dice_heuristic.score import SLOTS, Score
-from pandemic_agents.dice_heuristic.weights import Weights
-from pandemic_env.core import tally
-from pandemic_env.core.bits import has, set_of
-from pandemic_env.core.frames import NONE, Frame
-from pandemic_env.core.offers import Offers
-from pandemic_env.dice.data import actions, cards, faces
-from pandemic_env.dice.data.world import SPENT_ZONE
-from pandemic_env.dice.rules import kinds
-from pandemic_env.dice.rules.kinds import EFFECT_KIND, KINDS
-from pandemic_env.dice.rules.state import ACTIONS, START, State
-from pandemic_env.dice.rules.variant import Variant
-
-_RECOVERY: Final = EFFECT_KIND + cards.RECOVER_DICE
-# Events that help the dice still to be spent. The others wait until the step is about to end.
-_EARLY_EFFECTS: Final = set_of(
-    [cards.MOVE_PAWNS, cards.TREAT_ANYWHERE, cards.COLLECT, cards.HOSPITAL, cards.RECOVER_DICE]
+from pandemic_agents.dice_heuristic.numbers import (
+    EARLY_EFFECTS,
+    Action,
+    Effect,
+    Faces,
+    Phase,
+    Prompt,
 )
+from pandemic_agents.dice_heuristic.score import Score
+from pandemic_agents.dice_heuristic.weights import Weights
+from pandemic_env import View
+from pandemic_env.search import NONE, has, tally
+from pandemic_env.search.dice import Simulator, State
+
 _MOST_MOVES: Final = 9
-_EFFORT: Final = 0.01  # so that no move is made for nothing
+_MOVE_COST: Final = 0.01  # so that no move is made for nothing
 _WORST: Final = -1e18
-
-
-def _is_turn_prompt(kind: i64) -> bool:
-    """Whether `pass` leaves the pieces as they are."""
-    return kinds.TURN <= kind <= kinds.WINDOW or kind == kinds.DICE_DRAWN
-
-
-def _rolls_dice(f: Frame) -> bool:
-    if f.kind == actions.REROLL_ZONE:
-        return f.step == 1
-    return f.kind == _RECOVERY or (f.kind >= kinds.BIOHAZARDS and f.kind != kinds.OUTBREAKS)
-
-
-def _repeats_left(f: Frame) -> i64:
-    """How many more times a move that may stop here could act."""
-    if f.kind == kinds.FURTHER_TREATMENT:
-        return f.number
-    between = f.step == 1 and f.space == NONE and f.pawn == NONE
-    return f.number if between and EFFECT_KIND <= f.kind < kinds.TURN else 0
 
 
 @final
 class Plan:
-    def __init__(self, variant: Variant) -> None:
-        self.state = State(variant)
-        self.offers = Offers()
-        self.first: i64 = NONE
+    """A place in the beam: an unfinished plan's state, its first action and its rank."""
+
+    def __init__(self, view: View) -> None:
+        self.simulator: Final = Simulator(view)
+        self.first: i64 = NONE  # NONE while the place is empty
         self.rank = _WORST
 
 
 @final
 class Search:
-    """It keeps scratch space, and nothing that sways an answer."""
+    """The search for one set-up. It holds reusable buffers only, so no call affects another."""
 
-    def __init__(self, w: Weights, variant: Variant, width: i64) -> None:
-        self.w = w
-        self.variant = variant
-        self.score = Score(w)
-        self.beam = [Plan(variant) for _ in range(width)]
-        self.next_beam = [Plan(variant) for _ in range(width)]
-        self.picks = [Plan(variant)]  # one for each pick of the move being tried
-        self.luck = State(variant).chance  # for the few moves that roll a die on the way
-        self.acting = False  # whether the seat asked is the one with dice to spend
-        self.closing = False
-        self.moves: i64 = 0
-        # The best plan so far: its worth, its first answer, the face to roll again, and the
-        # samples that the player then holds.
-        self.best = _WORST
-        self.first: i64 = NONE
-        self.reroll: i64 = NONE
-        self.samples: i64 = 0
-        self.worths: dict[int, float] = {}  # of the best plan after each first answer
-        self.nodes: i64 = 0  # the plans ever judged
+    def __init__(self, w: Weights, view: View, width: i64) -> None:
+        self.w: Final = w
+        self.view: Final = view  # any of this set-up, to make simulators from
+        self.score: Final = Score(w, view)
+        self.beam = [Plan(view) for _ in range(width)]
+        self.next_beam = [Plan(view) for _ in range(width)]
+        self.simulators: Final[list[Simulator]] = []  # one for each pick of the move being tried
+        self.acting = False  # whether the seat that is asked has dice to spend
+        self.step_is_ending = False  # whether moves that can wait must be tried now
+        self.moves: i64 = 0  # the length of the plans being tried
+        # The best plan so far.
+        self.best_value = _WORST
+        self.best_first: i64 = NONE  # its first action
+        self.best_reroll: i64 = NONE  # the face of a die that it leaves to be rolled again
+        self.best_samples: i64 = 0  # the samples that the active seat has at its end
+        self.action_values: Final[dict[int, float]] = {}  # of each first action's best plan
+        self.nodes: i64 = 0  # the plans evaluated, in all searches so far
 
-    def best_answer(self, s: State, offers: Offers) -> i64:
-        f = s.stack[-1]
-        self.acting = f.seat == s.active and s.phase == ACTIONS
-        self.score.prepare(s, self.picks[0].state)
-        self.worths.clear()
-        self._search(s, offers, f.kind != kinds.ACTION)
-        if f.kind != kinds.ACTION:
-            return self.first
-        if self.reroll != NONE and self._may_roll_first(s):
-            return actions.REROLL + self.reroll
-        if self.first == actions.PASS:
-            self._search(s, offers, True)
-        return self.first
+    def best_action(self, s: State) -> i64:
+        """The first action of the best plan, or a reroll of a die that this plan doesn't need."""
+        self.acting = s.decider == s.active and s.phase == Phase.ACTIONS
+        self.score.prepare(s)
+        self.action_values.clear()
+        self._search(s, step_is_ending=s.prompt != Prompt.ACTION)
+        if s.prompt != Prompt.ACTION:
+            return self.best_first
+        if self.best_reroll != NONE and self._may_reroll_first(s):
+            return Action.REROLL + self.best_reroll
+        if self.best_first == Action.PASS:
+            self._search(s, step_is_ending=True)
+        return self.best_first
 
-    def _may_roll_first(self, s: State) -> bool:
+    def _may_reroll_first(self, s: State) -> bool:
         """It is best to plan with the new face known, unless the roll could spoil the plan."""
-        if self.first == actions.PASS:
+        first = self.best_first
+        if first == Action.PASS:
             return True
-        samples = self.samples > tally.total(s.player().samples)
-        spoils = self.score.threats.to_epidemic == 1 and s.turn.shields == 0
-        spoils = spoils and (samples or actions.CLEAR <= self.first < actions.SAMPLE)
-        halves = s.turn.showing >= tally.of(faces.SIDES)
-        return not (spoils or halves or self.first >= actions.EVENT)
+        # An epidemic would empty the Treatment Center, and a roll ends a half-used die.
+        collects = self.best_samples > tally.total(s.active_seat.samples)
+        needs_center = collects or Action.CLEAR <= first < Action.SAMPLE
+        risks_epidemic = s.spaces_to_epidemic == 1 and s.turn.biohazards_to_ignore == 0
+        half_used = s.turn.faces & Faces.HALF_USED != 0
+        return not ((risks_epidemic and needs_center) or half_used or first >= Action.EVENT)
 
-    def _search(self, s: State, offers: Offers, closing: bool) -> None:
-        self.closing, self.moves = closing, 0
-        self.best, self.first, self.reroll = _WORST, offers.at(0), NONE
-        if _is_turn_prompt(s.stack[-1].kind):
-            self._judge(s, actions.PASS)
+    def _search(self, s: State, step_is_ending: bool) -> None:
+        self.step_is_ending, self.moves = step_is_ending, 0
+        self.best_value, self.best_first, self.best_reroll = _WORST, NONE, NONE
+        if s.is_between_moves:
+            self._evaluate(s, Action.PASS)
+        else:
+            self.best_first = s.legal_actions()[0]
         self._clear_next_beam()
         self.moves = 1
-        self._try_each(s, offers, NONE, 0)
+        self._try_each_pick(s, NONE, 0)
         while self.moves < _MOST_MOVES and self.next_beam[0].first != NONE:
             self.beam, self.next_beam = self.next_beam, self.beam
             self._clear_next_beam()
             self.moves += 1
             for plan in self.beam:
                 if plan.first != NONE:
-                    _list_offers(plan)
-                    self._try_each(plan.state, plan.offers, plan.first, 0)
+                    self._try_each_pick(plan.simulator.state, plan.first, 0)
 
     def _clear_next_beam(self) -> None:
         for plan in self.next_beam:
             plan.first, plan.rank = NONE, _WORST
 
-    def _try_each(self, s: State, offers: Offers, first: i64, depth: i64) -> None:
-        if depth == len(self.picks):
-            self.picks.append(Plan(self.variant))
-        after, kind = self.picks[depth], s.stack[-1].kind
-        # Which crosses pay matters little, so it is weighed only when it is asked.
-        size = 1 if kind == kinds.PAYMENT and first != NONE else offers.size()
-        for index in range(size):
-            action = offers.at(index)
-            if action == actions.ITSELF or (_is_turn_prompt(kind) and not self._is_due(s, action)):
+    def _try_each_pick(self, s: State, first: i64, depth: i64) -> None:
+        """Try each way to complete one move. `depth` counts the picks that it has had."""
+        if depth == len(self.simulators):
+            self.simulators.append(Simulator(self.view))
+        simulator, between_moves = self.simulators[depth], s.is_between_moves
+        after, actions = simulator.state, s.legal_actions()
+        # It matters little which crosses pay, so they are compared only when that is the question.
+        if s.prompt == Prompt.PAY_CROSSES and first != NONE:
+            actions = actions[:1]
+        for legal in actions:
+            action = i64(legal)
+            if action == Action.ITSELF or (between_moves and not self._is_worth_trying(s, action)):
                 continue
-            after.state.load_public(s)
-            after.state.chance.load(self.luck)
             opening = action if first == NONE else first
-            if _make(after.state, action):
-                _list_offers(after)
-                self._try_each(after.state, after.offers, opening, depth + 1)
+            if simulator.try_pick(s, action):
+                self._try_each_pick(after, opening, depth + 1)
             else:
-                self._keep(after.state, opening, self._judge(after.state, opening))
+                self._add_to_beam(after, opening, self._evaluate(after, opening))
 
-    def _is_due(self, s: State, action: i64) -> bool:
-        """Moves with many picks are tried only as a plan's first."""
-        if action >= actions.EVENT:
-            effect = s.variant.events[action - actions.EVENT].effect
-            if s.phase == START or effect == cards.IGNORE_BIOHAZARDS:
-                return s.phase == START and effect == cards.IGNORE_BIOHAZARDS
-            return self.moves == 1 and (self.closing or has(_EARLY_EFFECTS, effect))
-        if action == actions.EVACUATE or action == actions.REROLL_ZONE:
-            return self.moves == 1 and self.closing
-        if action == actions.HELICOPTER:
+    def _is_worth_trying(self, s: State, action: i64) -> bool:
+        """Whether to try a move here. Those with many picks are tried only as a plan's first."""
+        if action >= Action.EVENT:
+            effect = s.set_up.events[action - Action.EVENT].effect
+            if s.phase == Phase.START or effect == Effect.IGNORE_BIOHAZARDS:
+                return s.phase == Phase.START and effect == Effect.IGNORE_BIOHAZARDS
+            return self.moves == 1 and (self.step_is_ending or has(EARLY_EFFECTS, effect))
+        if action == Action.EVACUATE or action == Action.REROLL_ZONE:
+            return self.moves == 1 and self.step_is_ending
+        if action == Action.HELICOPTER:
             return self.moves == 1
-        return actions.WAIT < action < actions.REROLL and action != actions.CURE
+        return Action.WAIT < action < Action.REROLL and action != Action.CURE
 
-    def _judge(self, s: State, first: i64) -> float:
-        """Note the plan if it is the best to stop at, and rank it by what more it promises."""
-        w, score, f = self.w, self.score, s.stack[-1]
-        worth = score.of(s) - _EFFORT * float(self.moves)
-        worth -= score.threats.drawn * float(f.number) if f.kind == kinds.INFECTION else 0.0
-        promise, roll = w.promise * w.die * float(_repeats_left(f)), 0.0
-        if self.acting and (s.turn.showing or f.kind == _RECOVERY):
-            score.appraise_faces(s)
-            roll = score.roll_worth(s)
-            dice = tally.total(s.turn.showing & (tally.of(faces.SIDES) - 1))
-            worth += max(0.0, roll) * w.rerolls[dice]
-            worth += roll * float(min(f.number, s.turn.spent)) if f.kind == _RECOVERY else 0.0
-            for slot in range(i64(SLOTS)):
-                gain = max(0.0, score.gains[slot] - max(0.0, roll))
-                promise += w.promise * gain * w.rerolls[tally.number(s.turn.showing, slot)]
+    def _evaluate(self, s: State, first: i64) -> float:
+        """Record the value of stopping in this state, and return its rank for the beam.
+
+        The value counts unspent dice as rolled again. The rank adds what using them might gain.
+        """
+        w, score, turn = self.w, self.score, s.turn
+        value = score.of(s) - _MOVE_COST * float(self.moves)
+        value -= score.threats.draw_cost * float(s.dice_to_draw)
+        promise, reroll = w.promise * w.die * float(s.repeats_left), 0.0
+        recovering, showing = s.prompt == Prompt.RECOVER_DICE, turn.faces
+        if self.acting and (showing or recovering):
+            score.estimate_face_gains(s)
+            reroll = score.reroll_gain(s)
+            value += max(0.0, reroll) * w.rerolls[turn.unspent_dice]
+            value += reroll * float(min(s.picked_number, turn.spent_dice)) if recovering else 0.0
+            for index in range(i64(len(score.faces))):
+                face: i64 = score.faces[index]
+                if has(showing, face):
+                    gain = max(0.0, score.face_gains[face] - max(0.0, reroll))
+                    promise += w.promise * gain * w.rerolls[turn.showing(face)]
         self.nodes += 1
-        if worth > self.worths.get(first, _WORST):
-            self.worths[first] = worth
-        if worth > self.best:
-            self.best, self.first = worth, first
-            self.reroll = self._poorest_face(s) if roll > 0.0 else NONE
-            self.samples = tally.total(s.player().samples)
-        return worth + promise
+        if value > self.action_values.get(first, _WORST):
+            self.action_values[first] = value
+        if value > self.best_value:
+            self.best_value, self.best_first = value, first
+            self.best_reroll = self._least_useful_face(s) if reroll > 0.0 else NONE
+            self.best_samples = tally.total(s.active_seat.samples)
+        return value + promise
 
-    def poorest_reroll(self, s: State) -> i64:
-        """The answer that rolls the least useful die again, or NONE. It follows a search of `s`."""
+    def least_useful_reroll(self, s: State) -> i64:
+        """The action that rolls the least useful die again, or NONE. Search `s` first."""
         self.score.of(s)
-        self.score.appraise_faces(s)
-        face = self._poorest_face(s)
-        return NONE if face == NONE else actions.REROLL + face
+        self.score.estimate_face_gains(s)
+        face = self._least_useful_face(s)
+        return NONE if face == NONE else Action.REROLL + face
 
-    def _poorest_face(self, s: State) -> i64:
-        poorest: i64 = NONE
-        for slot in range(i64(faces.SIDES)):
-            gains = self.score.gains
-            if tally.number(s.turn.showing, slot) and (
-                poorest == NONE or gains[slot] < gains[poorest]
+    def _least_useful_face(self, s: State) -> i64:
+        score, showing = self.score, s.turn.faces & ~Faces.HALF_USED
+        least: i64 = NONE
+        for index in range(i64(len(score.faces))):
+            face: i64 = score.faces[index]
+            if has(showing, face) and (
+                least == NONE or score.face_gains[face] < score.face_gains[least]
             ):
-                poorest = slot
-        return NONE if poorest == NONE else s.player().card.sides[poorest]
+                least = face
+        return least
 
-    def _keep(self, s: State, first: i64, rank: float) -> None:
-        """Put a plan that can go on in the beam, unless it is there in another order."""
-        f = s.stack[-1]
-        goes_on = f.kind == kinds.ACTION and self.acting and s.turn.showing != 0
-        if s.ending or not (goes_on or _repeats_left(f)):
+    def _add_to_beam(self, s: State, first: i64, rank: float) -> None:
+        """Keep a plan that can go on. One of equal rank is taken for the same in another order."""
+        has_dice = s.prompt == Prompt.ACTION and self.acting and s.turn.faces != 0
+        if s.is_over or not (has_dice or s.repeats_left):
             return
         worst = self.next_beam[0]
         for plan in self.next_beam:
@@ -210,26 +194,5 @@ class Search:
             if plan.rank < worst.rank:
                 worst = plan
         if rank > worst.rank:
-            worst.state.load_public(s)
+            worst.simulator.load(s)
             worst.first, worst.rank = first, rank
-
-
-def _list_offers(plan: Plan) -> None:
-    f = plan.state.stack[-1]
-    plan.offers.clear()
-    KINDS[f.kind].offer(plan.state, f, plan.offers)
-
-
-def _make(s: State, action: i64) -> bool:
-    """Answer, and run on as far as any chance. Say whether the move needs another pick."""
-    f = s.stack[-1]
-    KINDS[f.kind].answer(s, f, action)
-    while not s.ending:
-        f = s.stack[-1]
-        if _is_turn_prompt(f.kind) or _rolls_dice(f):
-            if f.kind == actions.REROLL_ZONE:
-                s.here().zones += tally.of(SPENT_ZONE) - tally.of(f.number)
-            return False
-        if KINDS[f.kind].run(s, f):
-            return _repeats_left(f) == 0
-    return False
