@@ -5,7 +5,9 @@ from typing import Any, Final, cast, final
 from mypy_extensions import i64
 
 from pandemic_env.board.clock import PaddedClock
+from pandemic_env.board.data.world import SPACES
 from pandemic_env.board.options import OPTION_NAMES, PRESETS, Options, resolve, resolve_for_pawns
+from pandemic_env.board.positions.known import write_known_position
 from pandemic_env.board.positions.reader import lay_out
 from pandemic_env.board.positions.schema import Position, parse
 from pandemic_env.board.positions.writer import write_position
@@ -91,6 +93,13 @@ class BoardRulebook(Rulebook):
 
     def position(self, state: BaseState) -> dict[str, Any]:
         return write_position(cast(State, state))
+
+    def known_position(self, known: BaseState, viewer: i64) -> dict[str, Any]:
+        return write_known_position(cast(State, known), viewer)
+
+    def links(self, variant: BaseVariant) -> list[int]:
+        links = cast(Variant, variant).map.links
+        return [links[space] for space in range(SPACES)]
 
     def text(self, state: BaseState, viewer: i64, asked: bool) -> str:
         return draw_board(cast(State, state), viewer, asked)

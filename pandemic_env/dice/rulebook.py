@@ -11,6 +11,7 @@ from pandemic_env.core.offers import Offers
 from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.storage import Storage
 from pandemic_env.core.writer import Writer
+from pandemic_env.dice.data.world import REGIONS, neighbours
 from pandemic_env.dice.options import OPTION_NAMES, PRESETS, Options, resolve, resolve_for_pawns
 from pandemic_env.dice.positions.reader import lay_out
 from pandemic_env.dice.positions.schema import Position, parse
@@ -100,6 +101,9 @@ class DiceRulebook(Rulebook):
 
     def position(self, state: BaseState) -> dict[str, Any]:
         return write_position(cast(State, state))
+
+    def links(self, variant: BaseVariant) -> list[int]:
+        return [neighbours(region) for region in range(REGIONS)]
 
     def text(self, state: BaseState, viewer: i64, asked: bool) -> str:
         return draw_board(cast(State, state))

@@ -1,19 +1,56 @@
 """The layout of observations and action ids, which every variant of a game shares."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pandemic_env.core.tensors import Tensor
+from pandemic_env.engine.labels import adjacency_matrix, labels_of
 from pandemic_env.engine.rulebook import Rulebook, rulebook_named
 from pandemic_env.errors import OptionError
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """What each entry of an observation and each action id means. Get one from `layout()`.
+
+    A space is a city or a Hinterland in the board game, and a region in the dice game. Seats count
+    from the one that observes: `viewer`, then `viewer+1` who plays next, and so on. Spare entries
+    and ids are called `unused_N`, where N is their index. All arrays here are read-only, so copy
+    one with `torch.tensor(array)`.
+
+    Attributes:
+        game: `board` or `dice`.
+        version: The version of this layout, which a checkpoint records.
+        size: The number of entries in an observation.
+        actions: The number of action ids.
+        blocks: The range of the ids of each kind, such as `drive` or `card`.
+        tensors: The parts of an observation. Each has a `name`, `shape`, `offset`, `size`,
+            largest value `high`, `meaning` and `scope`. The scope is `space` if its last axis
+            runs over the spaces, `seat` if its first runs over the seats, and otherwise `global`.
+        referee_tensors: The further parts of the referee's `state()`.
+        high: The largest value of each entry of an observation.
+        state_high: The same for the referee's `state()`.
+
+    Example:
+        Score each action from the city that it names, here by the cubes in and around that city:
+
+        >>> import numpy as np
+        >>> import pandemic_env
+        >>> layout = pandemic_env.layout()
+        >>> position = {"players": [{}, {}], "cubes": {"bogota": {"yellow": 3}}}
+        >>> seen = pandemic_env.Game.from_position(position).observe("player_0")
+        >>> cubes = layout.split(seen["observation"])["cubes"].sum(axis=0)
+        >>> by_space = cubes + 0.5 * layout.adjacency @ cubes
+        >>> space = layout.action_targets["space"]
+        >>> scores = np.where(space >= 0, by_space[space], 0.0)
+        >>> layout.action_names[np.where(seen["action_mask"], scores, -np.inf).argmax()]
+        'drive miami'
+    """
+
     game: str
     version: int
     size: int
@@ -27,8 +64,85 @@ class Layout:
     def __reduce__(self) -> tuple[Any, ...]:
         return layout, (self.game,)
 
+    @cached_property
+    def axes(self) -> dict[str, tuple[tuple[str, ...], ...]]:
+        """For each tensor, the referee's too, the labels along each of its axes.
+
+        Every tensor whose scope is `space` lists the cities in the same order. After them, one
+        that holds Infection cards has the two Mutation or Superbug cards in place of Hinterlands.
+        The dice game's Events have their built-in names, which a components file may replace.
+
+        Example:
+            >>> from pandemic_env import layout
+            >>> colours, spaces = layout().axes["cubes"]
+            >>> colours, spaces[:2]
+            (('blue', 'yellow', 'black', 'red', 'purple'), ('atlanta', 'chicago'))
+        """
+        labels = labels_of(self.game)
+        return {t.name: labels.axes_of(t) for t in self.tensors + self.referee_tensors}
+
+    @cached_property
+    def action_names(self) -> tuple[str, ...]:
+        """A unique name for each id: a verb, or else its block and then the thing that it names.
+
+        These need no view. `view.describe(action)` gives the words of a move at one prompt.
+
+        Example:
+            >>> from pandemic_env import layout
+            >>> [layout().action_names[action] for action in (0, 56, 216, 401)]
+            ['pass', 'drive atlanta', 'space atlanta', 'seat viewer+1']
+        """
+        return labels_of(self.game).action_names(self.blocks)
+
+    @cached_property
+    def action_targets(self) -> dict[str, NDArray[np.int64]]:
+        """The `space`, `colour` and `seat` that each id names, or -1 where it names none.
+
+        Each is an int array over the ids, of indices into an observation's axis of that kind. A
+        City card names its city, and a Bonus card its colour. `treat blue` names only a colour:
+        the observation's `pawns` and `picked_space` tell where it happens.
+
+        Example:
+            >>> from pandemic_env import layout
+            >>> action = layout().action_names.index("card chicago")
+            >>> {kind: int(ids[action]) for kind, ids in layout().action_targets.items()}
+            {'space': 1, 'colour': -1, 'seat': -1}
+        """
+        return labels_of(self.game).action_targets(self.blocks)
+
+    @cached_property
+    def adjacency(self) -> NDArray[np.bool_]:
+        """The built-in map: a bool array [space, space], true where two spaces are connected.
+
+        The board game's has the built-in links of the Hinterlands. They are in play only if the
+        entry `hinterlands` of the tensor `rules` is 1. `view.adjacency` is one game's own map.
+
+        Example:
+            >>> from pandemic_env import layout
+            >>> (spaces,) = layout().axes["stations"]
+            >>> [spaces[space] for space in layout().adjacency[0].nonzero()[0]]
+            ['chicago', 'washington', 'miami']
+        """
+        return adjacency_matrix(tuple(labels_of(self.game).links))
+
     def split(self, array: Any) -> dict[str, Any]:
-        """Name the parts of observations or of referee's states, over any leading axes."""
+        """Name the parts of observations or of referee's states, over any leading axes.
+
+        Args:
+            array: A NumPy array or a torch tensor, whose last axis is an observation or a state.
+
+        Returns:
+            Each tensor by its name, with the leading axes and then its own.
+
+        Raises:
+            OptionError: The last axis has the length of neither an observation nor a state.
+
+        Example:
+            >>> import numpy as np
+            >>> from pandemic_env import layout
+            >>> layout().split(np.zeros((8, layout().size)))["cubes"].shape
+            (8, 5, 52)
+        """
         *leading, size = array.shape
         if size not in (self.size, len(self.state_high)):
             raise OptionError(f"an observation has {self.size} entries, not {size}")
@@ -40,6 +154,19 @@ class Layout:
 
 
 def layout(game: str = "board") -> Layout:
+    """The `Layout` of a game's observations and action ids, which all of its variants share.
+
+    Args:
+        game: `board` or `dice`.
+
+    Raises:
+        OptionError: There is no such game.
+
+    Example:
+        >>> from pandemic_env import layout
+        >>> layout().actions, layout("dice").actions
+        (464, 192)
+    """
     return _layout(rulebook_named(game))
 
 

@@ -106,6 +106,14 @@ class Rulebook:
     def position(self, state: BaseState) -> dict[str, Any]:
         raise NotImplementedError
 
+    def known_position(self, known: BaseState, viewer: i64) -> dict[str, Any]:
+        """The position of a view. A game with nothing face down has only the one position."""
+        return self.position(known)
+
+    def links(self, variant: BaseVariant) -> list[int]:
+        """For each space, the set of those that are connected to it."""
+        raise NotImplementedError
+
     def progress(self, state: BaseState, side: i64) -> i64:
         """The measure whose changes are the shaped reward. It reads only what every seat knows."""
         raise NotImplementedError

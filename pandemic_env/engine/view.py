@@ -11,6 +11,7 @@ from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import SIDES
 from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
+from pandemic_env.engine.labels import adjacency_matrix
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.options import BaseOptions
 
@@ -77,6 +78,21 @@ class View:
         """What the seat is asked, such as `action`, `window` or `airlift`. None while it waits."""
         return None if self.offers is None else self.rules.machine.prompt(self.known)
 
+    @property
+    def adjacency(self) -> NDArray[np.bool_]:
+        """This game's map: a read-only bool array [space, space], true where two are connected.
+
+        It has the shape and order of `layout().adjacency`. The Hinterlands have no links unless
+        they are in play, and then they have those of the game's components file.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> view = Game.new("standard", seed=0).view("player_0")
+            >>> view.adjacency.shape, int(view.adjacency[48:].sum())
+            ((52, 52), 0)
+        """
+        return adjacency_matrix(tuple(self.rules.links(self.known.seating)))
+
     def legal_actions(self) -> list[int]:
         return [] if self.offers is None else self.offers.ids()
 
@@ -93,6 +109,27 @@ class View:
 
     def text(self) -> str:
         return self.rules.text(self.known, self.seat, self.offers is not None)
+
+    def position(self) -> dict[str, Any]:
+        """What the seat knows, as plain data with the keys of `game.position()`.
+
+        Hands and decks keep their sizes, with None for each card that the seat doesn't know. A
+        hidden Bio-Terrorist's city and a rival's Goal are None too, and other secrets are left
+        out. Each of the `infection_layers` lists its cards. `Game.from_position` refuses unknown
+        cards: use `sample_world` for a game that fits the view. The dice game has no secrets, so
+        there this equals `game.position()`.
+
+        Returns:
+            A new dictionary, whose seats count from `player_0` and not from the viewer.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> players = [{"hand": ["paris"]}, {"hand": ["lima", "tokyo"]}]
+            >>> game = Game.from_position({"players": players}, hands="private")
+            >>> [player["hand"] for player in game.view("player_0").position()["players"]]
+            [['paris'], [None, None]]
+        """
+        return self.rules.known_position(self.known, self.seat)
 
     def key(self) -> tuple[Any, ...]:
         """A hashable value that is equal just when two views of one variant remember the same."""

@@ -171,7 +171,7 @@ def _from_view(view):
     }
 
 
-_SLOW_CHANNELS = ("log", "world", "pickle", "batch", "search")
+_SLOW_CHANNELS = ("log", "world", "pickle", "position", "adjacency", "batch", "search")
 
 
 def _slow_to_make(game, agent):
@@ -181,6 +181,8 @@ def _slow_to_make(game, agent):
         "log": game.log(agent),
         "world": (STORAGE.dump(world.true_state), world.seed, world.log()),
         "pickle": STORAGE.dump(pickle.loads(pickle.dumps(view)).known),
+        "position": view.position(),
+        "adjacency": view.adjacency.tobytes(),
     }
 
 

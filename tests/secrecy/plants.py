@@ -201,6 +201,23 @@ def a_sampled_world_is_the_true_one(honest, game, agent):
     return view
 
 
+@plant("private hands", "position", Game, "view")
+def the_position_of_a_view_names_the_cards_in_hidden_hands(honest, game, agent):
+    view, players = honest(game, agent), game.position()["players"]
+    known = view.position
+    view.position = lambda: known() | {"players": players}
+    return view
+
+
+@plant("hunting him", "adjacency", Game, "view")
+def the_map_of_a_view_marks_his_city(honest, game, agent):
+    view = honest(game, agent)
+    marked = view.adjacency.copy()
+    marked[game.true_state.terrorist.city] = True
+    view.__class__ = type("MarkedView", (type(view),), {"adjacency": marked})
+    return view
+
+
 @plant("rival teams", "observation", Seat, "load_public")
 def the_projection_copies_a_rivals_events(honest, seat, other):
     honest(seat, other)

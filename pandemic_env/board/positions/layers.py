@@ -43,15 +43,20 @@ def _fits(hand: int, held: list[int]) -> bool:
     return not held or any(_fits(hand & ~bit(card), held[1:]) for card in members(hand & held[0]))
 
 
-def write_layers(s: State, memory: Memory) -> list[Any]:
-    """From the top down, without a last layer that is simply the rest; then his hand."""
-    layers: list[Any] = []
+def write_layers(s: State, memory: Memory, name_cards: bool = False) -> list[Any]:
+    """From the top down, without a last layer that is simply the rest; then his hand.
+
+    A layer whose cards are all known is written as its size, unless `name_cards` is set.
+    """
     places = reversed(range(s.infection_bottom, s.infection_top))
-    for cards, group in groupby(places, lambda place: memory.places[place] & s.infection_unseen):
-        there = [s.infection_deck[place] for place in group]
-        layers.append(len(there) if cards == set_of(there) else _mixture(s, len(there), cards))
-    if layers and isinstance(layers[-1], int):
-        layers.pop()
+    groups = groupby(places, lambda place: memory.places[place] & s.infection_unseen)
+    runs = [(len(list(group)), cards) for cards, group in groups]
+    if runs and runs[-1][0] == runs[-1][1].bit_count():
+        runs.pop()
+    layers: list[Any] = [
+        _mixture(s, size, cards) if name_cards or size != cards.bit_count() else size
+        for size, cards in runs
+    ]
     for cards, group in groupby(sorted(cards & s.infection_unseen for cards in memory.held)):
         layers.append(_mixture(s, len(list(group)), cards) | {"held": True})
     return layers

@@ -37,7 +37,7 @@ from pandemic_env.board.rules.state import (
 )
 from pandemic_env.errors import PositionError
 from pandemic_env.models import NUMBER, Model, keyed_by, one_of
-from pandemic_env.positions import VERSION, parse_as
+from pandemic_env.positions import VERSION, parse_as, require
 
 STARTING_PHASES = ["actions", "bioterrorist"]
 REQUEST_NAMES = [
@@ -216,6 +216,18 @@ class Position(Model):
     ) = None
     emergency_events: EmergencyEvents | None = None
     superbug: Superbug | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_cards(cls, keys: Any) -> Any:
+        for deck in ("player_deck", "infection_deck"):
+            cards = keys.get(deck) if isinstance(keys, dict) else None
+            require(
+                not (isinstance(cards, list) and None in cards),
+                f"{deck} has None in place of a card, as view.position() does where its seat "
+                "doesn't know the card. For a game that fits a view, use view.sample_world(seed)",
+            )
+        return keys
 
     @model_validator(mode="after")
     def _number_purple_cards(self) -> Self:

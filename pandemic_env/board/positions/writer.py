@@ -150,7 +150,7 @@ def _board(s: State) -> dict[str, Any]:
 
 def _player_cards(s: State) -> dict[str, Any]:
     deck = s.player_deck[: s.player_cards_left]
-    edges = [len(deck), *reversed(s.pile_floors)]
+    edges = [s.player_cards_left, *reversed(s.pile_floors)]
     in_play = s.discarded_events | s.removed_events | s.in_force & FACE_UP
     in_play |= set_of(
         [card - FIRST_EVENT for card in deck if PLAYER_CARD_NAMES[card] in EVENTS.names]
