@@ -32,9 +32,11 @@ _HOMES = {
     "View": "engine.view",
     "dice_env": "faces.aec",
     "env": "faces.aec",
+    "give_caveat": "faces.seating",
     "layout": "engine.layout",
     "parallel_env": "faces.parallel",
     "picture": "drawing.pictures",
+    "policy_side": "faces.seating",
     "random_actions": "policies",
 }
 
@@ -57,6 +59,7 @@ if TYPE_CHECKING:
     )
     from pandemic_env.faces.aec import dice_env, env
     from pandemic_env.faces.parallel import parallel_env
+    from pandemic_env.faces.seating import give_caveat, policy_side
     from pandemic_env.faces.side_batch import SideBatch
     from pandemic_env.options import Options
     from pandemic_env.policies import Policy, RandomPolicy, random_actions
@@ -93,9 +96,11 @@ __all__ = [
     "View",
     "dice_env",
     "env",
+    "give_caveat",
     "layout",
     "parallel_env",
     "picture",
+    "policy_side",
     "random_actions",
 ]
 

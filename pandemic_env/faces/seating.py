@@ -41,12 +41,38 @@ def caveats(mix: Mixture[Seating], policies: Policies) -> list[str]:
 
 
 def give_caveat(text: str) -> None:
-    """Always from this line, so that Python shows each only once."""
+    """Warn that a policy may play these games badly, as runners do with a policy's `caveat`.
+
+    Every caveat is raised from this one line, so Python shows each text only once.
+
+    Args:
+        text: The sentence that the policy's `caveat(options, side)` returned.
+
+    Example:
+        >>> import warnings
+        >>> from pandemic_env import give_caveat
+        >>> with warnings.catch_warnings(record=True, action="always") as caught:
+        ...     give_caveat("my agent was not trained with 5 players")
+        >>> str(caught[0].message)
+        'my agent was not trained with 5 players'
+    """
     warnings.warn(text, stacklevel=1)
 
 
-def camp_of(side: str) -> str:
-    """What a policy's `sides` call this side: a team is among the players."""
+def policy_side(side: str) -> str:
+    """What a policy's `sides` call a side of a game.
+
+    Args:
+        side: A side, such as `view.side`.
+
+    Returns:
+        `bioterrorist` for him, and `players` for the players or any team.
+
+    Example:
+        >>> from pandemic_env import policy_side
+        >>> policy_side("team_1"), policy_side("bioterrorist")
+        ('players', 'bioterrorist')
+    """
     return side if side == "bioterrorist" else HOME_SIDES[0]
 
 

@@ -12,7 +12,7 @@ from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.errors import DivergenceError
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.networks.layers import Head, Linear
-from pandemic_env.engine.layout import Layout
+from pandemic_env import Layout
 
 # Finite, so that an illegal action's share of the entropy is 0 and not NaN.
 NEVER: Final = -1e9
@@ -134,7 +134,11 @@ def pick(features: Tensor, games: Tensor, items: Tensor) -> Tensor:
     return features.flatten(0, 1).index_select(0, games * features.shape[1] + items)
 
 
-def block_of(layout: Layout, action: int) -> tuple[str, int]:
-    """The name of an id's block, and its index there."""
-    name, block = next(item for item in layout.blocks.items() if action in item[1])
-    return name, action - block.start
+def targets_of(layout: Layout, action: int) -> tuple[int, int, int]:
+    """The space, colour and seat that an id names, with -1 for none."""
+    targets = layout.action_targets
+    return (
+        int(targets["space"][action]),
+        int(targets["colour"][action]),
+        int(targets["seat"][action]),
+    )

@@ -8,38 +8,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pandemic_agents.checkpoints.config import NetworkConfig
-from pandemic_agents.networks.base import Actor, Network, block_of, pick
+from pandemic_agents.networks.base import Actor, Network, pick, targets_of
 from pandemic_agents.networks.features import CITIES_PER_COLOUR, Features, Glance
 from pandemic_agents.networks.layers import FirstLinear, Linear
 from pandemic_agents.networks.roads import Roads
-from pandemic_env.board.data import actions as ids
-from pandemic_env.board.data.bonus import ISOLATED_SAMPLE, REGIONAL_RESPONSE_TEAM
-from pandemic_env.board.data.cards import FIRST_BONUS
-from pandemic_env.board.data.world import (
-    CITIES,
-    COLOURS,
-    PURPLE,
-    SPACES,
-    STANDARD_COLOURS,
-    colour_of,
-)
-from pandemic_env.core.seats import MAX_SEATS
-from pandemic_env.engine.layout import layout
+from pandemic_env import layout
+from pandemic_env.search.board import CITIES, PURPLE, SPACES, STANDARD_COLOURS, colour_of
 
-# How many ids at the start of each block name a space. The Hinterlands have no cards.
-PLACE_BLOCKS: Final = {
-    "drive": SPACES,
-    "shuttle": SPACES,
-    "space": SPACES,
-    "direct": CITIES,
-    "card": CITIES,
-}
-COLOUR_BLOCKS: Final = ("treat", "colour")
-# The first ids of the Bonus cards that come in each colour.
-COLOURED_CARDS: Final = [
-    ids.CARD + FIRST_BONUS + c for c in (REGIONAL_RESPONSE_TEAM, ISOLATED_SAMPLE)
-]
-PURPLE_IDS: Final = (ids.FACTORY, ids.COLLECT, ids.DISTRIBUTE, *layout().blocks["purple_card"])
+# The ids that concern the purple disease without naming its colour.
+PURPLE_ACTIONS: Final = ("factory", "collect", "distribute", "purple_card 1", "purple_card 2")
 OF_THE_CITY: Final = -1
 # How fast each kind of goal loses its pull with every link of distance.
 FALL_OFF: Final = (0.5, 0.5, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0)
@@ -170,14 +147,12 @@ class _Actor(Actor):
 
 def _meaning(action: int) -> tuple[int, int, int]:
     """An id's kind, place and colour. Place SPACES + n is wherever seat n's pawn stands."""
-    name, index = block_of(layout(), action)
-    if index < PLACE_BLOCKS.get(name, 0):
-        return action - index, index, OF_THE_CITY
-    if name in COLOUR_BLOCKS and index < COLOURS:
-        return action - index, SPACES, index
-    if name == "seat" and index < MAX_SEATS:
-        return action, SPACES + index, OF_THE_CITY
-    for first in COLOURED_CARDS:
-        if 0 <= action - first < STANDARD_COLOURS:
-            return first, SPACES, action - first
-    return action, SPACES, PURPLE if action in PURPLE_IDS else OF_THE_CITY
+    space, colour, seat = targets_of(layout(), action)
+    if space >= 0:
+        return action - space, space, OF_THE_CITY
+    if colour >= 0:
+        return action - colour, SPACES, colour
+    if seat >= 0:
+        return action, SPACES + seat, OF_THE_CITY
+    is_purple = layout().action_names[action] in PURPLE_ACTIONS
+    return action, SPACES, PURPLE if is_purple else OF_THE_CITY

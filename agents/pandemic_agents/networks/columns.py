@@ -6,7 +6,7 @@ from typing import Final
 import torch
 from torch import Tensor, nn
 
-from pandemic_env.engine.layout import Layout
+from pandemic_env import Layout
 
 # Up to so many slices are quicker to copy than their entries one by one.
 MOST_RUNS: Final = 8

@@ -6,13 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from pandemic_agents.checkpoints.config import NetworkConfig
-from pandemic_agents.networks.base import Actor, Network, block_of, pick
-from pandemic_agents.networks.dice_features import LAYOUT, Features, Glance
+from pandemic_agents.networks.base import Actor, Network, pick, targets_of
+from pandemic_agents.networks.dice_features import COLOURS, LAYOUT, Features, Glance
 from pandemic_agents.networks.layers import FirstLinear, Linear
-from pandemic_env.dice.data.world import COLOURS
 
-REGION_BLOCKS: Final = ("fly", "sail", "space")
-COLOUR_BLOCKS: Final = ("treat", "clear", "sample", "colour")
 UNNAMED: Final = -1
 
 
@@ -105,11 +102,6 @@ class _Actor(Actor):
 
 def _meaning(action: int) -> tuple[int, int, int, int]:
     """An id's kind, region, colour and seat."""
-    name, index = block_of(LAYOUT, action)
-    if name in REGION_BLOCKS:
-        return action - index, index, UNNAMED, UNNAMED
-    if name in COLOUR_BLOCKS:
-        return action - index, UNNAMED, index, UNNAMED
-    if name == "seat":
-        return action - index, UNNAMED, UNNAMED, index
-    return action, UNNAMED, UNNAMED, UNNAMED
+    targets = targets_of(LAYOUT, action)
+    # An id names one thing at most, and its kind is the first id of its block.
+    return action - max(0, *targets), *targets

@@ -7,28 +7,24 @@ from torch import Tensor, nn
 
 from pandemic_agents.dice_heuristic.odds import cure_chance, landing_chance
 from pandemic_agents.networks.columns import Columns
-from pandemic_env.core.bits import has
-from pandemic_env.dice.data import cards, faces
-from pandemic_env.dice.data.world import (
-    COLOURS,
-    CURE_TOTAL,
-    DICE_PER_COLOUR,
-    MAX_SEATS,
-    MOST_IN_A_REGION,
-    REGIONS,
-)
-from pandemic_env.engine.layout import layout
+from pandemic_env import layout
 
 LAYOUT: Final = layout("dice")
+COLOURS, REGIONS = map(len, LAYOUT.axes["dice"])
+MAX_SEATS: Final = len(LAYOUT.axes["present"][0])
+DICE_PER_COLOUR: Final = 12
+MOST_IN_A_REGION: Final = 3
+CURE_TOTAL: Final = 13
 HEAPS: Final = ("bag", "center", "cdc", "boxed", "drawn", "in_hand")
 # The tensors that features stand in for. Any other goes to the network as it is.
 READ: Final = (
     *("dice", "landing", "pawns", "samples", "locked", "showing"),
     *("cured", "given", "picked_colour", *HEAPS),
 )
-SCIENCE: Final = list(cards.POWERS).index("science")
+SCIENCE: Final = LAYOUT.axes["powers"][1].index("science")
 SCIENCE_BONUS: Final = 2
-USES: Final = (faces.FLYING, faces.SAILING, faces.TREATING, faces.SAMPLING)
+# A face can fly, sail, treat or collect a sample if its name has one of these words.
+USES: Final = ({"fly", "flight"}, {"sail"}, {"treat"}, {"sample", "vials"})
 
 Parts = dict[str, Tensor]
 
@@ -66,9 +62,7 @@ class Glance(nn.Module):
                 [[landing_chance(r, c) for c in range(COLOURS)] for r in range(REGIONS)]
             ),
             "cure_odds": torch.tensor([_cure_odds(colour) for colour in range(COLOURS)]),
-            "uses": torch.tensor(
-                [[float(has(use, face)) for use in USES] for face in range(faces.SLOTS)]
-            ),
+            "uses": torch.tensor([_uses(face) for face in LAYOUT.axes["showing"][0]]),
         }
         for name, constant in constants.items():
             self.register_buffer(name, constant, persistent=False)
@@ -195,6 +189,10 @@ class Glance(nn.Module):
             self.globals(numbers),
         ]
         return torch.cat(pieces, dim=1)
+
+
+def _uses(face: str) -> list[float]:
+    return [float(not words.isdisjoint(face.split("_"))) for words in USES]
 
 
 def _picked(plane: Tensor, otherwise: Tensor | int) -> Tensor:

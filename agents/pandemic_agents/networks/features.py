@@ -8,19 +8,8 @@ from torch import Tensor, nn
 
 from pandemic_agents.networks.columns import Columns
 from pandemic_agents.networks.roads import Roads
-from pandemic_env.board.data import roles
-from pandemic_env.board.data.world import (
-    CITIES,
-    COLOURS,
-    PURPLE,
-    SPACES,
-    STANDARD_COLOURS,
-    colour_of,
-)
-from pandemic_env.board.options import resolve
-from pandemic_env.board.rules.variant import variant_of
-from pandemic_env.core.seats import MAX_SEATS
-from pandemic_env.engine.layout import layout
+from pandemic_env import layout
+from pandemic_env.search.board import CITIES, COLOURS, PURPLE, SPACES, STANDARD_COLOURS, colour_of
 
 # The tensors that features stand in for. Any other goes to the network as it is.
 READ: Final = (
@@ -38,8 +27,9 @@ STEEP: Final = 4.0
 FAR: Final = 10
 
 SPECS: Final = {tensor.name: tensor for tensor in layout().tensors}
-_RULES: Final = list(variant_of(resolve()).named_switches())
-_HINTERLANDS: Final = SPECS["rules"].offset + _RULES.index("hinterlands")
+MAX_SEATS: Final = SPECS["present"].size
+_HINTERLANDS: Final = SPECS["rules"].offset + layout().axes["rules"][0].index("hinterlands")
+_SCIENTIST: Final = layout().axes["roles"][1].index("scientist")
 
 
 class Parts(dict[str, Tensor]):
@@ -225,7 +215,7 @@ def _cards_missing(parts: Parts) -> Tensor:
 
     Many, once it is cured.
     """
-    needed = 5 - parts["roles"][..., roles.SCIENTIST, None]
+    needed = 5 - parts["roles"][..., _SCIENTIST, None]
     held = parts["hand_colours"]
     for_purple = held.sum(dim=2, keepdim=True) * parts["supply"][:, None, PURPLE:].sign()
     lacking = needed - torch.cat([held, for_purple], dim=2)

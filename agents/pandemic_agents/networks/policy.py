@@ -17,9 +17,7 @@ from pandemic_agents.errors import AgentError
 from pandemic_agents.networks.base import Network, best_actions
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.dice import DiceNetwork
-from pandemic_env.engine.view import View
-from pandemic_env.faces.seating import camp_of
-from pandemic_env.options import BaseOptions
+from pandemic_env import Options, View, policy_side
 
 # These options change nothing that a network sees or must do.
 HARMLESS: Final = ("reward", "illegal_action", "render_mode")
@@ -68,12 +66,12 @@ class TrainedPolicy(NetworkPolicy):
         super().__init__(new_network(record.config))
         restore_weights(self.network, read_tensors(folder, record)["best"], folder)
         self.name, self.digest = name or str(folder), record.digest
-        self.sides = (camp_of(record.config.side),)
+        self.sides = (policy_side(record.config.side),)
         self._trained_on = [e.options.as_dict() for e in record.config.setup.resolve().entries]
 
-    def caveat(self, options: BaseOptions, side: str) -> str | None:
+    def caveat(self, options: Options, side: str) -> str | None:
         """How these games differ from the nearest that it was trained on."""
-        if camp_of(side) not in self.sides:
+        if policy_side(side) not in self.sides:
             return f"{self.name} plays {side} here, but was trained as {self.sides[0]}"
         given = options.as_dict()
         if unlike := min((_differences(given, known) for known in self._trained_on), key=len):

@@ -6,12 +6,9 @@ from typing import Final
 import torch
 from torch import Tensor, nn
 
-from pandemic_env.board.data.world import CITIES, MAIN_BOARD, SPACES, Map
-from pandemic_env.board.options import resolve
-from pandemic_env.board.rules.variant import variant_of
+from pandemic_env import layout
+from pandemic_env.search.board import CITIES, SPACES
 
-# An observation doesn't hold the Hinterlands' links, so these are the built-in ones.
-WITH_HINTERLANDS: Final = variant_of(resolve("hinterlands")).map
 # What reaches a space that a game lacks. It has a logarithm, which 0 has not.
 NOTHING: Final = 1e-30
 
@@ -24,8 +21,8 @@ class Roads(nn.Module):
 
     def __init__(self, weigh: Callable[[Tensor], Tensor]) -> None:
         super().__init__()
-        self.register_buffer("main", weigh(_distances(MAIN_BOARD, CITIES)), persistent=False)
-        self.register_buffer("wider", weigh(_distances(WITH_HINTERLANDS, SPACES)), persistent=False)
+        self.register_buffer("main", weigh(_distances(CITIES)), persistent=False)
+        self.register_buffer("wider", weigh(_distances(SPACES)), persistent=False)
 
     def forward(self, values: Tensor, hinterlands: Tensor) -> Tensor:
         """`values` ends in [game, space], and `hinterlands` is [game, 1]."""
@@ -38,6 +35,13 @@ class Roads(nn.Module):
         return torch.where(hinterlands, values @ self.wider.to(values.dtype), on_main)
 
 
-def _distances(board: Map, spaces: int) -> Tensor:
-    rows = [[board.distance(a, b) for b in range(spaces)] for a in range(spaces)]
-    return torch.tensor(rows).float()
+def _distances(spaces: int) -> Tensor:
+    """The fewest drives between the first `spaces` spaces, by the Floyd-Warshall algorithm.
+
+    An observation doesn't hold the Hinterlands' links, so they are the built-in ones.
+    """
+    linked = torch.tensor(layout().adjacency[:spaces, :spaces])
+    distances = torch.where(linked, 1.0, torch.inf).fill_diagonal_(0)
+    for via in range(spaces):
+        distances = torch.minimum(distances, distances[:, via, None] + distances[via])
+    return distances

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Final
 
-from pandemic_env.faces.seating import camp_of
+from pandemic_env import policy_side
 
 FOLDERS: Final = {side: Path(__file__).parent / side for side in ("players", "bioterrorist")}
 
 
 def folder_for(side: str) -> Path:
     """The players' network also plays for any team."""
-    return FOLDERS[camp_of(side)]
+    return FOLDERS[policy_side(side)]

@@ -5,9 +5,7 @@ from numpy.typing import NDArray
 
 from pandemic_agents.networks.policy import TrainedPolicy
 from pandemic_agents.pretrained import folder_for
-from pandemic_env.engine.view import View
-from pandemic_env.faces.seating import give_caveat
-from pandemic_env.options import BaseOptions
+from pandemic_env import Options, View, give_caveat
 
 
 class Pretrained:
@@ -35,7 +33,7 @@ class Pretrained:
                 actions[rows] = network.act_batch(observations[rows], masks[rows])
         return actions
 
-    def caveat(self, options: BaseOptions, side: str) -> str | None:
+    def caveat(self, options: Options, side: str) -> str | None:
         return self._network_for(side).caveat(options, side)
 
     def _network_for(self, side: str) -> TrainedPolicy:

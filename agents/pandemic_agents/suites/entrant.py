@@ -8,7 +8,7 @@ from pandemic_agents.registry import as_policy, portable
 from pandemic_agents.suites.contents import declared_digest
 from pandemic_agents.suites.identity import Identity
 from pandemic_env.core.seats import SIDES
-from pandemic_env.faces.seating import camp_of
+from pandemic_env.faces.seating import policy_side
 from pandemic_env.names import lookup
 
 
@@ -36,7 +36,7 @@ class Entrant:
         digest = identity.digest if identity else declared_digest(policy)
         sides = getattr(policy, "sides", SIDES)
         listed = [sides] if isinstance(sides, str) else sides
-        camps = frozenset(camp_of(SIDES[lookup(side, SIDES, "side")]) for side in listed)
+        camps = frozenset(policy_side(SIDES[lookup(side, SIDES, "side")]) for side in listed)
         return cls(name, agent, source, digest, identity, camps, is_run_folder)
 
     @property
