@@ -7,8 +7,9 @@ from torch import Tensor, nn
 
 from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.networks.base import Actor, Network, pick, targets_of
-from pandemic_agents.networks.dice_features import COLOURS, LAYOUT, Features, Glance
+from pandemic_agents.networks.dice_features import LAYOUT, Features, Glance
 from pandemic_agents.networks.layers import FirstLinear, Linear
+from pandemic_env.search.dice import COLOURS
 
 UNNAMED: Final = -1
 

@@ -5,15 +5,22 @@ from typing import Final, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from pandemic_agents.dice_heuristic.odds import cure_chance, landing_chance
 from pandemic_agents.networks.columns import Columns
 from pandemic_env import layout
+from pandemic_env.search import has
+from pandemic_env.search.dice import (
+    COLOURS,
+    DICE_PER_COLOUR,
+    MOST_IN_A_REGION,
+    REGIONS,
+    cure_chance,
+    faces_for,
+    landing_chance,
+)
 
 LAYOUT: Final = layout("dice")
-COLOURS, REGIONS = map(len, LAYOUT.axes["dice"])
 MAX_SEATS: Final = len(LAYOUT.axes["present"][0])
-DICE_PER_COLOUR: Final = 12
-MOST_IN_A_REGION: Final = 3
+FACES: Final = len(LAYOUT.axes["showing"][0])
 CURE_TOTAL: Final = 13
 HEAPS: Final = ("bag", "center", "cdc", "boxed", "drawn", "in_hand")
 # The tensors that features stand in for. Any other goes to the network as it is.
@@ -23,8 +30,7 @@ READ: Final = (
 )
 SCIENCE: Final = LAYOUT.axes["powers"][1].index("science")
 SCIENCE_BONUS: Final = 2
-# A face can fly, sail, treat or collect a sample if its name has one of these words.
-USES: Final = ({"fly", "flight"}, {"sail"}, {"treat"}, {"sample", "vials"})
+USES: Final = [faces_for(move) for move in ("fly", "sail", "treat", "sample")]
 
 Parts = dict[str, Tensor]
 
@@ -62,7 +68,9 @@ class Glance(nn.Module):
                 [[landing_chance(r, c) for c in range(COLOURS)] for r in range(REGIONS)]
             ),
             "cure_odds": torch.tensor([_cure_odds(colour) for colour in range(COLOURS)]),
-            "uses": torch.tensor([_uses(face) for face in LAYOUT.axes["showing"][0]]),
+            "uses": torch.tensor(
+                [[float(has(use, face)) for use in USES] for face in range(FACES)]
+            ),
         }
         for name, constant in constants.items():
             self.register_buffer(name, constant, persistent=False)
@@ -189,10 +197,6 @@ class Glance(nn.Module):
             self.globals(numbers),
         ]
         return torch.cat(pieces, dim=1)
-
-
-def _uses(face: str) -> list[float]:
-    return [float(not words.isdisjoint(face.split("_"))) for words in USES]
 
 
 def _picked(plane: Tensor, otherwise: Tensor | int) -> Tensor:
