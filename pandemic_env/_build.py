@@ -1,6 +1,6 @@
 """What mypyc compiles, and whether the compiled modules on disk may be used.
 
-`setup.py` runs this file without importing the package, so it needs only the standard library.
+The build runs this file without importing the package, so it needs only the standard library.
 """
 
 import hashlib
@@ -52,6 +52,15 @@ def sources(package: str, folder: Path) -> list[Path]:
     """The files of a package that are compiled."""
     found = {path for pattern in COMPILED_SOURCES[package] for path in folder.glob(pattern)}
     return sorted(path for path in found if path.name != "__init__.py")
+
+
+def modules(folders: Mapping[str, Path]) -> dict[str, Path]:
+    """The compiled files of these packages, each under the name by which it is imported."""
+    return {
+        ".".join([package, *path.relative_to(folder).with_suffix("").parts]): path
+        for package, folder in folders.items()
+        for path in sources(package, folder)
+    }
 
 
 def stamps(folders: Mapping[str, Path]) -> dict[str, str]:
