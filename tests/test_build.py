@@ -5,12 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
-from importlib import resources
 from pathlib import Path
 
 import pytest
 
 import pandemic_env
+from pandemic_agents import settings
 from pandemic_env import _build
 
 ROOT = Path(__file__).parents[1]
@@ -51,6 +51,7 @@ def site(tmp_path):
     """A copy of both packages, with their build."""
     shutil.copytree(ROOT / "pandemic_env", tmp_path / "pandemic_env")
     shutil.copytree(ROOT / "agents/pandemic_agents", tmp_path / "pandemic_agents")
+    shutil.copytree(ROOT / "configs", tmp_path / "pandemic_agents/configs")
     return tmp_path
 
 
@@ -100,15 +101,43 @@ def test_the_environments_import_neither_torch_nor_the_agents():
     assert not {"torch", "pandemic_agents"} & set(modules)
 
 
-def test_the_configs_are_a_resource_of_the_agents():
-    found = {file.name for file in resources.files("pandemic_agents.configs").iterdir()}
-    assert {path.name for path in (ROOT / "configs").glob("*.yaml")} <= found
+def copy_of_checkout(folder):
+    """The project as it stands, without what a build or a run leaves."""
+    built = shutil.ignore_patterns(".*", "build", "dist", "runs", "*.so", "*.stamp", "*.egg-info")
+    return shutil.copytree(ROOT, folder / "checkout", symlinks=True, ignore=built)
+
+
+def test_a_checkout_reads_its_own_configs():
+    assert settings.SHIPPED.samefile(ROOT / "configs")
+
+
+def test_the_sources_hold_no_symbolic_link_which_windows_could_not_follow():
+    folders = ["agents", "configs", "pandemic_env", "tools"]
+    paths = [path for name in folders for path in (ROOT / name).rglob("*")]
+    assert [path for path in paths if path.is_symlink()] == []
+
+
+@pytest.mark.slow
+def test_a_wheel_built_from_an_sdist_reads_the_configs_that_it_holds(tmp_path):
+    checkout, site = copy_of_checkout(tmp_path), tmp_path / "site"
+    done = python("-m", "build", "--no-isolation", cwd=checkout, CC="no-such-compiler")
+    assert done.returncode == 0, done.stdout + done.stderr
+    shutil.unpack_archive(*checkout.glob("dist/*.whl"), site, "zip")
+    tops = {path.name for path in site.iterdir() if not path.suffix}
+    assert tops == {"pandemic_env", "pandemic_agents"}
+
+    def configs_in(folder):
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.yaml")}
+
+    done = python("-c", f"from {settings.__name__} import SHIPPED; print(SHIPPED)", cwd=site)
+    found = Path(done.stdout.strip())
+    assert found == site / "pandemic_agents/configs", done.stderr
+    assert configs_in(found) == configs_in(ROOT / "configs")
 
 
 @pytest.mark.slow
 def test_a_type_error_stops_the_build(tmp_path):
-    built = shutil.ignore_patterns(".*", "build", "dist", "runs", "*.so", "*.stamp", "*.egg-info")
-    checkout = shutil.copytree(ROOT, tmp_path / "checkout", symlinks=True, ignore=built)
+    checkout = copy_of_checkout(tmp_path)
     (checkout / "pandemic_env/core/broken.py").write_text("number: int = 'text'\n")
     done = python("setup.py", "build_ext", "--inplace", cwd=checkout)
     assert done.returncode != 0

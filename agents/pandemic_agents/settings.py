@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from importlib import resources
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
@@ -12,7 +13,11 @@ from pandemic_env.files import parse_yaml, read_yaml
 from pandemic_env.names import nearest, normalise
 from pandemic_env.positions import read_position
 
-SHIPPED: Final = Path(__file__).parent / "configs"
+# An installed package holds the shipped configs. A checkout has them at its top, beside `agents/`.
+_PACKAGE: Final = Path(str(resources.files("pandemic_agents"))).resolve()
+SHIPPED: Final = (
+    _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parents[1] / "configs"
+)
 # The options and settings that take a list, which `--set` also accepts without its brackets.
 LISTS: Final = frozenset({"expansions", "challenges", "roles", "events", "mix", "pool"})
 

@@ -121,6 +121,7 @@ def test_a_module_that_the_other_node_lacks_is_named(head):
 
 def test_a_node_with_other_sources_is_refused(head):
     copy = shutil.copytree(ROOT / "agents/pandemic_agents", head.folder / "edited/pandemic_agents")
+    shutil.copytree(ROOT / "configs", copy / "configs")
     (copy / "added.py").write_text("# An edit\n")
     on_path = ["sh", "-c", 'PYTHONPATH=edited:$PYTHONPATH exec "$@"', "sh"]
     message = head.refused(*on_path, *EVALUATE, "--agent", "random", *ON_RAY)
