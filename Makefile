@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 
-.PHONY: train test test-slow lint bench build compile clean
+.PHONY: train test test-quick test-slow lint bench build compile clean
 .DEFAULT_GOAL := build
 
 train: build
@@ -12,6 +12,10 @@ train: build
 
 test: build
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+# Runs the sources without compiling them: the tests that ARGS names, or else those of the rules.
+test-quick: .venv/installed
+	PANDEMIC_INTERPRETED=1 $(BIN)/python -m pytest --override-ini testpaths=tests/rules $(ARGS)
 
 test-slow: build .venv/ray/installed
 	$(BIN)/python tests/support/browser.py

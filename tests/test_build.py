@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -99,6 +100,19 @@ def test_the_environments_import_neither_torch_nor_the_agents():
     modules = python("-c", code, cwd=ROOT).stdout.split()
     assert "pandemic_env.batch" in modules
     assert not {"torch", "pandemic_agents"} & set(modules)
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_the_quick_tests_wait_for_no_compile_even_in_a_fresh_clone():
+    def commands(target):
+        dry_run = ["make", "--dry-run", "--always-make", target, "ARGS=-k medic"]
+        return subprocess.check_output(dry_run, cwd=ROOT, text=True)
+
+    assert "build_ext" in commands("test")
+    quick = commands("test-quick")
+    assert "build_ext" not in quick
+    assert re.search(r"^PANDEMIC_COMPILE_LATER=1 .* --editable", quick, re.MULTILINE)
+    assert re.search(r"^PANDEMIC_INTERPRETED=1 .* pytest .* -k medic$", quick, re.MULTILINE)
 
 
 def copy_of_checkout(folder):
