@@ -23,7 +23,7 @@ from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.faces.seating import find_side
 from pandemic_env.files import write_json
 from pandemic_env.names import lookup
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 from pandemic_env.policies import Policy
 from pandemic_env.seeds import game_seed
 
@@ -38,12 +38,12 @@ CURE_CREDIT = 0.1  # lets near misses count, which lowers the noise
 SHIPPED = Heuristic()
 
 
-def read_setup(text: str) -> BaseOptions:
+def read_setup(text: str) -> Options:
     rules, options = choose_game(YAML(typ="safe").load(text))
     return rules.resolve(options.pop("preset", None), options, None)
 
 
-def merit(policy: Policy, side: str, options: BaseOptions, seed: int) -> float:
+def merit(policy: Policy, side: str, options: Options, seed: int) -> float:
     """Other sides keep the shipped weights."""
     game, side = Game.start(options, seed), find_side(options, side)
     while game.agent is not None:

@@ -13,7 +13,7 @@ from pandemic_env.engine.table import Table
 from pandemic_env.engine.view import View
 from pandemic_env.errors import IllegalMoveError, OptionError
 from pandemic_env.mixture import Mixture
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 from pandemic_env.positions import PositionSource
 from pandemic_env.seeds import fresh_game_seed, game_seed
 
@@ -29,7 +29,7 @@ class Finished(NamedTuple):
 
     row: int
     seed: int
-    options: BaseOptions
+    options: Options
     game: Game
 
 
@@ -64,7 +64,7 @@ class Batch:
         self._deal(self.mix, None if seed is None else game_seed("training", seed, 0))
         self._started = False
 
-    def _deal(self, mix: Mixture[BaseOptions], first_seed: int | None) -> None:
+    def _deal(self, mix: Mixture[Options], first_seed: int | None) -> None:
         """Deal every row. With no seed there is no series to follow, so no copy repeats it."""
         first = fresh_game_seed() if first_seed is None else first_seed
         self._table = Table(self._rules, mix, self._position, self.size, first)
@@ -74,7 +74,7 @@ class Batch:
         self.substituted: list[int] = []  # the rows whose illegal action the last step replaced
 
     @property
-    def options(self) -> BaseOptions | Mixture[BaseOptions]:
+    def options(self) -> Options | Mixture[Options]:
         """What new games are dealt with. Each game has its own in `game(row).options`."""
         return self.mix.options
 

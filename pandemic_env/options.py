@@ -52,7 +52,7 @@ ONCE = AfterValidator(_each_once)
 SORTED = AfterValidator(lambda names: tuple(sorted(names)))
 
 
-class BaseOptions(Model):
+class Options(Model):
     """A full set of options, as a game's `resolve` makes it."""
 
     game: ClassVar[str]
@@ -86,6 +86,3 @@ class BaseOptions(Model):
 
     def __getitem__(self, name: str) -> Any:
         return self.as_dict()[name]
-
-
-Options = BaseOptions

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from pandemic_env.board.options import Options as BoardOptions
+from pandemic_env.board.options import BoardOptions
 from pandemic_env.components import Component
 from pandemic_env.dice.components import InUse
-from pandemic_env.dice.options import Options as DiceOptions
-from pandemic_env.options import BaseOptions
+from pandemic_env.dice.options import DiceOptions
+from pandemic_env.options import Options
 
 Section = Mapping[str, Component] | Sequence[Component] | None
 
 
-def stand_ins(options: BaseOptions) -> list[str]:
+def stand_ins(options: Options) -> list[str]:
     """The sections of `components.yaml` that these games use and that hold a stand-in."""
     if isinstance(options, DiceOptions):
         sections = _dice_sections(options)

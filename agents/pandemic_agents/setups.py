@@ -8,7 +8,7 @@ from pandemic_env.engine.game import Game
 from pandemic_env.engine.rulebook import Rulebook, choose_game
 from pandemic_env.mixture import Mixture
 from pandemic_env.names import lookup
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 from pandemic_env.positions import read_position
 
 MAX_GAMES: Final = 10_000_000
@@ -26,7 +26,7 @@ class Setup:
     def rules(self) -> Rulebook:
         return choose_game(self.options)[0]
 
-    def resolve(self) -> Mixture[BaseOptions]:
+    def resolve(self) -> Mixture[Options]:
         rules, options = choose_game(self.options)
         position = None if self.position is None else rules.parse(self.position)
         mix = rules.resolve_mix(self.preset, options, position)

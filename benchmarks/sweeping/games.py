@@ -12,7 +12,7 @@ from pandemic_agents.heuristic import Heuristic
 from pandemic_env import Game, OptionError
 from pandemic_env.board.audit.cards import require
 from pandemic_env.board.audit.playout import Playout, lively_choice
-from pandemic_env.board.options import EXPANSIONS, MODES, Options, legal_combinations, resolve
+from pandemic_env.board.options import EXPANSIONS, MODES, BoardOptions, legal_combinations, resolve
 from pandemic_env.board.rules.scoring import cures
 from pandemic_env.core.chance import stream
 from sweeping import signs
@@ -51,7 +51,7 @@ class Findings:
         self.faults += other.faults
 
 
-def draw_options(random: Random, mode: str, challenges: tuple[str, ...]) -> Options:
+def draw_options(random: Random, mode: str, challenges: tuple[str, ...]) -> BoardOptions:
     options = {
         "mode": mode,
         "challenges": challenges,

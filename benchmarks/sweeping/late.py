@@ -11,7 +11,7 @@ from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.lab import DISH_NAMES, SEQUENCE_NAMES
 from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, SPACE_NAMES, colour_of
-from pandemic_env.board.options import Options
+from pandemic_env.board.options import BoardOptions
 from pandemic_env.board.positions.in_the_lab import cube_counts
 from pandemic_env.board.rules.variant import variant_of
 from pandemic_env.core import tally
@@ -65,7 +65,7 @@ def _cubes(random: Random, cities: list[str]) -> dict[str, dict[str, int]]:
     return {city: {_COLOUR_OF[city]: random.randint(1, 3)} for suit in kept for city in suit}
 
 
-def late_position_for(random: Random, options: Options) -> Position:
+def late_position_for(random: Random, options: BoardOptions) -> Position:
     """A late position with the keys and the cards of all the rules that are on."""
     variant = variant_of(options)
     position = late_position(random, variant.players, options.event_pool)
@@ -88,7 +88,7 @@ def late_position_for(random: Random, options: Options) -> Position:
     return position
 
 
-def _add_roles(position: Position, random: Random, options: Options) -> None:
+def _add_roles(position: Position, random: Random, options: BoardOptions) -> None:
     roles = options.roles or random.sample(options.role_pool, options.pawns)
     colours = COLOUR_NAMES[: variant_of(options).colours - ("superbug" in options.challenges)]
     for seat, role in zip(position["players"], roles, strict=True):
@@ -113,7 +113,7 @@ def _ready_a_cure(position: Position, random: Random) -> None:
     deck[:] = [card for card in deck if card not in seat["hand"]]
 
 
-def _add_purple(position: Position, random: Random, options: Options) -> None:
+def _add_purple(position: Position, random: Random, options: BoardOptions) -> None:
     """Nine cubes at most, near the pawns and on their cards. Sometimes it is all that is left."""
     cured = ["cured"] * (3 if "superbug" in options.challenges else 1)
     status = random.choice(["active", "active", "active", *cured, "eradicated"])
@@ -149,7 +149,7 @@ def _medics_city(position: Position) -> list[str]:
     return [seat["city"] for seat in position["players"] if seat["role"] == "medic"]
 
 
-def _add_virulent_strain(position: Position, random: Random, options: Options) -> None:
+def _add_virulent_strain(position: Position, random: Random, options: BoardOptions) -> None:
     variant = variant_of(options)
     cards = names_in(variant.strain_pool, STRAIN_CARDS.names)
     random.shuffle(cards)
@@ -164,13 +164,13 @@ def _add_virulent_strain(position: Position, random: Random, options: Options) -
         deck.insert(0, deck.pop(deck.index("hidden_pocket")))
 
 
-def _add_mutation(position: Position, random: Random, options: Options) -> None:
+def _add_mutation(position: Position, random: Random, options: BoardOptions) -> None:
     for card in MUTATION_EVENT_NAMES:
         position["player_deck"].insert(random.randrange(8), card)
     _add_purple_cards(position, random, options)
 
 
-def _add_purple_cards(position: Position, random: Random, options: Options) -> None:
+def _add_purple_cards(position: Position, random: Random, options: BoardOptions) -> None:
     for card in variant_of(options).infection_names[len(CITY_NAMES) :]:
         pile = random.choice(["infection_deck", "infection_discard", "infection_bottom"])
         position.setdefault(pile, []).append(card)
@@ -181,7 +181,7 @@ def _face_down(position: Position) -> list[str]:
     return [city for city in CITY_NAMES if city not in away]
 
 
-def _add_bioterrorist(position: Position, random: Random, options: Options) -> None:
+def _add_bioterrorist(position: Position, random: Random, options: BoardOptions) -> None:
     city = random.choice([None, random.choice(CITY_NAMES), *position["stations"][:3]])
     hand = random.sample(_face_down(position), random.choice([0, 2, 4, 7]))
     position["bioterrorist"] = {"city": city, "hand": hand, "captured": city is None}
@@ -189,7 +189,7 @@ def _add_bioterrorist(position: Position, random: Random, options: Options) -> N
         position["stations"] = sorted({city, position["stations"][0]})  # for Sabotage to bite
 
 
-def _add_hinterlands(position: Position, random: Random, options: Options) -> None:
+def _add_hinterlands(position: Position, random: Random, options: BoardOptions) -> None:
     """Cubes there, and sometimes two pawns to share cards, or a station."""
     hinterlands = SPACE_NAMES[len(CITY_NAMES) :]
     for space in hinterlands:
@@ -205,14 +205,14 @@ def _add_hinterlands(position: Position, random: Random, options: Options) -> No
         position["stations"].append(camp)
 
 
-def _add_quarantines(position: Position, random: Random, options: Options) -> None:
+def _add_quarantines(position: Position, random: Random, options: BoardOptions) -> None:
     colonel = any(seat["role"] == "colonel" for seat in position["players"])
     spaces = sorted({*position["cubes"], *position["stations"]})
     marked = random.sample(spaces, min(len(spaces), random.randint(0, 6 if colonel else 4)))
     position["quarantines"] = {space: random.randint(1, 2) for space in marked}
 
 
-def _add_emergency_events(position: Position, random: Random, options: Options) -> None:
+def _add_emergency_events(position: Position, random: Random, options: BoardOptions) -> None:
     """Several near the top of the deck, so that they meet, and often some in force."""
     names = emergencies.EMERGENCIES.names
     effects = [random.choice(names_in(emergencies.CONTINUING, names))]
@@ -236,7 +236,7 @@ def _hand_limit(position: Position) -> int:
     return 7 - ("limited_options" in position.get("emergency_events", {}).get("effects", []))
 
 
-def _add_superbug(position: Position, random: Random, options: Options) -> None:
+def _add_superbug(position: Position, random: Random, options: BoardOptions) -> None:
     """After the cure, factories under the pawns, and sometimes nearly every dose in use."""
     _add_purple_cards(position, random, options)
     if "purple" not in position["diseases"]:
@@ -251,7 +251,7 @@ def _add_superbug(position: Position, random: Random, options: Options) -> None:
         seat["doses"] = doses[index]
 
 
-def _supply(position: Position, options: Options) -> Counter[str]:
+def _supply(position: Position, options: BoardOptions) -> Counter[str]:
     variant = variant_of(options)
     supply = Counter(dict(zip(COLOUR_NAMES[: variant.colours], variant.cubes, strict=False)))
     for cubes in [*position["cubes"].values(), *(s.get("samples") for s in position["players"])]:
@@ -259,7 +259,7 @@ def _supply(position: Position, options: Options) -> Counter[str]:
     return supply
 
 
-def _add_lab(position: Position, random: Random, options: Options) -> None:
+def _add_lab(position: Position, random: Random, options: BoardOptions) -> None:
     """Cubes in most dishes, and lines at every stage, often for the colour of a hand."""
     spare = _supply(position, options)
     if "superbug" in options.challenges:
@@ -287,7 +287,7 @@ def _take(spare: Counter[str], wanted: Any) -> dict[str, int]:
 
 
 def _line(
-    position: Position, random: Random, options: Options, colour: str, taken: list[str]
+    position: Position, random: Random, options: BoardOptions, colour: str, taken: list[str]
 ) -> dict[str, Any]:
     cure = COLOUR_NAMES.index(colour)
     printed = dict(zip(SEQUENCE_NAMES, variant_of(options).printed.sequences, strict=True))
@@ -315,14 +315,14 @@ def _leave_one_unseen(position: Position) -> None:
         del deck[2:]
 
 
-def _add_teams(position: Position, random: Random, options: Options) -> None:
+def _add_teams(position: Position, random: Random, options: BoardOptions) -> None:
     """A station for each team, where a pawn stands if it can."""
     cities = [*(seat["city"] for seat in position["players"]), *random.sample(CITY_NAMES, 3)]
     sites = [city for city in dict.fromkeys(cities) if city in CITY_NAMES]
     position["teams"] = [{"station": city} for city in sites[: options.players // 2]]
 
 
-def _add_bonus_cards(position: Position, random: Random, options: Options) -> None:
+def _add_bonus_cards(position: Position, random: Random, options: BoardOptions) -> None:
     box = [BONUS_NAMES[card] for card in tally.listed(variant_of(options).printed.bonus_cards)]
     for card in random.sample(box, 7):
         roomy = [s["hand"] for s in _hands(position) if len(s["hand"]) < _hand_limit(position)]
@@ -330,7 +330,7 @@ def _add_bonus_cards(position: Position, random: Random, options: Options) -> No
         pile.insert(random.randint(0, len(pile)), card)
 
 
-def _eradicate_what_is_gone(position: Position, options: Options) -> None:
+def _eradicate_what_is_gone(position: Position, options: BoardOptions) -> None:
     """A cured colour with no cubes is eradicated. In a team game a third would have won."""
     diseases, gone = position["diseases"], []
     cubes = {

@@ -15,7 +15,7 @@ from pandemic_env.core.seats import AGENTS
 from pandemic_env.errors import OptionError, PandemicError, explain
 from pandemic_env.models import NUMBER, one_of
 from pandemic_env.names import lookup, normalise, with_known_keys
-from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, BaseOptions
+from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, Options
 
 EXPANSIONS = [ON_THE_BRINK, IN_THE_LAB, STATE_OF_EMERGENCY]
 # Each mode, and the numbers of players that it takes.
@@ -101,7 +101,7 @@ def legal_combinations() -> list[tuple[str, tuple[str, ...]]]:
     ]
 
 
-class Options(BaseOptions):
+class BoardOptions(Options):
     game = "board"
 
     players: Annotated[int, NUMBER] = 4
@@ -212,7 +212,7 @@ class Options(BaseOptions):
         return "bioterrorist" if name == "bioterrorist_0" else "players"
 
 
-OPTION_NAMES = tuple(Options.model_fields)
+OPTION_NAMES = tuple(BoardOptions.model_fields)
 _CHALLENGES: TypeAdapter[tuple[str, ...]] = TypeAdapter(Challenges)
 
 
@@ -227,11 +227,11 @@ def _merged(preset: str | None, options: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def resolve(preset: str | None = None, **options: Any) -> Options:
+def resolve(preset: str | None = None, **options: Any) -> BoardOptions:
     """Check a preset and the options that replace its values."""
     merged = _merged(preset, options)
     try:
-        resolved = Options.model_validate(merged)
+        resolved = BoardOptions.model_validate(merged)
     except ValidationError as error:
         raise OptionError(explain(error)) from None
     if "expansions" not in merged:
@@ -242,7 +242,7 @@ def resolve(preset: str | None = None, **options: Any) -> Options:
     return resolved
 
 
-def resolve_for_pawns(pawns: int, preset: str | None, options: dict[str, Any]) -> Options:
+def resolve_for_pawns(pawns: int, preset: str | None, options: dict[str, Any]) -> BoardOptions:
     """Resolve the options of a position, which sets the number of players unless they do.
 
     A position brings its own Epidemics, so results give `epidemics` as None, which is accepted.

@@ -6,7 +6,13 @@ from mypy_extensions import i64
 
 from pandemic_env.board.clock import PaddedClock
 from pandemic_env.board.data.world import SPACES
-from pandemic_env.board.options import OPTION_NAMES, PRESETS, Options, resolve, resolve_for_pawns
+from pandemic_env.board.options import (
+    OPTION_NAMES,
+    PRESETS,
+    BoardOptions,
+    resolve,
+    resolve_for_pawns,
+)
 from pandemic_env.board.positions.known import write_known_position
 from pandemic_env.board.positions.reader import lay_out
 from pandemic_env.board.positions.schema import Position, parse
@@ -31,13 +37,13 @@ from pandemic_env.engine.clock import Clock
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.models import Model
 from pandemic_env.names import lookup
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 from pandemic_env.vocabulary import Vocabulary
 
 
 @final
 class BoardRulebook(Rulebook):
-    def resolve(self, preset: Any, options: dict[str, Any], position: Model | None) -> BaseOptions:
+    def resolve(self, preset: Any, options: dict[str, Any], position: Model | None) -> Options:
         if position is None:
             return resolve(preset, **options)
         return resolve_for_pawns(len(cast(Position, position).players), preset, options)
@@ -45,8 +51,8 @@ class BoardRulebook(Rulebook):
     def parse(self, position: Any) -> Model:
         return parse(position)
 
-    def variant(self, options: BaseOptions) -> BaseVariant:
-        return variant_of(cast(Options, options))
+    def variant(self, options: Options) -> BaseVariant:
+        return variant_of(cast(BoardOptions, options))
 
     def blank(self, variant: BaseVariant) -> BaseState:
         return State(cast(Variant, variant))

@@ -8,13 +8,13 @@ from pandemic_env.core.chance import Chance
 from pandemic_env.core.frames import Frame
 from pandemic_env.core.journal import Journal
 from pandemic_env.core.seats import AGENTS, SIDES
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 
 
 class BaseVariant:
     """Who sits where. Each game adds its options in the form that its rules read."""
 
-    def __init__(self, options: BaseOptions) -> None:
+    def __init__(self, options: Options) -> None:
         self.resolved = options
         self.agents = options.agents
         self.agent_ids = bytes([AGENTS.index(agent) for agent in options.agents])

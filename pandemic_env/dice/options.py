@@ -11,7 +11,7 @@ from pandemic_env.dice.data.world import MAX_SEATS
 from pandemic_env.errors import OptionError, explain
 from pandemic_env.models import NUMBER, one_of
 from pandemic_env.names import lookup, with_known_keys
-from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, BaseOptions
+from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, Options
 
 CHALLENGES = ["mutation", "hot_zones"]
 PRESETS: dict[str, dict[str, Any]] = {
@@ -24,7 +24,7 @@ Role = Annotated[str, one_of(ROLE_NAMES, "role")]
 Event = Annotated[str, BeforeValidator(event_name)]
 
 
-class Options(BaseOptions):
+class DiceOptions(Options):
     game = "dice"
 
     players: Annotated[int, NUMBER] = 4
@@ -75,10 +75,10 @@ class Options(BaseOptions):
         return {"game": self.game} | super().as_dict()
 
 
-OPTION_NAMES = tuple(Options.model_fields)
+OPTION_NAMES = tuple(DiceOptions.model_fields)
 
 
-def resolve(preset: str | None = None, **options: Any) -> Options:
+def resolve(preset: str | None = None, **options: Any) -> DiceOptions:
     """Check a preset and the options that replace its values."""
     presets = list(PRESETS)
     name = presets[lookup(DEFAULT_PRESET if preset is None else level(preset), presets, "preset")]
@@ -86,12 +86,12 @@ def resolve(preset: str | None = None, **options: Any) -> Options:
     if merged.get("expansions") is None:
         merged["expansions"] = [EXPERIMENTAL_MEDS] if merged.get("challenges") else []
     try:
-        return Options.model_validate(merged)
+        return DiceOptions.model_validate(merged)
     except ValidationError as error:
         raise OptionError(explain(error)) from None
 
 
-def resolve_for_pawns(pawns: int, preset: str | None, options: dict[str, Any]) -> Options:
+def resolve_for_pawns(pawns: int, preset: str | None, options: dict[str, Any]) -> DiceOptions:
     """Resolve the options of a position, which sets the number of players unless they do.
 
     Results give `difficulty` as None where a position sets the marker, so that is accepted.

@@ -12,7 +12,7 @@ from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.storage import Storage
 from pandemic_env.core.writer import Writer
 from pandemic_env.dice.data.world import REGIONS, neighbours
-from pandemic_env.dice.options import OPTION_NAMES, PRESETS, Options, resolve, resolve_for_pawns
+from pandemic_env.dice.options import OPTION_NAMES, PRESETS, DiceOptions, resolve, resolve_for_pawns
 from pandemic_env.dice.positions.reader import lay_out
 from pandemic_env.dice.positions.schema import Position, parse
 from pandemic_env.dice.positions.writer import write_position
@@ -27,7 +27,7 @@ from pandemic_env.dice.views.tensors import TENSORS
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.models import Model
 from pandemic_env.names import lookup
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 from pandemic_env.vocabulary import Vocabulary
 
 _AS_PRINTED: Final = {
@@ -40,7 +40,7 @@ _AS_PRINTED: Final = {
 
 @final
 class DiceRulebook(Rulebook):
-    def resolve(self, preset: Any, options: dict[str, Any], position: Model | None) -> BaseOptions:
+    def resolve(self, preset: Any, options: dict[str, Any], position: Model | None) -> Options:
         if position is None:
             return resolve(preset, **options)
         return resolve_for_pawns(len(cast(Position, position).players), preset, options)
@@ -48,8 +48,8 @@ class DiceRulebook(Rulebook):
     def parse(self, position: Any) -> Model:
         return parse(position)
 
-    def variant(self, options: BaseOptions) -> BaseVariant:
-        return variant_of(cast(Options, options))
+    def variant(self, options: Options) -> BaseVariant:
+        return variant_of(cast(DiceOptions, options))
 
     def blank(self, variant: BaseVariant) -> BaseState:
         return State(cast(Variant, variant))

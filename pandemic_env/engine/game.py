@@ -25,7 +25,7 @@ from pandemic_env.engine.view import View, as_mask, as_observation, observe, vie
 from pandemic_env.errors import IllegalMoveError, PandemicError
 from pandemic_env.models import Model
 from pandemic_env.names import lookup
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 from pandemic_env.seeds import checked_seed
 
 # A power of two makes sums of rewards exact. Rounding would show how many steps were hidden.
@@ -110,7 +110,7 @@ class Game:
 
     @staticmethod
     def start(
-        options: BaseOptions,
+        options: Options,
         seed: Any,
         position: Any = None,
         chance: Mapping[str, Any] | None = None,
@@ -127,7 +127,7 @@ class Game:
         return Replay.load(path).final_game()
 
     @property
-    def options(self) -> BaseOptions:
+    def options(self) -> Options:
         return self.origin.variant.resolved
 
     @property

@@ -13,7 +13,7 @@ from pandemic_env.errors import FileFormatError, OptionError, PandemicError, exp
 from pandemic_env.files import check_version, encode_json, read_json, write_atomically
 from pandemic_env.models import NUMBER, Model, one_of
 from pandemic_env.names import normalise
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 
 if TYPE_CHECKING:
     from pandemic_env.engine.game import Game
@@ -87,7 +87,7 @@ class Replay(Model):
         while game.agent and migration.is_missing_from_version_1(game.true_state, game.offers):
             game.play("pass")
 
-    def _resolved(self) -> BaseOptions:
+    def _resolved(self) -> Options:
         rules, options = choose_game({"game": self.game} | self.options)
         if rules.name != self.game and "game" in self.model_fields_set:
             raise OptionError(f"game is {self.game!r}, but {rules.name!r} in the options")

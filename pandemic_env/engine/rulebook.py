@@ -17,7 +17,7 @@ from pandemic_env.engine.clock import Clock
 from pandemic_env.mixture import Mixture
 from pandemic_env.models import Model
 from pandemic_env.names import lookup, normalise
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 from pandemic_env.vocabulary import Vocabulary
 
 GAMES: Final = ["board", "dice"]
@@ -47,7 +47,7 @@ class Rulebook:
     def __reduce__(self) -> tuple[object, ...]:
         return rulebook_named, (self.name,)
 
-    def resolve(self, preset: Any, options: dict[str, Any], position: Model | None) -> BaseOptions:
+    def resolve(self, preset: Any, options: dict[str, Any], position: Model | None) -> Options:
         """Check a preset and options. A position sets the number of players unless they do."""
         raise NotImplementedError
 
@@ -55,7 +55,7 @@ class Rulebook:
         """Check the form of a position."""
         raise NotImplementedError
 
-    def variant(self, options: BaseOptions) -> BaseVariant:
+    def variant(self, options: Options) -> BaseVariant:
         raise NotImplementedError
 
     def outcome_name(self, variant: BaseVariant, purpose: str, typed: object) -> str:
@@ -129,7 +129,7 @@ class Rulebook:
 
     def resolve_mix(
         self, preset: Any, options: Mapping[str, Any], position: Model | None = None
-    ) -> Mixture[BaseOptions]:
+    ) -> Mixture[Options]:
         """Check options that may hold a `mix`. A position must fit every entry."""
         mix = self.vocabulary.mixture(
             lambda name, given: self.resolve(name, given, position), preset, options

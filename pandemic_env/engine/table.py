@@ -12,7 +12,7 @@ from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.errors import PositionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.models import Model
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 
 _ROWS_AT_ONCE: Final = 8
 _MOST_DEALS: Final = 1000
@@ -23,7 +23,7 @@ class Table:
     def __init__(
         self,
         rules: Rulebook,
-        mix: Mixture[BaseOptions],
+        mix: Mixture[Options],
         position: Model | None,
         size: int,
         first_seed: int,
@@ -40,7 +40,7 @@ class Table:
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.rules, self.mix, self.position, self.next_seed, self.games)
 
-    def set_mix(self, mix: Mixture[BaseOptions]) -> None:
+    def set_mix(self, mix: Mixture[Options]) -> None:
         Table(self.rules, mix, self.position, 1, self.next_seed)  # Raises if it can't deal a game.
         self.mix = mix
         self._variants = [self.rules.variant(entry.options) for entry in mix.entries]
@@ -139,7 +139,7 @@ class Table:
 
 def _unpickle(
     rules: Rulebook,
-    mix: Mixture[BaseOptions],
+    mix: Mixture[Options],
     position: Model | None,
     next_seed: int,
     games: list[Game],

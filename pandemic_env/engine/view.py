@@ -13,7 +13,7 @@ from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.labels import adjacency_matrix
 from pandemic_env.engine.rulebook import Rulebook
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 
 if TYPE_CHECKING:
     from pandemic_env.engine.game import Game
@@ -70,7 +70,7 @@ class View:
         return SIDES[self.known.seating.sides[self.seat]]
 
     @property
-    def options(self) -> BaseOptions:
+    def options(self) -> Options:
         return self.known.seating.resolved
 
     @property

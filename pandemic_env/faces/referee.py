@@ -17,7 +17,7 @@ from pandemic_env.errors import OptionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.models import Model
 from pandemic_env.names import normalise
-from pandemic_env.options import OWN_OPTIONS, BaseOptions
+from pandemic_env.options import OWN_OPTIONS, Options
 from pandemic_env.positions import PositionSource
 from pandemic_env.seeds import checked_seed, fresh_game_seed, game_seed
 
@@ -72,7 +72,7 @@ class Referee:
         self,
         seed: int | None,
         reset_options: Mapping[str, Any],
-        check: Callable[[Mixture[BaseOptions]], None] | None = None,
+        check: Callable[[Mixture[Options]], None] | None = None,
     ) -> Game:
         """Start the game with this seed, or the next of the series that the last seed began.
 
@@ -111,7 +111,7 @@ class Referee:
         game.apply(action)
         return {}
 
-    def _changed_mix(self, changes: dict[str, Any], position: Model | None) -> Mixture[BaseOptions]:
+    def _changed_mix(self, changes: dict[str, Any], position: Model | None) -> Mixture[Options]:
         given = self.rules.vocabulary.without(self._given, [] if position is None else ["players"])
         given = self.rules.vocabulary.changed(given, changes)
         mix = self.rules.resolve_mix(given.pop("preset"), given, position)

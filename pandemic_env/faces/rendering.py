@@ -13,7 +13,7 @@ from pandemic_env.engine.viewers import viewer_named
 from pandemic_env.errors import OptionError
 from pandemic_env.mixture import Mixture
 from pandemic_env.names import lookup
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 
 if TYPE_CHECKING:
     from pandemic_env.drawing.window import Window
@@ -35,7 +35,7 @@ def rows_of(batch: Batch) -> Iterator[tuple[Game, str]]:
 class Renderer:
     """`view` is `decider`, `all`, or the agent or side whose view is always shown."""
 
-    def __init__(self, mix: Mixture[BaseOptions], view: str) -> None:
+    def __init__(self, mix: Mixture[Options], view: str) -> None:
         self.mode: str | None = mix.render_mode
         views = [DECIDER, EVERYTHING, *mix.agents, *mix.sides]
         self.view = views[lookup(view, views, "render_view")]
@@ -47,7 +47,7 @@ class Renderer:
                 '`pip install ".[window]"`'
             )
 
-    def check(self, mix: Mixture[BaseOptions]) -> None:
+    def check(self, mix: Mixture[Options]) -> None:
         """Showing another seat instead of an absent one would give its secrets away."""
         if self.view in (DECIDER, EVERYTHING):
             return

@@ -14,7 +14,7 @@ from pandemic_env.faces.floats import FloatObservations, as_floats, float_space
 from pandemic_env.faces.seating import check_learner_is_seated, find_side, frozen_seats
 from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES, never_asked
 from pandemic_env.mixture import Mixture
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 from pandemic_env.policies import Policies, Policy, start_policy, wants_news
 from pandemic_env.seeds import policy_seed
 
@@ -96,7 +96,7 @@ class SideEnv(gymnasium.Env[FloatObservations, int]):
     def close(self) -> None:
         self._renderer.close()
 
-    def _check(self, mix: Mixture[BaseOptions]) -> None:
+    def _check(self, mix: Mixture[Options]) -> None:
         check_learner_is_seated(mix, side=self.side, frozen=self._policies)
         self._renderer.check(mix)
 

@@ -76,7 +76,7 @@ def turn_plans(view: View, limit: Any = 500) -> list[Plan]:
         nothing to decide.
 
     Raises:
-        OptionError: `view` is no view, or `limit` is not a whole number from 1.
+        OptionError: `limit` is not a whole number from 1.
 
     Example:
         >>> from pandemic_env import Game, search

@@ -12,12 +12,12 @@ from pandemic_env.core.offers import Offers
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.engine.view import View, observe
 from pandemic_env.errors import IllegalMoveError, OptionError
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 
 
 def require_game(view: Any, game: str) -> None:
     if not isinstance(view, View):
-        raise OptionError(f"a search starts from a view, as from game.view(agent): {view!r:.60}")
+        raise TypeError(f"a search starts from a view, as from game.view(agent): {view!r:.60}")
     if view.rules.name != game:
         raise OptionError(f"this is a view of the {view.rules.name} game, not the {game} game")
 
@@ -63,7 +63,7 @@ class BaseState:
             raise IllegalMoveError(f"can't apply action {action}: {cause}")
 
     @property
-    def options(self) -> BaseOptions:
+    def options(self) -> Options:
         """The game's options."""
         return self._base.seating.resolved
 

@@ -12,8 +12,8 @@ from pandemic_agents.checkpoints.config import Config, load_config
 from pandemic_agents.console import shell_command
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.settings import LISTS, parse_seats, parse_settings
-from pandemic_env.board.options import Options as BoardOptions
-from pandemic_env.dice.options import Options as DiceOptions
+from pandemic_env.board.options import BoardOptions
+from pandemic_env.dice.options import DiceOptions
 
 ROOT = Path(__file__).parents[2]
 

@@ -8,7 +8,7 @@ from pandemic_env.dice.positions.schema import parse as parse_dice_position
 from pandemic_env.engine.game import Game
 from pandemic_env.mixture import Mixture
 from pandemic_env.names import counted
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 
 Position = Mapping[str, Any] | None
 
@@ -16,7 +16,7 @@ Position = Mapping[str, Any] | None
 WITHOUT_EFFECT_ON_WINS: Final = ("reward", "illegal_action", "render_mode")
 
 
-def options_played(options: BaseOptions, position: Position) -> dict[str, Any]:
+def options_played(options: Options, position: Position) -> dict[str, Any]:
     """The options, with those left blank that only steer the set-up which a position replaces."""
     plain = options.as_dict()
     if position is None:
@@ -27,7 +27,7 @@ def options_played(options: BaseOptions, position: Position) -> dict[str, Any]:
     return plain | {"events": None} | ({"difficulty": None} if sets_the_marker else {})
 
 
-def mix_played(mix: Mixture[BaseOptions], position: Position) -> dict[str, Any]:
+def mix_played(mix: Mixture[Options], position: Position) -> dict[str, Any]:
     """As `options_played`, for options that may hold a mix."""
     if not mix.is_mixed:
         return options_played(mix.entries[0].options, position)
@@ -38,20 +38,20 @@ def mix_played(mix: Mixture[BaseOptions], position: Position) -> dict[str, Any]:
     return plain
 
 
-def describe(mix: Mixture[BaseOptions], position: Position = None) -> str:
+def describe(mix: Mixture[Options], position: Position = None) -> str:
     """The games in words. For a mix, that is what all the entries that can be drawn share."""
     drawn = [list(_phrases(entry.options, position)) for entry in mix.entries if entry.weight]
     shared = [phrase for phrase in drawn[0] if all(phrase in each for each in drawn)]
     return ", ".join([f"a mix of {len(drawn)}"] * mix.is_mixed + shared)
 
 
-def describe_entries(mix: Mixture[BaseOptions], position: Position) -> list[tuple[str, str]]:
+def describe_entries(mix: Mixture[Options], position: Position) -> list[tuple[str, str]]:
     """The name of each entry of a mix that can be drawn, with its games in words."""
     drawn = [entry for entry in mix.entries if entry.weight and mix.is_mixed]
     return [(entry.name, ", ".join(_phrases(entry.options, position))) for entry in drawn]
 
 
-def _phrases(options: BaseOptions, position: Position) -> Iterator[str]:
+def _phrases(options: Options, position: Position) -> Iterator[str]:
     played = options_played(options, position)
     if options.game == "dice":
         yield "the dice game"
@@ -79,7 +79,7 @@ def _phrases(options: BaseOptions, position: Position) -> Iterator[str]:
     yield f"`{played['event_windows']}` windows"
 
 
-def _start_from(position: Mapping[str, Any], options: BaseOptions) -> str:
+def _start_from(position: Mapping[str, Any], options: Options) -> str:
     state = Game.start(options, 0, position).true_state
     if isinstance(state, BoardState):
         return f"from a position with {counted(state.epidemics_left, 'Epidemic')} left to draw"

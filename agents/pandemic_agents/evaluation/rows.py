@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pandemic_env.engine.replay import Replay
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class GameRow:
     cures: int = 0
     outbreaks: int = 0
     failure: Failure | None = None
-    options: BaseOptions | None = field(default=None, repr=False)
+    options: Options | None = field(default=None, repr=False)
     entry: str = ""
     roles: Mapping[str, str] = field(default_factory=dict)
     replay: Replay | None = field(default=None, repr=False)

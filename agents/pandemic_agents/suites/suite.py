@@ -16,7 +16,7 @@ from pandemic_env.errors import OptionError, PandemicError, explain
 from pandemic_env.files import check_version
 from pandemic_env.models import NUMBER, Model
 from pandemic_env.names import hint
-from pandemic_env.options import LIST, ONCE, BaseOptions
+from pandemic_env.options import LIST, ONCE, Options
 from pandemic_env.seeds import EVALUATION_SEED_LIMIT
 
 VERSION: Final = 1
@@ -82,7 +82,7 @@ class Scenario(Model):
         return Setup(self.preset, self.options, self.position).portable()
 
     @cached_property
-    def resolved(self) -> BaseOptions:
+    def resolved(self) -> Options:
         mix = self.setup.resolve()
         if mix.is_mixed:
             raise OptionError("a scenario has no `mix`: make each of its entries a scenario")

@@ -12,7 +12,7 @@ from pandemic_agents.registry import policy_for
 from pandemic_env.errors import OptionError
 from pandemic_env.faces.seating import HOME_SIDES
 from pandemic_env.names import lookup, nearest, normalise
-from pandemic_env.options import BaseOptions
+from pandemic_env.options import Options
 from pandemic_env.policies import Policy
 
 HUMAN: Final = "human"
@@ -28,7 +28,7 @@ def label(sitter: str) -> str:
 
 
 def arrange_seats(
-    options: BaseOptions,
+    options: Options,
     agent: str | None,
     opponent: str | None,
     seats: Mapping[str, str],
@@ -65,7 +65,7 @@ def _is_a_bioterrorist(agent: str | None) -> bool:
     return folder is not None and read_record(folder).config.side == "bioterrorist"
 
 
-def _named_seats(options: BaseOptions, seats: Mapping[str, str]) -> dict[str, str]:
+def _named_seats(options: Options, seats: Mapping[str, str]) -> dict[str, str]:
     places = (*options.agents, *options.sides)
     given = {places[lookup(name, places, "seat or side")]: each for name, each in seats.items()}
     if empty := [place for place, sitter in given.items() if not sitter]:
@@ -74,7 +74,7 @@ def _named_seats(options: BaseOptions, seats: Mapping[str, str]) -> dict[str, st
     return {seat: sitter for seat, sitter in chosen.items() if sitter is not None}
 
 
-def _default_seats(options: BaseOptions, named: Mapping[str, str]) -> list[str]:
+def _default_seats(options: Options, named: Mapping[str, str]) -> list[str]:
     """The first that is free on the players' side. A solo player runs the CDC too."""
     free = [s for s in options.agents if s not in named and options.side_of(s) in HOME_SIDES]
     if not free:

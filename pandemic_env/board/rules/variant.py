@@ -9,7 +9,7 @@ from pandemic_env.board.components import Components, components_in_use
 from pandemic_env.board.data import events, roles, strains
 from pandemic_env.board.data.cards import INFECTION_CARD_NAMES, SUPERBUG_INFECTION_NAMES
 from pandemic_env.board.data.world import COLOURS, MAIN_BOARD, STANDARD_COLOURS
-from pandemic_env.board.options import CHALLENGES, Options
+from pandemic_env.board.options import CHALLENGES, BoardOptions
 from pandemic_env.board.rules.printed import Printed, map_with_hinterlands
 from pandemic_env.core.bits import bit, count, set_of
 from pandemic_env.core.seats import EVERYONE, REFEREE
@@ -24,7 +24,7 @@ _EVENTS_PER_PLAYER: Final = 2
 class Variant(BaseVariant):
     """Options in the form that the rules read. Shared between games, and never changed."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: BoardOptions) -> None:
         super().__init__(options)
         self.options = options
         self.solo = options.mode == "solo"
@@ -106,5 +106,5 @@ def _audiences(sides: bytes, private: bool) -> bytes:
 
 
 @lru_cache(maxsize=4096)
-def variant_of(options: Options) -> Variant:
+def variant_of(options: BoardOptions) -> Variant:
     return Variant(options)

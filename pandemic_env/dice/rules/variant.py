@@ -11,7 +11,7 @@ from pandemic_env.core.state import BaseVariant
 from pandemic_env.dice import components
 from pandemic_env.dice.data import cards, faces
 from pandemic_env.dice.data.world import COLOURS, STANDARD_COLOURS
-from pandemic_env.dice.options import Options
+from pandemic_env.dice.options import DiceOptions
 from pandemic_env.dice.rules import purposes
 
 NO_SLOT: Final = 11  # a count in a tally that is always zero
@@ -49,7 +49,7 @@ class EventCard:
 class Variant(BaseVariant):
     """Shared between games, and never changed."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: DiceOptions) -> None:
         super().__init__(options)
         self.options = options
         self.players: i64 = options.players
@@ -84,5 +84,5 @@ class Variant(BaseVariant):
 
 
 @lru_cache(maxsize=1024)
-def variant_of(options: Options) -> Variant:
+def variant_of(options: DiceOptions) -> Variant:
     return Variant(options)
