@@ -26,8 +26,8 @@ from pandemic_agents.planner.values import HEADS, Values, shipped_values
 from pandemic_agents.workers import spread
 from pandemic_env import Game
 from pandemic_env.board.options import EXPANSIONS, PRESETS, legal_combinations
-from pandemic_env.files import write_atomically
-from pandemic_env.seeds import game_seed
+from pandemic_env.formats.files import write_atomically
+from pandemic_env.options.seeds import game_seed
 
 GAMES_PER_JOB = 500
 GAMES_PER_SET_UP = 20

@@ -16,7 +16,7 @@ from rich.table import Table
 
 from pandemic_env import Game, layout
 from pandemic_env.board.options import resolve
-from pandemic_env.seeds import game_seed
+from pandemic_env.options.seeds import game_seed
 
 # By Epidemics: the model's mean and standard deviation over 2 million games, with 2 or 4 players.
 REFERENCE = {4: (9.563, 3.12), 5: (8.101, 2.52), 6: (7.592, 2.33)}

@@ -16,7 +16,7 @@ from output_files import check_output
 from pandemic_agents import evaluate, summarise
 from pandemic_agents.evaluation.report import rate_cell
 from pandemic_agents.training.charts import plot_wins
-from pandemic_env.files import write_atomically
+from pandemic_env.formats.files import write_atomically
 from printing import print_header, print_row
 
 BUDGETS: Final = (500, 1000, 3000, 10_000, 100_000)

@@ -11,7 +11,7 @@ import typer
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.checkpoints.tensors import read_tensors, save_checkpoint
 from pandemic_agents.pretrained import FOLDERS
-from pandemic_env.files import read_json, write_json
+from pandemic_env.formats.files import read_json, write_json
 
 
 def main(run: Path) -> None:

@@ -18,7 +18,7 @@ import pandemic_env
 from output_files import check_output
 from pandemic_agents.settings import parse_settings
 from pandemic_env.board.options import EXPANSIONS
-from pandemic_env.files import write_json
+from pandemic_env.formats.files import write_json
 from timing import paths
 from timing.rounds import Spread, measure, ratio
 

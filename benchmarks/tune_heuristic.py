@@ -20,12 +20,12 @@ from pandemic_agents.dice_heuristic import DiceHeuristic
 from pandemic_agents.heuristic import Heuristic
 from pandemic_env import Game
 from pandemic_env.engine.rulebook import choose_game
-from pandemic_env.faces.seating import find_side
-from pandemic_env.files import write_json
-from pandemic_env.names import lookup
-from pandemic_env.options import Options
+from pandemic_env.envs.seating import find_side
+from pandemic_env.formats.files import write_json
+from pandemic_env.formats.spelling import lookup
+from pandemic_env.options.base import Options
+from pandemic_env.options.seeds import game_seed
 from pandemic_env.policies import Policy
-from pandemic_env.seeds import game_seed
 
 # Set-ups that are lost often enough for a better weight to show.
 SETUPS = [

@@ -13,35 +13,34 @@ COMPILED = choose_engine()
 
 # Imported on first use, which keeps `import pandemic_env` quick.
 _HOMES = {
-    "Batch": "batch",
+    "Batch": "envs.batch",
     "Briefing": "briefings.briefing",
     "FileFormatError": "errors",
     "Game": "engine.game",
     "IllegalMoveError": "errors",
     "Layout": "engine.layout",
     "OptionError": "errors",
-    "Options": "options",
+    "Options": "options.base",
     "PandemicError": "errors",
     "Policy": "policies",
     "PositionError": "errors",
     "RandomPolicy": "policies",
     "Replay": "engine.replay",
     "Result": "engine.result",
-    "SideBatch": "faces.side_batch",
+    "SideBatch": "envs.side_batch",
     "TextPolicy": "briefings.policy",
     "View": "engine.view",
-    "dice_env": "faces.aec",
-    "env": "faces.aec",
-    "give_caveat": "faces.seating",
+    "dice_env": "envs.aec",
+    "env": "envs.aec",
+    "give_caveat": "envs.seating",
     "layout": "engine.layout",
-    "parallel_env": "faces.parallel",
+    "parallel_env": "envs.parallel",
     "picture": "drawing.pictures",
-    "policy_side": "faces.seating",
+    "policy_side": "envs.seating",
     "random_actions": "policies",
 }
 
 if TYPE_CHECKING:
-    from pandemic_env.batch import Batch
     from pandemic_env.briefings.briefing import Briefing
     from pandemic_env.briefings.policy import TextPolicy
     from pandemic_env.drawing.pictures import picture
@@ -50,6 +49,11 @@ if TYPE_CHECKING:
     from pandemic_env.engine.replay import Replay
     from pandemic_env.engine.result import Result
     from pandemic_env.engine.view import View
+    from pandemic_env.envs.aec import dice_env, env
+    from pandemic_env.envs.batch import Batch
+    from pandemic_env.envs.parallel import parallel_env
+    from pandemic_env.envs.seating import give_caveat, policy_side
+    from pandemic_env.envs.side_batch import SideBatch
     from pandemic_env.errors import (
         FileFormatError,
         IllegalMoveError,
@@ -57,11 +61,7 @@ if TYPE_CHECKING:
         PandemicError,
         PositionError,
     )
-    from pandemic_env.faces.aec import dice_env, env
-    from pandemic_env.faces.parallel import parallel_env
-    from pandemic_env.faces.seating import give_caveat, policy_side
-    from pandemic_env.faces.side_batch import SideBatch
-    from pandemic_env.options import Options
+    from pandemic_env.options.base import Options
     from pandemic_env.policies import Policy, RandomPolicy, random_actions
 else:
 
@@ -108,20 +108,20 @@ for _game in ("board", "dice"):
     pettingzoo.register(
         "aec",
         f"pandemic/{_game}-v0",
-        entry_point="pandemic_env.faces.aec:env",
+        entry_point="pandemic_env.envs.aec:env",
         kwargs={"game": _game},
     )
     pettingzoo.register(
         "parallel",
         f"pandemic/{_game}-v0",
-        entry_point="pandemic_env.faces.parallel:parallel_env",
+        entry_point="pandemic_env.envs.parallel:parallel_env",
         kwargs={"game": _game},
     )
     # Gymnasium's own wrappers would hide `action_masks()`; the environment makes their checks.
     gymnasium.register(
         f"pandemic/{_game.capitalize()}-v0",
-        entry_point="pandemic_env.faces.single:SideEnv",
-        vector_entry_point="pandemic_env.faces.vector:SideVectorEnv",
+        entry_point="pandemic_env.envs.single_agent:SideEnv",
+        vector_entry_point="pandemic_env.envs.vector:SideVectorEnv",
         order_enforce=False,
         disable_env_checker=True,
         kwargs={"game": _game},

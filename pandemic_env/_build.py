@@ -27,7 +27,7 @@ COMPILED_SOURCES = {
         "dice/rulebook.py",
         "engine/game.py",
         "engine/rulebook.py",
-        "engine/table.py",
+        "engine/batched_games.py",
         "engine/view.py",
         "search/**/*.py",
     ),

@@ -98,7 +98,7 @@ def test_the_agents_build_goes_stale_with_the_engine(site):
 def test_the_environments_import_neither_torch_nor_the_agents():
     code = "import sys; from pandemic_env import *; print(*sys.modules)"
     modules = python("-c", code, cwd=ROOT).stdout.split()
-    assert "pandemic_env.batch" in modules
+    assert "pandemic_env.envs.batch" in modules
     assert not {"torch", "pandemic_agents"} & set(modules)
 
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Final
 
-from pandemic_env.names import normalise
+from pandemic_env.formats.spelling import normalise
 from pandemic_env.policies import Policy
 
 BASELINES: Final = {

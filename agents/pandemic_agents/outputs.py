@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 from typing import Final
 
 from pandemic_agents.errors import ConfigError
-from pandemic_env.files import is_stream
+from pandemic_env.formats.files import is_stream
 
 # More than any result that we write.
 MAX_RESULT_BYTES: Final = 1_000_000_000

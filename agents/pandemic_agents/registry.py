@@ -13,7 +13,7 @@ from pandemic_agents.names import BASELINES, BUDGETED, Agent, is_import_path, ru
 from pandemic_agents.user_code import is_our_module
 from pandemic_env.briefings.policy import TextPolicy
 from pandemic_env.engine.layout import Layout
-from pandemic_env.names import lookup
+from pandemic_env.formats.spelling import lookup
 from pandemic_env.policies import Policy
 
 

@@ -9,9 +9,9 @@ from typing import Any, Final, TypeVar
 from pandemic_agents.errors import ConfigError
 from pandemic_env.engine.rulebook import GAMES, rulebook_named
 from pandemic_env.errors import PositionError
-from pandemic_env.files import parse_yaml, read_yaml
-from pandemic_env.names import nearest, normalise
-from pandemic_env.positions import read_position
+from pandemic_env.formats.files import parse_yaml, read_yaml
+from pandemic_env.formats.positions import read_position
+from pandemic_env.formats.spelling import nearest, normalise
 
 # An installed package holds the shipped configs. A checkout has them at its top, beside `agents/`.
 _PACKAGE: Final = Path(str(resources.files("pandemic_agents"))).resolve()

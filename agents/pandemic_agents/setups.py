@@ -6,10 +6,10 @@ from typing import Any, Final
 
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.rulebook import Rulebook, choose_game
-from pandemic_env.mixture import Mixture
-from pandemic_env.names import lookup
-from pandemic_env.options import Options
-from pandemic_env.positions import read_position
+from pandemic_env.formats.positions import read_position
+from pandemic_env.formats.spelling import lookup
+from pandemic_env.options.base import Options
+from pandemic_env.options.mixture import Mixture
 
 MAX_GAMES: Final = 10_000_000
 

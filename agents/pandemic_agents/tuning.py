@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pandemic_env.errors import OptionError
-from pandemic_env.names import lookup
+from pandemic_env.formats.spelling import lookup
 
 
 def with_changes(defaults: Mapping[str, float], changes: Mapping[str, object]) -> dict[str, float]:

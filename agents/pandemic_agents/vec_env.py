@@ -19,11 +19,11 @@ from stable_baselines3.common.vec_env.base_vec_env import (
 
 from pandemic_agents.names import Agent
 from pandemic_agents.registry import policy_for
-from pandemic_env.batch import Batch, Finished
+from pandemic_env.envs import referee, rendering
+from pandemic_env.envs.batch import Batch, Finished
+from pandemic_env.envs.floats import FloatObservations, as_floats, float_space
+from pandemic_env.envs.side_batch import Masks, SideBatch
 from pandemic_env.errors import OptionError
-from pandemic_env.faces import referee, rendering
-from pandemic_env.faces.floats import FloatObservations, as_floats, float_space
-from pandemic_env.faces.side_batch import Masks, SideBatch
 
 
 def make_vec_env(

@@ -15,7 +15,7 @@ from pandemic_env.board.options import BoardOptions
 from pandemic_env.board.positions.in_the_lab import cube_counts
 from pandemic_env.board.rules.variant import variant_of
 from pandemic_env.core import tally
-from pandemic_env.positions import names_in
+from pandemic_env.core.named import names_in
 
 Position = dict[str, Any]
 

@@ -7,8 +7,8 @@ from pandemic_env.board.data.cards import MUTATION_EVENT_NAMES
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.rules.state import ENDING_NAMES
+from pandemic_env.core.named import names_in
 from pandemic_env.core.seats import FIRST_TEAM, SIDES
-from pandemic_env.positions import names_in
 
 # A sign for each power. One that starts with a space follows the role's name. A role that isn't
 # listed has only to bite.

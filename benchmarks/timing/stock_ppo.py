@@ -23,7 +23,7 @@ from pandemic_agents.networks.layers import FirstLinear, Head, Linear
 from pandemic_agents.training.hardware import keep_freed_memory
 from pandemic_agents.training.ppo import sb3_settings
 from pandemic_env import layout
-from pandemic_env.faces import referee
+from pandemic_env.envs import referee
 
 WIDTH: Final = 256
 ADAM: Final = {"eps": 1e-6, "fused": True}  # As in a training run.

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from pandemic_env.board.data import bonus, lab, teams
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, STANDARD_COLOURS, colour_of
-from pandemic_env.components import Box, Component, built_in
 from pandemic_env.errors import OptionError
-from pandemic_env.models import NUMBER, keyed_by, one_of
+from pandemic_env.formats.schemas import NUMBER, keyed_by, one_of
+from pandemic_env.options.components import Box, Component, built_in
 
 MOST_SPOTS = 12
 HINTERLAND_LINKS = 18

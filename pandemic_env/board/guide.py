@@ -26,9 +26,9 @@ from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has, members
 from pandemic_env.core.frames import NONE, Frame
+from pandemic_env.core.named import names_in
 from pandemic_env.engine.guide import Guide, Sense
 from pandemic_env.engine.view import View
-from pandemic_env.positions import names_in
 
 
 def _state(view: View) -> State:

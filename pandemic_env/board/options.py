@@ -12,10 +12,11 @@ from pandemic_env.board.data.boxes import IN_THE_LAB, ON_THE_BRINK, STATE_OF_EME
 from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.core.seats import AGENTS
-from pandemic_env.errors import OptionError, PandemicError, explain
-from pandemic_env.models import NUMBER, one_of
-from pandemic_env.names import lookup, normalise, with_known_keys
-from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, Options
+from pandemic_env.errors import OptionError, PandemicError
+from pandemic_env.formats.messages import explain
+from pandemic_env.formats.schemas import NUMBER, one_of
+from pandemic_env.formats.spelling import lookup, normalise, with_known_keys
+from pandemic_env.options.base import DEFAULT_PRESET, LIST, ONCE, SORTED, Options
 
 EXPANSIONS = [ON_THE_BRINK, IN_THE_LAB, STATE_OF_EMERGENCY]
 # Each mode, and the numbers of players that it takes.

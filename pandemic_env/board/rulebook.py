@@ -35,10 +35,10 @@ from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.clock import Clock
 from pandemic_env.engine.rulebook import Rulebook
-from pandemic_env.models import Model
-from pandemic_env.names import lookup
-from pandemic_env.options import Options
-from pandemic_env.vocabulary import Vocabulary
+from pandemic_env.formats.schemas import Model
+from pandemic_env.formats.spelling import lookup
+from pandemic_env.options.base import Options
+from pandemic_env.options.vocabulary import Vocabulary
 
 
 @final

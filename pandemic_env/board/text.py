@@ -22,7 +22,8 @@ from pandemic_env.board.rules.state import ENDING_NAMES, FATAL_OUTBREAKS, PHASE_
 from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.bits import members
 from pandemic_env.core.frames import NONE
-from pandemic_env.positions import listed, names_in
+from pandemic_env.core.named import names_in
+from pandemic_env.formats.positions import listed
 
 
 def draw_board(s: State, viewer: int, asked: bool) -> str:

@@ -9,7 +9,7 @@ from pandemic_env.briefings.rehearsal import is_mid_move
 from pandemic_env.engine.guide import Sense, guide_named
 from pandemic_env.engine.view import View
 from pandemic_env.errors import OptionError
-from pandemic_env.names import hint, normalise
+from pandemic_env.formats.spelling import hint, normalise
 
 _NOUNS = {
     "space": "a place",

@@ -8,7 +8,7 @@ from pandemic_env.briefings.rehearsal import Rehearsal, is_action_prompt, is_mid
 from pandemic_env.engine.guide import Guide, Sense
 from pandemic_env.engine.view import View
 from pandemic_env.errors import IllegalMoveError
-from pandemic_env.names import normalise
+from pandemic_env.formats.spelling import normalise
 
 _LONGEST_ANSWER = 400
 _ENDS_IN_A_NUMBER = re.compile(r"(?:.*_)?(\d+)")

@@ -8,7 +8,7 @@ from pandemic_env.core.chance import Chance
 from pandemic_env.core.frames import Frame
 from pandemic_env.core.journal import Journal
 from pandemic_env.core.seats import AGENTS, SIDES
-from pandemic_env.options import Options
+from pandemic_env.options.base import Options
 
 
 class BaseVariant:

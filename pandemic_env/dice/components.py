@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from pandemic_env.components import Box, Component, built_in
 from pandemic_env.dice.data import cards, faces
 from pandemic_env.errors import OptionError
-from pandemic_env.models import NUMBER, Model, keyed_by, one_of, renaming_keys
-from pandemic_env.names import normalise
-from pandemic_env.options import LIST
+from pandemic_env.formats.schemas import NUMBER, Model, keyed_by, one_of, renaming_keys
+from pandemic_env.formats.spelling import normalise
+from pandemic_env.options.base import LIST
+from pandemic_env.options.components import Box, Component, built_in
 
 DIFFICULTIES = ["introductory", "standard", "heroic"]
 # The levels as the track and the rulebooks name them.

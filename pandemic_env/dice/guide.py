@@ -4,6 +4,7 @@ from typing import cast
 
 from pandemic_env.core.bits import members
 from pandemic_env.core.frames import NONE
+from pandemic_env.core.named import names_in
 from pandemic_env.dice.data import actions, world
 from pandemic_env.dice.data.cards import EFFECTS, POWERS, ROLE_NAMES
 from pandemic_env.dice.data.faces import FACE_NAMES, MEANINGS
@@ -15,7 +16,6 @@ from pandemic_env.dice.rules.state import ACTIONS, State
 from pandemic_env.dice.text import effect_of
 from pandemic_env.engine.guide import Guide, Sense
 from pandemic_env.engine.view import View
-from pandemic_env.positions import names_in
 
 _EXTRAS_ONLY = ("window", "turn_start", "before_infection", "dice_drawn", "epidemic", "failed_cure")
 _OWN_VERBS = {"give_samples": actions.GIVE, "find_cure": actions.CURE}

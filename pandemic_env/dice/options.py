@@ -8,10 +8,11 @@ from pandemic_env.core.seats import AGENTS
 from pandemic_env.dice.components import DIFFICULTIES, Components, InUse, event_name, level
 from pandemic_env.dice.data.cards import EXPERIMENTAL_MEDS, ROLE_NAMES
 from pandemic_env.dice.data.world import MAX_SEATS
-from pandemic_env.errors import OptionError, explain
-from pandemic_env.models import NUMBER, one_of
-from pandemic_env.names import lookup, with_known_keys
-from pandemic_env.options import DEFAULT_PRESET, LIST, ONCE, SORTED, Options
+from pandemic_env.errors import OptionError
+from pandemic_env.formats.messages import explain
+from pandemic_env.formats.schemas import NUMBER, one_of
+from pandemic_env.formats.spelling import lookup, with_known_keys
+from pandemic_env.options.base import DEFAULT_PRESET, LIST, ONCE, SORTED, Options
 
 CHALLENGES = ["mutation", "hot_zones"]
 PRESETS: dict[str, dict[str, Any]] = {

@@ -25,10 +25,10 @@ from pandemic_env.dice.text import draw_board
 from pandemic_env.dice.views.encoder import encode, encode_referee
 from pandemic_env.dice.views.tensors import TENSORS
 from pandemic_env.engine.rulebook import Rulebook
-from pandemic_env.models import Model
-from pandemic_env.names import lookup
-from pandemic_env.options import Options
-from pandemic_env.vocabulary import Vocabulary
+from pandemic_env.formats.schemas import Model
+from pandemic_env.formats.spelling import lookup
+from pandemic_env.options.base import Options
+from pandemic_env.options.vocabulary import Vocabulary
 
 _AS_PRINTED: Final = {
     "-1": "minus_one",

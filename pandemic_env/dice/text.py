@@ -2,6 +2,7 @@
 
 from pandemic_env.core.bits import members
 from pandemic_env.core.frames import NONE
+from pandemic_env.core.named import names_in
 from pandemic_env.dice.data.cards import EFFECTS, ROLE_NAMES
 from pandemic_env.dice.data.world import COLOUR_NAMES, FATAL_OUTBREAKS, PRINTED_NAMES, REGION_NAMES
 from pandemic_env.dice.positions.writer import counts, face_names, zone_names
@@ -10,7 +11,7 @@ from pandemic_env.dice.rules.questions import infection_rate, segment
 from pandemic_env.dice.rules.state import ENDING_NAMES, PHASE_NAMES, Region, Seat, State
 from pandemic_env.dice.rules.turn import dice_to_roll
 from pandemic_env.dice.rules.variant import EventCard
-from pandemic_env.positions import listed, names_in
+from pandemic_env.formats.positions import listed
 
 _SINGULARS = {
     "1 dice": "1 die",

@@ -23,10 +23,10 @@ from pandemic_env.engine.rulebook import Rulebook, choose_game, rulebook_named
 from pandemic_env.engine.scripts import checked_script
 from pandemic_env.engine.view import View, as_mask, as_observation, observe, view_of
 from pandemic_env.errors import IllegalMoveError, PandemicError
-from pandemic_env.models import Model
-from pandemic_env.names import lookup
-from pandemic_env.options import Options
-from pandemic_env.seeds import checked_seed
+from pandemic_env.formats.schemas import Model
+from pandemic_env.formats.spelling import lookup
+from pandemic_env.options.base import Options
+from pandemic_env.options.seeds import checked_seed
 
 # A power of two makes sums of rewards exact. Rounding would show how many steps were hidden.
 PROGRESS_UNIT: Final = 1024

@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from pandemic_env.engine.view import View
-from pandemic_env.files import parse_yaml
+from pandemic_env.formats.files import parse_yaml
 
 
 class Sense(NamedTuple):

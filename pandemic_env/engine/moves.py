@@ -4,7 +4,7 @@ from pandemic_env.core.machine import Machine
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.state import BaseState
 from pandemic_env.errors import IllegalMoveError
-from pandemic_env.names import nearest, normalise
+from pandemic_env.formats.spelling import nearest, normalise
 
 _LISTED_AT_MOST = 12
 

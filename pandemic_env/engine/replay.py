@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field, ValidationError
 
 from pandemic_env.engine.rulebook import GAMES, choose_game
-from pandemic_env.errors import FileFormatError, OptionError, PandemicError, explain
-from pandemic_env.files import check_version, encode_json, read_json, write_atomically
-from pandemic_env.models import NUMBER, Model, one_of
-from pandemic_env.names import normalise
-from pandemic_env.options import Options
+from pandemic_env.errors import FileFormatError, OptionError, PandemicError
+from pandemic_env.formats.files import check_version, encode_json, read_json, write_atomically
+from pandemic_env.formats.messages import explain
+from pandemic_env.formats.schemas import NUMBER, Model, one_of
+from pandemic_env.formats.spelling import normalise
+from pandemic_env.options.base import Options
 
 if TYPE_CHECKING:
     from pandemic_env.engine.game import Game

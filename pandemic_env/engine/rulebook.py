@@ -14,11 +14,11 @@ from pandemic_env.core.storage import Storage
 from pandemic_env.core.tensors import Tensors
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.clock import Clock
-from pandemic_env.mixture import Mixture
-from pandemic_env.models import Model
-from pandemic_env.names import lookup, normalise
-from pandemic_env.options import Options
-from pandemic_env.vocabulary import Vocabulary
+from pandemic_env.formats.schemas import Model
+from pandemic_env.formats.spelling import lookup, normalise
+from pandemic_env.options.base import Options
+from pandemic_env.options.mixture import Mixture
+from pandemic_env.options.vocabulary import Vocabulary
 
 GAMES: Final = ["board", "dice"]
 

@@ -8,9 +8,10 @@ from pydantic import BeforeValidator, TypeAdapter, ValidationError
 from pandemic_env.core.chance import Purpose, Script
 from pandemic_env.core.state import BaseVariant
 from pandemic_env.engine.rulebook import Rulebook
-from pandemic_env.errors import OptionError, explain
-from pandemic_env.models import NUMBER
-from pandemic_env.names import with_known_keys
+from pandemic_env.errors import OptionError
+from pandemic_env.formats.messages import explain
+from pandemic_env.formats.schemas import NUMBER
+from pandemic_env.formats.spelling import with_known_keys
 
 _Item = Annotated[str | int, NUMBER]
 _SHUFFLES: TypeAdapter[list[list[_Item]]] = TypeAdapter(list[list[_Item]])

@@ -13,7 +13,7 @@ from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.labels import adjacency_matrix
 from pandemic_env.engine.rulebook import Rulebook
-from pandemic_env.options import Options
+from pandemic_env.options.base import Options
 
 if TYPE_CHECKING:
     from pandemic_env.engine.game import Game

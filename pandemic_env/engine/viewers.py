@@ -3,7 +3,7 @@
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.guide import guide_named
 from pandemic_env.errors import OptionError
-from pandemic_env.names import lookup
+from pandemic_env.formats.spelling import lookup
 
 
 def viewer_named(game: Game, name: str) -> str:

@@ -12,7 +12,7 @@ from pandemic_env.core.offers import Offers
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.engine.view import View, observe
 from pandemic_env.errors import IllegalMoveError, OptionError
-from pandemic_env.options import Options
+from pandemic_env.options.base import Options
 
 
 def require_game(view: Any, game: str) -> None:

@@ -8,9 +8,9 @@ from pandemic_env.core import state as engine
 from pandemic_env.core.frames import NONE
 from pandemic_env.engine.view import View
 from pandemic_env.errors import OptionError
+from pandemic_env.options.seeds import checked_seed
 from pandemic_env.search.simulator import require_same_options
 from pandemic_env.search.state import BaseState, require_game
-from pandemic_env.seeds import checked_seed
 
 
 class BaseWorld:

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from pandemic_env.seeds import game_seed, policy_seed
+from pandemic_env.options.seeds import game_seed, policy_seed
 
 # One action is left, and the Infect step then brings the eighth outbreak: only curing wins.
 CURE_OR_LOSE = {

@@ -14,7 +14,7 @@ from hosts import EVALUATE, ROOT, TRAIN, contacts, traced, wait_until
 from pandemic_agents import evaluate, use_ray
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError, ClusterError
-from pandemic_env.seeds import game_seed, policy_seed
+from pandemic_env.options.seeds import game_seed, policy_seed
 from support.flags import set_flags
 
 pytestmark = pytest.mark.slow

@@ -10,7 +10,7 @@ from numpy.random import default_rng
 
 from pandemic_agents import evaluate
 from pandemic_env import Batch, IllegalMoveError, OptionError, TextPolicy
-from pandemic_env.faces.side_batch import SideBatch
+from pandemic_env.envs.side_batch import SideBatch
 from pandemic_env.policies import random_actions
 from support.games import game_at, player
 

@@ -30,7 +30,7 @@ from pandemic_agents import evaluate, run_suite
 from pandemic_agents.errors import AgentError
 from pandemic_agents.evaluation import clock
 from pandemic_env import Game, OptionError
-from pandemic_env.seeds import game_seed
+from pandemic_env.options.seeds import game_seed
 
 LIMIT = 0.5
 GAME = {"players": 2}

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import chisquare
 
 from pandemic_env import Game, OptionError
-from pandemic_env.seeds import game_seed, policy_seed
+from pandemic_env.options.seeds import game_seed, policy_seed
 from support.board import CITIES, YELLOW
 from support.games import game_at, hand, pass_until_turn, play, player, snapshot
 

@@ -17,7 +17,7 @@ from pandemic_env import (
 )
 from pandemic_env.board import options as board_options
 from pandemic_env.dice import options as dice_options
-from pandemic_env.options import OWN_OPTIONS
+from pandemic_env.options.base import OWN_OPTIONS
 from support.dice_playouts import prompts_of
 
 BUILT_IN = Path(pandemic_env.__file__).parent / "dice/data/components.yaml"

@@ -6,8 +6,8 @@ import pytest
 from playing import BOARD, DICE, LAST_OUTBREAK, action_for, illegal, legal
 
 from pandemic_env import Batch, IllegalMoveError, OptionError, PositionError
+from pandemic_env.options.seeds import game_seed
 from pandemic_env.policies import random_actions
-from pandemic_env.seeds import game_seed
 
 PLAYERS = Batch.SIDES.index("players")
 

@@ -15,7 +15,7 @@ from pandemic_env import Batch, Game, OptionError, PositionError, layout
 from pandemic_env.board.options import PRESETS, resolve
 from pandemic_env.board.rulebook import RULEBOOK
 from pandemic_env.board.rules.variant import variant_of
-from pandemic_env.faces.side_batch import SideBatch
+from pandemic_env.envs.side_batch import SideBatch
 from pandemic_env.policies import random_actions
 
 EVERY_SEATING = [{"players": 2}, "bioterrorist", "solo", "team"]

@@ -4,7 +4,7 @@ from playing import Recorder
 from scipy.stats import chisquare
 
 from pandemic_env import OptionError
-from pandemic_env.faces.seating import assign_policies
+from pandemic_env.envs.seating import assign_policies
 from pandemic_env.policies import RandomPolicy, random_actions, start_policy
 
 

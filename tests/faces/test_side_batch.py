@@ -6,7 +6,7 @@ from playing import Recorder
 
 from pandemic_env import Batch, IllegalMoveError, OptionError
 from pandemic_env.board.rulebook import RULEBOOK
-from pandemic_env.faces.side_batch import SideBatch
+from pandemic_env.envs.side_batch import SideBatch
 from pandemic_env.policies import RandomPolicy, random_actions
 
 P, B = "player_0", "bioterrorist_0"

@@ -9,7 +9,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics, RescaleObservation
 
 from pandemic_env import IllegalMoveError, OptionError
-from pandemic_env.faces.vector import SideVectorEnv
+from pandemic_env.envs.vector import SideVectorEnv
 from pandemic_env.policies import RandomPolicy, random_actions
 
 

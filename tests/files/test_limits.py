@@ -8,7 +8,8 @@ import pytest
 from pandemic_agents import evaluate
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.suites.suite import load_suite
-from pandemic_env import Batch, Game, PandemicError, files
+from pandemic_env import Batch, Game, PandemicError
+from pandemic_env.formats import files
 
 ROOT = Path(__file__).parents[2]
 YAML_READERS = {

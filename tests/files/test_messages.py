@@ -13,8 +13,8 @@ from pandemic_agents.suites.suite import load_suite
 from pandemic_env import Game, OptionError, PandemicError, PositionError
 from pandemic_env.board import options as board
 from pandemic_env.dice import options as dice
-from pandemic_env.files import parse_yaml, read_yaml
-from pandemic_env.options import DICE_NAMES
+from pandemic_env.formats.files import parse_yaml, read_yaml
+from pandemic_env.options.base import DICE_NAMES
 
 PACKAGE = Path(board.__file__).parents[1]
 PYDANTIC = re.compile(r"should|Field req|Value error|not permitted|validation|instance of|\w\[")

@@ -9,7 +9,7 @@ import pytest
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.outputs import prepare_output
 from pandemic_env import FileFormatError, Game
-from pandemic_env.files import check_version, read_bytes, write_atomically
+from pandemic_env.formats.files import check_version, read_bytes, write_atomically
 
 
 @pytest.mark.parametrize("exists", [True, False])

@@ -70,7 +70,7 @@ class Scenario:
 
 def dealing(story):
     """Make `reset()` deal this story's game, scripted chance and all."""
-    return mock.patch("pandemic_env.faces.referee.Game", start=lambda *_: story.start.deal())
+    return mock.patch("pandemic_env.envs.referee.Game", start=lambda *_: story.start.deal())
 
 
 def compare(story, twin, watchers, report, name, parallel=True):

@@ -36,8 +36,8 @@ from pandemic_env.board.rules.state_of_emergency import roles as box_roles
 from pandemic_env.board.rules.windows import Window
 from pandemic_env.core.seats import EVERYONE, FIRST_TEAM
 from pandemic_env.engine.game import Game
-from pandemic_env.faces.aec import PandemicEnv
-from pandemic_env.faces.parallel import PandemicParallelEnv
+from pandemic_env.envs.aec import PandemicEnv
+from pandemic_env.envs.parallel import PandemicParallelEnv
 from secrecy.scenarios import SCENARIOS
 
 

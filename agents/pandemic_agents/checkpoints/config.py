@@ -20,10 +20,11 @@ from pandemic_agents.setups import MAX_GAMES, Setup
 from pandemic_agents.workers import MAX_WORKERS
 from pandemic_env.core.seats import SIDES
 from pandemic_env.engine.rulebook import Rulebook, choose_game
-from pandemic_env.errors import PandemicError, explain
-from pandemic_env.files import check_version, read_yaml
-from pandemic_env.models import NUMBER, Model, one_of
-from pandemic_env.names import lookup, normalise
+from pandemic_env.errors import PandemicError
+from pandemic_env.formats.files import check_version, read_yaml
+from pandemic_env.formats.messages import explain
+from pandemic_env.formats.schemas import NUMBER, Model, one_of
+from pandemic_env.formats.spelling import lookup, normalise
 
 SECTIONS: Final = ("options", "network", "imitation", "ppo", "league", "evaluation")
 GAME_KEYS: Final = ("preset", "options", "position")

@@ -10,8 +10,9 @@ from pandemic_agents.checkpoints.config import Config, PhaseConfig, make_config
 from pandemic_agents.errors import RunError
 from pandemic_env.engine.layout import layout
 from pandemic_env.engine.rulebook import GAMES
-from pandemic_env.errors import FileFormatError, explain
-from pandemic_env.files import check_version, read_json
+from pandemic_env.errors import FileFormatError
+from pandemic_env.formats.files import check_version, read_json
+from pandemic_env.formats.messages import explain
 
 FORMAT: Final = "pandemic-env checkpoint"
 VERSION: Final = 1

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from pandemic_agents.checkpoints.record import DRAFT_FILE, RECORD_FILE, Record, tensors_named_by
 from pandemic_agents.errors import DivergenceError, RunError
-from pandemic_env.files import read_bytes, write_atomically, write_json
+from pandemic_env.formats.files import read_bytes, write_atomically, write_json
 
 MAX_BYTES: Final = 4_000_000_000
 

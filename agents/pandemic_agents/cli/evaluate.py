@@ -20,8 +20,8 @@ from pandemic_agents.settings import parse_seats, parse_settings
 from pandemic_agents.setups import MAX_GAMES
 from pandemic_agents.suites.run import SuiteRun
 from pandemic_agents.workers import MAX_WORKERS, cores_or, sigterm_as_interrupt
-from pandemic_env.files import write_json
-from pandemic_env.seeds import EVALUATION_SEED_LIMIT, secret_seed
+from pandemic_env.formats.files import write_json
+from pandemic_env.options.seeds import EVALUATION_SEED_LIMIT, secret_seed
 
 DEFAULT_GAMES: Final = 1000
 

@@ -9,7 +9,7 @@ from typer import Option
 
 from pandemic_agents.console import OUT
 from pandemic_agents.workers import use_ray
-from pandemic_env.names import counted
+from pandemic_env.formats.spelling import counted
 
 INTERRUPTED: Final = 130
 

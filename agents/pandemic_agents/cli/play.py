@@ -19,10 +19,10 @@ from pandemic_agents.terminal.session import Session
 from pandemic_agents.terminal.windows import window_mode
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.replay import Replay
+from pandemic_env.envs.seating import caveats
 from pandemic_env.errors import FileFormatError
-from pandemic_env.faces.seating import caveats
+from pandemic_env.options.seeds import checked_seed
 from pandemic_env.policies import Policies
-from pandemic_env.seeds import checked_seed
 
 
 def play(

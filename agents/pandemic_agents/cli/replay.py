@@ -9,9 +9,9 @@ from pandemic_agents.console import OUT
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.outputs import prepare_output
 from pandemic_env.engine.replay import Replay
-from pandemic_env.faces.rendering import EVERYTHING
-from pandemic_env.files import write_atomically
-from pandemic_env.names import normalise
+from pandemic_env.envs.rendering import EVERYTHING
+from pandemic_env.formats.files import write_atomically
+from pandemic_env.formats.spelling import normalise
 
 _PAGES = (".html", ".htm")
 _GIF = ".gif"

@@ -6,9 +6,9 @@ from typing import Any, Final
 from pandemic_env.board.rules.state import State as BoardState
 from pandemic_env.dice.positions.schema import parse as parse_dice_position
 from pandemic_env.engine.game import Game
-from pandemic_env.mixture import Mixture
-from pandemic_env.names import counted
-from pandemic_env.options import Options
+from pandemic_env.formats.spelling import counted
+from pandemic_env.options.base import Options
+from pandemic_env.options.mixture import Mixture
 
 Position = Mapping[str, Any] | None
 

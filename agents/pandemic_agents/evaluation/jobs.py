@@ -19,8 +19,8 @@ from pandemic_env.core.frames import NONE
 from pandemic_env.dice.data.cards import ROLE_NAMES
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.view import View
+from pandemic_env.options.seeds import policy_seed
 from pandemic_env.policies import Policy, start_policy, wants_news
-from pandemic_env.seeds import policy_seed
 
 # Given a game's row, and those of its job that finished earlier, says whether to keep its replay.
 Keep = Callable[[GameRow, Sequence[GameRow]], bool]

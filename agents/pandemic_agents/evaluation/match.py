@@ -11,9 +11,9 @@ from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.names import Agent, run_folder
 from pandemic_agents.registry import as_policy, policy_for, portable
 from pandemic_agents.setups import Setup, choose_setup, keeps
+from pandemic_env.envs.seating import HOME_SIDES, assign_policies, caveats, names_of
 from pandemic_env.errors import OptionError
-from pandemic_env.faces.seating import HOME_SIDES, assign_policies, caveats, names_of
-from pandemic_env.names import lookup
+from pandemic_env.formats.spelling import lookup
 from pandemic_env.policies import Policy
 
 

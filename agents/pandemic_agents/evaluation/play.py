@@ -16,10 +16,10 @@ from pandemic_agents.names import Agent
 from pandemic_agents.registry import as_policy, game_of
 from pandemic_agents.setups import MAX_GAMES
 from pandemic_agents.workers import use_ray
+from pandemic_env.envs.seating import give_caveat
 from pandemic_env.errors import OptionError
-from pandemic_env.faces.seating import give_caveat
-from pandemic_env.positions import PositionSource
-from pandemic_env.seeds import game_seed, secret_seed
+from pandemic_env.formats.positions import PositionSource
+from pandemic_env.options.seeds import game_seed, secret_seed
 
 __all__ = [
     "DEFAULT_TIMEOUT",

@@ -16,6 +16,7 @@ from pandemic_agents.evaluation.fallback import fallback_caveats
 from pandemic_agents.evaluation.intervals import wilson_interval
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import GameRow, evaluation_seeds, finished_games, keep_all
+from pandemic_agents.evaluation.stand_ins import stand_ins
 from pandemic_agents.evaluation.summary import (
     NOBODY,
     Difference,
@@ -24,7 +25,6 @@ from pandemic_agents.evaluation.summary import (
     summarise_entries,
 )
 from pandemic_agents.fingerprint import versions
-from pandemic_env.stand_ins import stand_ins
 
 FORMAT: Final = "pandemic-env evaluation"
 VERSION: Final = 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pandemic_env.engine.replay import Replay
-from pandemic_env.options import Options
+from pandemic_env.options.base import Options
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from pandemic_agents.evaluation.intervals import Estimate, paired_estimate, wils
 from pandemic_agents.evaluation.play import GameRow
 from pandemic_env.core.seats import SIDES
 from pandemic_env.engine.rulebook import rulebook_named
+from pandemic_env.envs.seating import names_of
 from pandemic_env.errors import OptionError
-from pandemic_env.faces.seating import names_of
-from pandemic_env.names import lookup
+from pandemic_env.formats.spelling import lookup
 
 NOBODY: Final = "nobody"
 

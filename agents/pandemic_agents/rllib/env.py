@@ -9,8 +9,8 @@ from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 from pandemic_agents.cluster.tasks import require_sources
 from pandemic_agents.setups import Setup
 from pandemic_agents.training.games import stream_seed
-from pandemic_env.faces.aec import PandemicEnv
-from pandemic_env.seeds import game_seed
+from pandemic_env.envs.aec import PandemicEnv
+from pandemic_env.options.seeds import game_seed
 
 
 class RllibEnv(PettingZooEnv):

@@ -20,7 +20,7 @@ from pandemic_agents.rllib.env import RllibEnv
 from pandemic_agents.rllib.module import NetworkModule
 from pandemic_agents.training.hardware import keep_freed_memory
 from pandemic_agents.training.trainer import Run
-from pandemic_env.faces.seating import names_of
+from pandemic_env.envs.seating import names_of
 
 MAX_GRADIENT: Final = 0.5
 SCALARS: Final = ("policy_loss", "vf_loss", "vf_explained_var", "entropy")

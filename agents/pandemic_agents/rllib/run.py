@@ -13,7 +13,7 @@ from pandemic_agents.training.games import rival_configs, stream_seed
 from pandemic_agents.training.monitor import Monitor
 from pandemic_agents.training.trainer import Phase, Run
 from pandemic_agents.workers import current_cluster, jobs_go_to, use_ray
-from pandemic_env.files import write_atomically
+from pandemic_env.formats.files import write_atomically
 
 
 class RllibRun(Run):

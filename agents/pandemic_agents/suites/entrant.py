@@ -8,8 +8,8 @@ from pandemic_agents.registry import as_policy, portable
 from pandemic_agents.suites.contents import declared_digest
 from pandemic_agents.suites.identity import Identity
 from pandemic_env.core.seats import SIDES
-from pandemic_env.faces.seating import policy_side
-from pandemic_env.names import lookup
+from pandemic_env.envs.seating import policy_side
+from pandemic_env.formats.spelling import lookup
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from pandemic_agents.fingerprint import fingerprint, versions
 from pandemic_agents.folders import require_unused
 from pandemic_agents.settings import SHIPPED, shipped_names
 from pandemic_agents.suites.plan import Matchup, Plan
-from pandemic_env.files import MAX_JSON_BYTES, check_version, write_atomically
+from pandemic_env.formats.files import MAX_JSON_BYTES, check_version, write_atomically
 
 FILE: Final = "played.jsonl"
 # Version 1 told one user's policy from another only by the file that defined it.

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from pandemic_agents.evaluation.description import describe, options_played
 from pandemic_agents.evaluation.fallback import FallbackMoves, is_fallback_caveat
+from pandemic_agents.evaluation.stand_ins import stand_ins
 from pandemic_agents.evaluation.summary import Difference, mean_difference
 from pandemic_agents.setups import Setup
 from pandemic_agents.suites.ledger import Ledger, Played
@@ -20,10 +21,10 @@ from pandemic_agents.suites.plan import Matchup, MatchupKey, Plan
 from pandemic_agents.suites.roles import RoleEffect, role_effects
 from pandemic_agents.suites.scores import Judge, Score, anyone_won, rival_won, won
 from pandemic_agents.suites.suite import Scenario
-from pandemic_env.errors import FileFormatError, explain
-from pandemic_env.files import check_version, read_json
-from pandemic_env.seeds import game_seed
-from pandemic_env.stand_ins import stand_ins
+from pandemic_env.errors import FileFormatError
+from pandemic_env.formats.files import check_version, read_json
+from pandemic_env.formats.messages import explain
+from pandemic_env.options.seeds import game_seed
 
 FORMAT: Final = "pandemic-env suite results"
 VERSION: Final = 1

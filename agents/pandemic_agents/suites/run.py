@@ -26,10 +26,10 @@ from pandemic_agents.suites.resuming import recognise, remember, reuse_warnings
 from pandemic_agents.suites.suite import load_suite
 from pandemic_agents.suites.table import games_csv
 from pandemic_agents.workers import use_ray
-from pandemic_env.faces.seating import give_caveat
-from pandemic_env.files import write_atomically, write_json
-from pandemic_env.names import normalise
-from pandemic_env.seeds import game_seed, secret_seed
+from pandemic_env.envs.seating import give_caveat
+from pandemic_env.formats.files import write_atomically, write_json
+from pandemic_env.formats.spelling import normalise
+from pandemic_env.options.seeds import game_seed, secret_seed
 
 REPLAYS: Final = "replays"
 # A user's policy may be slow. Small jobs share its games among the workers more evenly, and Ray

@@ -12,12 +12,13 @@ from pandemic_agents.errors import ConfigError
 from pandemic_agents.names import is_import_path, usual_name
 from pandemic_agents.settings import SHIPPED, is_option, normalise_keys, read_settings
 from pandemic_agents.setups import MAX_GAMES, Setup
-from pandemic_env.errors import OptionError, PandemicError, explain
-from pandemic_env.files import check_version
-from pandemic_env.models import NUMBER, Model
-from pandemic_env.names import hint
-from pandemic_env.options import LIST, ONCE, Options
-from pandemic_env.seeds import EVALUATION_SEED_LIMIT
+from pandemic_env.errors import OptionError, PandemicError
+from pandemic_env.formats.files import check_version
+from pandemic_env.formats.messages import explain
+from pandemic_env.formats.schemas import NUMBER, Model
+from pandemic_env.formats.spelling import hint
+from pandemic_env.options.base import LIST, ONCE, Options
+from pandemic_env.options.seeds import EVALUATION_SEED_LIMIT
 
 VERSION: Final = 1
 MAX_SCENARIOS: Final = 200

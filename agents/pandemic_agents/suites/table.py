@@ -8,7 +8,7 @@ from typing import Final
 from pandemic_agents.suites.ledger import Ledger, Played
 from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_agents.suites.scores import rival_won, won
-from pandemic_env.seeds import game_seed
+from pandemic_env.options.seeds import game_seed
 
 COLUMNS: Final = (
     *("scenario", "agent", "partner", "opponent", "deal", "seed", "place", "won", "opponent_won"),

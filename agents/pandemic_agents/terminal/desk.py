@@ -15,7 +15,7 @@ from pandemic_env.briefings.briefing import Briefing
 from pandemic_env.briefings.rehearsal import Rehearsal
 from pandemic_env.engine.view import View
 from pandemic_env.errors import IllegalMoveError, PandemicError
-from pandemic_env.names import nearest
+from pandemic_env.formats.spelling import nearest
 
 COMMANDS: Final = {
     "hint": "Ask the planner, which sees only what you see",

@@ -9,7 +9,7 @@ from pandemic_agents.console import shell_command
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.terminal.seating import OTHER, label
 from pandemic_env.engine.game import Game
-from pandemic_env.files import write_atomically
+from pandemic_env.formats.files import write_atomically
 
 
 class Saves:

@@ -9,10 +9,10 @@ from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError
 from pandemic_agents.names import BASELINES, run_folder
 from pandemic_agents.registry import policy_for
+from pandemic_env.envs.seating import HOME_SIDES
 from pandemic_env.errors import OptionError
-from pandemic_env.faces.seating import HOME_SIDES
-from pandemic_env.names import lookup, nearest, normalise
-from pandemic_env.options import Options
+from pandemic_env.formats.spelling import lookup, nearest, normalise
+from pandemic_env.options.base import Options
 from pandemic_env.policies import Policy
 
 HUMAN: Final = "human"

@@ -20,8 +20,8 @@ from pandemic_env.engine.game import Game
 from pandemic_env.engine.guide import guide_named
 from pandemic_env.engine.result import Result
 from pandemic_env.engine.view import View
+from pandemic_env.options.seeds import policy_seed
 from pandemic_env.policies import Policy, start_policy, wants_news
-from pandemic_env.seeds import policy_seed
 
 
 @dataclass

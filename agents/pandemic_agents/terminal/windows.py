@@ -4,7 +4,7 @@ from typing import Final
 
 from pandemic_env.engine.guide import guide_named
 from pandemic_env.engine.view import View
-from pandemic_env.names import lookup
+from pandemic_env.formats.spelling import lookup
 
 MODES: Final = {
     "key": "You are asked about an Event only at the moments when it is most useful.",

@@ -10,10 +10,10 @@ from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.names import Agent
 from pandemic_agents.registry import policy_for
-from pandemic_env.batch import Batch
-from pandemic_env.faces.seating import find_side, names_of
-from pandemic_env.faces.side_batch import SideBatch
-from pandemic_env.seeds import game_seed
+from pandemic_env.envs.batch import Batch
+from pandemic_env.envs.seating import find_side, names_of
+from pandemic_env.envs.side_batch import SideBatch
+from pandemic_env.options.seeds import game_seed
 
 
 def check_game(config: Config) -> None:

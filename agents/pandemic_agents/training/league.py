@@ -26,7 +26,7 @@ from pandemic_agents.training.games import check_game, rival_configs, stream_see
 from pandemic_agents.training.resuming import config_for_resuming
 from pandemic_agents.training.trainer import Run
 from pandemic_agents.training.validation import FixedGames
-from pandemic_env.files import write_atomically, write_json
+from pandemic_env.formats.files import write_atomically, write_json
 
 PLOT_FILE: Final = "league.png"
 

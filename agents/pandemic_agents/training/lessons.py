@@ -13,7 +13,7 @@ from pandemic_agents.networks.policy import torch_threads
 from pandemic_agents.registry import as_policy
 from pandemic_agents.training.games import side_batch
 from pandemic_env.engine.layout import Layout
-from pandemic_env.faces.side_batch import FrozenSeats, SideBatch
+from pandemic_env.envs.side_batch import FrozenSeats, SideBatch
 from pandemic_env.policies import Policy
 
 

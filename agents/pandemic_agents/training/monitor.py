@@ -12,7 +12,7 @@ from pandemic_agents.checkpoints.record import PhaseName, Record, Validation
 from pandemic_agents.console import ERR, OUT
 from pandemic_agents.evaluation.report import rate_cell
 from pandemic_agents.training.charts import TITLES, draw_curve
-from pandemic_env.files import write_atomically
+from pandemic_env.formats.files import write_atomically
 
 
 class Monitor:

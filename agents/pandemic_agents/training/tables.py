@@ -21,7 +21,7 @@ from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.errors import RunError
 from pandemic_agents.registry import policy_for
 from pandemic_agents.training.games import side_batch, stream_seed
-from pandemic_env.faces.side_batch import Actions, Dones, Masks, Observations, Rewards, SideBatch
+from pandemic_env.envs.side_batch import Actions, Dones, Masks, Observations, Rewards, SideBatch
 
 GAMES_PER_TABLE: Final = 32
 

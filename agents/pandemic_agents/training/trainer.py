@@ -47,7 +47,7 @@ from pandemic_agents.training.resuming import config_for_resuming
 from pandemic_agents.training.signals import postponed_stop
 from pandemic_agents.training.validation import FixedGames
 from pandemic_env.errors import FileFormatError
-from pandemic_env.files import read_json, write_json
+from pandemic_env.formats.files import read_json, write_json
 
 SECONDS_BETWEEN_SAVES: Final = 30
 EVALUATION_FILE: Final = "evaluation.json"

@@ -5,7 +5,7 @@ from pandemic_env.board.data.cards import is_bonus
 from pandemic_env.board.positions.schema import Position
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
-from pandemic_env.positions import require
+from pandemic_env.formats.positions import require
 
 
 def read_bonus_cards(s: State, position: Position, named: list[str]) -> None:

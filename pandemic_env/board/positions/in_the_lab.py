@@ -18,7 +18,8 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, has, members
 from pandemic_env.core.frames import NONE
-from pandemic_env.positions import counts_in, each_once, named_set, names_in, require, unless_empty
+from pandemic_env.core.named import counts_in, named_set, names_in
+from pandemic_env.formats.positions import each_once, require, unless_empty
 
 
 def lab_cards(position: schema.Position) -> list[str]:

@@ -7,7 +7,8 @@ from pandemic_env.board.positions.schema import Layer, Mixture
 from pandemic_env.board.rules.pieces import Memory, memory_of
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, members, set_of
-from pandemic_env.positions import named_set, names_in, require
+from pandemic_env.core.named import named_set, names_in
+from pandemic_env.formats.positions import require
 
 
 def read_layers(s: State, layers: list[Layer]) -> Memory:

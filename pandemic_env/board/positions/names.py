@@ -6,7 +6,7 @@ from pandemic_env.board.data.world import COLOUR_NAMES, SPACE_NAMES
 from pandemic_env.board.rules.pieces import Disease
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import has, set_of
-from pandemic_env.positions import require
+from pandemic_env.formats.positions import require
 
 
 def disease_named(s: State, colour: str) -> Disease:

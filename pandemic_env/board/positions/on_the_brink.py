@@ -14,7 +14,8 @@ from pandemic_env.board.rules.state import BIOTERRORIST_TURN, State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import has
 from pandemic_env.core.frames import NONE
-from pandemic_env.positions import each_once, named_set, names_in, require, unless_empty
+from pandemic_env.core.named import named_set, names_in
+from pandemic_env.formats.positions import each_once, require, unless_empty
 
 _STRAIN_CARDS = strains.STRAIN_CARDS.names
 

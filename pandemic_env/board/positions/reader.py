@@ -29,9 +29,10 @@ from pandemic_env.board.rules.questions import hand_limit, has_won
 from pandemic_env.board.rules.state import ONCE_A_TURN_NAMES, State
 from pandemic_env.board.rules.turn import begin_turn
 from pandemic_env.core.bits import bit, members, set_of
+from pandemic_env.core.named import named_set, names_in
 from pandemic_env.core.seats import EVERYONE
 from pandemic_env.errors import PositionError
-from pandemic_env.positions import each_once, named_set, names_in, require
+from pandemic_env.formats.positions import each_once, require
 
 
 def lay_out(s: State, position: Position) -> None:

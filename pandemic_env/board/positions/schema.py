@@ -36,8 +36,8 @@ from pandemic_env.board.rules.state import (
     STATIONS,
 )
 from pandemic_env.errors import PositionError
-from pandemic_env.models import NUMBER, Model, keyed_by, one_of
-from pandemic_env.positions import VERSION, parse_as, require
+from pandemic_env.formats.positions import VERSION, parse_as, require
+from pandemic_env.formats.schemas import NUMBER, Model, keyed_by, one_of
 
 STARTING_PHASES = ["actions", "bioterrorist"]
 REQUEST_NAMES = [

@@ -14,7 +14,8 @@ from pandemic_env.board.rules.questions import quarantine_markers, stations_in_g
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.bits import count, has, lowest, members
-from pandemic_env.positions import each_once, named_set, names_in, require, unless_empty
+from pandemic_env.core.named import named_set, names_in
+from pandemic_env.formats.positions import each_once, require, unless_empty
 
 _EMERGENCIES = emergencies.EMERGENCIES.names
 

@@ -38,7 +38,8 @@ from pandemic_env.board.rules.state import (
 )
 from pandemic_env.core.bits import bit, members, set_of
 from pandemic_env.core.frames import NONE
-from pandemic_env.positions import VERSION, names_in, unless_empty
+from pandemic_env.core.named import names_in
+from pandemic_env.formats.positions import VERSION, unless_empty
 
 
 def write_position(s: State) -> dict[str, Any]:

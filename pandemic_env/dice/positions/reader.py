@@ -2,14 +2,15 @@
 
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, members, set_of
+from pandemic_env.core.named import named_set, names_in
 from pandemic_env.dice.data import cards, faces, world
 from pandemic_env.dice.data.world import COLOUR_NAMES, REGION_NAMES
 from pandemic_env.dice.positions.schema import Player, Position, ThisTurn
 from pandemic_env.dice.rules import display, hand, kinds, purposes, samples, set_up, turn
 from pandemic_env.dice.rules.state import ACTIONS, PHASE_NAMES, START, Seat, State
 from pandemic_env.errors import PositionError
-from pandemic_env.names import lookup
-from pandemic_env.positions import each_once, named_set, names_in, require
+from pandemic_env.formats.positions import each_once, require
+from pandemic_env.formats.spelling import lookup
 
 
 def lay_out(s: State, position: Position) -> None:

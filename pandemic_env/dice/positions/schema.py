@@ -7,9 +7,9 @@ from pydantic import BeforeValidator, Field
 from pandemic_env.dice.data import faces, world
 from pandemic_env.dice.options import Event, Role
 from pandemic_env.dice.rules.state import INFECT, PHASE_NAMES, START
-from pandemic_env.models import NUMBER, Model, keyed_by, one_of, renaming_keys
-from pandemic_env.names import lookup
-from pandemic_env.positions import VERSION, parse_as
+from pandemic_env.formats.positions import VERSION, parse_as
+from pandemic_env.formats.schemas import NUMBER, Model, keyed_by, one_of, renaming_keys
+from pandemic_env.formats.spelling import lookup
 
 STARTING_PHASES = PHASE_NAMES[START : INFECT + 1]
 _NUMBERS = {str(number): name for number, name in enumerate(world.REGION_NAMES, 1)}

@@ -5,13 +5,14 @@ from typing import Any
 from pandemic_env.core import tally
 from pandemic_env.core.bits import members
 from pandemic_env.core.frames import NONE
+from pandemic_env.core.named import counts_in, names_in
 from pandemic_env.dice.data.cards import ROLE_NAMES
 from pandemic_env.dice.data.faces import FACE_NAMES
 from pandemic_env.dice.data.world import COLOUR_NAMES, COLOURS, MAX_SEATS, REGION_NAMES, ZONE_NAMES
 from pandemic_env.dice.rules.kinds import KIND_NAMES
 from pandemic_env.dice.rules.state import OVER, PHASE_NAMES, Seat, State
 from pandemic_env.dice.rules.turn import STEP_KINDS
-from pandemic_env.positions import VERSION, counts_in, names_in, unless_empty
+from pandemic_env.formats.positions import VERSION, unless_empty
 
 
 def counts(heap: int) -> dict[str, int]:

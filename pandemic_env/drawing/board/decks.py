@@ -9,11 +9,11 @@ from pandemic_env.board.positions.writer import player_discards
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import count
+from pandemic_env.core.named import names_in
 from pandemic_env.drawing.blocks import Block, Panel, heading, label, note, row
 from pandemic_env.drawing.board.pieces import mention, plain_chip
 from pandemic_env.drawing.tokens import listing, mark
-from pandemic_env.names import counted
-from pandemic_env.positions import names_in
+from pandemic_env.formats.spelling import counted
 
 _NEXT_CARDS = 4
 _MOST_NAMED = 12  # of the cards that a seat knows to be near the top

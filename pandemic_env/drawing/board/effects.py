@@ -8,11 +8,11 @@ from pandemic_env.board.data.world import COLOUR_NAMES
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import has, members
 from pandemic_env.core.frames import NOBODY, NONE
+from pandemic_env.core.named import names_in
 from pandemic_env.drawing.blocks import Block, Panel, heading, label, note, row
 from pandemic_env.drawing.board.pieces import card
 from pandemic_env.drawing.style import titled
 from pandemic_env.drawing.tokens import event_chip, listing, mark
-from pandemic_env.positions import names_in
 
 
 def _event(s: State, event: int) -> list[Block]:

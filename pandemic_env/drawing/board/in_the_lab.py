@@ -11,6 +11,7 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, members
 from pandemic_env.core.frames import NONE
+from pandemic_env.core.named import names_in
 from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import (
     Block,
@@ -27,8 +28,7 @@ from pandemic_env.drawing.blocks import (
 )
 from pandemic_env.drawing.board.pieces import mention, plain_chip
 from pandemic_env.drawing.tokens import chip, counts_of, each_of, listing, mark
-from pandemic_env.names import counted
-from pandemic_env.positions import names_in
+from pandemic_env.formats.spelling import counted
 
 _SPOT = 15
 

@@ -16,7 +16,7 @@ from pandemic_env.drawing.board.world_map import map_backdrop, map_pieces
 from pandemic_env.drawing.shapes import Box, Group, Scene, group
 from pandemic_env.drawing.sight import Sight, banner
 from pandemic_env.drawing.tokens import cure_card, outbreak_track, track
-from pandemic_env.names import counted
+from pandemic_env.formats.spelling import counted
 
 WIDTH, HEIGHT = atlas.WIDTH, 1056
 MAP_TOP = 62

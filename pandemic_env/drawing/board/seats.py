@@ -9,12 +9,12 @@ from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, has
 from pandemic_env.core.frames import NONE
+from pandemic_env.core.named import names_in
 from pandemic_env.drawing import style
 from pandemic_env.drawing.blocks import Block, Panel, box, label, note, over, words
 from pandemic_env.drawing.board import pieces
 from pandemic_env.drawing.tokens import chip, counts_of, listing, seat_title
-from pandemic_env.names import counted
-from pandemic_env.positions import names_in
+from pandemic_env.formats.spelling import counted
 
 
 def seat_panels(s: State) -> list[Panel]:

@@ -5,6 +5,7 @@ from itertools import groupby
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, members
 from pandemic_env.core.frames import NONE
+from pandemic_env.core.named import names_in
 from pandemic_env.dice.data.cards import ROLE_NAMES
 from pandemic_env.dice.data.world import PRINTED_NAMES
 from pandemic_env.dice.positions.writer import face_names
@@ -25,8 +26,7 @@ from pandemic_env.drawing.tokens import (
     threat_chip,
     track,
 )
-from pandemic_env.names import counted
-from pandemic_env.positions import names_in
+from pandemic_env.formats.spelling import counted
 
 
 def track_panel(s: State) -> Panel:

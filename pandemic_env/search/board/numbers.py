@@ -15,7 +15,7 @@ from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.teams import AWARD_NAMES
 from pandemic_env.board.rules.kinds import KIND_NAMES
 from pandemic_env.board.rules.state import PHASE_NAMES
-from pandemic_env.names import lookup
+from pandemic_env.formats.spelling import lookup
 
 CITIES: Final = world.CITIES
 SPACES: Final = world.SPACES  # the cities, and then a Hinterland for each standard colour

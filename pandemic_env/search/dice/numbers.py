@@ -8,7 +8,7 @@ from pandemic_env.core.bits import bit
 from pandemic_env.dice.data import actions, cards, faces, world
 from pandemic_env.dice.rules.kinds import KIND_NAMES
 from pandemic_env.dice.rules.state import PHASE_NAMES
-from pandemic_env.names import lookup
+from pandemic_env.formats.spelling import lookup
 
 REGIONS: Final[i64] = world.REGIONS
 COLOURS: Final[i64] = world.COLOURS  # with purple, which only the Mutation challenge uses

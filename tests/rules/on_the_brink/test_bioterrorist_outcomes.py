@@ -6,7 +6,7 @@ import pytest
 
 import pandemic_env
 from pandemic_env import Batch
-from pandemic_env.faces.side_batch import SideBatch
+from pandemic_env.envs.side_batch import SideBatch
 from support.board import BLUE, COLOURS
 from support.games import (
     TERRORIST,

@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pandemic_env.core import seats
+from pandemic_env.engine.batched_games import BatchedGames
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.layout import layout
 from pandemic_env.engine.rulebook import choose_game
-from pandemic_env.engine.table import Table
 from pandemic_env.engine.view import View
 from pandemic_env.errors import IllegalMoveError, OptionError
-from pandemic_env.mixture import Mixture
-from pandemic_env.options import Options
-from pandemic_env.positions import PositionSource
-from pandemic_env.seeds import fresh_game_seed, game_seed
+from pandemic_env.formats.positions import PositionSource
+from pandemic_env.options.base import Options
+from pandemic_env.options.mixture import Mixture
+from pandemic_env.options.seeds import fresh_game_seed, game_seed
 
 LARGEST_BATCH = 1_000_000
 # A mask holds only 0 and 1, so it fits whatever holds a bool.
@@ -67,7 +67,7 @@ class Batch:
     def _deal(self, mix: Mixture[Options], first_seed: int | None) -> None:
         """Deal every row. With no seed there is no series to follow, so no copy repeats it."""
         first = fresh_game_seed() if first_seed is None else first_seed
-        self._table = Table(self._rules, mix, self._position, self.size, first)
+        self._games = BatchedGames(self._rules, mix, self._position, self.size, first)
         self._first_seed = first_seed
         self._scripted: set[int] = set()  # the rows that were loaded with scripted chance
         self.finished: list[Finished] = []
@@ -82,7 +82,7 @@ class Batch:
         """Draw later games from this mix, beside the batch's other options. None means no mix."""
         chosen = self._rules.resolve_mix(self._preset, self._common | {"mix": mix}, self._position)
         if self._started:
-            self._table.set_mix(chosen)
+            self._games.set_mix(chosen)
         else:
             self._deal(chosen, self._first_seed)
         self.mix = chosen
@@ -95,7 +95,7 @@ class Batch:
         elif self._first_seed is None:
             self._deal(self.mix, None)
         elif self._started:
-            self._deal(self.mix, self._table.next_seed)
+            self._deal(self.mix, self._games.next_seed)
         self._started = True
         return _delivered(self.observe(), out)
 
@@ -110,7 +110,7 @@ class Batch:
         ids, substituted = self._legal(actions)
         self._check_scripts(ids)
         if self._first_seed is None:
-            self._table.next_seed = fresh_game_seed()
+            self._games.next_seed = fresh_game_seed()
         observations, masks, rewards, ended = self._advance(ids, out)
         self._started, self.substituted = True, substituted
         self.finished = [Finished(row, game.seed, game.options, game) for row, game in ended]
@@ -127,7 +127,7 @@ class Batch:
         masks = _buffer(out[1] if out else None, (self.size, self.layout.actions), np.int8)
         rewards = np.zeros((self.size, len(self.SIDES)), np.float32)
         flat = observations.data.cast("B"), masks.data.cast("B")
-        return observations, masks, rewards, self._table.step(actions, rewards, *flat)
+        return observations, masks, rewards, self._games.step(actions, rewards, *flat)
 
     def _legal(self, actions: ArrayLike) -> tuple[list[int], list[int]]:
         """The ids to play, and the rows in which one is a substitute."""
@@ -136,9 +136,9 @@ class Batch:
             found = f"{array.dtype} of shape {array.shape}"
             raise IllegalMoveError(f"actions must be {self.size} whole numbers, not {found}")
         ids: list[int] = array.tolist()
-        illegal = self._table.illegal_rows(ids)
+        illegal = self._games.illegal_rows(ids)
         for row in illegal:
-            game = self._table.games[row]
+            game = self._games.games[row]
             if self.mix.illegal_action == "raise":
                 try:
                     game.apply(ids[row])
@@ -152,7 +152,7 @@ class Batch:
         for row in sorted(self._scripted):
             if ids[row] != -1:
                 try:
-                    self._table.games[row].copy().apply(ids[row])
+                    self._games.games[row].copy().apply(ids[row])
                 except OptionError as error:
                     raise OptionError(f"row {row}: {error}") from None
 
@@ -172,27 +172,27 @@ class Batch:
     @property
     def agents(self) -> NDArray[np.int64]:
         """Who decides in each row, as an index into `AGENTS`."""
-        return np.array(self._table.agents(), np.int64)
+        return np.array(self._games.agents(), np.int64)
 
     @property
     def sides(self) -> NDArray[np.int64]:
         """The side that decides in each row, as an index into `SIDES`."""
-        return np.array(self._table.sides(), np.int64)
+        return np.array(self._games.sides(), np.int64)
 
     @property
     def turns(self) -> NDArray[np.int64]:
         """The turns begun in each row's game."""
-        return np.array([game.turns for game in self._table.games], np.int64)
+        return np.array([game.turns for game in self._games.games], np.int64)
 
     def state(self) -> NDArray[np.uint8]:
         """Each row's whole state, for a central critic."""
-        return np.frombuffer(self._table.states(), np.uint8).reshape(self.size, -1)
+        return np.frombuffer(self._games.states(), np.uint8).reshape(self.size, -1)
 
     def game(self, row: int) -> Game:
         """The referee's game in a row. It is live: copy it before you play on it."""
         if not isinstance(row, int | np.integer) or not 0 <= row < self.size:
             raise OptionError(f"a row is a whole number from 0 to {self.size - 1}, not {row!r}")
-        return self._table.games[row]
+        return self._games.games[row]
 
     def view(self, row: int, news: bool = False) -> View:
         """The view of whoever decides in a row."""
@@ -208,7 +208,7 @@ class Batch:
             raise OptionError(
                 f"this batch plays the {self._rules.name} game, not {game.rules.name}"
             )
-        self._table.games[row] = game.copy()
+        self._games.games[row] = game.copy()
         if game.origin.script is not None:
             self._scripted.add(row)
         self._started = True

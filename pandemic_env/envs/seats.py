@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.layout import Layout
-from pandemic_env.faces import referee, rendering
-from pandemic_env.positions import PositionSource
+from pandemic_env.envs import referee, rendering
+from pandemic_env.formats.positions import PositionSource
 
 Observation = dict[str, Any]
 

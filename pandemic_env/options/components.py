@@ -7,9 +7,10 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import ValidationError, model_validator
 
-from pandemic_env.errors import OptionError, explain
-from pandemic_env.files import check_version, parse_yaml, read_yaml
-from pandemic_env.models import NUMBER, Model, one_of
+from pandemic_env.errors import OptionError
+from pandemic_env.formats.files import check_version, parse_yaml, read_yaml
+from pandemic_env.formats.messages import explain
+from pandemic_env.formats.schemas import NUMBER, Model, one_of
 
 VERSION = 1
 

@@ -8,12 +8,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from pandemic_env.batch import Batch, Finished
+from pandemic_env.envs import referee, rendering
+from pandemic_env.envs.batch import Batch, Finished
+from pandemic_env.envs.episode_statistics import correct_episode_statistics
+from pandemic_env.envs.floats import FloatObservations, as_floats, float_space
+from pandemic_env.envs.side_batch import Actions, Dones, Masks, Rewards, SideBatch
 from pandemic_env.errors import OptionError
-from pandemic_env.faces import referee, rendering
-from pandemic_env.faces.episode_statistics import correct_episode_statistics
-from pandemic_env.faces.floats import FloatObservations, as_floats, float_space
-from pandemic_env.faces.side_batch import Actions, Dones, Masks, Rewards, SideBatch
 from pandemic_env.policies import Policies
 
 Infos = dict[str, Any]

@@ -10,9 +10,10 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from pandemic_env.envs.seating import find_side, frozen_seats, names_of
 from pandemic_env.errors import IllegalMoveError, OptionError
-from pandemic_env.faces.seating import find_side, frozen_seats, names_of
-from pandemic_env.names import normalise
+from pandemic_env.formats.spelling import normalise
+from pandemic_env.options.seeds import fresh_game_seed, game_seed, policy_seed
 from pandemic_env.policies import (
     BatchPolicy,
     Policies,
@@ -21,10 +22,9 @@ from pandemic_env.policies import (
     start_policy,
     wants_news,
 )
-from pandemic_env.seeds import fresh_game_seed, game_seed, policy_seed
 
 if TYPE_CHECKING:
-    from pandemic_env.batch import Batch, Finished
+    from pandemic_env.envs.batch import Batch, Finished
 
 Observations: TypeAlias = NDArray[np.uint8]
 Masks: TypeAlias = NDArray[np.int8]

@@ -7,9 +7,9 @@ from pettingzoo import AECEnv
 
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.rulebook import choose_game
+from pandemic_env.envs import referee
+from pandemic_env.envs.seats import Observation, SeatsEnv
 from pandemic_env.errors import OptionError
-from pandemic_env.faces import referee
-from pandemic_env.faces.seats import Observation, SeatsEnv
 
 
 class PandemicEnv(SeatsEnv, AECEnv[str, Observation, int | None]):

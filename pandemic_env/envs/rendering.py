@@ -6,14 +6,14 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from pandemic_env.batch import Batch
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.view import View
 from pandemic_env.engine.viewers import viewer_named
+from pandemic_env.envs.batch import Batch
 from pandemic_env.errors import OptionError
-from pandemic_env.mixture import Mixture
-from pandemic_env.names import lookup
-from pandemic_env.options import Options
+from pandemic_env.formats.spelling import lookup
+from pandemic_env.options.base import Options
+from pandemic_env.options.mixture import Mixture
 
 if TYPE_CHECKING:
     from pandemic_env.drawing.window import Window

@@ -7,8 +7,9 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, BeforeValidator
 
 from pandemic_env.errors import OptionError
-from pandemic_env.models import Model, one_of
-from pandemic_env.names import normalise
+from pandemic_env.formats.messages import belongs_to
+from pandemic_env.formats.schemas import Model, one_of
+from pandemic_env.formats.spelling import normalise
 
 DEFAULT_PRESET = "standard"
 # The options that only one game takes.
@@ -16,14 +17,6 @@ OWN_OPTIONS = {"epidemics": "board", "hands": "board", "goal_draft": "board", "d
 # The presets, challenges and expansions of only the dice game, for whoever forgets to choose it.
 DICE_NAMES = ("hot_zones", "experimental_meds")
 _OWNERS = OWN_OPTIONS | dict.fromkeys(DICE_NAMES, "dice")
-
-
-def belongs_to(name: str, game: str) -> str:
-    """The message for something that only the other game has."""
-    return (
-        f"{name!r} belongs to the {game} game: choose that game with --game {game} in a command, "
-        f"`game: {game}` in a config or a suite, or game={game!r} in Python"
-    )
 
 
 def refuse_other_games(

@@ -13,10 +13,10 @@ from pandemic_env.core.state import BaseState
 from pandemic_env.engine.clock import Step
 from pandemic_env.engine.game import PROGRESS_UNIT, Game
 from pandemic_env.engine.view import observe
+from pandemic_env.envs import referee
+from pandemic_env.envs.seats import Observation, SeatsEnv
+from pandemic_env.envs.side_batch import MOST_UNSEEN_GAMES
 from pandemic_env.errors import IllegalMoveError, OptionError
-from pandemic_env.faces import referee
-from pandemic_env.faces.seats import Observation, SeatsEnv
-from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES
 
 NO_OP = 0  # `pass`, in both games
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from pandemic_env.board.options import BoardOptions
-from pandemic_env.components import Component
 from pandemic_env.dice.components import InUse
 from pandemic_env.dice.options import DiceOptions
-from pandemic_env.options import Options
+from pandemic_env.options.base import Options
+from pandemic_env.options.components import Component
 
 Section = Mapping[str, Component] | Sequence[Component] | None
 

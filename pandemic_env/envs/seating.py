@@ -4,8 +4,8 @@ import warnings
 from collections.abc import Mapping
 
 from pandemic_env.errors import OptionError
-from pandemic_env.mixture import Mixture, Seating
-from pandemic_env.names import lookup, normalise
+from pandemic_env.formats.spelling import lookup, normalise
+from pandemic_env.options.mixture import Mixture, Seating
 from pandemic_env.policies import Policies, Policy, RandomPolicy
 
 # Whoever plays "the players" plays the first team in a team game. No game has both.

@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from pandemic_env.errors import OptionError, as_written
-from pandemic_env.names import lookup, with_known_keys, with_renamed_keys
+from pandemic_env.errors import OptionError
+from pandemic_env.formats.messages import as_written
+from pandemic_env.formats.spelling import lookup, with_known_keys, with_renamed_keys
 
 
 def one_of(names: Sequence[str], what: str) -> BeforeValidator:

@@ -10,11 +10,12 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from pandemic_env.errors import OptionError, explain
-from pandemic_env.mixture import Entry, Mixture, Resolved, Seating, blaming
-from pandemic_env.models import NUMBER
-from pandemic_env.names import lookup, normalise, with_known_keys
-from pandemic_env.options import refuse_other_games
+from pandemic_env.errors import OptionError
+from pandemic_env.formats.messages import explain
+from pandemic_env.formats.schemas import NUMBER
+from pandemic_env.formats.spelling import lookup, normalise, with_known_keys
+from pandemic_env.options.base import refuse_other_games
+from pandemic_env.options.mixture import Entry, Mixture, Resolved, Seating, blaming
 
 # What an entry may hold besides options.
 ENTRY_KEYS = ("preset", "weight", "name", "options", "game")

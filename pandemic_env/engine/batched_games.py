@@ -10,16 +10,16 @@ from pandemic_env.core.writer import Writer
 from pandemic_env.engine.game import Game, Origin, begin_game
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.errors import PositionError
-from pandemic_env.mixture import Mixture
-from pandemic_env.models import Model
-from pandemic_env.options import Options
+from pandemic_env.formats.schemas import Model
+from pandemic_env.options.base import Options
+from pandemic_env.options.mixture import Mixture
 
 _ROWS_AT_ONCE: Final = 8
 _MOST_DEALS: Final = 1000
 
 
 @final
-class Table:
+class BatchedGames:
     def __init__(
         self,
         rules: Rulebook,
@@ -41,7 +41,9 @@ class Table:
         return _unpickle, (self.rules, self.mix, self.position, self.next_seed, self.games)
 
     def set_mix(self, mix: Mixture[Options]) -> None:
-        Table(self.rules, mix, self.position, 1, self.next_seed)  # Raises if it can't deal a game.
+        BatchedGames(
+            self.rules, mix, self.position, 1, self.next_seed
+        )  # Raises if it can't deal a game.
         self.mix = mix
         self._variants = [self.rules.variant(entry.options) for entry in mix.entries]
 
@@ -143,7 +145,7 @@ def _unpickle(
     position: Model | None,
     next_seed: int,
     games: list[Game],
-) -> Table:
-    table = Table(rules, mix, position, 0, next_seed)
-    table.games = games
-    return table
+) -> BatchedGames:
+    batch = BatchedGames(rules, mix, position, 0, next_seed)
+    batch.games = games
+    return batch

@@ -9,14 +9,14 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from pandemic_env.engine.game import Game
-from pandemic_env.faces import referee, rendering
-from pandemic_env.faces.floats import FloatObservations, as_floats, float_space
-from pandemic_env.faces.seating import check_learner_is_seated, find_side, frozen_seats
-from pandemic_env.faces.side_batch import MOST_UNSEEN_GAMES, never_asked
-from pandemic_env.mixture import Mixture
-from pandemic_env.options import Options
+from pandemic_env.envs import referee, rendering
+from pandemic_env.envs.floats import FloatObservations, as_floats, float_space
+from pandemic_env.envs.seating import check_learner_is_seated, find_side, frozen_seats
+from pandemic_env.envs.side_batch import MOST_UNSEEN_GAMES, never_asked
+from pandemic_env.options.base import Options
+from pandemic_env.options.mixture import Mixture
+from pandemic_env.options.seeds import policy_seed
 from pandemic_env.policies import Policies, Policy, start_policy, wants_news
-from pandemic_env.seeds import policy_seed
 
 
 class SideEnv(gymnasium.Env[FloatObservations, int]):

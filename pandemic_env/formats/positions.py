@@ -8,13 +8,11 @@ from typing import Any, TypeAlias, TypeVar
 
 from pydantic import ValidationError
 
-from pandemic_env.core import tally
-from pandemic_env.core.bits import members, set_of
-from pandemic_env.errors import FileFormatError, PositionError, explain
-from pandemic_env.files import FilePath, check_version, read_json, read_yaml
-from pandemic_env.models import Model
-from pandemic_env.names import nearest, normalise
-from pandemic_env.options import belongs_to
+from pandemic_env.errors import FileFormatError, PositionError
+from pandemic_env.formats.files import FilePath, check_version, read_json, read_yaml
+from pandemic_env.formats.messages import belongs_to, explain
+from pandemic_env.formats.schemas import Model
+from pandemic_env.formats.spelling import nearest, normalise
 
 VERSION = 1
 # Keys that only one game has, in a position or in its players.
@@ -97,22 +95,8 @@ def each_once(names: Iterable[str], what: str) -> None:
         require(times == 1, f"the {what} {name!r} appears {times} times")
 
 
-def named_set(names: Iterable[str], table: Sequence[str]) -> int:
-    """The set of those names that are in the table."""
-    return set_of([table.index(name) for name in names if name in table])
-
-
-def names_in(bits: int, table: Sequence[str]) -> list[str]:
-    return [table[member] for member in members(bits)]
-
-
 def unless_empty(**keys: Any) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value}
-
-
-def counts_in(heap: int, table: Sequence[str]) -> dict[str, int]:
-    """The counts of a tally that aren't zero, by name."""
-    return {table[kind]: tally.number(heap, kind) for kind in members(tally.kinds(heap))}
 
 
 def listed(names: Iterable[str]) -> str:

@@ -9,8 +9,8 @@ from itertools import accumulate
 from typing import Any, Generic, Protocol, TypeVar
 
 from pandemic_env.errors import OptionError, PandemicError
-from pandemic_env.names import lookup
-from pandemic_env.seeds import mix_point
+from pandemic_env.formats.spelling import lookup
+from pandemic_env.options.seeds import mix_point
 
 # Options of the environment rather than of one game.
 SAME_IN_ALL = ("illegal_action", "render_mode")

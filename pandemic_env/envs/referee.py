@@ -14,12 +14,12 @@ from pandemic_env.engine.game import Game
 from pandemic_env.engine.layout import Layout, layout
 from pandemic_env.engine.rulebook import choose_game, rulebook_named
 from pandemic_env.errors import OptionError
-from pandemic_env.mixture import Mixture
-from pandemic_env.models import Model
-from pandemic_env.names import normalise
-from pandemic_env.options import OWN_OPTIONS, Options
-from pandemic_env.positions import PositionSource
-from pandemic_env.seeds import checked_seed, fresh_game_seed, game_seed
+from pandemic_env.formats.positions import PositionSource
+from pandemic_env.formats.schemas import Model
+from pandemic_env.formats.spelling import normalise
+from pandemic_env.options.base import OWN_OPTIONS, Options
+from pandemic_env.options.mixture import Mixture
+from pandemic_env.options.seeds import checked_seed, fresh_game_seed, game_seed
 
 
 def observation_space(layout: Layout) -> "spaces.Space[NDArray[Any]]":

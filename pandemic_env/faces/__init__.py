@@ -1,1 +1,0 @@
-"""The games as PettingZoo and Gymnasium environments."""

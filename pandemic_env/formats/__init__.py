@@ -1,0 +1,1 @@
+"""Reading, writing and checking what users write: files, schemas, positions and names."""

@@ -1,0 +1,1 @@
+"""What decides which game is dealt: options, mixtures, components and seeds."""
