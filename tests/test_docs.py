@@ -13,7 +13,6 @@ from pandemic_agents.networks.policy import torch_threads
 from pandemic_env import layout
 from pandemic_env.board.data import actions, emergencies, events, roles, strains
 from pandemic_env.board.options import EXPANSIONS, FORBIDDEN
-from pandemic_env.board.rules import machine  # noqa: F401 (registers the Events)
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS
 from pandemic_env.board.rules.purposes import PURPOSES
 from pandemic_env.board.rules.windows import MOMENT_NAMES

@@ -15,8 +15,8 @@ from pandemic_env.board.data.emergencies import EMERGENCIES
 from pandemic_env.board.data.events import EVENTS, SPECIAL_ORDERS
 from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.world import PURPLE, STANDARD_COLOURS
+from pandemic_env.board.rules.flow.machine import MACHINE
 from pandemic_env.board.rules.kinds import KIND_NAMES, KINDS
-from pandemic_env.board.rules.machine import MACHINE
 from pandemic_env.board.rules.pieces import ACTIVE
 from pandemic_env.board.rules.state import LOST_TO_PURPLE_CUBES, WON, State
 from pandemic_env.board.rules.words import ACTION_NAMES

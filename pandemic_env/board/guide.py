@@ -20,10 +20,10 @@ from pandemic_env.board.data.world import (
 from pandemic_env.board.positions.writer import known_hand
 from pandemic_env.board.rules import windows
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, WINDOW
-from pandemic_env.board.rules.on_the_brink.trail import MOVES_PER_TURN
 from pandemic_env.board.rules.pieces import ACTIVE, Seat, Terrorist
 from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.trail import MOVES_PER_TURN
 from pandemic_env.core.bits import bit, count, has, members
 from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.named import names_in

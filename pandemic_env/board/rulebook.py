@@ -18,8 +18,8 @@ from pandemic_env.board.positions.reader import lay_out
 from pandemic_env.board.positions.schema import Position, parse
 from pandemic_env.board.positions.writer import write_position
 from pandemic_env.board.rules import purposes, scoring
-from pandemic_env.board.rules.machine import MACHINE
-from pandemic_env.board.rules.set_up import set_up
+from pandemic_env.board.rules.flow.machine import MACHINE
+from pandemic_env.board.rules.flow.set_up import set_up
 from pandemic_env.board.rules.state import ACTIONS, ENDING_NAMES, State
 from pandemic_env.board.rules.storage import STORAGE
 from pandemic_env.board.rules.variant import Variant, variant_of

@@ -13,13 +13,13 @@ from pandemic_env.board.data.world import CITIES, COLOUR_NAMES, NOWHERE, OFF_BOA
 from pandemic_env.board.positions.in_the_lab import cube_counts, write_lab, write_team
 from pandemic_env.board.positions.state_of_emergency import factories, markers
 from pandemic_env.board.positions.writer import known_hand, player_discards, removed_infection_cards
-from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
+from pandemic_env.board.rules.emergency_pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.kinds import KIND_NAMES
+from pandemic_env.board.rules.lab_pieces import Lab, Team
 from pandemic_env.board.rules.pieces import STATUS_NAMES, Disease, Seat, Terrorist
 from pandemic_env.board.rules.questions import infection_rate
 from pandemic_env.board.rules.state import ENDING_NAMES, FATAL_OUTBREAKS, PHASE_NAMES, State
-from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.bits import members
 from pandemic_env.core.frames import NONE
 from pandemic_env.core.named import names_in

@@ -14,19 +14,11 @@ from pandemic_env.board.data.cards import (
     FIRST_STRAIN_CARD,
 )
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, cities_of, colour_of
-from pandemic_env.board.rules import (
-    drawing,
-    infection_deck,
-    kinds,
-    purposes,
-    scoring,
-    sharing,
-    turn,
-    windows,
-)
+from pandemic_env.board.rules import infection_deck, kinds, purposes, scoring, sharing, windows
 from pandemic_env.board.rules.base.events import Forecast
-from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
+from pandemic_env.board.rules.flow import draw_step, turn
 from pandemic_env.board.rules.in_the_lab.team import Draft, DraftRoles
+from pandemic_env.board.rules.lab_pieces import Lab, Team
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.pieces import Seat, Terrorist
 from pandemic_env.board.rules.state import State
@@ -224,7 +216,7 @@ def the_projection_copies_a_rivals_events(honest, seat, other):
     seat.events = other.events
 
 
-@plant("rival teams", "key", drawing, "draw_cards")
+@plant("rival teams", "key", draw_step, "draw_cards")
 def everyone_learns_when_a_piles_bonus_card_is_drawn(honest, s, seat, cards):
     bonus, piles = seat.bonus, len(s.pile_floors)
     honest(s, seat, cards)

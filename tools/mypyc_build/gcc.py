@@ -22,7 +22,7 @@ INLINED_HELPERS = [
 ]
 INLINED = [
     "bits.lowest",
-    "board.rules.machine.work",
+    "flow.machine.work",
     "writer._store",
     "writer.Writer.put",
     "writer.Writer.add",

@@ -6,10 +6,10 @@ from pandemic_env.board.audit.cards import joined, require
 from pandemic_env.board.data import emergencies, roles, strains, teams
 from pandemic_env.board.data.world import NOWHERE, PURPLE
 from pandemic_env.board.rules import kinds, state
-from pandemic_env.board.rules.in_the_lab.pieces import Lab
+from pandemic_env.board.rules.emergency_pieces import Vaccines
+from pandemic_env.board.rules.lab_pieces import Lab
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, ERADICATED, Disease, Terrorist
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.pieces import Vaccines
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, lowest
 from pandemic_env.core.frames import NONE

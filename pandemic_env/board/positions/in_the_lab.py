@@ -11,7 +11,7 @@ from pandemic_env.board.positions import schema
 from pandemic_env.board.positions.names import disease_named
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.in_the_lab import bench
-from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line, Team
+from pandemic_env.board.rules.lab_pieces import Lab, Line, Team
 from pandemic_env.board.rules.pieces import ACTIVE
 from pandemic_env.board.rules.questions import cure_cities
 from pandemic_env.board.rules.state import State

@@ -6,8 +6,8 @@ from pandemic_env.board.data import strains
 from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE, PURPLE, SPACE_NAMES
 from pandemic_env.board.positions.names import disease_named, space_named, spaces_named
 from pandemic_env.board.positions.schema import Bioterrorist, Position, VirulentStrain
-from pandemic_env.board.rules import purposes
-from pandemic_env.board.rules.on_the_brink import bioterrorist, trail
+from pandemic_env.board.rules import purposes, trail
+from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.pieces import Terrorist
 from pandemic_env.board.rules.questions import occupied
 from pandemic_env.board.rules.state import BIOTERRORIST_TURN, State

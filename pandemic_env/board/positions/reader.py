@@ -22,12 +22,12 @@ from pandemic_env.board.positions.names import disease_named, space_named, space
 from pandemic_env.board.positions.schema import REQUEST_NAMES, Cdc, Lab, Player, Position
 from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.cubes import apply_medic
+from pandemic_env.board.rules.flow.turn import begin_turn
 from pandemic_env.board.rules.hands import add_card
 from pandemic_env.board.rules.infection_deck import with_sight
 from pandemic_env.board.rules.pieces import ERADICATED, STATUS_NAMES, Seat, memory_of
 from pandemic_env.board.rules.questions import hand_limit, has_won
 from pandemic_env.board.rules.state import ONCE_A_TURN_NAMES, State
-from pandemic_env.board.rules.turn import begin_turn
 from pandemic_env.core.bits import bit, members, set_of
 from pandemic_env.core.named import named_set, names_in
 from pandemic_env.core.seats import EVERYONE

@@ -8,11 +8,11 @@ from pandemic_env.board.data.cards import FIRST_EMERGENCY
 from pandemic_env.board.data.world import CITY_NAMES, NOWHERE, PURPLE, SPACE_NAMES
 from pandemic_env.board.positions import schema
 from pandemic_env.board.positions.names import space_named, spaces_named
+from pandemic_env.board.rules.emergency_pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.rules.pieces import ACTIVE
 from pandemic_env.board.rules.player_deck import look_at_top
 from pandemic_env.board.rules.questions import quarantine_markers, stations_in_game
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.bits import count, has, lowest, members
 from pandemic_env.core.named import named_set, names_in
 from pandemic_env.formats.positions import each_once, require, unless_empty

@@ -4,7 +4,8 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import emergencies, events, roles, strains
 from pandemic_env.board.data.world import PURPLE
-from pandemic_env.board.rules.in_the_lab import awards
+from pandemic_env.board.rules import awards
+from pandemic_env.board.rules.lasting_emergencies import end_emergencies
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, ERADICATED, Disease, Seat
 from pandemic_env.board.rules.questions import has_won, protected_spaces
 from pandemic_env.board.rules.state import (
@@ -15,7 +16,6 @@ from pandemic_env.board.rules.state import (
     WON,
     State,
 )
-from pandemic_env.board.rules.state_of_emergency.lasting import end_emergencies
 from pandemic_env.core.bits import bit, has, lowest
 
 

@@ -10,10 +10,10 @@ from pandemic_env.board.rules.consent import may_move, move_request
 from pandemic_env.board.rules.cubes import apply_containment_specialist, apply_medic
 from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.kinds import Move, finish_action, register
-from pandemic_env.board.rules.on_the_brink.trail import look_around
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import may_leave, planes_fly, shuttle_stops
 from pandemic_env.board.rules.state import State
+from pandemic_env.board.rules.trail import look_around
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers

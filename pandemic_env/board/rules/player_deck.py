@@ -1,5 +1,7 @@
 """The Player deck: drawing a card, and what the table knows of its piles."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from pandemic_env.board.data.cards import (
@@ -14,6 +16,9 @@ from pandemic_env.board.rules.questions import has_won
 from pandemic_env.board.rules.state import CONTAINED, LOST_TO_CARDS, State
 from pandemic_env.core.bits import bit
 from pandemic_env.core.seats import EVERYONE
+
+# The step at which a DRAW_CARDS frame begins if it has a window of its own before it.
+AFTER_WINDOW: Final = 3
 
 
 def draw_cards(s: State, seat: Seat, cards: i64) -> None:

@@ -5,8 +5,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from pandemic_env.board.data.world import PURPLE, cities_of
-from pandemic_env.board.rules.in_the_lab.awards import prestige
-from pandemic_env.board.rules.in_the_lab.pieces import Lab
+from pandemic_env.board.rules.awards import prestige
+from pandemic_env.board.rules.lab_pieces import Lab
 from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED
 from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import LOST_TO_PURPLE_CUBES, State

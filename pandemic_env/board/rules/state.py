@@ -7,9 +7,9 @@ from mypy_extensions import i64, mypyc_attr
 from pandemic_env.board.data import roles
 from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
 from pandemic_env.board.data.world import COLOUR_NAMES, OFF_BOARD, SPACE_NAMES
-from pandemic_env.board.rules.in_the_lab.pieces import Lab, Team
+from pandemic_env.board.rules.emergency_pieces import EmergencyDeck, Vaccines
+from pandemic_env.board.rules.lab_pieces import Lab, Team
 from pandemic_env.board.rules.pieces import BLANK_MEMORY, Disease, Seat, Terrorist
-from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.frames import NOBODY, NONE

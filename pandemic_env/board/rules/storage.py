@@ -2,10 +2,10 @@
 
 from typing import Any, Final, final
 
-from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line, Team
+from pandemic_env.board.rules.emergency_pieces import EmergencyDeck, Vaccines
+from pandemic_env.board.rules.lab_pieces import Lab, Line, Team
 from pandemic_env.board.rules.pieces import Disease, Memory, Seat, Terrorist, memory_of
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.core.storage import Storage
 
 

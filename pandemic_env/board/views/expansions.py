@@ -7,8 +7,8 @@ from pandemic_env.board.data import teams
 from pandemic_env.board.data.cards import EPIDEMIC, FIRST_STRAIN_CARD
 from pandemic_env.board.data.lab import DISHES, LINES
 from pandemic_env.board.data.world import COLOURS, NOWHERE, SPACES
-from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line
 from pandemic_env.board.rules.infection_deck import memory_of_viewer
+from pandemic_env.board.rules.lab_pieces import Lab, Line
 from pandemic_env.board.rules.pieces import Terrorist
 from pandemic_env.board.rules.questions import closed_spaces
 from pandemic_env.board.rules.state import State

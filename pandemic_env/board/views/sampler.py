@@ -7,10 +7,10 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data.teams import GOALS
 from pandemic_env.board.data.world import NOWHERE
-from pandemic_env.board.rules.in_the_lab.pieces import Team
+from pandemic_env.board.rules.flow.machine import MACHINE
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer, with_sight
 from pandemic_env.board.rules.kinds import ACTION, KINDS, PRODUCE_DOSES
-from pandemic_env.board.rules.machine import MACHINE
+from pandemic_env.board.rules.lab_pieces import Team
 from pandemic_env.board.rules.pieces import Terrorist
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.superbug import vaccines_of

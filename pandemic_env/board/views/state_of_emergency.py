@@ -4,10 +4,10 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data.cards import is_epidemic
 from pandemic_env.board.data.world import CITIES, NOWHERE
-from pandemic_env.board.rules.drawing import last_epidemic
+from pandemic_env.board.rules.emergency_pieces import EmergencyDeck, Vaccines
+from pandemic_env.board.rules.epidemics import last_epidemic
 from pandemic_env.board.rules.questions import quarantine_markers
 from pandemic_env.board.rules.state import DRAW, State
-from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.views import tensors as t
 from pandemic_env.core.bits import count, members
 from pandemic_env.core.writer import Writer

@@ -5,8 +5,8 @@ from pandemic_env.board.data.cards import MEMBER_NAMES
 from pandemic_env.board.data.lab import DISH_NAMES, SEQUENCE_NAMES
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.board.data.world import COLOUR_NAMES, PURPLE, STANDARD_COLOURS
-from pandemic_env.board.rules.in_the_lab.awards import goal_prestige
-from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line, Team
+from pandemic_env.board.rules.awards import goal_prestige
+from pandemic_env.board.rules.lab_pieces import Lab, Line, Team
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, members

@@ -5,11 +5,11 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from pandemic_env.board.data.amounts import BIOTERRORIST_ACTIONS
+from pandemic_env.board.rules import awards, lab_pieces
 from pandemic_env.board.rules import state as engine
-from pandemic_env.board.rules.in_the_lab import awards, bench
-from pandemic_env.board.rules.in_the_lab import pieces as lab_pieces
-from pandemic_env.board.rules.on_the_brink.trail import MOVES_PER_TURN
+from pandemic_env.board.rules.in_the_lab import bench
 from pandemic_env.board.rules.pieces import Terrorist
+from pandemic_env.board.rules.trail import MOVES_PER_TURN
 from pandemic_env.core.frames import NONE
 
 

@@ -4,8 +4,9 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from pandemic_env.board.rules import cures, pieces, questions
+from pandemic_env.board.rules import pieces, questions
 from pandemic_env.board.rules import state as engine
+from pandemic_env.board.rules.flow import cures
 
 
 @final

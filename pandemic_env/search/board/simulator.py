@@ -6,14 +6,13 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import actions, events
 from pandemic_env.board.data.world import ALL_CITIES
-from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules import kinds, lab_pieces
 from pandemic_env.board.rules import state as engine
-from pandemic_env.board.rules.in_the_lab import pieces as lab_pieces
+from pandemic_env.board.rules.flow.machine import MACHINE, work
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, finish_action
-from pandemic_env.board.rules.machine import MACHINE, work
 from pandemic_env.board.rules.on_the_brink.bioterrorist import terrorist_of
-from pandemic_env.board.rules.on_the_brink.trail import acted_in
 from pandemic_env.board.rules.questions import partner_follows
+from pandemic_env.board.rules.trail import acted_in
 from pandemic_env.board.views.projection import project, tidy
 from pandemic_env.board.views.sampler import deal_secrets
 from pandemic_env.core import state as core

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from pandemic_env.board.data.lab import SEQUENCE_CARDS, SEQUENCE_NAMES
 from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import purposes
-from pandemic_env.board.rules.in_the_lab.pieces import Lab, Line
+from pandemic_env.board.rules.lab_pieces import Lab, Line
 from pandemic_env.board.rules.pieces import ERADICATED
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally

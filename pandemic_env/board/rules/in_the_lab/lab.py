@@ -23,7 +23,6 @@ from pandemic_env.board.rules.cubes import remove_cubes, run_out
 from pandemic_env.board.rules.hands import discard, remove_card, show
 from pandemic_env.board.rules.in_the_lab import bench
 from pandemic_env.board.rules.in_the_lab.bench import lab_of
-from pandemic_env.board.rules.in_the_lab.pieces import Line
 from pandemic_env.board.rules.kinds import (
     KINDS,
     Event,
@@ -34,6 +33,7 @@ from pandemic_env.board.rules.kinds import (
     offer_cards,
     register,
 )
+from pandemic_env.board.rules.lab_pieces import Line
 from pandemic_env.board.rules.pieces import ACTIVE, Seat
 from pandemic_env.board.rules.questions import at_station
 from pandemic_env.board.rules.state import ACTIONS, LAB_BONUS, State

@@ -10,10 +10,10 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.world import ALL_CITIES, STANDARD_COLOURS, cities_of, colour_of
 from pandemic_env.board.rules import kinds, purposes
-from pandemic_env.board.rules.drawing import AFTER_WINDOW
 from pandemic_env.board.rules.hands import add_card, remove_card
 from pandemic_env.board.rules.kinds import Move, finish_action, register
 from pandemic_env.board.rules.pieces import Seat
+from pandemic_env.board.rules.player_deck import AFTER_WINDOW
 from pandemic_env.board.rules.questions import at_station
 from pandemic_env.board.rules.role_changes import change_role, unused_roles
 from pandemic_env.board.rules.state import State

@@ -17,8 +17,8 @@ from pandemic_env.board.data.world import (
     OFF_BOARD,
 )
 from pandemic_env.board.rules import kinds, purposes
-from pandemic_env.board.rules.in_the_lab.pieces import Team
 from pandemic_env.board.rules.kinds import Prompt, register
+from pandemic_env.board.rules.lab_pieces import Team
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, lowest, members, set_of
 from pandemic_env.core.frames import Frame

@@ -11,11 +11,10 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions
 from pandemic_env.board.data.amounts import BIOTERRORIST_ACTIONS, BIOTERRORIST_HAND_LIMIT
 from pandemic_env.board.data.world import PURPLE, cities_of, colour_of
-from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules import kinds, trail
 from pandemic_env.board.rules.cubes import place_cubes
 from pandemic_env.board.rules.infection_deck import deck_size, discard_from_hand, draw_in_secret
 from pandemic_env.board.rules.kinds import KINDS, Move, Prompt, finish_action, register
-from pandemic_env.board.rules.on_the_brink import trail
 from pandemic_env.board.rules.pieces import ERADICATED, Seat, Terrorist
 from pandemic_env.board.rules.questions import protected_spaces
 from pandemic_env.board.rules.state import (

@@ -2,7 +2,7 @@
 
 Those that last are lines where they bite: CDC Planes Grounded, Limited Options and Time Runs Out in
 `questions`, Containment Failure and Widespread Panic in `cubes`, and Logistics Failure and Patient
-Zero in `infecting`.
+Zero in `infect_step`.
 """
 
 from typing import final
@@ -14,14 +14,14 @@ from pandemic_env.board.data.cards import FIRST_EMERGENCY
 from pandemic_env.board.data.world import STANDARD_COLOURS
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import place_cubes
+from pandemic_env.board.rules.epidemics import spread_purple, strike_from_bottom
 from pandemic_env.board.rules.hands import enforce_hand_limit
-from pandemic_env.board.rules.infecting import spread_purple, strike_from_bottom
 from pandemic_env.board.rules.infection_deck import draw_bottom
 from pandemic_env.board.rules.kinds import Prompt, register
+from pandemic_env.board.rules.lasting_emergencies import deck_of, end_emergencies
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.player_deck import draw_cards
 from pandemic_env.board.rules.state import LAST_MARKER_SPACE, State
-from pandemic_env.board.rules.state_of_emergency.lasting import deck_of, end_emergencies
 from pandemic_env.core.bits import bit, count, has, lowest, members
 from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers

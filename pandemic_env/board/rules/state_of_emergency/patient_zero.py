@@ -2,9 +2,9 @@
 
 from pandemic_env.board.data.world import NOWHERE, colour_of
 from pandemic_env.board.rules.cubes import place_cubes
+from pandemic_env.board.rules.lasting_emergencies import deck_of
 from pandemic_env.board.rules.pieces import CURED, ERADICATED
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.lasting import deck_of
 
 
 def infect_patient_zero(s: State) -> None:

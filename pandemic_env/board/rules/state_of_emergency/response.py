@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from pandemic_env.board.data import actions
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.drawing import last_epidemic
+from pandemic_env.board.rules.epidemics import last_epidemic
 from pandemic_env.board.rules.kinds import Move, register
 from pandemic_env.board.rules.movement import free_pawns, move_pawn
 from pandemic_env.board.rules.pieces import Seat

@@ -1,6 +1,6 @@
 """The Superbug challenge: its factories and doses.
 
-Its Infection cards are in `infecting`, its cure's cards and the win in `questions`, the Medic's
+Its Infection cards are in `infect_step`, its cure's cards and the win in `questions`, the Medic's
 dose in `cubes`, and its Bonus cards in `bonus_cards`.
 """
 
@@ -13,10 +13,10 @@ from pandemic_env.board.data.amounts import DOSES, FACTORIES
 from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.cubes import apply_medic
+from pandemic_env.board.rules.emergency_pieces import Vaccines
 from pandemic_env.board.rules.kinds import Event, Move, Prompt, finish_action, register
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.pieces import Vaccines
 from pandemic_env.board.rules.treating import may_vaccinate, treat
 from pandemic_env.core.bits import bit, count, has, members
 from pandemic_env.core.frames import Frame

@@ -7,7 +7,6 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds, windows
-from pandemic_env.board.rules.drawing import AFTER_WINDOW
 from pandemic_env.board.rules.in_the_lab.lab import LAB_VERBS
 from pandemic_env.board.rules.in_the_lab.roles import may_escort
 from pandemic_env.board.rules.in_the_lab.solo import CDC_VERBS
@@ -16,6 +15,7 @@ from pandemic_env.board.rules.kinds import KINDS, ROLE_VERBS, Kind, Prompt, regi
 from pandemic_env.board.rules.movement import is_movement, offer_movement, start_movement
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.pieces import ACTIVE, Seat
+from pandemic_env.board.rules.player_deck import AFTER_WINDOW
 from pandemic_env.board.rules.questions import (
     actions_per_turn,
     cards_per_turn,

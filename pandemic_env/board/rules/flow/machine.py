@@ -9,16 +9,8 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions
 
 # Importing a rule module registers its kinds of frame.
-from pandemic_env.board.rules import (  # noqa: F401
-    bonus_cards,
-    cures,
-    drawing,
-    hand_limit,
-    infecting,
-    sharing,
-    stations,
-    turn,
-)
+from pandemic_env.board.rules import bonus_cards, hand_limit, sharing, stations  # noqa: F401
+from pandemic_env.board.rules.flow import cures, draw_step, infect_step, turn  # noqa: F401
 from pandemic_env.board.rules.kinds import KIND_NAMES, KINDS
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.words import name_of
@@ -31,7 +23,7 @@ from pandemic_env.core.state import BaseState
 def _import_boxes(rules: str) -> None:
     """Every module in a box's folder, so that a new card's file needs no mention elsewhere."""
     for box in files(rules).iterdir():
-        for path in box.iterdir() if box.is_dir() else ():
+        for path in box.iterdir() if box.is_dir() and box.name != "flow" else ():
             if path.name.endswith(".py") and path.name[0].isalpha():
                 import_module(f"{rules}.{box.name}.{path.name.removesuffix('.py')}")
 

@@ -5,12 +5,12 @@ from typing import Final, final
 from pandemic_env.board.data import events, roles
 from pandemic_env.board.data.world import NOWHERE
 from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules.epidemics import strike_from_bottom
 from pandemic_env.board.rules.hands import enforce_hand_limit
-from pandemic_env.board.rules.infecting import strike_from_bottom
 from pandemic_env.board.rules.infection_deck import intensify
 from pandemic_env.board.rules.kinds import Kind, register
 from pandemic_env.board.rules.on_the_brink import virulent_strain
-from pandemic_env.board.rules.player_deck import draw_cards
+from pandemic_env.board.rules.player_deck import AFTER_WINDOW, draw_cards
 from pandemic_env.board.rules.state import LAST_MARKER_SPACE, State
 from pandemic_env.board.rules.windows import (
     AFTER_EPIDEMIC,
@@ -25,7 +25,6 @@ from pandemic_env.core.frames import NOBODY, Frame
 _DRAW: Final = 0
 _FIRST: Final = 1
 _LATER: Final = 2
-AFTER_WINDOW: Final = 3  # a draw with a window of its own before it
 
 
 @final
@@ -102,14 +101,6 @@ class AfterEpidemic(Kind):
         if not interrupted(s, AFTER_EPIDEMIC):
             s.pop()
         return False
-
-
-def last_epidemic(s: State) -> Frame | None:
-    """The frame of the Epidemic that can be answered now."""
-    for frame in s.stack:
-        if frame.kind == kinds.AFTER_EPIDEMIC:
-            return frame
-    return None
 
 
 register(kinds.DRAW_CARDS, DrawCards())

@@ -5,16 +5,17 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_env.board.data import emergencies, events
-from pandemic_env.board.data.world import CITIES, NOWHERE, PURPLE, STANDARD_COLOURS, colour_of
+from pandemic_env.board.data.world import CITIES, PURPLE, STANDARD_COLOURS, colour_of
 from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.cubes import place_cubes
-from pandemic_env.board.rules.infection_deck import draw_bottom, draw_top, has_city_cards
+from pandemic_env.board.rules.epidemics import spread_purple
+from pandemic_env.board.rules.infection_deck import draw_top, has_city_cards
 from pandemic_env.board.rules.kinds import Kind, register
+from pandemic_env.board.rules.lasting_emergencies import end_emergencies
 from pandemic_env.board.rules.on_the_brink.mutation import resolve_mutation_card
 from pandemic_env.board.rules.pieces import ERADICATED
 from pandemic_env.board.rules.questions import cubes_infected, infection_cards
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.lasting import end_emergencies
 from pandemic_env.board.rules.state_of_emergency.patient_zero import infect_patient_zero
 from pandemic_env.board.rules.windows import BEFORE_INFECTIONS, BETWEEN_INFECTIONS, interrupted
 from pandemic_env.core.bits import bit, has
@@ -108,11 +109,6 @@ def _infect(s: State, space: i64) -> None:
     place_cubes(s, disease, space, cubes_infected(s, disease, space))
 
 
-def spread_purple(s: State, space: i64) -> None:
-    if has(s.diseases[PURPLE].one, space):
-        place_cubes(s, s.diseases[PURPLE], space, 1)
-
-
 def _turns_purple(s: State, city: i64) -> bool:
     purple = s.diseases[PURPLE]
     eradicated = ERADICATED in (purple.status, s.diseases[colour_of(city)].status)
@@ -128,18 +124,6 @@ def _infect_with_superbug(s: State, city: i64) -> None:
     place_cubes(s, purple, city, cubes_infected(s, purple, city))
     if cubes_infected(s, disease, city) > 1:
         place_cubes(s, disease, city, 1)
-
-
-def strike_from_bottom(s: State, template: str) -> i64:
-    """Put three cubes on the city of the bottom card, as an Epidemic does, and give that city."""
-    city = draw_bottom(s)
-    if city == NONE:
-        return NOWHERE
-    s.note(template, space=city)
-    if s.variant.superbug:
-        spread_purple(s, city)
-    place_cubes(s, s.diseases[colour_of(city)], city, 3)
-    return city
 
 
 register(kinds.INFECT_CITIES, InfectCities())

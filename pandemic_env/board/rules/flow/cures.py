@@ -7,10 +7,10 @@ from mypy_extensions import i64
 from pandemic_env.board.data import actions, events, roles
 from pandemic_env.board.data.cards import FIRST_BONUS
 from pandemic_env.board.data.world import PURPLE
-from pandemic_env.board.rules import kinds
+from pandemic_env.board.rules import awards, kinds
 from pandemic_env.board.rules.cubes import apply_medic, check_eradication
 from pandemic_env.board.rules.hands import discard, show
-from pandemic_env.board.rules.in_the_lab import awards, bench
+from pandemic_env.board.rules.in_the_lab import bench
 from pandemic_env.board.rules.kinds import Kind, Move, finish_action, register
 from pandemic_env.board.rules.payment import can_pay, has_infected_cards, suits
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, Disease, Seat

@@ -5,7 +5,7 @@ from mypy_extensions import i64
 from pandemic_env.board.data import teams
 from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.in_the_lab.pieces import Team
+from pandemic_env.board.rules.lab_pieces import Team
 from pandemic_env.board.rules.state import FATAL_OUTBREAKS, State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, members

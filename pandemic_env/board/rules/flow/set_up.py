@@ -25,12 +25,12 @@ from pandemic_env.board.data.world import (
     colour_of,
 )
 from pandemic_env.board.rules import kinds, purposes
+from pandemic_env.board.rules.emergency_pieces import EmergencyDeck
 from pandemic_env.board.rules.hands import deal_card
 from pandemic_env.board.rules.in_the_lab import bench, solo, team
 from pandemic_env.board.rules.infection_deck import add_layer, draw_top
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, lowest, members, zeros
 from pandemic_env.core.chance import Purpose

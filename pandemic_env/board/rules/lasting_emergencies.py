@@ -7,8 +7,8 @@ from mypy_extensions import i64
 from pandemic_env.board.data import emergencies
 from pandemic_env.board.data.cards import FIRST_EMERGENCY
 from pandemic_env.board.data.world import NOWHERE
+from pandemic_env.board.rules.emergency_pieces import EmergencyDeck
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.state_of_emergency.pieces import EmergencyDeck
 from pandemic_env.core.bits import bit, members
 
 
