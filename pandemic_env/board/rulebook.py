@@ -34,7 +34,7 @@ from pandemic_env.core.seats import EVERYONE
 from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.clock import Clock
-from pandemic_env.engine.rulebook import Rulebook
+from pandemic_env.engine.playable import PlayableRulebook
 from pandemic_env.formats.schemas import Model
 from pandemic_env.formats.spelling import lookup
 from pandemic_env.options.base import Options
@@ -42,7 +42,7 @@ from pandemic_env.options.vocabulary import Vocabulary
 
 
 @final
-class BoardRulebook(Rulebook):
+class BoardRulebook(PlayableRulebook):
     def resolve(self, preset: Any, options: dict[str, Any], position: Model | None) -> Options:
         if position is None:
             return resolve(preset, **options)

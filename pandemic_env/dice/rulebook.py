@@ -24,7 +24,7 @@ from pandemic_env.dice.rules.variant import Variant, variant_of
 from pandemic_env.dice.text import draw_board
 from pandemic_env.dice.views.encoder import encode, encode_referee
 from pandemic_env.dice.views.tensors import TENSORS
-from pandemic_env.engine.rulebook import Rulebook
+from pandemic_env.engine.playable import PlayableRulebook
 from pandemic_env.formats.schemas import Model
 from pandemic_env.formats.spelling import lookup
 from pandemic_env.options.base import Options
@@ -39,7 +39,7 @@ _AS_PRINTED: Final = {
 
 
 @final
-class DiceRulebook(Rulebook):
+class DiceRulebook(PlayableRulebook):
     def resolve(self, preset: Any, options: dict[str, Any], position: Model | None) -> Options:
         if position is None:
             return resolve(preset, **options)

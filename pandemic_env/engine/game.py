@@ -393,7 +393,3 @@ def begin_game(origin: Origin) -> Game:
     offers = Offers()
     s = origin.begin(offers)
     return Game(origin, s, offers, _progress(origin.rules, s))
-
-
-def sampled_game(view: View, seed: Any) -> Game:
-    return begin_game(Origin(view.rules, view.known.seating, checked_seed(seed), None, None, view))

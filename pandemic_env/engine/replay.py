@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError
 
-from pandemic_env.engine.rulebook import GAMES, choose_game
+from pandemic_env.engine.rulebook import GAMES, choose_game, rulebook_named
 from pandemic_env.errors import FileFormatError, OptionError, PandemicError
 from pandemic_env.formats.files import check_version, encode_json, read_json, write_atomically
 from pandemic_env.formats.messages import explain
@@ -62,10 +62,10 @@ class Replay(Model):
 
     def games(self) -> Iterator["Game"]:
         """The game at its start, and after each move."""
-        from pandemic_env.engine.game import Game
-
         try:
-            game = Game.start(self._resolved(), self.seed, self.position, self.chance)
+            options = self._resolved()
+            rules = rulebook_named(options.game)
+            game: Game = rules.start_game(options, self.seed, self.position, self.chance)
             self._migrate(game)
         except (PandemicError, TypeError) as error:
             raise FileFormatError(f"the start of the replay: {error}") from None

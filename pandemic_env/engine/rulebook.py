@@ -72,6 +72,16 @@ class Rulebook:
     def copy(self, state: BaseState) -> BaseState:
         raise NotImplementedError
 
+    def start_game(
+        self, options: Options, seed: Any, position: Any, chance: Mapping[str, Any]
+    ) -> Any:
+        """The `Game` that a replay begins with."""
+        raise NotImplementedError
+
+    def sample_game(self, view: Any, seed: Any) -> Any:
+        """The `Game` of `view.sample_world(seed)`."""
+        raise NotImplementedError
+
     def clock(self, variant: BaseVariant) -> Clock:
         """A new clock for one game in the parallel environment."""
         return Clock(self.copy)

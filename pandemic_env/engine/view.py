@@ -141,9 +141,8 @@ class View:
 
     def sample_world(self, seed: SupportsIndex | None = None) -> "Game":
         """A game that gives this same view, with its secrets and its future dealt afresh."""
-        from pandemic_env.engine.game import sampled_game
-
-        return sampled_game(self, seed)
+        game: Game = self.rules.sample_game(self, seed)
+        return game
 
     def sample_state(self, seed: int, offers: Offers) -> BaseState:
         """The state of `sample_world`, and the answers to its prompt."""
