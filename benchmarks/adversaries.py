@@ -14,14 +14,14 @@ from rich.progress import track
 
 from pandemic_agents import GameRow, paired_difference, summarise
 from pandemic_agents.checkpoints.record import read_record
-from pandemic_agents.console import ERR
 from pandemic_agents.evaluation.description import describe
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import evaluation_seeds, play_games
 from pandemic_agents.evaluation.report import difference_cell, rate_cell
 from pandemic_agents.evaluation.summary import NOBODY
+from pandemic_agents.output.console import ERR
+from pandemic_agents.output.markdown import print_header, print_row
 from pandemic_env import PandemicError
-from printing import print_header, print_row
 
 KINDS = ("random", "heuristic", "trained")
 SIDES = ("players", "bioterrorist")

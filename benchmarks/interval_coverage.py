@@ -19,7 +19,7 @@ from pandemic_agents.evaluation.intervals import (
     role_estimate,
     wilson_interval,
 )
-from printing import print_header, print_row
+from pandemic_agents.output.markdown import print_header, print_row
 
 GAMES = (2, 5, 10, 30, 100, 400)
 RATES = (0.002, 0.02, 0.15, 0.5, 0.85, 0.98, 0.998)

@@ -12,9 +12,9 @@ from pandemic_agents import paired_difference, summarise
 from pandemic_agents.checkpoints.record import read_league
 from pandemic_agents.evaluation.play import evaluation_seeds, play_games
 from pandemic_agents.evaluation.report import difference_cell, rate_cell
+from pandemic_agents.output.markdown import print_header, print_row
 from pandemic_agents.training.games import match_for
 from pandemic_agents.training.league import League
-from printing import print_header, print_row
 
 
 def main(

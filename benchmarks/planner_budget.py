@@ -12,12 +12,12 @@ from typing import Annotated, Final, NamedTuple
 import typer
 from matplotlib.figure import Figure
 
-from output_files import check_output
 from pandemic_agents import evaluate, summarise
 from pandemic_agents.evaluation.report import rate_cell
+from pandemic_agents.output.markdown import print_header, print_row
+from pandemic_agents.output.scripts import check_output
 from pandemic_agents.training.charts import plot_wins
 from pandemic_env.formats.files import write_atomically
-from printing import print_header, print_row
 
 BUDGETS: Final = (500, 1000, 3000, 10_000, 100_000)
 # The PNG's title, by which an earlier plot is told from any other picture.

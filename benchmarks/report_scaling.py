@@ -14,10 +14,10 @@ from typing import Annotated, Final
 import typer
 
 from memory import apart
+from pandemic_agents.output.markdown import print_header, print_row
 from pandemic_agents.suites.plan import Plan
 from pandemic_agents.suites.run import SuiteRun
 from pandemic_agents.suites.suite import load_suite
-from printing import print_header, print_row
 
 SUITE: Final = """
 scenarios: [introductory, {preset: bioterrorist, players: 3, compare_with: introductory}]

@@ -16,9 +16,9 @@ import cloudpickle
 import typer
 
 from pandemic_agents import evaluate, summarise, use_ray
+from pandemic_agents.distributed.workers import jobs_go_to, spread
 from pandemic_agents.evaluation.play import evaluation_seeds, games_per_job
-from pandemic_agents.names import Agent
-from pandemic_agents.workers import jobs_go_to, spread
+from pandemic_agents.settings.agent_names import Agent
 
 GAME = {"preset": "introductory", "players": 2}
 CORES = (100, 1000)
@@ -144,8 +144,8 @@ def imitation_loads(run: Any) -> list[Load]:
 
 def rllib_load(folder: Path) -> Load:
     from pandemic_agents.checkpoints.config import load_config
-    from pandemic_agents.rllib.ppo import MultiAgentPpo
-    from pandemic_agents.rllib.run import RllibRun
+    from pandemic_agents.training.rllib.ppo import MultiAgentPpo
+    from pandemic_agents.training.rllib.run import RllibRun
 
     run = RllibRun.start(load_config("rllib"), folder)
     ppo = MultiAgentPpo(run.config, {run.config.side: run, **run.rivals}, 1, 0)

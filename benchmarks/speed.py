@@ -15,8 +15,8 @@ from rich.console import Console
 from rich.table import Table
 
 import pandemic_env
-from output_files import check_output
-from pandemic_agents.settings import parse_settings
+from pandemic_agents.output.scripts import check_output
+from pandemic_agents.settings.reading import parse_settings
 from pandemic_env.board.options import EXPANSIONS
 from pandemic_env.formats.files import write_json
 from timing import paths

@@ -1,5 +1,6 @@
 """Baselines, training and evaluation for pandemic-env. Importing this package needs no torch."""
 
+from pandemic_agents.distributed.workers import use_ray
 from pandemic_agents.evaluation.play import Failure, GameRow, evaluate
 from pandemic_agents.evaluation.summary import (
     Difference,
@@ -8,10 +9,9 @@ from pandemic_agents.evaluation.summary import (
     summarise,
     summarise_entries,
 )
-from pandemic_agents.registry import load
+from pandemic_agents.registry.loading import load
 from pandemic_agents.suites.results import Results, load_results
 from pandemic_agents.suites.run import run_suite
-from pandemic_agents.workers import use_ray
 
 __all__ = [
     "Difference",

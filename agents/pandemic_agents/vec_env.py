@@ -17,8 +17,8 @@ from stable_baselines3.common.vec_env.base_vec_env import (
     tile_images,
 )
 
-from pandemic_agents.names import Agent
-from pandemic_agents.registry import policy_for
+from pandemic_agents.registry.loading import policy_for
+from pandemic_agents.settings.agent_names import Agent
 from pandemic_env.envs import referee, rendering
 from pandemic_env.envs.batch import Batch, Finished
 from pandemic_env.envs.floats import FloatObservations, as_floats, float_space

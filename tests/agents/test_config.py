@@ -2,8 +2,8 @@ import pytest
 
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.settings import SHIPPED, shipped_names
-from pandemic_agents.setups import Setup
+from pandemic_agents.settings.reading import SHIPPED, shipped_names
+from pandemic_agents.settings.setups import Setup
 
 CLEAN = "preset: heroic\noptions:\n  players: 3\nppo:\n  learning_rate: 0.0001\n  samples: 1000\n"
 

@@ -7,7 +7,7 @@ import pytest
 
 from pandemic_agents.dice_heuristic import DiceHeuristic
 from pandemic_agents.dice_heuristic.odds import at_least, cure_chance, landing_chance
-from pandemic_agents.registry import load
+from pandemic_agents.registry.loading import load
 from pandemic_env import Game
 from pandemic_env.errors import OptionError, PandemicError
 from support.dice import COLOURS, board, cured, dice_at, hot, in_bag, pawns, player, selling

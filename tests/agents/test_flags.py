@@ -9,9 +9,9 @@ import pytest
 
 import pandemic_env
 from pandemic_agents.checkpoints.config import Config, load_config
-from pandemic_agents.console import shell_command
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.settings import LISTS, parse_seats, parse_settings
+from pandemic_agents.output.console import shell_command
+from pandemic_agents.settings.reading import LISTS, parse_seats, parse_settings
 from pandemic_env.board.options import BoardOptions
 from pandemic_env.dice.options import DiceOptions
 

@@ -14,11 +14,11 @@ from pandemic_agents import evaluate, load, summarise
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.checkpoints.tensors import all_finite, read_tensors, save_checkpoint
+from pandemic_agents.distributed.workers import jobs_go_to
 from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_agents.networks.policy import NetworkPolicy
 from pandemic_agents.training import trainer
 from pandemic_agents.training.trainer import Run
-from pandemic_agents.workers import jobs_go_to
 from pandemic_env import Game
 from support.flags import set_flags
 
@@ -151,8 +151,8 @@ def test_a_run_resumed_against_another_opponent_keeps_its_network(tmp_path, ppo_
 def rllib_run(monkeypatch):
     """Starts a run of two sides whose RLlib is replaced by `Harm`, so that it needs no Ray."""
     stand_in = SimpleNamespace(MultiAgentPpo=None)
-    monkeypatch.setitem(sys.modules, "pandemic_agents.rllib.ppo", stand_in)
-    spec = importlib.util.find_spec("pandemic_agents.rllib.run")
+    monkeypatch.setitem(sys.modules, "pandemic_agents.training.rllib.ppo", stand_in)
+    spec = importlib.util.find_spec("pandemic_agents.training.rllib.run")
     spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
     module.use_ray = lambda *_: jobs_go_to(None)
     module.current_cluster = lambda: SimpleNamespace(cores=1)

@@ -13,7 +13,7 @@ from hosts import EVALUATE, TRAIN, contacts, traced, wait_until
 from pandemic_agents import evaluate, load, summarise, use_ray
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
-from pandemic_agents.setups import Setup
+from pandemic_agents.settings.setups import Setup
 from pandemic_env import Game
 from support.flags import set_flags
 
@@ -30,7 +30,7 @@ def flags(*settings):
 
 def unlucky_run(settings, is_right):
     """A new run from the first seed whose random weights happen on no side's winning move."""
-    from pandemic_agents.rllib.run import RllibRun
+    from pandemic_agents.training.rllib.run import RllibRun
 
     for seed in range(20):
         config = load_config("rllib", [*SMALL, QUICK_LEARNER, *settings, f"seed={seed}"])
@@ -112,8 +112,8 @@ def test_the_dice_game_trains(host):
 def watch_the_runners():
     import torch
 
-    from pandemic_agents.rllib.ppo import MultiAgentPpo
-    from pandemic_agents.rllib.run import RllibRun
+    from pandemic_agents.training.rllib.ppo import MultiAgentPpo
+    from pandemic_agents.training.rllib.run import RllibRun
 
     def ask(question):
         return ppo.algorithm.env_runner_group.foreach_env_runner(question, local_env_runner=False)
@@ -144,8 +144,8 @@ def test_the_runners_have_the_run_s_weights_and_are_replaced_if_they_die(host):
 def deal_on_two_runners():
     from ray.rllib.env.env_context import EnvContext
 
-    from pandemic_agents.fingerprint import fingerprint
-    from pandemic_agents.rllib.env import RllibEnv
+    from pandemic_agents.provenance.fingerprint import fingerprint
+    from pandemic_agents.training.rllib.env import RllibEnv
 
     def deal(runner):
         env = RllibEnv(EnvContext({"setup": Setup(), "sources": fingerprint()}, runner))

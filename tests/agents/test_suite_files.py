@@ -7,7 +7,7 @@ import pytest
 from pandemic_agents import evaluate
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.stand_ins import stand_ins
-from pandemic_agents.settings import SHIPPED, shipped_names
+from pandemic_agents.settings.reading import SHIPPED, shipped_names
 from pandemic_agents.suites.suite import load_suite
 from pandemic_env import Game
 from pandemic_env.board.options import PRESETS

@@ -18,7 +18,7 @@ from pandemic_agents import load_results, run_suite
 from pandemic_agents.errors import RunError
 from pandemic_agents.heuristic import Heuristic
 from pandemic_agents.planner import Planner
-from pandemic_agents.registry import _load_once
+from pandemic_agents.registry.loading import _load_once
 from pandemic_agents.suites.entrant import identify
 from pandemic_agents.suites.run import SuiteRun
 from pandemic_env import RandomPolicy, TextPolicy

@@ -10,7 +10,7 @@ from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, curer, first, illegal, 
 
 from pandemic_agents import evaluate, load_results, run_suite
 from pandemic_agents.errors import AgentError, RunError
-from pandemic_agents.folders import locked
+from pandemic_agents.output.folders import locked
 from pandemic_agents.suites import run as running
 from pandemic_agents.suites.ledger import Ledger
 from pandemic_agents.suites.plan import Plan

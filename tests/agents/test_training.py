@@ -19,7 +19,7 @@ from pandemic_agents import evaluate, load
 from pandemic_agents.checkpoints import tensors
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import Spent, read_record
-from pandemic_agents.folders import locked
+from pandemic_agents.output.folders import locked
 from pandemic_agents.training.games import validation_seeds
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.lessons import lambda_returns

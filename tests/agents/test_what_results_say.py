@@ -13,7 +13,7 @@ from pandemic_agents import Failure, GameRow, evaluate, paired_difference, run_s
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.report import Report
 from pandemic_agents.evaluation.summary import summarise
-from pandemic_agents.setups import Setup
+from pandemic_agents.settings.setups import Setup
 from pandemic_env import Game, OptionError
 
 SAMPLES = Path(__file__).parents[1] / "files/samples"

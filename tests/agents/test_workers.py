@@ -12,13 +12,13 @@ from pathlib import Path
 
 import pytest
 
-from pandemic_agents.cluster import address
-from pandemic_agents.cluster.sources import own_modules
+from pandemic_agents.distributed.cluster import address
+from pandemic_agents.distributed.cluster.sources import own_modules
+from pandemic_agents.distributed.workers import spread
 from pandemic_agents.errors import ClusterError, RunError
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.play import play_games
-from pandemic_agents.setups import Setup
-from pandemic_agents.workers import spread
+from pandemic_agents.settings.setups import Setup
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,7 @@ def test_a_fault_fails_the_command_which_prints_how_to_see_it_again(monkeypatch,
     monkeypatch.setattr(games.signs, "ending", faulty)
     with pytest.raises(typer.Exit):
         sweep.main(games=RUN, seed=3, workers=1)
-    command = capsys.readouterr().out.partition("python benchmarks/sweep.py ")[2].split()
+    command = capsys.readouterr().out.partition("python tools/sweep.py ")[2].split()
     assert command[:3] == ["--seed", "3", "--game"]
     with pytest.raises(AssertionError, match="a planted fault"):
         sweep.main(seed=3, game=int(command[3]))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pandemic_agents.checkpoints.config import load_config
-from pandemic_agents.settings import SHIPPED
+from pandemic_agents.settings.reading import SHIPPED
 from pandemic_agents.suites.suite import load_suite
 from pandemic_env import Game, OptionError, PandemicError, PositionError
 from pandemic_env.board import options as board

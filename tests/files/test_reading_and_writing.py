@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.outputs import prepare_output
+from pandemic_agents.output.files import prepare_output
 from pandemic_env import FileFormatError, Game
 from pandemic_env.formats.files import check_version, read_bytes, write_atomically
 

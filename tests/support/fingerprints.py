@@ -31,7 +31,7 @@ def fingerprint(prompts, random):
 def run_interpreted(script):
     """The JSON that a script prints when the engine runs from its sources."""
     tests = Path(__file__).parents[1]
-    folders = [Path(pandemic_env.__file__).parents[1], tests, tests.parent / "benchmarks"]
+    folders = [Path(pandemic_env.__file__).parents[1], tests, tests.parent / "tools"]
     settings = {"PANDEMIC_INTERPRETED": "1", "PYTHONPATH": os.pathsep.join(map(str, folders))}
     run = subprocess.run(
         [sys.executable, script], env=os.environ | settings, stdout=subprocess.PIPE, check=True

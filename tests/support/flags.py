@@ -2,7 +2,7 @@
 
 import json
 
-from pandemic_agents.settings import parse_assignment
+from pandemic_agents.settings.reading import parse_assignment
 
 _SECTIONS = ("network", "imitation", "ppo", "league", "evaluation")
 

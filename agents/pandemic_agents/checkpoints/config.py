@@ -7,17 +7,17 @@ from typing import Annotated, Any, Final, Self
 
 from pydantic import Field, ValidationError, model_validator
 
+from pandemic_agents.distributed.workers import MAX_WORKERS
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.names import is_import_path
-from pandemic_agents.settings import (
+from pandemic_agents.settings.agent_names import is_import_path
+from pandemic_agents.settings.reading import (
     SHIPPED,
     is_option,
     normalise_keys,
     parse_assignment,
     read_settings,
 )
-from pandemic_agents.setups import MAX_GAMES, Setup
-from pandemic_agents.workers import MAX_WORKERS
+from pandemic_agents.settings.setups import MAX_GAMES, Setup
 from pandemic_env.core.seats import SIDES
 from pandemic_env.engine.rulebook import Rulebook, choose_game
 from pandemic_env.errors import PandemicError

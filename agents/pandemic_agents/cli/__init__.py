@@ -12,8 +12,8 @@ from pandemic_agents.cli.evaluate import evaluate
 from pandemic_agents.cli.play import play
 from pandemic_agents.cli.replay import replay
 from pandemic_agents.cli.train import train
-from pandemic_agents.console import ERR, OUT
-from pandemic_agents.names import is_import_path
+from pandemic_agents.output.console import ERR, OUT
+from pandemic_agents.settings.agent_names import is_import_path
 from pandemic_env import __version__
 from pandemic_env.errors import PandemicError
 

@@ -9,17 +9,17 @@ from typer import Exit, Option
 
 from pandemic_agents.cli.flags import INTERRUPTED, PositionFlag, RayFlag, announced_ray
 from pandemic_agents.cli.suite import by_name, evaluate_suite
-from pandemic_agents.console import ERR, OUT
+from pandemic_agents.distributed.workers import MAX_WORKERS, cores_or, sigterm_as_interrupt
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import arrange_evaluation, repeated_run
 from pandemic_agents.evaluation.play import DEFAULT_TIMEOUT, checked_timeout
 from pandemic_agents.evaluation.report import Report, Stopped, is_evaluation
-from pandemic_agents.folders import require_unused
-from pandemic_agents.outputs import prepare_output
-from pandemic_agents.settings import parse_seats, parse_settings
-from pandemic_agents.setups import MAX_GAMES
+from pandemic_agents.output.console import ERR, OUT
+from pandemic_agents.output.files import prepare_output
+from pandemic_agents.output.folders import require_unused
+from pandemic_agents.settings.reading import parse_seats, parse_settings
+from pandemic_agents.settings.setups import MAX_GAMES
 from pandemic_agents.suites.run import SuiteRun
-from pandemic_agents.workers import MAX_WORKERS, cores_or, sigterm_as_interrupt
 from pandemic_env.formats.files import write_json
 from pandemic_env.options.seeds import EVALUATION_SEED_LIMIT, secret_seed
 

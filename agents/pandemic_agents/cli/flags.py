@@ -7,8 +7,8 @@ from typing import Annotated, Final
 
 from typer import Option
 
-from pandemic_agents.console import OUT
-from pandemic_agents.workers import use_ray
+from pandemic_agents.distributed.workers import use_ray
+from pandemic_agents.output.console import OUT
 from pandemic_env.formats.spelling import counted
 
 INTERRUPTED: Final = 130

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 from typer import Option
 
 from pandemic_agents.cli.flags import PositionFlag
-from pandemic_agents.console import ERR, OUT
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import training_setup
-from pandemic_agents.settings import parse_seats, parse_settings
-from pandemic_agents.setups import Setup, choose_setup, keeps
+from pandemic_agents.output.console import ERR, OUT
+from pandemic_agents.settings.reading import parse_seats, parse_settings
+from pandemic_agents.settings.setups import Setup, choose_setup, keeps
 from pandemic_agents.terminal.saves import Saves
 from pandemic_agents.terminal.seating import arrange_seats, load_agents, run_folder_of
 from pandemic_agents.terminal.session import Session

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pandemic_agents.console import OUT
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.outputs import prepare_output
+from pandemic_agents.output.console import OUT
+from pandemic_agents.output.files import prepare_output
 from pandemic_env.engine.replay import Replay
 from pandemic_env.envs.rendering import EVERYTHING
 from pandemic_env.formats.files import write_atomically

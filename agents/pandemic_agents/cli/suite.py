@@ -4,13 +4,13 @@ from rich.table import Table
 from typer import Exit
 
 from pandemic_agents.cli.flags import INTERRUPTED, announced_ray
-from pandemic_agents.console import ERR, OUT
+from pandemic_agents.distributed.workers import cores_or, sigterm_as_interrupt
 from pandemic_agents.evaluation.report import FAILURES_SHOWN, rate_cell
-from pandemic_agents.names import run_folder, usual_name
-from pandemic_agents.settings import each_once, split_assignment
+from pandemic_agents.output.console import ERR, OUT
+from pandemic_agents.settings.agent_names import run_folder, usual_name
+from pandemic_agents.settings.reading import each_once, split_assignment
 from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.run import SuiteRun
-from pandemic_agents.workers import cores_or, sigterm_as_interrupt
 
 
 def by_name(agents: list[str]) -> dict[str, str]:

@@ -9,13 +9,13 @@ from typer import Exit, Option
 from pandemic_agents.checkpoints.config import Config, load_config, make_config
 from pandemic_agents.checkpoints.record import read_record, stored_config
 from pandemic_agents.cli.flags import INTERRUPTED, PositionFlag, RayFlag, announced_ray
-from pandemic_agents.console import ERR, OUT, shell_command
+from pandemic_agents.distributed.workers import MAX_WORKERS
 from pandemic_agents.errors import needs_extra
 from pandemic_agents.evaluation.description import describe
-from pandemic_agents.folders import locked
-from pandemic_agents.settings import parse_settings
+from pandemic_agents.output.console import ERR, OUT, shell_command
+from pandemic_agents.output.folders import locked
+from pandemic_agents.settings.reading import parse_settings
 from pandemic_agents.training.folders import latest_folder, unused_folder
-from pandemic_agents.workers import MAX_WORKERS
 
 if TYPE_CHECKING:
     from pandemic_agents.training.league import League
@@ -127,7 +127,7 @@ def _announce_changes(old: dict[str, Any], new: dict[str, Any], section: str = "
 def _kind_of_run(config: Config) -> "type[Run | League]":
     if config.rllib:
         with needs_extra("train", "ray"):
-            from pandemic_agents.rllib.run import RllibRun
+            from pandemic_agents.training.rllib.run import RllibRun
         return RllibRun
     with needs_extra("train"):
         from pandemic_agents.training.league import League

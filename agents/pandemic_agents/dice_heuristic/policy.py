@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from pandemic_agents.dice_heuristic.numbers import Action, Phase, Prompt
 from pandemic_agents.dice_heuristic.search import Search
 from pandemic_agents.dice_heuristic.weights import DEFAULTS, Weights
-from pandemic_agents.tuning import with_changes
+from pandemic_agents.settings.weights import with_changes
 from pandemic_env import OptionError, PandemicError, View
 from pandemic_env.search import count, tally
 from pandemic_env.search.dice import SetUp, State

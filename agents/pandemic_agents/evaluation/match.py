@@ -8,9 +8,9 @@ from typing import Any
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError, RunError
-from pandemic_agents.names import Agent, run_folder
-from pandemic_agents.registry import as_policy, policy_for, portable
-from pandemic_agents.setups import Setup, choose_setup, keeps
+from pandemic_agents.registry.loading import as_policy, policy_for, portable
+from pandemic_agents.settings.agent_names import Agent, run_folder
+from pandemic_agents.settings.setups import Setup, choose_setup, keeps
 from pandemic_env.envs.seating import HOME_SIDES, assign_policies, caveats, names_of
 from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import lookup

@@ -6,16 +6,16 @@ from typing import Any, Literal
 
 import numpy as np
 
+from pandemic_agents.distributed.workers import use_ray
 from pandemic_agents.evaluation.clock import DEFAULT_TIMEOUT, checked_timeout
 from pandemic_agents.evaluation.fallback import fallback_caveats
 from pandemic_agents.evaluation.jobs import Job, Keep, is_batched, keep_all
 from pandemic_agents.evaluation.match import Match, arrange_evaluation
 from pandemic_agents.evaluation.rows import Failure, GameRow
 from pandemic_agents.evaluation.schedule import games_per_job, play_jobs
-from pandemic_agents.names import Agent
-from pandemic_agents.registry import as_policy, game_of
-from pandemic_agents.setups import MAX_GAMES
-from pandemic_agents.workers import use_ray
+from pandemic_agents.registry.loading import as_policy, game_of
+from pandemic_agents.settings.agent_names import Agent
+from pandemic_agents.settings.setups import MAX_GAMES
 from pandemic_env.envs.seating import give_caveat
 from pandemic_env.errors import OptionError
 from pandemic_env.formats.positions import PositionSource

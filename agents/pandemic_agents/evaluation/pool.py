@@ -16,8 +16,8 @@ import cloudpickle
 from pandemic_agents.errors import AgentError, WorkerDiedError
 from pandemic_agents.evaluation.jobs import Finished, Job, timed_out_game
 from pandemic_agents.evaluation.worker import Worker
-from pandemic_agents.registry import is_users
-from pandemic_agents.user_code import file_of, is_users_file
+from pandemic_agents.provenance.user_code import file_of, is_users_file
+from pandemic_agents.registry.loading import is_users
 
 # A worker interrupts an overdue policy itself, and is killed only if that fails for this long.
 SECONDS_OF_GRACE: Final = 1.0

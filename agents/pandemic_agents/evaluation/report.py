@@ -10,7 +10,6 @@ from typing import Any, Final
 
 from rich.table import Table
 
-from pandemic_agents.console import ERR, OUT, progress_bar
 from pandemic_agents.evaluation.description import describe, describe_entries, mix_played
 from pandemic_agents.evaluation.fallback import fallback_caveats
 from pandemic_agents.evaluation.intervals import wilson_interval
@@ -24,7 +23,8 @@ from pandemic_agents.evaluation.summary import (
     summarise,
     summarise_entries,
 )
-from pandemic_agents.fingerprint import versions
+from pandemic_agents.output.console import ERR, OUT, progress_bar
+from pandemic_agents.provenance.fingerprint import versions
 
 FORMAT: Final = "pandemic-env evaluation"
 VERSION: Final = 1

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Final
 
+from pandemic_agents.distributed.workers import check_workers, current_cluster
 from pandemic_agents.evaluation.clock import Clock, checked_timeout
 from pandemic_agents.evaluation.jobs import Finished, Job, Keep, play_job
 from pandemic_agents.evaluation.match import Match
@@ -18,7 +19,6 @@ from pandemic_agents.evaluation.pool import (
     play_in_workers,
 )
 from pandemic_agents.evaluation.rows import GameRow
-from pandemic_agents.workers import check_workers, current_cluster
 
 # Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
 GAMES_PER_BATCHED_JOB: Final = 125

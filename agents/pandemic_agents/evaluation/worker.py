@@ -21,9 +21,9 @@ from typing import Any, Final
 from joblib.externals.loky.backend import get_context
 from joblib.externals.loky.backend.utils import kill_process_tree
 
+from pandemic_agents.distributed.workers import ignore_ctrl_c
 from pandemic_agents.evaluation.clock import Clock
 from pandemic_agents.evaluation.jobs import Finished, Job, Move, play_job
-from pandemic_agents.workers import ignore_ctrl_c
 
 MOST_MOVES: Final = 100_000
 # Our own agents can finish thousands of games a second, which are quicker to send in groups.

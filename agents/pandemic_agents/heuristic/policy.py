@@ -14,7 +14,7 @@ from pandemic_agents.heuristic.players import Players
 from pandemic_agents.heuristic.search import Search
 from pandemic_agents.heuristic.team import SET_UP_PROMPTS, set_up_choice
 from pandemic_agents.heuristic.weights import DEFAULTS, Weights, emphasised
-from pandemic_agents.tuning import with_changes
+from pandemic_agents.settings.weights import with_changes
 from pandemic_env import OptionError, PandemicError, View
 from pandemic_env.search import NONE, count, lowest
 from pandemic_env.search.board import SPACES, SetUp, State, cities_of, colour_of

@@ -20,7 +20,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from pandemic_agents.user_code import file_of, is_users_file
+from pandemic_agents.provenance.user_code import file_of, is_users_file
 from pandemic_env.policies import RandomPolicy
 
 SCALARS: Final = (type(None), bool, int, float, complex, str, bytes, type(...))

@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass
 
-from pandemic_agents.names import Agent, is_import_path, run_folder, usual_name
-from pandemic_agents.registry import as_policy, portable
+from pandemic_agents.registry.loading import as_policy, portable
+from pandemic_agents.settings.agent_names import Agent, is_import_path, run_folder, usual_name
 from pandemic_agents.suites.contents import declared_digest
 from pandemic_agents.suites.identity import Identity
 from pandemic_env.core.seats import SIDES

@@ -6,9 +6,9 @@ import secrets
 import sys
 from dataclasses import dataclass
 
+from pandemic_agents.provenance.user_code import is_our_module
 from pandemic_agents.suites.contents import Contents
 from pandemic_agents.suites.imports import digest_of_sources
-from pandemic_agents.user_code import is_our_module
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
-from pandemic_agents.user_code import is_our_module, is_users_file
+from pandemic_agents.provenance.user_code import is_our_module, is_users_file
 
 
 def digest_of_sources(

@@ -12,9 +12,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from pandemic_agents.errors import RunError
 from pandemic_agents.evaluation.play import Failure
-from pandemic_agents.fingerprint import fingerprint, versions
-from pandemic_agents.folders import require_unused
-from pandemic_agents.settings import SHIPPED, shipped_names
+from pandemic_agents.output.folders import require_unused
+from pandemic_agents.provenance.fingerprint import fingerprint, versions
+from pandemic_agents.settings.reading import SHIPPED, shipped_names
 from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_env.formats.files import MAX_JSON_BYTES, check_version, write_atomically
 

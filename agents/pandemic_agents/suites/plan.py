@@ -9,7 +9,7 @@ from typing import Final
 
 from pandemic_agents.errors import AgentError
 from pandemic_agents.evaluation.match import Match
-from pandemic_agents.names import Agent
+from pandemic_agents.settings.agent_names import Agent
 from pandemic_agents.suites.entrant import Entrant
 from pandemic_agents.suites.suite import Scenario, Suite
 

@@ -15,7 +15,7 @@ from pandemic_agents.evaluation.description import describe, options_played
 from pandemic_agents.evaluation.fallback import FallbackMoves, is_fallback_caveat
 from pandemic_agents.evaluation.stand_ins import stand_ins
 from pandemic_agents.evaluation.summary import Difference, mean_difference
-from pandemic_agents.setups import Setup
+from pandemic_agents.settings.setups import Setup
 from pandemic_agents.suites.ledger import Ledger, Played
 from pandemic_agents.suites.plan import Matchup, MatchupKey, Plan
 from pandemic_agents.suites.roles import RoleEffect, role_effects

@@ -7,17 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import Final, Literal, Self
 
-from pandemic_agents.console import progress_bar
+from pandemic_agents.distributed.workers import use_ray
 from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.evaluation.clock import checked_timeout
 from pandemic_agents.evaluation.jobs import Job, Keep, is_batched, keep_all
 from pandemic_agents.evaluation.pool import end_idle_workers
 from pandemic_agents.evaluation.rows import GameRow
 from pandemic_agents.evaluation.schedule import games_per_job, play_jobs
-from pandemic_agents.fingerprint import fingerprint
-from pandemic_agents.folders import locked
-from pandemic_agents.names import Agent, usual_name
-from pandemic_agents.settings import each_once
+from pandemic_agents.output.console import progress_bar
+from pandemic_agents.output.folders import locked
+from pandemic_agents.provenance.fingerprint import fingerprint
+from pandemic_agents.settings.agent_names import Agent, usual_name
+from pandemic_agents.settings.reading import each_once
 from pandemic_agents.suites.ledger import Ledger, Played, read_heading
 from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_agents.suites.results import FILE as RESULTS_FILE
@@ -25,7 +26,6 @@ from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.resuming import recognise, remember, reuse_warnings
 from pandemic_agents.suites.suite import load_suite
 from pandemic_agents.suites.table import games_csv
-from pandemic_agents.workers import use_ray
 from pandemic_env.envs.seating import give_caveat
 from pandemic_env.formats.files import write_atomically, write_json
 from pandemic_env.formats.spelling import normalise

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError, model_validator
 
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.names import is_import_path, usual_name
-from pandemic_agents.settings import SHIPPED, is_option, normalise_keys, read_settings
-from pandemic_agents.setups import MAX_GAMES, Setup
+from pandemic_agents.settings.agent_names import is_import_path, usual_name
+from pandemic_agents.settings.reading import SHIPPED, is_option, normalise_keys, read_settings
+from pandemic_agents.settings.setups import MAX_GAMES, Setup
 from pandemic_env.errors import OptionError, PandemicError
 from pandemic_env.formats.files import check_version
 from pandemic_env.formats.messages import explain

@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-from pandemic_agents.registry import as_policy
+from pandemic_agents.provenance.user_code import is_our_module
+from pandemic_agents.registry.loading import as_policy
 from pandemic_agents.suites.entrant import Entrant
 from pandemic_agents.suites.results import load_results
-from pandemic_agents.user_code import is_our_module
 from pandemic_env.briefings.policy import TextPolicy
 from pandemic_env.errors import PandemicError
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
-from pandemic_agents.console import shell_command
 from pandemic_agents.errors import ConfigError
+from pandemic_agents.output.console import shell_command
 from pandemic_agents.terminal.seating import OTHER, label
 from pandemic_env.engine.game import Game
 from pandemic_env.formats.files import write_atomically

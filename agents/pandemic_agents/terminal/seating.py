@@ -7,8 +7,8 @@ from typing import Final
 
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError
-from pandemic_agents.names import BASELINES, run_folder
-from pandemic_agents.registry import policy_for
+from pandemic_agents.registry.loading import policy_for
+from pandemic_agents.settings.agent_names import BASELINES, run_folder
 from pandemic_env.envs.seating import HOME_SIDES
 from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import lookup, nearest, normalise

@@ -6,8 +6,8 @@ from functools import partial
 from itertools import dropwhile
 from pathlib import Path
 
-from pandemic_agents.console import ERR
 from pandemic_agents.errors import AgentError, ConfigError
+from pandemic_agents.output.console import ERR
 from pandemic_agents.terminal.desk import Desk, Furniture
 from pandemic_agents.terminal.keyboard import Keyboard
 from pandemic_agents.terminal.saves import Saves

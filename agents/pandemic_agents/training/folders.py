@@ -14,7 +14,7 @@ from pandemic_agents.checkpoints.record import (
     tensors_named_by,
 )
 from pandemic_agents.errors import RunError
-from pandemic_agents.folders import locked, require_unused
+from pandemic_agents.output.folders import locked, require_unused
 
 RUNS: Final = Path("runs")
 

@@ -8,8 +8,8 @@ import numpy as np
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Match
-from pandemic_agents.names import Agent
-from pandemic_agents.registry import policy_for
+from pandemic_agents.registry.loading import policy_for
+from pandemic_agents.settings.agent_names import Agent
 from pandemic_env.envs.batch import Batch
 from pandemic_env.envs.seating import find_side, names_of
 from pandemic_env.envs.side_batch import SideBatch

@@ -11,13 +11,13 @@ from joblib import cpu_count
 from torch.nn import functional
 
 from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.distributed.workers import spread
 from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.choices import Choices
-from pandemic_agents.registry import portable
+from pandemic_agents.registry.loading import portable
 from pandemic_agents.training.games import portable_config
 from pandemic_agents.training.hardware import keep_freed_memory, precision_of
 from pandemic_agents.training.lessons import Assignment, Lessons, collect
-from pandemic_agents.workers import spread
 
 # Several games long, so that the ends of games are seen about as often as their starts.
 STEPS_PER_JOB: Final = 384

@@ -17,9 +17,9 @@ from pandemic_agents.checkpoints.record import (
     Strength,
     read_league,
 )
-from pandemic_agents.console import OUT
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.report import Report
+from pandemic_agents.output.console import OUT
 from pandemic_agents.training.charts import draw_strengths
 from pandemic_agents.training.folders import claimed, require_no_run
 from pandemic_agents.training.games import check_game, rival_configs, stream_seed, strength_seeds

@@ -7,10 +7,10 @@ import torch
 from numpy.typing import NDArray
 
 from pandemic_agents.checkpoints.config import Config
-from pandemic_agents.names import Agent
 from pandemic_agents.networks.base import Network, best_actions
 from pandemic_agents.networks.policy import torch_threads
-from pandemic_agents.registry import as_policy
+from pandemic_agents.registry.loading import as_policy
+from pandemic_agents.settings.agent_names import Agent
 from pandemic_agents.training.games import side_batch
 from pandemic_env.engine.layout import Layout
 from pandemic_env.envs.side_batch import FrozenSeats, SideBatch

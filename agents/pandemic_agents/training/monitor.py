@@ -9,8 +9,8 @@ from rich.progress import Progress
 from torch.utils.tensorboard import SummaryWriter
 
 from pandemic_agents.checkpoints.record import PhaseName, Record, Validation
-from pandemic_agents.console import ERR, OUT
 from pandemic_agents.evaluation.report import rate_cell
+from pandemic_agents.output.console import ERR, OUT
 from pandemic_agents.training.charts import TITLES, draw_curve
 from pandemic_env.formats.files import write_atomically
 

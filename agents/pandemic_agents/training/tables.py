@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.errors import RunError
-from pandemic_agents.registry import policy_for
+from pandemic_agents.registry.loading import policy_for
 from pandemic_agents.training.games import side_batch, stream_seed
 from pandemic_env.envs.side_batch import Actions, Dones, Masks, Observations, Rewards, SideBatch
 

@@ -6,8 +6,8 @@ from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_agents.evaluation.play import play_games
 from pandemic_agents.evaluation.summary import Summary, summarise
-from pandemic_agents.names import Agent
-from pandemic_agents.registry import portable
+from pandemic_agents.registry.loading import portable
+from pandemic_agents.settings.agent_names import Agent
 from pandemic_agents.training.games import match_for
 
 

@@ -14,7 +14,7 @@ from pandemic_agents.errors import ClusterError, WorkerDiedError, needs_extra
 from pandemic_env.errors import OptionError
 
 if TYPE_CHECKING:
-    from pandemic_agents.cluster.tasks import Cluster
+    from pandemic_agents.distributed.cluster.tasks import Cluster
 
 MAX_WORKERS: Final = 512
 
@@ -70,8 +70,8 @@ def use_ray(address: str | None, workers: int | None = None) -> Iterator["Cluste
     if workers is not None:
         check_workers(workers)
     with needs_extra("ray"):
-        from pandemic_agents.cluster.session import joined_ray, private_ray
-        from pandemic_agents.cluster.tasks import Cluster
+        from pandemic_agents.distributed.cluster.session import joined_ray, private_ray
+        from pandemic_agents.distributed.cluster.tasks import Cluster
 
     private = address == "local"
     with private_ray(workers or cpu_count()) if private else joined_ray(address):

@@ -9,8 +9,14 @@ from pathlib import Path
 from typing import cast
 
 from pandemic_agents.errors import AgentError, needs_extra
-from pandemic_agents.names import BASELINES, BUDGETED, Agent, is_import_path, run_folder
-from pandemic_agents.user_code import is_our_module
+from pandemic_agents.provenance.user_code import is_our_module
+from pandemic_agents.settings.agent_names import (
+    BASELINES,
+    BUDGETED,
+    Agent,
+    is_import_path,
+    run_folder,
+)
 from pandemic_env.briefings.policy import TextPolicy
 from pandemic_env.engine.layout import Layout
 from pandemic_env.formats.spelling import lookup

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from pandemic_agents.workers import MAX_WORKERS, spread
+from pandemic_agents.distributed.workers import MAX_WORKERS, spread
 from sweeping.games import COMBINATIONS, RUN, Findings, Trial, play_games
 from sweeping.occurrences import EXPECTED
 
@@ -58,7 +58,7 @@ def _print_faults(faults: list[tuple[int, str]], seed: int) -> None:
     first = {error: number for number, error in reversed(faults)}
     for error, games in Counter(error for _, error in faults).most_common(_FAULTS_SHOWN):
         console.print(f"{error} (games: {games:,})")
-        console.print(f"    python benchmarks/sweep.py --seed {seed} --game {first[error]}")
+        console.print(f"    python tools/sweep.py --seed {seed} --game {first[error]}")
     console.print(f"Games with a fault: {len(faults):,}")
 
 

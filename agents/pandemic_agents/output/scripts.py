@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.outputs import prepare_output
+from pandemic_agents.output.files import prepare_output
 
 
 def check_output(path: Path, flag: str, kind: str, is_ours: Callable[[bytes], object]) -> None:

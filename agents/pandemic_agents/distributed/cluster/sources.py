@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from pandemic_agents.user_code import is_our_module
+from pandemic_agents.provenance.user_code import is_our_module
 
 
 def own_modules() -> list[str]:

@@ -6,8 +6,8 @@ from gymnasium import spaces
 from ray.rllib.env.env_context import EnvContext
 from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 
-from pandemic_agents.cluster.tasks import require_sources
-from pandemic_agents.setups import Setup
+from pandemic_agents.distributed.cluster.tasks import require_sources
+from pandemic_agents.settings.setups import Setup
 from pandemic_agents.training.games import stream_seed
 from pandemic_env.envs.aec import PandemicEnv
 from pandemic_env.options.seeds import game_seed

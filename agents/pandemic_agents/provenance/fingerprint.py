@@ -19,7 +19,7 @@ LIBRARIES: Final = ("pandemic-env", "numpy", "scipy", "torch")
 def fingerprint() -> str:
     """A digest of our code and data. With other rules or weights, the games may differ."""
     digest = hashlib.sha256()
-    for root in (Path(pandemic_env.__path__[0]), Path(__file__).parent):
+    for root in (Path(pandemic_env.__path__[0]), Path(__file__).parents[1]):
         for path in sorted(root.rglob("*")):
             if path.suffix in SOURCE_SUFFIXES and path.relative_to(root).parts[0] != "configs":
                 digest.update(path.read_bytes().replace(b"\r\n", b"\n"))

@@ -10,7 +10,7 @@ import ray
 from ray.exceptions import RayError, RayTaskError, WorkerCrashedError
 
 from pandemic_agents.errors import AgentError, ClusterError, WorkerDiedError
-from pandemic_agents.fingerprint import fingerprint
+from pandemic_agents.provenance.fingerprint import fingerprint
 from pandemic_env.errors import PandemicError
 
 RETRIES: Final = 3

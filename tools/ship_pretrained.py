@@ -1,7 +1,7 @@
 """Make a finished run the shipped network of its side.
 
 python train.py --config pretrained_players
-python benchmarks/ship_pretrained.py runs/pretrained_players
+python tools/ship_pretrained.py runs/pretrained_players
 """
 
 from pathlib import Path

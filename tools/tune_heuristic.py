@@ -1,6 +1,6 @@
 """Tunes the heuristic's weights by CMA-ES, on one core and on training seeds.
 
-python benchmarks/tune_heuristic.py --out weights.json [--minutes N] [--setup "{players: 3}"]...
+python tools/tune_heuristic.py --out weights.json [--minutes N] [--setup "{players: 3}"]...
 """
 
 import json
@@ -15,9 +15,9 @@ import numpy as np
 import typer
 from ruamel.yaml import YAML
 
-from output_files import check_output
 from pandemic_agents.dice_heuristic import DiceHeuristic
 from pandemic_agents.heuristic import Heuristic
+from pandemic_agents.output.scripts import check_output
 from pandemic_env import Game
 from pandemic_env.engine.rulebook import choose_game
 from pandemic_env.envs.seating import find_side

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.record import PhaseName, Record, Spent, Validation
-from pandemic_agents.console import ERR, OUT
+from pandemic_agents.distributed.workers import current_cluster, jobs_go_to, use_ray
 from pandemic_agents.evaluation.report import Report, rate_cell
-from pandemic_agents.rllib.ppo import MultiAgentPpo
+from pandemic_agents.output.console import ERR, OUT
 from pandemic_agents.training.charts import draw_curve
 from pandemic_agents.training.games import rival_configs, stream_seed
 from pandemic_agents.training.monitor import Monitor
+from pandemic_agents.training.rllib.ppo import MultiAgentPpo
 from pandemic_agents.training.trainer import Phase, Run
-from pandemic_agents.workers import current_cluster, jobs_go_to, use_ray
 from pandemic_env.formats.files import write_atomically
 
 

@@ -1,6 +1,6 @@
 """Learns the planner's values: the chance of winning from a position, as its simulations play.
 
-python benchmarks/learn_values.py --game board --out agents/pandemic_agents/planner/board.npz
+python tools/learn_values.py --game board --out agents/pandemic_agents/planner/board.npz
 
 The quick heuristic plays training deals of many set-ups, and a small network fits TD(lambda)
 returns from the position that ends each turn's actions. It needs the `train` extra.
@@ -20,10 +20,10 @@ import typer
 from rich.progress import track
 from torch import nn
 
-from output_files import check_output
+from pandemic_agents.distributed.workers import spread
+from pandemic_agents.output.scripts import check_output
 from pandemic_agents.planner.policy import rollouts_for
 from pandemic_agents.planner.values import HEADS, Values, shipped_values
-from pandemic_agents.workers import spread
 from pandemic_env import Game
 from pandemic_env.board.options import EXPANSIONS, PRESETS, legal_combinations
 from pandemic_env.formats.files import write_atomically

@@ -1,6 +1,6 @@
 """The tables of docs/baselines.md, from the folders of suites that have been played.
 
-python benchmarks/baselines.py results/*
+python tools/baselines.py results/*
 """
 
 from collections import defaultdict
@@ -10,7 +10,7 @@ import typer
 
 from pandemic_agents import Results, load_results
 from pandemic_agents.evaluation.report import difference_cell, rate_cell
-from printing import print_header, print_row
+from pandemic_agents.output.markdown import print_header, print_row
 
 
 def main(folders: list[Path]) -> None:

@@ -10,7 +10,7 @@ from pandemic_env.policies import Policy
 
 BASELINES: Final = {
     "random": "pandemic_env.policies:RandomPolicy",
-    "heuristic": "pandemic_agents.either_game:EitherHeuristic",
+    "heuristic": "pandemic_agents.registry.either_game:EitherHeuristic",
     "planner": "pandemic_agents.planner:Planner",
     "pretrained": "pandemic_agents.pretrained.policy:Pretrained",
 }

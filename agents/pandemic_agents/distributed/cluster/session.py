@@ -18,8 +18,8 @@ from unittest.mock import patch
 import ray
 from ray._private import accelerators, ray_constants, services
 
-from pandemic_agents.cluster.address import reachable
-from pandemic_agents.cluster.sources import own_modules
+from pandemic_agents.distributed.cluster.address import reachable
+from pandemic_agents.distributed.cluster.sources import own_modules
 from pandemic_agents.errors import ClusterError
 
 QUIET: Final = {

@@ -35,6 +35,6 @@ def _other_folders() -> tuple[str, ...]:
         *site.getsitepackages(),
         site.getusersitepackages(),
         pandemic_env.__path__[0],
-        str(Path(__file__).parent),
+        str(Path(__file__).parents[1]),
     ]
     return tuple(os.path.realpath(folder) + os.sep for folder in folders)

@@ -13,12 +13,12 @@ from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.tensors import optimiser_tensors, restore_optimiser
-from pandemic_agents.cluster.tasks import explain
+from pandemic_agents.distributed.cluster.tasks import explain
 from pandemic_agents.errors import ClusterError
-from pandemic_agents.fingerprint import fingerprint
-from pandemic_agents.rllib.env import RllibEnv
-from pandemic_agents.rllib.module import NetworkModule
+from pandemic_agents.provenance.fingerprint import fingerprint
 from pandemic_agents.training.hardware import keep_freed_memory
+from pandemic_agents.training.rllib.env import RllibEnv
+from pandemic_agents.training.rllib.module import NetworkModule
 from pandemic_agents.training.trainer import Run
 from pandemic_env.envs.seating import names_of
 

@@ -1,0 +1,1 @@
+"""Spreading independent jobs over processes, or over Ray."""

@@ -1,0 +1,1 @@
+"""Which code played a game: ours, and the user's own."""
