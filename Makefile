@@ -15,7 +15,7 @@ test: build
 
 # Runs the sources without compiling them: the tests that ARGS names, or else those of the rules.
 test-quick: .venv/installed
-	PANDEMIC_INTERPRETED=1 $(BIN)/python -m pytest --override-ini testpaths=tests/rules $(ARGS)
+	PANDEMIC_INTERPRETED=1 $(BIN)/python -m pytest --override-ini testpaths="tests/board/rules tests/dice/rules" $(ARGS)
 
 test-slow: build .venv/ray/installed
 	$(BIN)/python tests/support/browser.py

@@ -1,7 +1,7 @@
 """A search agent in one page: list the ways to finish the turn, and follow the best one.
 
 python examples/search_agent.py
-pandemic-env evaluate --agent examples.search_agent:SearchAgent --preset introductory --set players=2
+python evaluate.py --agent examples.search_agent:SearchAgent --preset introductory --set players=2
 """
 
 from pandemic_agents import evaluate, summarise

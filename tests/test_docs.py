@@ -78,7 +78,7 @@ def card_index():
     rules = sources_under(ROOT / "pandemic_env/board/rules")
     tests = {
         name: text
-        for name, text in sources_under(ROOT / "tests/rules").items()
+        for name, text in sources_under(ROOT / "tests/board/rules").items()
         if "dice" not in name
     }
 

@@ -10,7 +10,7 @@
 
 Example:
     >>> from pandemic_env import Game, search
-    >>> game = Game.new("introductory", players=2, seed=1)
+    >>> game = Game.new("introductory", players=2, seed=0)
     >>> plans = search.turn_plans(game.view(game.agent), limit=100)
     >>> fewest_cubes = min(plans, key=lambda plan: plan.state.cubes_on_board)
     >>> game.apply(fewest_cubes.actions[0])

@@ -80,7 +80,7 @@ def turn_plans(view: View, limit: Any = 500) -> list[Plan]:
 
     Example:
         >>> from pandemic_env import Game, search
-        >>> game = Game.new("introductory", players=2, seed=1)
+        >>> game = Game.new("introductory", players=2, seed=0)
         >>> plans = search.turn_plans(game.view(game.agent), limit=50)
         >>> len(plans), plans[0].observation.shape
         (50, (3127,))

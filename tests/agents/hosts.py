@@ -123,7 +123,13 @@ def _search_path():
 
 
 def _environment(scratch):
-    sources = [RAY_SITE, ROOT, ROOT / "agents", Path(__file__).parent]
+    sources = [
+        RAY_SITE,
+        ROOT,
+        ROOT / "agents",
+        Path(__file__).parent,
+        Path(__file__).parent / "distributed",
+    ]
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
     return inherited | {
         "PATH": _search_path(),

@@ -7,13 +7,13 @@ bit for each member, which `search.members` lists. A City card has the number of
 Example:
     >>> from pandemic_env import Game
     >>> from pandemic_env.search import board, count
-    >>> game = Game.new("introductory", players=2, seed=1)
+    >>> game = Game.new("introductory", players=2, seed=0)
     >>> state = board.State.of(game.view(game.agent))
     >>> seat = state.seats[state.viewer]
     >>> board.names("space")[seat.city]
     'atlanta'
     >>> state.set_up.distance(seat.city, board.number("space", "paris"))
-    3
+    4
     >>> sum(count(disease.full) for disease in state.diseases)
     3
 """

@@ -78,7 +78,7 @@ class Simulator(BaseSimulator):
     Example:
         >>> from pandemic_env import Game
         >>> from pandemic_env.search import board
-        >>> game = Game.new("introductory", players=2, seed=1)
+        >>> game = Game.new("introductory", players=2, seed=0)
         >>> view = game.view(game.agent)
         >>> start, simulator = board.State.of(view), board.Simulator(view)
         >>> cities = set()
@@ -263,7 +263,7 @@ class World(BaseWorld):
     Example:
         >>> from pandemic_env import Game
         >>> from pandemic_env.search import board
-        >>> game = Game.new("introductory", players=2, seed=1)
+        >>> game = Game.new("introductory", players=2, seed=0)
         >>> world = board.World(game.view(game.agent), seed=0)
         >>> while world.run(last_turn=3):
         ...     world.answer(world.state.legal_actions()[0])

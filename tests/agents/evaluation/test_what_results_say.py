@@ -16,7 +16,7 @@ from pandemic_agents.evaluation.summary import summarise
 from pandemic_agents.settings.setups import Setup
 from pandemic_env import Game, OptionError
 
-SAMPLES = Path(__file__).parents[1] / "files/samples"
+SAMPLES = Path(__file__).parents[2] / "files/samples"
 PUZZLE = {"games": 10, "position": CURE_OR_LOSE}
 
 

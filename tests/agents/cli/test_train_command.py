@@ -13,7 +13,7 @@ from agent_examples import CURE_OR_LOSE
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.training.trainer import Run
 
-SAMPLES = Path(__file__).parents[1] / "files/samples"
+SAMPLES = Path(__file__).parents[2] / "files/samples"
 
 
 @pytest.fixture

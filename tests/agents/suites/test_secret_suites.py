@@ -49,7 +49,7 @@ def test_a_folder_that_was_stopped_before_its_first_game_records_the_new_seed(op
 
 
 def test_a_stored_folder_of_version_2_opens_with_its_secret_seed(tmp_path):
-    sample = Path(__file__).parents[1] / "files/samples/secret_suite_run"
+    sample = Path(__file__).parents[2] / "files/samples/secret_suite_run"
     folder = shutil.copytree(sample, tmp_path / "out")
     run = SuiteRun.open(folder / "suite.yaml", {"random": "random"}, folder, seed="secret")
     (matchup,) = run.plan.matchups.values()

@@ -28,7 +28,7 @@ from sweeping import round_trips
 
 CHALLENGES = [[], ["mutation"], ["hot_zones"], ["mutation", "hot_zones"]]
 BOXES = ["built_in", "hostile"]
-# Raise it for a longer hunt: PANDEMIC_TEST_GAMES=200 pytest tests/engine/test_dice_properties.py
+# Raise it for a longer hunt: PANDEMIC_TEST_GAMES=200 pytest tests/dice/test_dice_properties.py
 GAMES = int(os.environ.get("PANDEMIC_TEST_GAMES", 8))
 FREE_MOVES = {"shuttle", "summon", "take", "give", "store", "pick_up", "evacuate", "itself"}
 

@@ -15,7 +15,7 @@ from pandemic_agents.settings.reading import LISTS, parse_seats, parse_settings
 from pandemic_env.board.options import BoardOptions
 from pandemic_env.dice.options import DiceOptions
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.mark.parametrize(

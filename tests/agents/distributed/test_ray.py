@@ -139,5 +139,5 @@ def test_an_address_with_no_cluster_is_one_message_and_makes_no_folder(host):
 def test_the_interfaces_work_on_the_gymnasium_that_ray_pins(host):
     out, _ = host.run(sys.executable, "-c", "import gymnasium; print(gymnasium.__version__)")
     assert f"gymnasium=={out}" in (ROOT / "constraints-ray.txt").read_text()
-    tests = [ROOT / "tests/faces", ROOT / "tests/agents/test_vec_env.py"]
+    tests = [ROOT / "tests/envs", ROOT / "tests/agents/test_vec_env.py"]
     host.run(sys.executable, "-m", "pytest", "-p", "no:cacheprovider", *tests)

@@ -18,7 +18,7 @@ from pandemic_agents.terminal.screen import Screen
 from pandemic_env import Game, Replay
 from support.games import game_at, player
 
-SAMPLE = Path(__file__).parent / "samples" / "save_version_1.json"
+SAMPLE = Path(__file__).parents[1] / "samples" / "save_version_1.json"
 TWO = "--preset introductory --set players=2 --seed 3 --agent agent_examples:first"
 SAVE = Path("pandemic-1.json")
 

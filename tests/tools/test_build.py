@@ -14,7 +14,7 @@ import pandemic_env
 from pandemic_agents import settings
 from pandemic_env import _build
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 WARNING = "running interpreted"
 PROBE = """
 import json, sys

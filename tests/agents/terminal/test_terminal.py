@@ -11,7 +11,7 @@ from pandemic_agents.terminal.screen import by_turn
 from pandemic_env import Game, Replay
 from support.games import game_at, player
 
-SAMPLES = Path(__file__).parents[1] / "files/samples"
+SAMPLES = Path(__file__).parents[2] / "files/samples"
 
 TWO = "--preset introductory --set players=2 --seed 3"
 

@@ -85,7 +85,7 @@ VARIANTS = {
     "solo_superbug": {"mode": "solo", "challenges": ["superbug", "lab", "emergency_events"]},
     "team_superbug": {"mode": "team", "challenges": ["superbug", "virulent_strain", "hinterlands"]},
 }
-# Raise it for a longer hunt: PANDEMIC_TEST_GAMES=200 pytest tests/engine/test_properties.py
+# Raise it for a longer hunt: PANDEMIC_TEST_GAMES=200 pytest tests/board/test_properties.py
 GAMES = int(os.environ.get("PANDEMIC_TEST_GAMES", 8))
 
 pytestmark = pytest.mark.parametrize("variant", VARIANTS)

@@ -14,7 +14,7 @@ import speed
 import tune_heuristic
 from pandemic_agents.heuristic import Heuristic
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 AGENTS = ROOT / "agents/pandemic_agents"
 # Each asks for as little work as it can, in case the refusal fails to come first.
 SCRIPTS = {

@@ -23,7 +23,7 @@ from pandemic_agents.suites.entrant import identify
 from pandemic_agents.suites.run import SuiteRun
 from pandemic_env import RandomPolicy, TextPolicy
 
-SAMPLES = Path(__file__).parents[1] / "files/samples"
+SAMPLES = Path(__file__).parents[2] / "files/samples"
 
 
 @pytest.fixture

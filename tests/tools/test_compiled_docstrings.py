@@ -16,7 +16,7 @@ import pandemic_env
 from mypyc_build.docstrings import with_docstrings
 from pandemic_env import _build
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 FOLDERS = {each.__name__: Path(each.__path__[0]) for each in (pandemic_env, pandemic_agents)}
 
 needs_build = pytest.mark.skipif(not pandemic_env.COMPILED, reason="nothing is compiled")

@@ -11,7 +11,7 @@ from agent_examples import TINY_RUN
 
 from support.flags import set_flags
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SAMPLES = ROOT / "tests/files/samples"
 TEXT = "".join(p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))])
 COMMAND = re.compile(
@@ -30,9 +30,9 @@ READERS_FILES = {
     "runs/bioterrorist": SAMPLES / "league/generation-1/bioterrorist",
     "runs/league/generation-2": SAMPLES / "league/generation-1",
     "my.yaml": SAMPLES / "config.yaml",
-    "puzzle.yaml": Path(__file__).parent / "samples/puzzle.yaml",
+    "puzzle.yaml": Path(__file__).parents[1] / "samples/puzzle.yaml",
     "game.json": ROOT / "tests/engine/samples/replay_version_1.json",
-    "pandemic-1.json": Path(__file__).parent / "samples/save_version_1.json",
+    "pandemic-1.json": Path(__file__).parents[1] / "samples/save_version_1.json",
 }
 
 
