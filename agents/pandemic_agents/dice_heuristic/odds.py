@@ -1,12 +1,8 @@
-"""The odds that the heuristic uses: the game's own, and that of several hits on one region."""
+"""The odds that several dice hit one region."""
 
 import math
 
 from mypy_extensions import i64
-
-from pandemic_env.search.dice import cure_chance, landing_chance
-
-__all__ = ["at_least", "cure_chance", "landing_chance"]
 
 
 def at_least(hits: i64, dice: float, chance: float) -> float:

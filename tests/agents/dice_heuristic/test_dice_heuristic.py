@@ -6,10 +6,11 @@ from random import Random
 import pytest
 
 from pandemic_agents.dice_heuristic import DiceHeuristic
-from pandemic_agents.dice_heuristic.odds import at_least, cure_chance, landing_chance
+from pandemic_agents.dice_heuristic.odds import at_least
 from pandemic_agents.registry.loading import load
 from pandemic_env import Game
 from pandemic_env.errors import OptionError, PandemicError
+from pandemic_env.search.dice import cure_chance, landing_chance
 from support.dice import COLOURS, board, cured, dice_at, hot, in_bag, pawns, player, selling
 from support.dice_playouts import any_options, hostile_components, lively_action
 from support.heuristic import decide, was_played
