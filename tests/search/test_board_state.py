@@ -145,7 +145,7 @@ def test_an_ended_game_says_who_won():
 def test_mistakes_are_named():
     with pytest.raises(OptionError, match="dice game"):
         board.State.of(Game.new(game="dice").view("player_0"))
-    with pytest.raises(TypeError, match="[Vv]iew"):
+    with pytest.raises(TypeError, match="iew"):
         board.World(Game.new())
     with pytest.raises(OptionError, match="medic"):
         board.number("role", "medik")

@@ -1,6 +1,6 @@
 """The Mutation challenge: its Infection cards and its Mutation Events, and Worldwide Panic.
 
-Purple's other rules are shared with the Bio-Terrorist: its spread in `infect_step`, and its cure and
+Purple's other rules are shared with the Bio-Terrorist: its spread in `epidemics`, and its cure and
 the two ways to win in `questions`.
 """
 
