@@ -37,22 +37,6 @@ def start_policy(policy: Policy, agent: str, seed: int) -> Policy:
     return policy if start is None else start(agent, seed)
 
 
-def wants_news(policy: Policy) -> bool:
-    """Ask the policy as it was given, not the callable that its `start` returns."""
-    return bool(getattr(policy, "wants_news", False))
-
-
-def start_batch_policy(policy: Policy, agent: str, seed: int) -> BatchPolicy | None:
-    """The batched call that plays one seat in many games, or None if the policy has none.
-
-    The started policy's own call is preferred, so that the seed decides any random choices.
-    """
-    if not hasattr(policy, "act_batch"):
-        return None
-    act: BatchPolicy = getattr(start_policy(policy, agent, seed), "act_batch", policy.act_batch)
-    return act
-
-
 def random_actions(masks: NDArray[np.int8], generator: np.random.Generator) -> NDArray[np.intp]:
     """A legal action for each row of masks, all equally likely."""
     rows, width = masks.shape

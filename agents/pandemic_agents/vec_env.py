@@ -21,8 +21,9 @@ from pandemic_agents.registry.loading import policy_for
 from pandemic_agents.settings.agent_names import Agent
 from pandemic_env.envs import referee, rendering
 from pandemic_env.envs.batch import Batch, Finished
+from pandemic_env.envs.driver import Masks
 from pandemic_env.envs.floats import FloatObservations, as_floats, float_space
-from pandemic_env.envs.side_batch import Masks, SideBatch
+from pandemic_env.envs.side_batch import SideBatch
 from pandemic_env.errors import OptionError
 
 

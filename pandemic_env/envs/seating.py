@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from typing import TypeVar
 
 from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import lookup, normalise
@@ -10,6 +11,8 @@ from pandemic_env.policies import Policies, Policy, RandomPolicy
 
 # Whoever plays "the players" plays the first team in a team game. No game has both.
 HOME_SIDES = ("players", "team_0")
+
+Value = TypeVar("Value")
 
 
 def assign_policies(options: Seating, policies: Policies) -> dict[str, Policy]:
@@ -25,6 +28,11 @@ def assign_policies(options: Seating, policies: Policies) -> dict[str, Policy]:
         if not (callable(policy) or hasattr(policy, "start")):
             raise OptionError(f"the policy for {name} must be callable, not {policy!r}")
         named[name] = policy
+    return by_seat(options, named)
+
+
+def by_seat(options: Seating, named: Mapping[str, Value]) -> dict[str, Value]:
+    """Each seat's entry in `named`: its own, or else its side's. Seats with neither are omitted."""
     keys = {agent: agent if agent in named else options.side_of(agent) for agent in options.agents}
     return {agent: named[key] for agent, key in keys.items() if key in named}
 

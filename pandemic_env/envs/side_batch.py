@@ -2,37 +2,24 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from pandemic_env.envs.driver import WAIT, Actions, BatchDriver, Masks, Observations
 from pandemic_env.envs.seating import find_side, frozen_seats, names_of
 from pandemic_env.errors import IllegalMoveError, OptionError
 from pandemic_env.formats.spelling import normalise
-from pandemic_env.options.seeds import fresh_game_seed, game_seed, policy_seed
-from pandemic_env.policies import (
-    BatchPolicy,
-    Policies,
-    Policy,
-    start_batch_policy,
-    start_policy,
-    wants_news,
-)
+from pandemic_env.policies import Policies
 
 if TYPE_CHECKING:
     from pandemic_env.envs.batch import Batch, Finished
 
-Observations: TypeAlias = NDArray[np.uint8]
-Masks: TypeAlias = NDArray[np.int8]
 Rewards: TypeAlias = NDArray[np.float32]
 Dones: TypeAlias = NDArray[np.bool_]
-Actions: TypeAlias = NDArray[np.integer[Any]]
 
-WAIT = -1
 MOST_UNSEEN_GAMES = 1000
 
 
@@ -56,7 +43,7 @@ class SideBatch:
         self.sides = names_of(normalise(side))  # The learner's in any game, one in each.
         self.finished: list[Finished] = []
         self.substituted: list[int] = []
-        self._frozen = FrozenSeats(batch, frozen_seats(batch.mix, side, policies), seed)
+        self._driver = BatchDriver(batch, frozen_seats(batch.mix, side, policies), seed)
         self._mix, self._policies = batch.mix, dict(policies or {})
         self._own_columns = np.isin(batch.SIDES, self.sides).astype(np.float32)
         self._deciders = batch.agents
@@ -67,13 +54,13 @@ class SideBatch:
     @property
     def seats(self) -> list[str]:
         """The seats that the learner may be asked to play."""
-        return [agent for agent in self._mix.agents if agent not in self._frozen.policies]
+        return [agent for agent in self._mix.agents if agent not in self._driver.policies]
 
     def reset(self, seed: int | None = None) -> tuple[Observations, Masks]:
         """Deal new games. A seed replaces both the batch's and the policies'."""
         self._follow_mix()
         observations, masks = self.batch.reset(seed=seed)
-        self._frozen.reset(seed)
+        self._driver.reset(seed)
         self._owed[:] = 0
         self.finished, self.substituted, self._started = [], [], True
         rewards = np.zeros(self.batch.size, np.float32)
@@ -91,16 +78,16 @@ class SideBatch:
         self.finished = list(self.batch.finished)
         self.substituted = self.batch.substituted
         rewards = all_rewards @ self._own_columns + self._owed
-        if self._frozen.policies:
+        if self._driver.policies:
             self._owed[:] = 0
-            self._frozen.forget(self.finished)
+            self._driver.forget(self.finished)
             observations, masks = self._play_others(observations, masks, rewards, dones)
         return observations, masks, rewards, dones
 
     @property
     def asked(self) -> NDArray[np.bool_]:
         """The rows in which the learner decides now."""
-        return self._frozen.is_free[self.batch.agents]
+        return self._driver.is_free[self.batch.agents]
 
     def step_once(
         self, actions: Actions, observations: Observations, masks: Masks
@@ -110,11 +97,11 @@ class SideBatch:
         No row then waits for another's frozen seats, so their batches stay large. `actions` are
         for the `asked` rows, which may wait. Pass the arrays that the last call returned.
         """
-        if self._frozen.policies and (own := self._frozen.decide(observations, masks)) is not None:
+        if self._driver.policies and (own := self._driver.decide(observations, masks)) is not None:
             actions = np.where(own == WAIT, actions, own)
         observations, masks, all_rewards, dones = self.batch.step(actions)
         self.finished = self.batch.finished
-        self._frozen.forget(self.finished)
+        self._driver.forget(self.finished)
         return observations, masks, all_rewards @ self._own_columns, dones
 
     def won(self, record: Finished) -> bool:
@@ -135,7 +122,7 @@ class SideBatch:
         if (mix := self.batch.mix) is not self._mix:
             places = (*mix.agents, *mix.sides)
             given = {key: each for key, each in self._policies.items() if normalise(key) in places}
-            self._frozen.add(frozen_seats(mix, self.sides[0], given))
+            self._driver.add(frozen_seats(mix, self.sides[0], given))
             self._mix = mix
 
     def _play_others(
@@ -143,13 +130,13 @@ class SideBatch:
     ) -> tuple[Observations, Masks]:
         """Step until the learner decides in every row, adding to `rewards` and `dones`."""
         unseen = np.zeros(self.batch.size, np.intp)
-        while (actions := self._frozen.decide(observations, masks)) is not None:
+        while (actions := self._driver.decide(observations, masks)) is not None:
             observations, masks, all_rewards, ended = self.batch.step(actions)
             earned = all_rewards @ self._own_columns
             rewards[~dones] += earned[~dones]
             self._owed[dones] += earned[dones]
             self._owed[ended] = 0
-            self._frozen.forget(self.batch.finished)
+            self._driver.forget(self.batch.finished)
             self.finished += [record for record in self.batch.finished if not dones[record.row]]
             unseen += ended & dones
             dones |= ended
@@ -162,84 +149,3 @@ def never_asked(side: str) -> OptionError:
     return OptionError(
         f"{MOST_UNSEEN_GAMES} games in a row ended before the learner on the side {side} decided"
     )
-
-
-def _check_legal(agent: str, actions: Actions, masks: Masks) -> None:
-    """The batch would let a frozen policy wait for ever, or hide its faults with substitutes."""
-    if actions.dtype.kind not in "iu":
-        raise IllegalMoveError(f"the policy for {agent} gave {actions.dtype}, not whole numbers")
-    ids = actions.clip(0, masks.shape[1] - 1)
-    illegal = (ids != actions) | (masks[np.arange(len(ids)), ids] == 0)
-    if illegal.any():
-        raise IllegalMoveError(
-            f"the policy for {agent} chose the illegal action {actions[illegal][0]}"
-        )
-
-
-class FrozenSeats:
-    """Plays the seats that the learner does not, in every row of a batch."""
-
-    def __init__(self, batch: Batch, policies: Policies, seed: int | None) -> None:
-        self.batch = batch
-        self.policies = dict(policies)
-        self._seed = seed
-        self._starts = 0
-        self.is_free = np.ones(len(batch.AGENTS), np.bool_)  # For each of `batch.AGENTS`.
-        self._batched: dict[str, BatchPolicy | None] = {}
-        self._playing: dict[int, dict[str, Policy]] = {}
-
-    def reset(self, seed: int | None) -> None:
-        if seed is not None:
-            self._seed, self._starts = seed, 0
-        self._playing.clear()
-        self._batched.clear()
-        self.add(self.policies)
-
-    def add(self, policies: Policies) -> None:
-        """Start the seats that are not yet playing."""
-        for agent, policy in policies.items():
-            if agent not in self._batched:
-                self.policies[agent] = policy
-                self.is_free[self.batch.AGENTS.index(agent)] = False
-                self._batched[agent] = start_batch_policy(policy, agent, self._next_seed(agent))
-
-    def forget(self, finished: list[Finished]) -> None:
-        for record in finished:
-            self._playing.pop(record.row, None)
-
-    def decide(self, observations: Observations, masks: Masks) -> Actions | None:
-        """Actions for the rows where a frozen seat decides, or None if there is no such row."""
-        actions = np.full(self.batch.size, WAIT)
-        deciders = self.batch.agents
-        for agents in self._sharing_a_call():
-            seats = np.array([self.batch.AGENTS.index(agent) for agent in agents])
-            rows = np.flatnonzero((deciders == seats[:, None]).any(axis=0))
-            if not rows.size:
-                continue
-            if (act_batch := self._batched[agents[0]]) is None:
-                chosen = np.array([self._act(agents[0], row) for row in rows.tolist()])
-            else:
-                chosen = np.asarray(act_batch(observations[rows], masks[rows]))
-            _check_legal(" and ".join(agents), chosen, masks[rows])
-            actions[rows] = chosen
-        return actions if actions.max() > WAIT else None
-
-    def _sharing_a_call(self) -> Iterable[list[str]]:
-        """A network's call costs much the same for few rows as for many."""
-        groups: dict[object, list[str]] = defaultdict(list)
-        for agent, act_batch in self._batched.items():
-            shared = act_batch is not None and not hasattr(self.policies[agent], "start")
-            groups[id(self.policies[agent]) if shared else agent].append(agent)
-        return groups.values()
-
-    def _act(self, agent: str, row: int) -> int:
-        playing = self._playing.setdefault(row, {})
-        if agent not in playing:
-            playing[agent] = start_policy(self.policies[agent], agent, self._next_seed(agent))
-        return playing[agent](self.batch.view(row, wants_news(self.policies[agent])))
-
-    def _next_seed(self, agent: str) -> int:
-        if self._seed is None:
-            return policy_seed(fresh_game_seed(), agent)
-        self._starts += 1
-        return policy_seed(game_seed("training", self._seed, self._starts), agent)

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from pandemic_env.engine.game import Game
 from pandemic_env.envs import referee, rendering
+from pandemic_env.envs.driver import Driver
 from pandemic_env.envs.floats import FloatObservations, as_floats, float_space
 from pandemic_env.envs.seating import check_learner_is_seated, find_side, frozen_seats
 from pandemic_env.envs.side_batch import MOST_UNSEEN_GAMES, never_asked
 from pandemic_env.options.base import Options
 from pandemic_env.options.mixture import Mixture
-from pandemic_env.options.seeds import policy_seed
-from pandemic_env.policies import Policies, Policy, start_policy, wants_news
+from pandemic_env.policies import Policies
 
 
 class SideEnv(gymnasium.Env[FloatObservations, int]):
@@ -48,7 +48,6 @@ class SideEnv(gymnasium.Env[FloatObservations, int]):
         self.observation_space = float_space(self._referee.layout)
         self.action_space = referee.action_space(self._referee.layout)
         self._policies = frozen_seats(mix, self.side, policies)
-        self._playing: dict[str, Policy] = {}
         self._side_in_play = self.side
         self._agent = ""
         self._owed = 0.0
@@ -103,21 +102,17 @@ class SideEnv(gymnasium.Env[FloatObservations, int]):
     def _deal(self, seed: int | None, options: dict[str, Any]) -> None:
         game = self._referee.deal(seed, options, self._check)
         self._side_in_play = find_side(game.options, self.side)
-        self._playing = {
-            agent: start_policy(policy, agent, policy_seed(game.seed, agent))
-            for agent, policy in self._policies.items()
-            if agent in game.agents
-        }
+        self._driver = Driver(game, self._policies)
+        self._driver.start_all()
         self._owed = 0.0
         self._play_others()
 
     def _play_others(self) -> None:
         game = self.game
-        while (agent := game.agent) in self._playing:
-            view = game.view(agent, wants_news(self._policies[agent]))
-            game.apply(self._playing[agent](view))
+        while self._driver.has_decision:
+            self._driver.play()
             self._owed += game.rewards[self._side_in_play]
-        self._agent = agent or self._agent
+        self._agent = game.agent or self._agent
 
     def _report(self, info: dict[str, Any]) -> tuple[FloatObservations, dict[str, Any]]:
         seen = self.game.observe(self._agent)

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from pandemic_env.envs import referee, rendering
 from pandemic_env.envs.batch import Batch, Finished
+from pandemic_env.envs.driver import Actions, Masks
 from pandemic_env.envs.episode_statistics import correct_episode_statistics
 from pandemic_env.envs.floats import FloatObservations, as_floats, float_space
-from pandemic_env.envs.side_batch import Actions, Dones, Masks, Rewards, SideBatch
+from pandemic_env.envs.side_batch import Dones, Rewards, SideBatch
 from pandemic_env.errors import OptionError
 from pandemic_env.policies import Policies
 

@@ -1,14 +1,11 @@
 """Playing a job, which is a few games of one match, in this process."""
 
-import operator
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol, cast
-
-import numpy as np
 
 from pandemic_agents.evaluation.clock import Clock, DecisionTimeout
 from pandemic_agents.evaluation.match import Match
@@ -18,9 +15,9 @@ from pandemic_env.briefings.policy import fallback_decided
 from pandemic_env.core.frames import NONE
 from pandemic_env.dice.data.cards import ROLE_NAMES
 from pandemic_env.engine.game import Game
-from pandemic_env.engine.view import View
-from pandemic_env.options.seeds import policy_seed
-from pandemic_env.policies import Policy, start_policy, wants_news
+from pandemic_env.envs.driver import Driver, ask_together, takes_mixed_batches
+from pandemic_env.errors import IllegalMoveError
+from pandemic_env.policies import Policy
 
 # Given a game's row, and those of its job that finished earlier, says whether to keep its replay.
 Keep = Callable[[GameRow, Sequence[GameRow]], bool]
@@ -79,24 +76,20 @@ def timed_out_game(job: Job, number: int, moves: Sequence[Move], timeout: float)
 
 
 def is_batched(policies: Mapping[str, Policy]) -> bool:
-    return any(map(_takes_batches, policies.values()))
+    """Whether games with these policies are played side by side, to share batched calls."""
+    return any(map(takes_mixed_batches, policies.values()))
 
 
-def _takes_batches(policy: Policy) -> bool:
-    """A policy with `start` has memory for each seat and game, which a batch would mix up."""
-    return hasattr(policy, "act_batch") and not hasattr(policy, "start")
-
-
-def _dealt(job: Job, policies: Mapping[str, Policy], clock: Clock) -> Iterator["_SeatedGame"]:
+def _dealt(job: Job, policies: Mapping[str, Policy], clock: Clock) -> Iterator["_GameInPlay"]:
     mix, position = job.match.setup.resolve(), job.match.setup.position
     for number, seed in job.seeds.items():
         game = Game.start(mix.draw(seed).options, seed, position)
-        yield _SeatedGame(number, game, policies, clock)
+        yield _GameInPlay(number, game, policies, clock)
 
 
 def _play_one_at_a_time(
-    games: Iterator["_SeatedGame"], progress: Progress | None
-) -> Iterator["_SeatedGame"]:
+    games: Iterator["_GameInPlay"], progress: Progress | None
+) -> Iterator["_GameInPlay"]:
     for game in games:
         if progress is not None:
             progress.begin(game.number)
@@ -106,14 +99,14 @@ def _play_one_at_a_time(
         yield game
 
 
-def _play_side_by_side(games: list["_SeatedGame"]) -> Iterator["_SeatedGame"]:
+def _play_side_by_side(games: list["_GameInPlay"]) -> Iterator["_GameInPlay"]:
     yield from (game for game in games if not game.playing)
     while games := [game for game in games if game.playing]:
-        waiting_on: dict[int, list[_SeatedGame]] = defaultdict(list)
+        waiting_on: dict[int, list[_GameInPlay]] = defaultdict(list)
         for game in games:
-            waiting_on[id(game.policy)].append(game)
+            waiting_on[id(game.driver.policy)].append(game)
         for group in waiting_on.values():
-            if not (_takes_batches(group[0].policy) and _ask_together(group)):
+            if not (takes_mixed_batches(group[0].driver.policy) and _ask_together(group)):
                 for game in group:
                     game.ask()
                     if not game.playing:
@@ -122,15 +115,10 @@ def _play_side_by_side(games: list["_SeatedGame"]) -> Iterator["_SeatedGame"]:
                 yield from (game for game in group if not game.playing)
 
 
-def _ask_together(games: list["_SeatedGame"]) -> bool:
+def _ask_together(games: list["_GameInPlay"]) -> bool:
     """False if a batch of several games failed: one may have caused it, so each is asked alone."""
-    policy: Any = games[0].policy
-    seen = [each.game.observe(each.agent) for each in games]
-    observations = np.stack([each["observation"] for each in seen])
-    masks = np.stack([each["action_mask"] for each in seen])
     try:
-        actions = games[0].clock.call(lambda: list(policy.act_batch(observations, masks)))
-        answers = list(zip(games, actions, strict=True))
+        answers = ask_together([game.driver for game in games], games[0].clock.call)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -138,17 +126,9 @@ def _ask_together(games: list["_SeatedGame"]) -> bool:
             return False
         games[0].fail(error)
     else:
-        for game, action in answers:
+        for game, action in zip(games, answers, strict=True):
             game.answer(action)
     return True
-
-
-def _as_id(action: Any) -> int | None:
-    """A NumPy integer, or a tensor of one, will do."""
-    try:
-        return operator.index(action)
-    except TypeError:
-        return None
 
 
 def _roles_in(game: Game) -> dict[str, str]:
@@ -157,35 +137,29 @@ def _roles_in(game: Game) -> dict[str, str]:
     return {game.agents[seat.index]: names[seat.role] for seat in seats if seat.role != NONE}
 
 
-class _SeatedGame:
-    """One game in progress, with its seats' policies. `agent` decides next."""
+class _GameInPlay:
+    """One game in progress, with its move counts and any failure. `agent` decides next."""
 
     def __init__(
         self, number: int, game: Game, policies: Mapping[str, Policy], clock: Clock
     ) -> None:
-        self.number, self.game, self.policies, self.clock = number, game, policies, clock
+        self.number, self.game, self.clock = number, game, clock
+        self.driver = Driver(game, policies)
         self.progress: Progress | None = None
-        self.started: dict[str, Policy] = {}
         self.moves = dict.fromkeys(game.agents, 0)
         self.fallback_moves: dict[str, int] = {}
         self.failure: Failure | None = None
         self.roles: dict[str, str] = {}
-        self._batched = {agent for agent, policy in policies.items() if _takes_batches(policy)}
-        self._reading = {agent for agent, policy in policies.items() if wants_news(policy)}
+        self._batched = {agent for agent, policy in policies.items() if takes_mixed_batches(policy)}
         self._look_at_game()
 
-    @property
-    def policy(self) -> Policy:
-        return self.policies[self.agent]
-
     def ask(self) -> None:
-        agent = self.agent
-        if agent in self._batched:
+        if self.agent in self._batched:
             _ask_together([self])
             return
-        view = self.game.view(agent, agent in self._reading)
+        view = self.driver.view()
         try:
-            action = self.clock.call(self.started.get(agent, self._start_and_decide), view)
+            action = self.clock.call(self.driver.ask, view)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # Including SystemExit, from a policy that calls sys.exit.
@@ -193,17 +167,14 @@ class _SeatedGame:
         else:
             self.answer(action, fallback_decided(view))
 
-    def _start_and_decide(self, view: View) -> int:
-        seed = policy_seed(self.game.seed, self.agent)
-        self.started[self.agent] = policy = start_policy(self.policy, self.agent, seed)
-        return policy(view)
-
     def answer(self, action: Any, by_fallback: bool = False) -> None:
-        legal, agent = self.game.legal_actions(), self.agent
-        if (number := _as_id(action)) is None or number not in legal:
-            self._stop(f"illegal action {action!r:.200}; the legal ones were {list(legal)}")
+        agent = self.agent
+        try:
+            number = self.driver.apply(action)
+        except IllegalMoveError:
+            legal = self.game.legal_actions()
+            self._stop(f"illegal action {action!r:.200}; the legal ones were {legal}")
             return
-        self.game.apply(number)
         self.moves[agent] += 1
         if by_fallback:
             self.fallback_moves[agent] = self.fallback_moves.get(agent, 0) + 1

@@ -9,7 +9,7 @@ from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError
 from pandemic_agents.registry.loading import policy_for
 from pandemic_agents.settings.agent_names import BASELINES, run_folder
-from pandemic_env.envs.seating import HOME_SIDES
+from pandemic_env.envs.seating import HOME_SIDES, by_seat
 from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import lookup, nearest, normalise
 from pandemic_env.options.base import Options
@@ -70,8 +70,7 @@ def _named_seats(options: Options, seats: Mapping[str, str]) -> dict[str, str]:
     given = {places[lookup(name, places, "seat or side")]: each for name, each in seats.items()}
     if empty := [place for place, sitter in given.items() if not sitter]:
         raise OptionError(f"--seat {empty[0]}= needs an agent's name, or human")
-    chosen = {seat: given.get(seat, given.get(options.side_of(seat))) for seat in options.agents}
-    return {seat: sitter for seat, sitter in chosen.items() if sitter is not None}
+    return by_seat(options, given)
 
 
 def _default_seats(options: Options, named: Mapping[str, str]) -> list[str]:

@@ -20,8 +20,8 @@ from pandemic_env.engine.game import Game
 from pandemic_env.engine.guide import guide_named
 from pandemic_env.engine.result import Result
 from pandemic_env.engine.view import View
-from pandemic_env.options.seeds import policy_seed
-from pandemic_env.policies import Policy, start_policy, wants_news
+from pandemic_env.envs.driver import Driver
+from pandemic_env.policies import Policies
 
 
 @dataclass
@@ -44,14 +44,14 @@ class Session:
         self,
         game: Game,
         sitters: Mapping[str, str],
-        agents: Mapping[str, Policy],
+        agents: Policies,
         saves: Saves,
         windows: str | None = None,
     ) -> None:
-        self._game, self._sitters, self._agents, self._saves = game, sitters, agents, saves
+        self._game, self._sitters, self._saves = game, sitters, saves
         self._guide = guide_named(game.rules.name)
         self._screen, self._keyboard = Screen(self._guide.colours()), Keyboard()
-        self._started: dict[str, Policy] = {}
+        self._driver = Driver(game, agents)
         self._windows = windows
         self._parties = self._form_parties(windows)
         self._present = self._parties[0] if len(self._parties) == 1 else None
@@ -80,7 +80,7 @@ class Session:
     def _play(self) -> None:
         try:
             while (seat := self._game.agent) is not None:
-                if seat in self._agents:
+                if self._driver.has_decision:
                     self._let_agents_play()
                 else:
                     self._ask_person(seat)
@@ -128,21 +128,18 @@ class Session:
         self._save()  # The terminal may be closed while an agent thinks.
         # The note names no seat, since who is asked can show who holds an Event.
         with self._screen.waiting("Play goes on"):
-            while (seat := self._game.agent) and seat in self._agents:
+            while (seat := self._game.agent) and self._driver.has_decision:
                 self._ask_agent(seat)
 
     def _ask_agent(self, seat: str) -> None:
-        game, policy = self._game, self._agents[seat]
-        view = game.view(seat, wants_news(policy))
+        view = self._driver.view()
         try:
             with self._keyboard.interrupts.allowed():
-                if seat not in self._started:
-                    self._started[seat] = start_policy(policy, seat, policy_seed(game.seed, seat))
-                action = self._started[seat](view)
+                answer = self._driver.ask(view)
         except Exception as error:
             raise self._failure(seat, f"failed with {type(error).__name__}: {error}") from error
         try:
-            game.apply(action)
+            self._driver.apply(answer)
         except ValueError:
             # The engine's own message would list the seat's moves, and so its cards.
             raise self._failure(seat, "chose an illegal action") from None

@@ -13,7 +13,8 @@ from pandemic_agents.registry.loading import as_policy
 from pandemic_agents.settings.agent_names import Agent
 from pandemic_agents.training.games import side_batch
 from pandemic_env.engine.layout import Layout
-from pandemic_env.envs.side_batch import FrozenSeats, SideBatch
+from pandemic_env.envs.driver import BatchDriver
+from pandemic_env.envs.side_batch import SideBatch
 from pandemic_env.policies import Policy
 
 
@@ -89,7 +90,7 @@ def lambda_returns(
     return returns[:-1]
 
 
-def _seat_teacher(policy: Policy, games: SideBatch, seed: int) -> FrozenSeats:
-    teacher = FrozenSeats(games.batch, dict.fromkeys(games.seats, policy), seed)
+def _seat_teacher(policy: Policy, games: SideBatch, seed: int) -> BatchDriver:
+    teacher = BatchDriver(games.batch, dict.fromkeys(games.seats, policy), seed)
     teacher.reset(None)
     return teacher

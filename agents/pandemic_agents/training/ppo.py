@@ -21,7 +21,7 @@ from pandemic_agents.training.hardware import keep_freed_memory, precision_of
 from pandemic_agents.training.rollout import Decisions, Rollout
 from pandemic_agents.training.tables import Step, open_tables
 from pandemic_env.envs import referee
-from pandemic_env.envs.side_batch import WAIT
+from pandemic_env.envs.driver import WAIT
 
 GAMES_AVERAGED: Final = 100
 # A CPU's bfloat16 products are compiled anew for each number of rows, so there are few numbers.

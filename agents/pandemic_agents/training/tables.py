@@ -21,7 +21,8 @@ from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.errors import RunError
 from pandemic_agents.registry.loading import policy_for
 from pandemic_agents.training.games import side_batch, stream_seed
-from pandemic_env.envs.side_batch import Actions, Dones, Masks, Observations, Rewards, SideBatch
+from pandemic_env.envs.driver import Actions, Masks, Observations, takes_batches
+from pandemic_env.envs.side_batch import Dones, Rewards, SideBatch
 
 GAMES_PER_TABLE: Final = 32
 
@@ -133,7 +134,7 @@ def _tables(config: Config, seed: int) -> list[Table]:
 def _split(config: Config, whole: Table) -> list[Table]:
     """Without an opponent that takes one decision at a time, one large batch is quickest."""
     games, seed, opponent = whole
-    if hasattr(policy_for(config.game, opponent or "random"), "act_batch"):
+    if takes_batches(policy_for(config.game, opponent or "random")):
         return [whole]
     return [
         Table(min(GAMES_PER_TABLE, games - first), stream_seed(seed, "table", first), opponent)
