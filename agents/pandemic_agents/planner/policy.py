@@ -1,4 +1,4 @@
-"""The policy: find some plans, race them, and follow the winner."""
+"""The planner's policy: list candidate plans, compare them by rollouts, and follow the best."""
 
 import math
 import zlib
@@ -9,47 +9,73 @@ import numpy as np
 
 from pandemic_agents.planner.board import BoardRollouts
 from pandemic_agents.planner.dice import DiceRollouts
-from pandemic_agents.planner.race import MOST_WORLDS, Chances, Race
+from pandemic_agents.planner.elimination import MOST_WORLDS, Chances, SuccessiveElimination
 from pandemic_agents.planner.rollouts import Agenda, Candidate, Rollouts
 from pandemic_agents.planner.values import HEADS, Values, shipped_values
 from pandemic_env import OptionError, Options, PandemicError, Policy, View
 from pandemic_env.search import NONE
 
-# The dice game has a decision after every roll, so each gets less.
+# The default budget of a decision. The dice game's is smaller, since it decides after every roll.
 NODES: Final = {"board": 100_000, "dice": 20_000}
-TRUST: Final = {"board": 0.6, "dice": 3.0}
+PRIOR_WEIGHT: Final = {"board": 0.6, "dice": 3.0}
 PLANS: Final = 24
 FEWEST_PLANS: Final = 3
-# Even the fewest plans and worlds would overshoot a small budget many times in a whole round.
-NODES_FOR_A_TURN: Final = 500
-# The widths of the beam that finds plans, and of the one that plays simulations.
-BEAMS: Final = {"board": (32, 2), "dice": (12, 2)}
+# A small budget also shortens the horizon, to one turn for this many nodes. Rollouts of a whole
+# round would exceed it many times over, even with the fewest plans and worlds.
+NODES_PER_TURN: Final = 500
+# The widths of the beam search that finds candidates, and of the one that plays rollouts.
+BEAM_WIDTHS: Final = {"board": (32, 2), "dice": (12, 2)}
 
 _SET_UPS_KEPT: Final = 64
 _ROLLOUTS: Final[dict[Options, Rollouts]] = {}
 
 
 def rollouts_for(view: View) -> Rollouts:
-    """Their buffers take a while to make, so games with equal options share them."""
+    """The rollouts for a view's options. They are cached, since their buffers are slow to make."""
     if (rollouts := _ROLLOUTS.get(view.options)) is None:
         if len(_ROLLOUTS) == _SET_UPS_KEPT:
             _ROLLOUTS.clear()
         kind = BoardRollouts if view.options.game == "board" else DiceRollouts
-        rollouts = _ROLLOUTS[view.options] = kind(view, *BEAMS[view.options.game])
+        rollouts = _ROLLOUTS[view.options] = kind(view, *BEAM_WIDTHS[view.options.game])
     return rollouts
 
 
 def _plans_for(share: float) -> int:
-    """A share of the default budget cuts the plans, and the worlds for each, by the same ratio."""
+    """The number of candidates for this share of the default budget.
+
+    The square root shrinks the number of plans and the worlds for each plan by the same ratio.
+    """
     return max(FEWEST_PLANS, round(PLANS * math.sqrt(min(share, 1))))
 
 
 class Planner:
-    """Plays any seat of either game. Its answers depend on its views alone.
+    """The strongest baseline: a Monte Carlo planner for any seat of either game.
 
-    `nodes` is the budget of a decision among a full field of `plans`: the moves that it may try, in
-    its simulations. `horizon` is the turns to simulate after the one under way.
-    `values` replaces the shipped ones.
+    The heuristic's beam search proposes plans for the turn. Each is played forward in worlds
+    sampled from the view, and a value network scores where those rollouts stop. The planner sees
+    only its seat's views and reads no clock, so the same views always give the same actions.
+
+    Args:
+        nodes: The budget of a decision, as the number of actions to try in rollouts. A decision
+            with fewer than `plans` candidates uses only part of it. The default is 100,000 in the
+            board game and 20,000 in the dice game.
+        plans: The most candidates that a decision compares. The default is 24, or fewer with a
+            smaller budget.
+        horizon: The number of turns to simulate after the current one. The default is a round in
+            the board game, or less with a small budget, and none in the dice game.
+        values: A `pandemic_agents.planner.values.Values` to replace the shipped value network.
+
+    Raises:
+        OptionError: `nodes`, `plans` or `horizon` is not a positive whole number.
+
+    Example:
+        >>> from pandemic_agents.planner import Planner
+        >>> from pandemic_env import Game
+        >>> game = Game.new("introductory", players=2, seed=0)
+        >>> policy = Planner(nodes=500).start(game.agent, seed=0)
+        >>> view = game.view(game.agent)
+        >>> policy(view) in view.legal_actions()
+        True
     """
 
     def __init__(
@@ -66,23 +92,34 @@ class Planner:
         self.nodes, self.plans, self.horizon, self.values = nodes, plans, horizon, values
 
     def __call__(self, view: View) -> int:
-        """Plan afresh. A seat from `start` is quicker, since it plans once for a whole turn."""
-        return self._answer(Agenda(), view)
+        """Plan from scratch, and return the first action. The policy from `start` is faster."""
+        return self._choose_action(Agenda(), view)
 
     def start(self, agent: str, seed: int) -> Policy:
-        return partial(self._answer, Agenda())
+        """Make a policy for one seat of one game, which plans once and then follows its plan.
 
-    def _answer(self, agenda: Agenda, view: View) -> int:
+        It plans again if the game departs from the plan, or if an Event becomes worth playing.
+
+        Args:
+            agent: The seat's name. Unused, since each view says whose it is.
+            seed: Unused, since the worlds are seeded from the view.
+
+        Returns:
+            A callable from that seat's views to action ids.
+        """
+        return partial(self._choose_action, Agenda())
+
+    def _choose_action(self, agenda: Agenda, view: View) -> int:
         if view.prompt is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
         rollouts = rollouts_for(view)
         state = rollouts.state_of(view)
         planned = agenda.follow(rollouts.moment(state), state)
         if planned == NONE or rollouts.should_replan(state):
-            return agenda.begin(self._best(rollouts, view).steps)
+            return agenda.begin(self._best_candidate(rollouts, view).steps)
         return planned
 
-    def _best(self, rollouts: Rollouts, view: View) -> Candidate:
+    def _best_candidate(self, rollouts: Rollouts, view: View) -> Candidate:
         game = view.options.game
         budget = self.nodes or NODES[game]
         plans = self.plans or _plans_for(budget / NODES[game])
@@ -91,21 +128,23 @@ class Planner:
             return candidates[0]
         values = self.values or shipped_values(game)
         state = rollouts.state_of(view)
-        usual = rollouts.last_turn(state, NONE) - state.turns
-        horizon = self.horizon or min(usual, max(1, budget // NODES_FOR_A_TURN))
+        default_horizon = rollouts.last_turn(state, NONE) - state.turns
+        horizon = self.horizon or min(default_horizon, max(1, budget // NODES_PER_TURN))
         head = HEADS.index(view.side) if view.side in HEADS else 0
         first_seed = zlib.crc32(view.observe()["observation"].data) * MOST_WORLDS
 
-        def trial(running: list[int], worlds: range) -> tuple[Chances, int]:
+        def simulate_plans(remaining: list[int], worlds: range) -> tuple[Chances, int]:
             before = rollouts.nodes
             seeds = range(first_seed + worlds.start, first_seed + worlds.stop)
-            field = [candidates[index] for index in running]
-            leaves = rollouts.simulate(view, field, seeds, horizon)
+            compared = [candidates[index] for index in remaining]
+            leaves = rollouts.simulate(view, compared, seeds, horizon)
             chances = np.array(leaves.outcomes, np.float64)
             features = np.array(leaves.features, np.float32).reshape(-1, values.inputs)
             chances[chances == NONE] = values.chances(features)[:, head]
             return chances.reshape(len(worlds), -1), rollouts.nodes - before
 
         nodes = budget * math.log(len(candidates), plans)
-        deficits = [candidate.deficit for candidate in candidates]
-        return candidates[Race(nodes, TRUST[game]).winner(deficits, trial)]
+        score_gaps = [candidate.deficit for candidate in candidates]
+        return candidates[
+            SuccessiveElimination(nodes, PRIOR_WEIGHT[game]).best_plan(score_gaps, simulate_plans)
+        ]

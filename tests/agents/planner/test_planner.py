@@ -8,8 +8,8 @@ import pytest
 
 from pandemic_agents import evaluate, load
 from pandemic_agents.planner import Planner
+from pandemic_agents.planner.elimination import MOST_WORLDS, SuccessiveElimination
 from pandemic_agents.planner.policy import rollouts_for
-from pandemic_agents.planner.race import MOST_WORLDS, Race
 from pandemic_agents.planner.values import Values, shipped_values
 from pandemic_env import Game, OptionError, PandemicError
 from pandemic_env.board.options import PRESETS
@@ -160,16 +160,16 @@ def test_values_are_layers_with_a_bias_and_open_as_they_were_saved():
     assert chances[:, 0] == pytest.approx([3 / 4, 1 / 2])
 
 
-def race(chances, deficits, nodes=10_000, luck=0.0):
+def race(chances, score_gaps, nodes=10_000, luck=0.0):
     """The winner, and the simulations run, which cost a node each."""
     random, spent = np.random.default_rng(0), []
 
-    def trial(running, worlds):
-        spent.append(len(running) * len(worlds))
-        noise = random.normal(0, luck, (len(worlds), len(running)))
-        return np.take(chances, running) + noise, spent[-1]
+    def simulate(remaining, worlds):
+        spent.append(len(remaining) * len(worlds))
+        noise = random.normal(0, luck, (len(worlds), len(remaining)))
+        return np.take(chances, remaining) + noise, spent[-1]
 
-    return Race(nodes, trust=1).winner(deficits, trial), sum(spent)
+    return SuccessiveElimination(nodes, prior_weight=1).best_plan(score_gaps, simulate), sum(spent)
 
 
 def test_a_race_finds_the_best_plan_through_noise_and_against_the_heuristic():
@@ -182,7 +182,7 @@ def test_a_race_of_equal_plans_goes_quickly_to_the_favourite():
 
 
 def test_a_race_keeps_to_its_budget():
-    even = {"chances": [0.5] * 8, "deficits": [0] * 8, "luck": 0.3}
+    even = {"chances": [0.5] * 8, "score_gaps": [0] * 8, "luck": 0.3}
     assert race(**even, nodes=200)[1] < 200 + 8 * 4
     assert race(**even, nodes=10**9)[1] <= 8 * MOST_WORLDS
 
