@@ -1,4 +1,4 @@
-"""The mistakes that a user can make with agents, configs and runs."""
+"""The errors that agents, configs and runs raise. Each is a `PandemicError`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,35 +12,35 @@ EXTRAS = {"train": TRAIN_EXTRA, "ray": RAY_EXTRA}
 
 
 class AgentError(PandemicError):
-    """A name that gives no policy."""
+    """An agent cannot be loaded, or cannot play the game that it was given."""
 
 
 class ConfigError(PandemicError):
-    """A training config, or a setting on the command line, that cannot be used."""
+    """A training config, or a setting on the command line, is not valid."""
 
 
 class RunError(PandemicError):
-    """A run folder that cannot be read, continued or written."""
+    """A run folder cannot be read, resumed or written."""
 
 
 class DivergenceError(RunError):
-    """A network whose weights or outputs are no longer finite numbers."""
+    """A network's weights or outputs are no longer finite numbers."""
 
 
 class WorkerDiedError(RunError):
-    """A worker process that ended before its job did."""
+    """A worker process ended before it had finished its job."""
 
     def __str__(self) -> str:
         return "a worker died, perhaps in a policy or for lack of memory"
 
 
 class ClusterError(PandemicError):
-    """A Ray that cannot be started or joined, or that cannot do a job."""
+    """Ray cannot be started or joined, or a job failed on it."""
 
 
 @contextmanager
 def needs_extra(*extras: str) -> Iterator[None]:
-    """Turn a failed import of an optional library into the command that installs it."""
+    """Turn a failed import of an optional library into an error that says how to install it."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -1,1 +1,1 @@
-"""What a run keeps on disk: its config, its record and its tensors."""
+"""What a training run saves: its config, its progress as JSON, and its tensors."""

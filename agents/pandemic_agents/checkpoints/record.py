@@ -1,4 +1,4 @@
-"""The JSON half of a checkpoint, and a league's record."""
+"""The JSON file of a checkpoint, which is called its record, and that of a league."""
 
 import re
 from pathlib import Path
@@ -16,10 +16,10 @@ from pandemic_env.formats.messages import explain
 
 FORMAT: Final = "pandemic-env checkpoint"
 VERSION: Final = 1
-# Goes up with any change to what the networks make of their weights, such as a new feature.
+# Raise this with any change that gives saved weights another meaning, such as a new feature.
 ARCHITECTURE: Final = 1
 RECORD_FILE: Final = "checkpoint.json"
-# The next record, while its tensors are being written.
+# Holds the next record until its tensors have been written.
 DRAFT_FILE: Final = ".checkpoint.next.json"
 LEAGUE_FORMAT: Final = "pandemic-env league"
 LEAGUE_FILE: Final = "league.json"
@@ -34,13 +34,13 @@ class _Stored(BaseModel):
 
 
 class Spent(_Stored):
-    """How much of its budget a phase has used."""
+    """The samples and the seconds that a phase of training has used."""
 
     samples: int = 0
     seconds: float = 0.0
 
     def fraction_of(self, budget: PhaseConfig) -> float:
-        """A phase ends with its samples or its minutes, whichever run out first."""
+        """The fraction of the budget that is used: that of samples or of time, if it is larger."""
         if budget.samples == 0:
             return 1.0
         by_clock = self.seconds / (60 * budget.minutes) if budget.minutes else 0.0
@@ -48,7 +48,7 @@ class Spent(_Stored):
 
 
 class Validation(_Stored):
-    """A point of the learning curve: how the network of that moment played."""
+    """A point on the learning curve: the network's results in the validation games."""
 
     phase: PhaseName
     samples: int
@@ -59,7 +59,7 @@ class Validation(_Stored):
     mean_cures: float
 
     def score(self, side: str) -> tuple[float, float, float]:
-        """Wins decide between two networks, then the mean return, and then the cures."""
+        """A key that orders networks by win rate, then by mean return, and then by cures."""
         cures = -self.mean_cures if side == "bioterrorist" else self.mean_cures
         return self.wins / self.games, self.mean_return, cures
 
@@ -76,11 +76,14 @@ class _Configured(_Stored):
 
 
 class Record(_Configured):
-    """All that a checkpoint holds besides tensors.
+    """Everything that a checkpoint holds besides its tensors.
 
-    `digest` is the SHA-256 of their file, and `parent` that of the run that it started from.
-    The points of `curve` before `comparable_from` are of other games. The point at that index is
-    of the network that was kept until then, or of the run's first weights.
+    `digest` is the SHA-256 of the tensors file, and `parent` is the digest of the run whose weights
+    this one started from.
+
+    The points of `curve` before `comparable_from` were measured on different validation games, so
+    they cannot be compared with later ones. The point at that index measures the best network up to
+    then, or the run's initial weights.
     """
 
     format: str = FORMAT
@@ -113,7 +116,7 @@ class Record(_Configured):
 
     @property
     def best(self) -> Validation | None:
-        """The validation of the network that the run keeps; the earliest, among equals."""
+        """The validation of the best network so far. Of equal ones, the earliest counts."""
         points = self.curve[self.comparable_from :]
         return max(points, key=lambda point: point.score(self.config.side), default=None)
 
@@ -128,6 +131,8 @@ class Strength(_Stored):
 
 
 class LeagueRecord(_Configured):
+    """A league's config, and the results of each generation."""
+
     format: str = LEAGUE_FORMAT
     strengths: list[Strength] = Field(default_factory=list)
 
@@ -156,12 +161,12 @@ def read_league(folder: Path) -> LeagueRecord:
 
 
 def stored_config(folder: Path) -> Config:
-    """That of a run or of a league."""
+    """The config that is saved in the folder of a run or of a league."""
     return (read_league if (folder / LEAGUE_FILE).is_file() else read_record)(folder).config
 
 
 def tensors_named_by(record_file: Path) -> list[Path]:
-    """The tensors file that a record names, or nothing if there is no whole record of ours."""
+    """The tensors file that a record names, in a list that is empty if the record is not valid."""
     try:
         data = read_json(record_file)
     except FileFormatError:

@@ -21,11 +21,11 @@ Tensors = dict[str, Tensor]
 
 
 def save_checkpoint(folder: Path, record: Record, groups: Mapping[str, Tensors]) -> None:
-    """Write the tensors under a new name, and only then point the record at them.
+    """Save a checkpoint, so that a kill at any point leaves a record and its matching tensors.
 
-    Stopping at any moment therefore leaves a record and the tensors that belong to it. The new
-    record is written first, as a draft, so that tensors left by a kill are known to be ours. No
-    file is deleted unless a record or a draft names it.
+    The new record is first written as a draft. The tensors are then written under a new name, and
+    the draft replaces the old record. A tensors file is deleted only if a record or a draft names
+    it, so files left by a kill are cleaned up and the user's own files are never touched.
     """
     require_finite(tensor for tensors in groups.values() for tensor in tensors.values())
     content = safetensors.torch.save(
@@ -38,15 +38,15 @@ def save_checkpoint(folder: Path, record: Record, groups: Mapping[str, Tensors])
     record.digest = hashlib.sha256(content).hexdigest()
     draft, tensors_file = folder / DRAFT_FILE, folder / record.tensors_file
     previous = tensors_named_by(folder / RECORD_FILE)
-    _delete(tensors_named_by(draft), but=previous)
+    _delete(tensors_named_by(draft), keep=previous)
     write_json(draft, record.model_dump(mode="json"))
     write_atomically(tensors_file, content)
     draft.replace(folder / RECORD_FILE)
-    _delete(previous, but=[tensors_file])
+    _delete(previous, keep=[tensors_file])
 
 
-def _delete(paths: list[Path], but: list[Path]) -> None:
-    for path in set(paths).difference(but):
+def _delete(paths: list[Path], keep: list[Path]) -> None:
+    for path in set(paths).difference(keep):
         path.unlink(missing_ok=True)
 
 

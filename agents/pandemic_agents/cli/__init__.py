@@ -47,11 +47,11 @@ def _flags_of_every_command(
         ),
     ] = False,
 ) -> None:
-    """Train and evaluate agents for Pandemic."""
+    """Train, evaluate and play against agents for Pandemic."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run a command. A user's mistake ends it with one message and no traceback."""
+    """Run a command. A user's mistake is reported in one message, with no traceback."""
     # An installed script does not search the working directory for `module:callable`.
     if any(is_import_path(word.rpartition("=")[2]) for word in arguments or sys.argv[1:]):
         sys.path.append(str(Path.cwd()))

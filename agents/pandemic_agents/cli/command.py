@@ -1,4 +1,4 @@
-"""What every command does with its flags before it runs."""
+"""The checks that every command shares."""
 
 from collections import Counter
 from typing import Any
@@ -9,9 +9,10 @@ from pandemic_agents.errors import AgentError, ConfigError
 
 
 class Command(TyperCommand):
-    """Takes `--version`, and refuses a repeated flag, of which Click would keep only the last.
+    """A command that accepts `--version`, and refuses a flag that is given twice.
 
-    Click's classes are `Any` here, since some releases of Typer have their own copies of them.
+    Click would silently keep the last value of a repeated flag. Its classes are annotated as `Any`
+    here, since some releases of Typer have their own copies of them.
     """
 
     def get_params(self, ctx: Any) -> list[Any]:
@@ -28,7 +29,10 @@ class Command(TyperCommand):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
-        """Our own commands end by `typer.Exit`, so a successful `SystemExit` is a policy's."""
+        """Run the command, and report a policy's `sys.exit(0)` as an error.
+
+        Our commands end by raising `typer.Exit`, so a `SystemExit` comes from a policy.
+        """
         try:
             return super().invoke(ctx)
         except SystemExit as stop:

@@ -30,9 +30,10 @@ def evaluate(
     agent: Annotated[
         list[str],
         Option(
-            help="random, heuristic, planner, pretrained, a run folder or module:callable. "
-            "It plays the players, or a run folder its own side. "
-            "A suite takes several, and NAME=AGENT."
+            help="The agent to evaluate: random, heuristic, planner, pretrained, a run folder or "
+            "module:callable. It plays the players' side, but a run folder plays the side that it "
+            "was trained for. With --suite, repeat the flag to compare agents, and write "
+            "NAME=AGENT to name one in the report."
         ),
     ],
     suite: Annotated[
@@ -47,60 +48,80 @@ def evaluate(
         Path | None, Option(metavar="DIR", help="The folder for a suite's report, or for replays.")
     ] = None,
     preset: Annotated[
-        str | None, Option(help="The set-up. By default a run folder's own, or else standard.")
+        str | None,
+        Option(
+            help="The set-up to play. Default: the one that a run folder was trained on, "
+            "or else standard."
+        ),
     ] = None,
     game: Annotated[
-        str | None, Option(help="board or dice. By default a run folder's own, or else board.")
+        str | None,
+        Option(
+            help="board or dice. Default: the game that a run folder was trained on, or else board."
+        ),
     ] = None,
     position: PositionFlag = None,
     settings: Annotated[
         list[str] | None,
-        Option("--set", metavar="OPTION=VALUE", help="Replace a game option; VALUE is YAML."),
+        Option(
+            "--set",
+            metavar="OPTION=VALUE",
+            help="Set a game option, as in players=2. VALUE is YAML. May be repeated.",
+        ),
     ] = None,
     opponent: Annotated[
         str | None,
-        Option(help="Who plays the other sides. By default a run folder's own, or else random."),
+        Option(
+            help="The agent for the other sides. Default: the opponent that a run folder was "
+            "trained against, or else random."
+        ),
     ] = None,
     seat: Annotated[
-        list[str] | None, Option(metavar="NAME=AGENT", help="Who plays one seat or side.")
+        list[str] | None,
+        Option(metavar="NAME=AGENT", help="The agent for one seat or side. May be repeated."),
     ] = None,
     games: Annotated[
         int | None,
         Option(
             min=1,
             max=MAX_GAMES,
-            help="How many to play. By default a run folder's or suite's own, or 1000.",
+            help="The number of games. Default: the run folder's or the suite's, or else 1000.",
         ),
     ] = None,
     seed: Annotated[
         str | None,
         Option(
             metavar="N|secret",
-            help="Fixes the deals and the policies' choices. By default a run folder's or suite's "
-            "own, or 0. `secret` draws one that no agent can guess, and gives it in the results.",
+            help="The seed of the deals and of the policies' random choices. Default: the run "
+            "folder's or the suite's, or else 0. `secret` picks a seed that no agent can guess, "
+            "and records it in the results.",
         ),
     ] = None,
     timeout: Annotated[
         float,
         Option(
             metavar="SECONDS",
-            help="The time for one decision, after which that game fails. `inf` is no limit.",
+            help="The time limit for one decision. A game that exceeds it counts as failed. "
+            "`inf` means no limit.",
         ),
     ] = DEFAULT_TIMEOUT,
     workers: Annotated[
         int | None,
-        Option(min=1, max=MAX_WORKERS, help="Processes to play in. By default one a core."),
+        Option(min=1, max=MAX_WORKERS, help="The number of processes. Default: one per core."),
     ] = None,
     ray: RayFlag = None,
     json: Annotated[
         Path | None,
-        Option(help="Also write the result to this file, which is new or an earlier result."),
+        Option(
+            help="Also write the result to this JSON file. An existing file is replaced only if "
+            "it is an earlier result."
+        ),
     ] = None,
     replays: Annotated[
-        bool, Option("--replays", help="Keep every game's replay, in --out.")
+        bool, Option("--replays", help="Save every game's replay in --out.")
     ] = False,
     retry_failed: Annotated[
-        bool, Option("--retry-failed", help="Play again the games in a suite's --out that failed.")
+        bool, Option("--retry-failed", help="With --suite, play the failed games in --out again.")
     ] = False,
 ) -> None:
     """Play seeded games and report who won them. The exit status is 1 if any game failed."""
@@ -138,9 +159,10 @@ def evaluate(
         games = games or run.evaluation.games
         chosen_seed = run.evaluation.seed if chosen_seed is None else chosen_seed
     number = secret_seed() if chosen_seed == "secret" else chosen_seed or 0
-    for caveat in match.caveats():  # Also imports what Ray must send, before it starts.
+    # This also imports the user's modules, which Ray must know of before it starts.
+    for caveat in match.caveats():
         ERR.print(f"Warning: {caveat}.")
-    _make_room(json, out, replays)
+    _prepare_outputs(json, out, replays)
     with announced_ray(ray, workers), sigterm_as_interrupt():
         try:
             count, processes = games or DEFAULT_GAMES, cores_or(workers)
@@ -149,9 +171,9 @@ def evaluate(
             if stop.report is None:
                 ERR.print("Stopped before any game had finished, so nothing is written.")
             else:
-                _deliver(stop.report, json, out)
+                _write_and_show(stop.report, json, out)
             raise Exit(INTERRUPTED) from None
-        _deliver(report, json, out)
+        _write_and_show(report, json, out)
     if report.summary.failed:
         raise Exit(1)
 
@@ -169,8 +191,8 @@ def _parse_seed(text: str | None) -> int | Literal["secret"] | None:
     )
 
 
-def _deliver(report: Report, json: Path | None, out: Path | None) -> None:
-    """A closed pipe does not cost the file, and a full disk does not cost the table."""
+def _write_and_show(report: Report, json: Path | None, out: Path | None) -> None:
+    """Write the JSON file and print the report. If one of them fails, the other is still done."""
     try:
         if json is not None:
             write_json(json, report.as_dict())
@@ -186,8 +208,8 @@ def _refuse_with_a_suite(**flags: object) -> None:
             raise ConfigError(f"--{flag} is for a single evaluation, not for a --suite")
 
 
-def _make_room(json: Path | None, out: Path | None, replays: bool) -> None:
-    """Find a bad path before the games are played, not after."""
+def _prepare_outputs(json: Path | None, out: Path | None, replays: bool) -> None:
+    """Check and create the output paths, so that a bad one is found before any game is played."""
     if replays != (out is not None):
         raise ConfigError("without a --suite, --replays and --out go together")
     if out is not None:

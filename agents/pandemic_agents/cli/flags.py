@@ -1,4 +1,4 @@
-"""What several commands take."""
+"""The flags that several commands share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ from pandemic_agents.distributed.workers import use_ray
 from pandemic_agents.output.console import OUT
 from pandemic_env.formats.spelling import counted
 
-INTERRUPTED: Final = 130
+INTERRUPTED: Final = 130  # the shell's exit status for Ctrl-C
 
 PositionFlag = Annotated[
     Path | None,
@@ -21,13 +21,15 @@ RayFlag = Annotated[
     str | None,
     Option(
         metavar="local|ADDRESS",
-        help="Play on Ray: a private one for this command, or the cluster at HOST:PORT.",
+        help="Play the games on Ray. `local` starts Ray on this machine for this command, and "
+        "HOST:PORT joins a cluster.",
     ),
 ]
 
 
 @contextmanager
 def announced_ray(address: str | None, workers: int | None) -> Iterator[None]:
+    """Like `use_ray`, but also print how many cores and nodes the cluster has."""
     with use_ray(address, workers) as cluster:
         if address and cluster:
             cores, nodes = counted(cluster.cores, "core"), counted(cluster.nodes, "node")

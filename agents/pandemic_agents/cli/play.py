@@ -27,22 +27,36 @@ from pandemic_env.policies import Policies
 
 def play(
     preset: Annotated[
-        str | None, Option(help="The set-up. By default a run folder's own, or else standard.")
+        str | None,
+        Option(
+            help="The set-up to play. Default: the one that a run folder was trained on, "
+            "or else standard."
+        ),
     ] = None,
     game: Annotated[
-        str | None, Option(help="board or dice. By default a run folder's own, or else board.")
+        str | None,
+        Option(
+            help="board or dice. Default: the game that a run folder was trained on, or else board."
+        ),
     ] = None,
     position: PositionFlag = None,
     settings: Annotated[
         list[str] | None,
-        Option("--set", metavar="OPTION=VALUE", help="Replace a game option; VALUE is YAML."),
+        Option(
+            "--set",
+            metavar="OPTION=VALUE",
+            help="Set a game option, as in players=2. VALUE is YAML. May be repeated.",
+        ),
     ] = None,
     agent: Annotated[
         str | None,
-        Option(help="The other players: planner (the default), human, or any of evaluate's."),
+        Option(
+            help="Who plays the other players: human, or any agent that `evaluate` takes. "
+            "Default: planner."
+        ),
     ] = None,
     opponent: Annotated[
-        str | None, Option(help="Who plays the other sides. By default planner.")
+        str | None, Option(help="Who plays the other sides. Default: planner.")
     ] = None,
     seat: Annotated[
         list[str] | None,
@@ -52,16 +66,23 @@ def play(
             "first seat.",
         ),
     ] = None,
-    seed: Annotated[int | None, Option(help="Fixes the deal. By default a new one.")] = None,
+    seed: Annotated[int | None, Option(help="The seed of the deal. Default: a random one.")] = None,
     windows: Annotated[
         str | None,
-        Option(metavar="key|all|off", help="When to ask you about Events. By default key."),
+        Option(
+            metavar="key|all|off",
+            help="When you are asked whether to play an Event: at the key moments, in all "
+            "windows, or in none. Default: key.",
+        ),
     ] = None,
     save: Annotated[
         Path | None,
-        Option(help="The new file to keep the game in. By default pandemic-N.json, or --resume's."),
+        Option(
+            help="A new file to save the game in. Default: pandemic-N.json, or the file given to "
+            "--resume."
+        ),
     ] = None,
-    resume: Annotated[Path | None, Option(help="Go on with a saved game.")] = None,
+    resume: Annotated[Path | None, Option(help="Continue the game saved in this file.")] = None,
 ) -> None:
     """Play a game in the terminal, beside or against agents. It is saved as you go."""
     mode = None if windows is None else window_mode(windows)
@@ -75,19 +96,20 @@ def play(
         )
     else:
         dealt, saved_seats = _reopen(resume)
-    sitters = arrange_seats(dealt.options, agent, opponent, seats, saved_seats)
-    agents = load_agents(dealt.rules.name, sitters)
+    agent_names = arrange_seats(dealt.options, agent, opponent, seats, saved_seats)
+    agents = load_agents(dealt.rules.name, agent_names)
     _warn_of_caveats(dealt, agents)
-    # A file with no seats, such as a puzzle from `Game.save`, isn't this command's to change.
+    # A file that records no seats, such as a puzzle from `Game.save`, is never overwritten.
     own_file = resume if resume and resume.is_file() and (saved_seats or dealt.result) else None
-    Session(dealt, sitters, agents, Saves(dealt, sitters, save, own_file), mode).run()
+    Session(dealt, agent_names, agents, Saves(dealt, agent_names, save, own_file), mode).run()
 
 
 def _warn_of_caveats(game: Game, agents: Policies) -> None:
     mix = Setup(None, {"game": game.rules.name} | game.options.as_dict()).resolve()
     for caveat in caveats(mix, agents):
         ERR.print(f"Warning: {caveat}.")
-        warnings.filterwarnings("ignore", re.escape(caveat))  # The agent may say it again in play.
+        # The agent may give the same warning again during the game.
+        warnings.filterwarnings("ignore", re.escape(caveat))
 
 
 def _reopen(path: Path) -> tuple[Game, dict[str, str] | None]:
@@ -98,9 +120,11 @@ def _reopen(path: Path) -> tuple[Game, dict[str, str] | None]:
         raise FileFormatError(f"{path} is damaged: {error}") from None
 
 
-def _choose_setup(sitters: list[str | None], preset: str | None, changes: dict[str, Any]) -> Setup:
-    """As in `evaluate`, the first run folder among the sitters gives the default set-up."""
-    runs = list(filter(None, map(run_folder_of, sitters)))
+def _choose_setup(
+    agent_names: list[str | None], preset: str | None, changes: dict[str, Any]
+) -> Setup:
+    """As in `evaluate`, the first run folder among the agents gives the default set-up."""
+    runs = list(filter(None, map(run_folder_of, agent_names)))
     trained = training_setup(runs)
     if runs and keeps(trained, preset, changes):
         OUT.print(f"The set-up comes from {runs[0]}. --preset chooses another.")

@@ -14,7 +14,7 @@ from pandemic_agents.suites.run import SuiteRun
 
 
 def by_name(agents: list[str]) -> dict[str, str]:
-    """`NAME=AGENT` gives an agent another name in the report."""
+    """The `--agent` values by their names in the report. `NAME=AGENT` chooses a name."""
     pairs = (
         split_assignment(text, "--agent")
         if "=" in text and not run_folder(text)

@@ -25,11 +25,15 @@ if TYPE_CHECKING:
 def train(
     config: Annotated[
         str | None,
-        Option(metavar="FILE", help="A YAML file, or a shipped config's name. By default default."),
+        Option(
+            metavar="FILE",
+            help="A YAML file, or the name of a shipped config. Without this flag, the config "
+            "called `default` is used.",
+        ),
     ] = None,
     out: Annotated[
         Path | None,
-        Option(metavar="DIR", help="The run's folder. By default a new one under runs/."),
+        Option(metavar="DIR", help="The run's folder. Default: a new one under runs/."),
     ] = None,
     preset: Annotated[
         str | None, Option(help="Replace the config's preset, and keep its options.")
@@ -40,15 +44,25 @@ def train(
     resume: Annotated[
         bool, Option("--resume", help="Continue the run in --out, or the latest under runs/.")
     ] = False,
-    device: Annotated[str | None, Option(help="cpu, cuda or cuda:N.")] = None,
+    device: Annotated[
+        str | None, Option(help="Where to train the network: cpu, cuda or cuda:N.")
+    ] = None,
     workers: Annotated[
         int | None,
-        Option(min=1, max=MAX_WORKERS, help="Processes that play games. By default the config's."),
+        Option(
+            min=1,
+            max=MAX_WORKERS,
+            help="The number of processes that play games. Default: the config's.",
+        ),
     ] = None,
     ray: RayFlag = None,
     settings: Annotated[
         list[str] | None,
-        Option("--set", metavar="KEY=VALUE", help="Replace a setting, as in ppo.minutes=20."),
+        Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="Replace a setting of the config, as in ppo.minutes=20. May be repeated.",
+        ),
     ] = None,
 ) -> None:
     """Train a network, and evaluate it on unseen games."""
@@ -68,7 +82,7 @@ def train(
         chosen = make_config(stored.model_dump(), changes)
     else:
         chosen = load_config(config or "default", changes)
-    kind = _kind_of_run(chosen)
+    kind = _run_class(chosen)
     if chosen.rllib and ray is None:
         ray = "local"
     with announced_ray(ray, min(chosen.workers, cpu_count()) if ray == "local" else None):
@@ -97,7 +111,7 @@ def train(
 
 
 def _resume_command(folder: Path, ray: str | None) -> str:
-    """`--ray` is the one flag that the run's stored config does not remember."""
+    """The command that resumes the run. It repeats `--ray`, which the config does not store."""
     return shell_command("train", "--resume", "--out", folder, *(["--ray", ray] if ray else []))
 
 
@@ -115,7 +129,7 @@ def _announce_if_unimproved(folder: Path) -> None:
 
 
 def _announce_changes(old: dict[str, Any], new: dict[str, Any], section: str = "") -> None:
-    """With `--config`, a resumed run loses its earlier `--set`s, which should not pass unseen."""
+    """Print each changed setting, since resuming with `--config` drops earlier `--set` values."""
     for key in sorted(old.keys() | new.keys()):
         before, after = old.get(key, "not set"), new.get(key, "not set")
         if isinstance(before, dict) and isinstance(after, dict):
@@ -124,7 +138,7 @@ def _announce_changes(old: dict[str, Any], new: dict[str, Any], section: str = "
             OUT.print(f"{section}{key} was {before}, and is now {after}")
 
 
-def _kind_of_run(config: Config) -> "type[Run | League]":
+def _run_class(config: Config) -> "type[Run | League]":
     if config.rllib:
         with needs_extra("train", "ray"):
             from pandemic_agents.training.rllib.run import RllibRun

@@ -1,1 +1,1 @@
-"""Spreading independent jobs over processes, or over Ray."""
+"""Running independent jobs in several processes, or on Ray."""

@@ -1,4 +1,4 @@
-"""Independent jobs spread over processes, or over Ray."""
+"""Running independent jobs in a pool of processes, or on Ray."""
 
 import signal
 import threading
@@ -25,9 +25,10 @@ _cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 
 
 def spread(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
-    """Start the jobs, and give their outcomes in order.
+    """Call `work` on each job in parallel, and yield the results in the order of the jobs.
 
-    They go to Ray if one is in use, and else to `workers` processes, where one means this one.
+    Inside `use_ray` the jobs run on Ray. Otherwise they run in `workers` processes, or in this
+    process if `workers` is 1.
     """
     check_workers(workers)
     if cluster := _cluster.get():
@@ -38,7 +39,7 @@ def spread(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) ->
         pool = Parallel(
             min(workers, len(jobs)), return_as="generator", batch_size=1, max_nbytes=None
         )
-    with _reporting_deaths():  # One can die before the last job is handed out.
+    with _reporting_deaths():  # A worker can die before the last job has been submitted.
         return _collect(pool(delayed(work)(job) for job in jobs))
 
 
@@ -57,10 +58,31 @@ def _reporting_deaths() -> Iterator[None]:
 
 @contextmanager
 def use_ray(address: str | None, workers: int | None = None) -> Iterator["Cluster | None"]:
-    """Within the block, evaluations and imitation play their games on Ray. None changes nothing.
+    """A context manager within which evaluations and imitation play their games on Ray.
 
-    `local` starts a private Ray, and stops it afterwards. `HOST:PORT` or `auto` joins a cluster.
-    `workers` is the most cores to use: by default, all that the machine or the cluster has.
+    It needs the `ray` extra.
+
+    Args:
+        address: `"local"` starts Ray on this machine, and stops it when the block ends.
+            `"HOST:PORT"` joins that cluster, and `"auto"` joins one that is already running here.
+            None changes nothing, so that a script can make Ray optional.
+        workers: The most cores to use. By default, all that the machine or the cluster has.
+
+    Yields:
+        The cluster in use, with its numbers of `cores` and `nodes`, or None if there is none.
+
+    Raises:
+        ClusterError: Ray cannot be started, or no cluster answers at the address.
+        AgentError: Ray is not installed.
+        OptionError: `workers` is not from 1 to 512.
+
+    Example:
+        >>> from pandemic_agents import evaluate, use_ray
+        >>> address = None  # or "local", or "HOST:PORT"
+        >>> with use_ray(address):
+        ...     rows = evaluate("random", "introductory", games=2)
+        >>> len(rows)
+        2
     """
     if address is None:
         yield _cluster.get()
@@ -82,6 +104,7 @@ def use_ray(address: str | None, workers: int | None = None) -> Iterator["Cluste
 
 @contextmanager
 def jobs_go_to(cluster: "Cluster | None") -> Iterator[None]:
+    """Within the block, `spread` runs its jobs on this cluster, or without Ray if it is None."""
     token = _cluster.set(cluster)
     try:
         yield
@@ -90,6 +113,7 @@ def jobs_go_to(cluster: "Cluster | None") -> Iterator[None]:
 
 
 def cores_or(workers: int | None) -> int:
+    """The number of workers that was asked for, or else one for each core."""
     return workers or min(int(cpu_count()), MAX_WORKERS)
 
 
@@ -103,7 +127,7 @@ def check_workers(workers: int) -> None:
 
 
 def ignore_ctrl_c() -> None:
-    """The terminal signals every process, and only the parent knows what to save."""
+    """Make a worker ignore Ctrl-C, which reaches every process, and leave it to the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 

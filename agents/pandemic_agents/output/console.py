@@ -1,4 +1,4 @@
-"""The terminal."""
+"""Printing to the terminal."""
 
 import shlex
 from collections.abc import Callable, Iterator
@@ -21,9 +21,9 @@ def shell_command(*words: object) -> str:
 
 @contextmanager
 def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each number of newly played games."""
+    """Show a progress bar. Yields a function that advances it by a number of games."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*columns, console=ERR, transient=True, speed_estimate_period=600)
-    # Not `disable`, with which older releases of rich still print an empty line.
+    # Rich's `disable` is not used, since older releases still print an empty line with it.
     with bar if ERR.is_terminal else nullcontext():
         yield partial(bar.advance, bar.add_task("Evaluating", total=games))

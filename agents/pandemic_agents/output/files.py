@@ -1,4 +1,4 @@
-"""Files that a flag names for output. Only an earlier result of the same kind is replaced."""
+"""Checking the output file that a flag names. Only an earlier result of its kind is replaced."""
 
 import os
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import Final
 from pandemic_agents.errors import ConfigError
 from pandemic_env.formats.files import is_stream
 
-# More than any result that we write.
+# No result of ours is this large, so a larger file is refused without being read.
 MAX_RESULT_BYTES: Final = 1_000_000_000
 
 

@@ -1,4 +1,4 @@
-"""Folders that a command writes: none is overwritten unasked, or written by two at once."""
+"""Output folders: a command never overwrites one in use, and two never write to the same one."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -15,9 +15,10 @@ LOCK_FILE: Final = ".lock"
 def require_unused(
     folder: Path, advice: str = "choose another --out", leftovers: Collection[Path] = ()
 ) -> None:
-    """Refuse a file, and a folder that holds anything but `leftovers` and hidden files.
+    """Raise `RunError` unless the folder is new, or holds only `leftovers` and hidden files.
 
-    Hidden files, such as .gitignore, are never touched. The exception is our lock, which is empty.
+    Hidden files, such as .gitignore, are allowed because no command touches them. The exception is
+    the lock file: ours is empty, so one with content belongs to someone else.
     """
     found = [path for path in folder.glob("*") if path not in leftovers]
     lock = folder / LOCK_FILE
@@ -31,7 +32,7 @@ def require_unused(
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system lifts the lock when the process ends, however it ends."""
+    """Lock a folder for writing. The system releases the lock even if the process is killed."""
     try:
         held = FileLock(folder / LOCK_FILE, timeout=0).acquire()
     except Timeout:

@@ -1,4 +1,4 @@
-"""The check of a script's output flag, made before the script does any work."""
+"""Checking the output file of a script in `benchmarks/` or `tools/`, before it does any work."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +10,7 @@ from pandemic_agents.output.files import prepare_output
 
 
 def check_output(path: Path, flag: str, kind: str, is_ours: Callable[[bytes], object]) -> None:
-    """`prepare_output`, with a refusal shown as Typer shows any other bad flag."""
+    """Call `prepare_output`, and report a refusal as Typer reports any other bad flag."""
     try:
         prepare_output(path, flag, kind, is_ours)
     except ConfigError as error:

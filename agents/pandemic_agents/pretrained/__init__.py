@@ -9,5 +9,5 @@ FOLDERS: Final = {side: Path(__file__).parent / side for side in ("players", "bi
 
 
 def folder_for(side: str) -> Path:
-    """The players' network also plays for any team."""
+    """The folder of a side's network. Teams use the players' network."""
     return FOLDERS[policy_side(side)]

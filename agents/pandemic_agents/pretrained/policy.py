@@ -1,4 +1,4 @@
-"""The baseline called `pretrained`, which hands each seat to the shipped network of its side."""
+"""The baseline called `pretrained`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from pandemic_env import Options, View, give_caveat
 
 
 class Pretrained:
+    """A policy that plays each seat with the shipped network of that seat's side."""
+
     def __init__(self) -> None:
         self._players = TrainedPolicy(folder_for("players"), "pretrained")
         self._bioterrorist = TrainedPolicy(folder_for("bioterrorist"), "pretrained")
@@ -26,9 +28,12 @@ class Pretrained:
         self, observations: NDArray[np.uint8], masks: NDArray[np.int8]
     ) -> NDArray[np.int64]:
         self._players.check_size(observations)
-        his = self.layout.split(observations)["is_bioterrorist"].ravel() > 0
+        is_bioterrorist = self.layout.split(observations)["is_bioterrorist"].ravel() > 0
         actions = np.zeros(len(masks), np.int64)
-        for network, rows in ((self._players, ~his), (self._bioterrorist, his)):
+        for network, rows in (
+            (self._players, ~is_bioterrorist),
+            (self._bioterrorist, is_bioterrorist),
+        ):
             if rows.any():
                 actions[rows] = network.act_batch(observations[rows], masks[rows])
         return actions

@@ -1,4 +1,4 @@
-"""Which code played a game."""
+"""Identifying the version of our code that played a game."""
 
 import hashlib
 import platform
@@ -17,7 +17,7 @@ LIBRARIES: Final = ("pandemic-env", "numpy", "scipy", "torch")
 
 @cache
 def fingerprint() -> str:
-    """A digest of our code and data. With other rules or weights, the games may differ."""
+    """A digest of our code and data. If it changes, the same seeds may give different games."""
     digest = hashlib.sha256()
     for root in (Path(pandemic_env.__path__[0]), Path(__file__).parents[1]):
         for path in sorted(root.rglob("*")):
@@ -27,7 +27,7 @@ def fingerprint() -> str:
 
 
 def versions(games: Iterable[str]) -> dict[str, Any]:
-    """What a result records of the software."""
+    """The versions of the libraries, sources and layouts, as results record them."""
     return {
         **{name: found.version for name in LIBRARIES for found in distributions(name=name)},
         "python": platform.python_version(),

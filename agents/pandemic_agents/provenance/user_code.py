@@ -18,7 +18,7 @@ def is_our_module(name: str) -> bool:
 
 
 def file_of(module: object) -> str | None:
-    """Asks for no attribute, since that would load a module that is imported lazily."""
+    """A module's file. It is read statically, since `getattr` would load a lazy module."""
     file = inspect.getattr_static(module, "__file__", None)
     return file if isinstance(file, str) else None
 

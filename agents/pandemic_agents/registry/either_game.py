@@ -1,4 +1,4 @@
-"""The baseline called `heuristic`, which hands each view to the heuristic of its game."""
+"""The baseline called `heuristic`."""
 
 from pandemic_agents.dice_heuristic import DiceHeuristic
 from pandemic_agents.heuristic import Heuristic
@@ -7,6 +7,8 @@ from pandemic_env.policies import Policy
 
 
 class EitherHeuristic:
+    """A policy that passes each view to the board game's heuristic or to the dice game's."""
+
     def __init__(self) -> None:
         self._by_game: dict[str, Policy] = {"board": Heuristic(), "dice": DiceHeuristic()}
 

@@ -1,4 +1,4 @@
-"""Policies by name."""
+"""Loading a policy from an agent's name."""
 
 import inspect
 import os
@@ -24,7 +24,33 @@ from pandemic_env.policies import Policy
 
 
 def load(name: str | os.PathLike[str]) -> Policy:
-    """The policy called `name`: a baseline, `planner@NODES`, a run folder, or `module:callable`."""
+    """Load an agent as a policy, which is a callable from a view to an action id.
+
+    Args:
+        name: One of these:
+
+            - a baseline: `"random"`, `"heuristic"`, `"planner"` or `"pretrained"`;
+            - the planner with a budget of nodes, such as `"planner@10k"`;
+            - the path of a training run's folder, for its best network;
+            - `"module:callable"`, which is imported. A class is called with no arguments.
+
+    Returns:
+        The policy.
+
+    Raises:
+        AgentError: The name is unknown, the import fails or gives no policy, or the agent is a
+            network and the `train` extra is not installed.
+        RunError: The folder holds no run, or a damaged one.
+
+    Example:
+        >>> from pandemic_agents import load
+        >>> from pandemic_env import Game
+        >>> policy = load("heuristic")
+        >>> game = Game.new("introductory", players=2, seed=0)
+        >>> view = game.view(game.agent)
+        >>> policy(view) in view.legal_actions()
+        True
+    """
     if folder := run_folder(name):
         with needs_extra("train"):
             from pandemic_agents.networks.policy import TrainedPolicy
@@ -36,7 +62,7 @@ def load(name: str | os.PathLike[str]) -> Policy:
         return _planner_with(budgeted[1])
     file = text.rpartition(":")[0]
     if (file or text).endswith(".py") or (file and Path(f"{file}.py").is_file()):
-        raise AgentError(_not_a_file(text))
+        raise AgentError(_file_instead_of_module_message(text))
     if Path(text).name != text or Path(text).is_file():
         raise AgentError(f"there is no run folder at {text}")
     baseline = lookup(text, tuple(BASELINES), "agent", error=AgentError)
@@ -45,6 +71,7 @@ def load(name: str | os.PathLike[str]) -> Policy:
 
 
 def as_policy(agent: Agent) -> Policy:
+    """The policy of an agent that is given either by name or as a policy."""
     if not isinstance(agent, str | os.PathLike):
         return _checked(agent, "the agent")
     return load(agent) if run_folder(agent) else _load_once(os.fspath(agent))
@@ -52,17 +79,17 @@ def as_policy(agent: Agent) -> Policy:
 
 @cache
 def _load_once(name: str) -> Policy:
-    """Making a policy may load a large model, and each job of an evaluation asks for it."""
+    """`load`, cached: every job of an evaluation needs the policy, which may be a large model."""
     return load(name)
 
 
 def portable(agent: Agent) -> Agent:
-    """The agent in a form that needs none of this machine's files: a run folder is read now."""
+    """The agent in a form that can be sent to another machine: a run folder is loaded now."""
     return as_policy(agent) if run_folder(agent) else agent
 
 
 def is_users(agent: Agent) -> bool:
-    """Whether playing it runs the user's code, and not only ours."""
+    """Whether playing this agent runs any of the user's code."""
     if isinstance(agent, str | os.PathLike):
         return is_import_path(os.fspath(agent))
     return isinstance(agent, TextPolicy) or not is_our_module(type(agent).__module__)
@@ -87,12 +114,12 @@ def _import_policy(path: str) -> Policy:
         ) from error
     except Exception as error:
         if isinstance(error, ModuleNotFoundError) and path.partition(":")[0].endswith(".py"):
-            raise AgentError(_not_a_file(path)) from error
+            raise AgentError(_file_instead_of_module_message(path)) from error
         raise AgentError(f"cannot load {path}: {type(error).__name__}: {error}") from error
     return _checked(policy, path)
 
 
-def _not_a_file(text: str) -> str:
+def _file_instead_of_module_message(text: str) -> str:
     file, _, name = text.rpartition(":") if ":" in text else (text, "", "policy")
     path = Path(file)
     message = f"{text} names a file, but a policy is named by its module: write {path.stem}:{name}"
@@ -117,12 +144,13 @@ def _checked(policy: object, name: str) -> Policy:
 
 
 def game_of(policy: Policy) -> str | None:
-    """The one game that a policy can play, if it has a `layout` to say so, as a network does."""
+    """The game that a policy is limited to, if it has a `layout` as networks do, or else None."""
     layout = getattr(policy, "layout", None)
     return layout.game if isinstance(layout, Layout) else None
 
 
 def policy_for(game: str, agent: Agent) -> Policy:
+    """The agent's policy, after checking that it can play this game."""
     policy = as_policy(agent)
     if (own := game_of(policy)) not in (None, game):
         name = getattr(policy, "name", "this policy") if agent is policy else agent

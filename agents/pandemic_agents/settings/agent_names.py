@@ -1,4 +1,4 @@
-"""What an agent's name stands for, found without loading it."""
+"""Telling what kind of agent a name stands for, without loading it."""
 
 import os
 import re
@@ -20,7 +20,10 @@ Agent = Policy | str | os.PathLike[str]
 
 
 def run_folder(agent: Agent) -> Path | None:
-    """The folder that `agent` names, if any. A baseline's name wins: `./random` is a folder."""
+    """The folder that `agent` names, if any.
+
+    A baseline's name always means the baseline. For a folder called `random`, write `./random`.
+    """
     if not isinstance(agent, str | os.PathLike):
         return None
     if isinstance(agent, str) and agent.isalpha() and normalise(agent) in BASELINES:
@@ -29,7 +32,7 @@ def run_folder(agent: Agent) -> Path | None:
 
 
 def usual_name(name: str) -> str:
-    """A baseline has one name in results, however it was typed."""
+    """The name to show in results: a baseline's in lower case, and any other as it was typed."""
     is_baseline = BUDGETED.fullmatch(name) or (name.isalpha() and normalise(name) in BASELINES)
     return name.lower() if is_baseline else name
 

@@ -1,4 +1,4 @@
-"""YAML as people write it, in files and in `--set KEY=VALUE`."""
+"""Reading settings from YAML files and from `--set KEY=VALUE`."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -25,9 +25,10 @@ Value = TypeVar("Value")
 
 
 def read_settings(source: str | os.PathLike[str], shipped: Path, kind: str) -> Any:
-    """The content of a YAML file, or else of the one of that name in `shipped`.
+    """Read a YAML file, given its path or the name of one in the folder `shipped`.
 
-    Where a config, or a scenario of a suite, names a position's file, the position replaces it.
+    Where a config or a suite's scenario names a position file, that file is read too, and its
+    content replaces the name.
     """
     file = _find(os.fspath(source), shipped, kind)
     if (data := read_yaml(file, ConfigError)) is None:
@@ -47,7 +48,7 @@ def _read_positions(data: Any, file: Path) -> None:
 
 
 def _position_named_in(file: Path, name: str) -> Mapping[str, Any] | None:
-    """A relative path is looked for beside `file`, and then in the working directory."""
+    """Read a position file. A relative path is tried beside `file`, then in the working folder."""
     places = (file.parent / name, Path(name))
     try:
         return read_position(next(filter(os.path.exists, places), places[0]))
@@ -134,7 +135,10 @@ def _key_path(key: str) -> tuple[str, ...]:
 
 
 def _changed_by(path: tuple[str, ...], value: Any) -> list[tuple[str, ...]]:
-    """`ppo={epochs: 2}` changes only `ppo.epochs`, and `options.players` is `players`."""
+    """The keys that an assignment sets.
+
+    `ppo={epochs: 2}` sets only `ppo.epochs`, and `options.players` is the same key as `players`.
+    """
     is_section = len(path) == 1 and path[0] != "position" and not is_option(path[0])
     paths = [path]
     if is_section and isinstance(value, dict) and value:
@@ -159,7 +163,7 @@ def parse_seats(texts: Iterable[str] | None) -> dict[str, str]:
 
 
 def normalise_keys(mapping: object, origin: str) -> dict[str, Any]:
-    """The mapping with lower snake case keys, none of which may then coincide."""
+    """The mapping with its keys in lower snake case. Keys that become equal are an error."""
     if not isinstance(mapping, Mapping):
         raise ConfigError(f"{origin} must hold `key: value` pairs")
     clean: dict[str, Any] = {}
@@ -172,6 +176,7 @@ def normalise_keys(mapping: object, origin: str) -> dict[str, Any]:
 
 
 def each_once(pairs: Iterable[tuple[str, Value]], origin: str) -> dict[str, Value]:
+    """A dict of the pairs. A name that is given twice is an error."""
     named: dict[str, Value] = {}
     for name, value in pairs:
         if name in named:

@@ -1,4 +1,4 @@
-"""A game as a user describes it, in a command, a config or a suite."""
+"""A game's set-up as a user gives it in a command, a config or a suite."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ MAX_GAMES: Final = 10_000_000
 
 @dataclass(frozen=True)
 class Setup:
-    """A game as the user described it, so that a later option can still replace part of it."""
+    """A preset, options and a position, kept unresolved so that later settings can change them."""
 
     preset: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -27,22 +27,25 @@ class Setup:
         return choose_game(self.options)[0]
 
     def resolve(self) -> Mixture[Options]:
+        """Check the set-up, and return the options that its games are sampled from."""
         rules, options = choose_game(self.options)
         position = None if self.position is None else rules.parse(self.position)
         mix = rules.resolve_mix(self.preset, options, position)
         if position is not None:
-            Game.start(mix.draw(0).options, 0, position)  # Finds its faults before a worker does.
+            # Start a game now, so that a bad position is reported before any worker starts.
+            Game.start(mix.draw(0).options, 0, position)
         return mix
 
     def portable(self) -> "Setup":
-        """The same games with every option spelt out, and so a components file's values."""
+        """The same set-up with every option written out, so that it needs no components file."""
         return Setup(None, self.resolve().as_dict(), self.position)
 
 
 def choose_setup(trained: Setup, preset: str | None, settings: Mapping[str, Any]) -> Setup:
-    """Apply a user's preset and settings, which are options and perhaps a `position`.
+    """Apply a user's preset and settings to `trained`, the set-up that a run was trained on.
 
-    Another preset or position keeps only the game of `trained`. Another game keeps nothing.
+    The settings are game options, and perhaps a `position`. A new preset or position drops the
+    options of `trained`, but keeps its game (board or dice). A different game drops everything.
     """
     rules, others = choose_game({"game": trained.rules.name, **settings})
     setup = trained if keeps(trained, preset, settings) else Setup(preset, {"game": rules.name})

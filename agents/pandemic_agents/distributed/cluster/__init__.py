@@ -1,1 +1,1 @@
-"""Running jobs on Ray. Only `workers.use_ray` imports this package, and so Ray."""
+"""Running jobs on Ray. Only `workers.use_ray` imports this package, so Ray stays optional."""

@@ -1,4 +1,4 @@
-"""Finding out at once that an address leads to no cluster, which takes Ray many minutes."""
+"""A quick check that a Ray cluster answers at an address. Ray itself takes minutes to give up."""
 
 import os
 import socket
@@ -8,16 +8,18 @@ from urllib.parse import urlsplit
 from pandemic_agents.errors import ClusterError
 
 SECONDS_TO_ANSWER: Final = 4.0
-# Ray's head speaks gRPC, and so answers the greeting of HTTP/2 with a frame of settings.
-GREETING: Final = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
+# Ray's head node is a gRPC server, so it answers HTTP/2's connection preface with a SETTINGS frame.
+HTTP2_PREFACE: Final = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
 SETTINGS_FRAME: Final = b"\x04"
 
 
 def reachable(address: str) -> str:
-    """The address, once a cluster's head has answered there."""
+    """Return the address if a cluster's head node answers there, or else raise `ClusterError`."""
     try:
         with socket.create_connection(_host_and_port(address), SECONDS_TO_ANSWER) as connection:
-            if os.environ.get("RAY_USE_TLS", "0").lower() in ("1", "true") or _greets(connection):
+            if os.environ.get("RAY_USE_TLS", "0").lower() in ("1", "true") or _speaks_http2(
+                connection
+            ):
                 return address
         reason = "something else is listening there"
     except TimeoutError:
@@ -39,7 +41,7 @@ def _host_and_port(address: str) -> tuple[str, int]:
     )
 
 
-def _greets(connection: socket.socket) -> bool:
-    connection.sendall(GREETING)
+def _speaks_http2(connection: socket.socket) -> bool:
+    connection.sendall(HTTP2_PREFACE)
     with connection.makefile("rb") as answer:
         return answer.read(4)[3:] == SETTINGS_FRAME

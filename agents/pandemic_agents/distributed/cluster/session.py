@@ -32,24 +32,33 @@ QUIET: Final = {
 
 @contextmanager
 def private_ray(cores: int) -> Iterator[None]:
-    """A Ray on this machine alone, whose processes and files go when the block ends."""
+    """Start Ray on this machine only. Its processes and files are removed when the block ends."""
     # Ray's sockets lie in this folder, and the path of a socket must be short.
     parent = os.environ.get("RAY_TMPDIR", "/tmp" if os.name == "posix" else None)
-    # An accelerator whose count is given is not looked for.
-    none = dict.fromkeys(accelerators.get_all_accelerator_resource_names() - {"GPU"}, 0)
+    # Giving a count of 0 for each kind of accelerator stops Ray from probing for it.
+    no_accelerators = dict.fromkeys(accelerators.get_all_accelerator_resource_names() - {"GPU"}, 0)
     with TemporaryDirectory(prefix="ray-", dir=parent, ignore_cleanup_errors=True) as folder:
-        settings = {"num_cpus": cores, "num_gpus": 0, "resources": none, "_temp_dir": folder}
+        settings = {
+            "num_cpus": cores,
+            "num_gpus": 0,
+            "resources": no_accelerators,
+            "_temp_dir": folder,
+        }
         with _connected("local", include_dashboard=False, **settings):
             yield
 
 
 @contextmanager
 def joined_ray(address: str) -> Iterator[None]:
-    """A connection to a running cluster. `auto` is this program's, or else this machine's."""
+    """Connect to a running cluster.
+
+    `auto` uses this program's connection if it has one, and otherwise finds a cluster on this
+    machine.
+    """
     if address == "auto" and ray.is_initialized():
         yield
         return
-    address = reachable(_found_here() if address == "auto" else address)
+    address = reachable(_local_cluster_address() if address == "auto" else address)
     if not services.find_node_ids():
         raise ClusterError(
             f"this machine is not a node of the cluster at {address}: run the command on one, "
@@ -60,7 +69,7 @@ def joined_ray(address: str) -> Iterator[None]:
         yield
 
 
-def _found_here() -> str:
+def _local_cluster_address() -> str:
     try:
         return str(services.get_ray_address_from_environment("auto", None))
     except ConnectionError:
@@ -77,7 +86,7 @@ def _connected(address: str, **settings: Any) -> Iterator[None]:
             stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
         stack.callback(ray.shutdown, wait_for_processes=True)
         try:
-            with _keeping_to_itself():
+            with _no_outside_connections():
                 ray.init(address, logging_level=logging.ERROR, **settings)
         except Exception as error:
             what = "start Ray" if address == "local" else f"join the Ray cluster at {address}"
@@ -87,8 +96,8 @@ def _connected(address: str, **settings: Any) -> Iterator[None]:
 
 
 @contextmanager
-def _keeping_to_itself() -> Iterator[None]:
-    """The settings under which Ray starts. Its processes inherit the environment."""
+def _no_outside_connections() -> Iterator[None]:
+    """Settings that stop Ray from contacting other hosts. Its processes inherit the environment."""
     with (
         patch.dict(os.environ, QUIET, PYTHONPATH=os.pathsep.join(sys.path)),
         # Under `uv run`, Ray would upload the working directory and install the project anew.

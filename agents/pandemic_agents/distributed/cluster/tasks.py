@@ -14,13 +14,14 @@ from pandemic_agents.provenance.fingerprint import fingerprint
 from pandemic_env.errors import PandemicError
 
 RETRIES: Final = 3
-# Enough to keep a large cluster busy, while bounding the outcomes that wait their turn.
+# How many jobs are submitted at once: enough to keep a large cluster busy, but few enough to bound
+# the memory of results that arrive out of order.
 JOBS_AHEAD_A_CORE: Final = 8
 LEAST_JOBS_AHEAD: Final = 64
 
 
 class Cluster:
-    """The Ray that this process is connected to. `limit` is how many jobs may run at once."""
+    """The Ray cluster that this process is connected to. At most `limit` jobs run at once."""
 
     def __init__(self, limit: int | None = None) -> None:
         self._limit = limit
@@ -36,18 +37,18 @@ class Cluster:
         return min(cores, self._limit or cores)
 
     def spread(self, work: Callable[[Any], Any], jobs: Sequence[Any]) -> Iterator[Any]:
-        """Start the jobs, and give their outcomes in order. `work` is sent once to each node.
+        """Start the jobs, and yield their results in order. `work` is sent once to each node.
 
-        Ray runs a job again if its worker or node dies, and keeps one outcome for it.
+        Ray runs a job again if its worker or node dies, and keeps only one result for it.
         """
-        shared = ray.put(_packed(work))
+        shared = ray.put(_pickled(work))
         starting = (self._task.remote(fingerprint(), shared, job) for job in jobs)
         return _outcomes(deque(islice(starting, self._jobs_ahead())), starting)
 
     def as_finished(self, tasks: Sequence[tuple[Callable[[Any], Any], Any]]) -> Iterator[Any]:
-        """Like `spread`, but each job has its own work, and outcomes come as they are ready."""
+        """Like `spread`, but each job has its own function, and results come as they are ready."""
         works = {id(work): work for work, _ in tasks}
-        shared = {key: ray.put(_packed(work)) for key, work in works.items()}
+        shared = {key: ray.put(_pickled(work)) for key, work in works.items()}
         starting = (self._task.remote(fingerprint(), shared[id(work)], job) for work, job in tasks)
         running = list(islice(starting, self._jobs_ahead()))
         while running:
@@ -62,9 +63,11 @@ class Cluster:
 
 
 def _outcomes(running: deque[Any], starting: Iterator[Any]) -> Iterator[Any]:
-    """Jobs left over when the caller stops run out, or end when this process leaves the Ray.
+    """Yield the results in order, and submit a new job for each one that finishes.
 
-    They are not cancelled: Ray can abort the whole process if a task ends as it is cancelled.
+    If the caller stops early, the jobs already submitted run until they finish or this process
+    disconnects. They are not cancelled, because Ray can abort the whole process if a task ends just
+    as it is cancelled.
     """
     while running:
         outcome = _outcome_of(running.popleft())
@@ -86,7 +89,7 @@ def _outcome_of(task: Any) -> Any:
 
 
 def explain(error: BaseException) -> str:
-    """One line from Ray's account of a failure, which holds whole tracebacks."""
+    """Summarise a Ray error, which holds whole tracebacks, in one line."""
     lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
     if missing := next((line for line in lines if "No module named" in line), None):
         return f"{missing}. Every node needs the same install as this machine"
@@ -97,14 +100,14 @@ def explain(error: BaseException) -> str:
     )
 
 
-def _packed(work: Callable[[Any], Any]) -> bytes:
+def _pickled(work: Callable[[Any], Any]) -> bytes:
     try:
-        packed: bytes = ray.cloudpickle.dumps(work)
+        pickled: bytes = ray.cloudpickle.dumps(work)
     except (pickle.PicklingError, TypeError) as error:
         raise AgentError(
             f"a policy cannot be sent to the workers ({error}): name it as module:callable"
         ) from error
-    return packed
+    return pickled
 
 
 def _run(sources: str, work: bytes, job: Any) -> Any:
