@@ -34,7 +34,9 @@ def main(
     players: Annotated[Path, typer.Option(help="The players' run.")] = Path(
         "runs/against_bioterrorist"
     ),
-    bioterrorist: Annotated[Path, typer.Option(help="His run.")] = Path("runs/bioterrorist"),
+    bioterrorist: Annotated[Path, typer.Option(help="The Bio-Terrorist's run.")] = Path(
+        "runs/bioterrorist"
+    ),
     games: Annotated[int, typer.Option(min=2, help="Games for each pairing.")] = 1000,
     seed: int = 0,
     workers: int = cpu_count(),
@@ -71,7 +73,7 @@ def print_outcomes(results: Results) -> None:
 
 
 def print_differences(results: Results) -> None:
-    print_header("Trained side", "Opponent", "Its wins less random's, in points", "Beats random")
+    print_header("Trained side", "Opponent", "Trained − random, in points", "Beats random")
     for side, opponent in product(SIDES, KINDS):
         trained, random = (
             results[(kind, opponent) if side == "players" else (opponent, kind)]

@@ -38,7 +38,7 @@ def rate_coverage(rng: Generator, samples: int, games: int, rate: float) -> floa
 def paired_coverage(
     rng: Generator, samples: int, games: int, rates: tuple[float, float], shared_luck: float
 ) -> float:
-    """In a share `shared_luck` of the deals, one draw decides both agents' games."""
+    """In a fraction `shared_luck` of the deals, one random number decides both agents' games."""
     ours, theirs = _luck(rng, (2, samples, games), shared_luck)
     differences = (ours < rates[0]).astype(int) - (theirs < rates[1])
     return _coverage(paired_estimate(differences), rates[0] - rates[1])
@@ -72,7 +72,7 @@ def mean_coverage(rng: Generator, samples: int, seeds: int, rate: float, games: 
 
 
 def _luck(rng: Generator, shape: tuple[int, ...], shared: float) -> np.ndarray:
-    """Uniform draws, of which a share are the same all along the first axis."""
+    """Uniform random numbers, of which a fraction are the same all along the first axis."""
     draws = rng.random(shape, dtype=np.float32)
     return np.where(rng.random(shape[1:], dtype=np.float32) < shared, draws[0], draws)
 
@@ -114,7 +114,7 @@ def mean_cases(rng: Generator, samples: int) -> Cases:
 
 
 def main(
-    samples: Annotated[int, typer.Option(min=100, help="Simulated results a case.")] = 4000,
+    samples: Annotated[int, typer.Option(min=100, help="Simulated results for each case.")] = 4000,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Print a Markdown table of each interval's coverage over its cases."""

@@ -1,4 +1,4 @@
-"""A league's last generation beside its first, against opponents that it never trained with.
+"""Compares a league's last generation with its first, against opponents that it never trained with.
 
 python benchmarks/league_gain.py runs/league --side players --opponent pretrained
 """
@@ -25,7 +25,7 @@ def main(
     seed: int = 0,
     workers: int = 1,
 ) -> None:
-    """Print a row for each opponent. Both generations meet the same deals."""
+    """Print a row for each opponent. Both generations play the same deals."""
     league = League(folder, read_league(folder).config)
     if (league.config.opponent or "random") in opponent:
         raise typer.BadParameter("the league trained against that opponent")

@@ -1,4 +1,4 @@
-"""What a batch costs in memory, whether that grows, and how long the import takes.
+"""Measures a batch's memory, whether it grows over time, and how long the import takes.
 
 python benchmarks/memory.py [--steps N]
 
@@ -31,7 +31,7 @@ def resident_kb() -> float:
 
 
 def steps(size: int) -> Any:
-    """Keeps each step's arrays until the next step's have been made, as a learner does."""
+    """Step a batch for ever, holding each step's arrays during the next one, as a learner does."""
     batch, generator = pandemic_env.Batch(size=size, seed=0), np.random.default_rng(0)
     arrays = batch.reset()
     while True:
@@ -40,36 +40,36 @@ def steps(size: int) -> Any:
 
 
 def cost_of_a_game(size: int) -> tuple[float, float]:
-    """Its kilobytes at the most, and its microseconds a step."""
+    """The peak resident kilobytes and the microseconds per step, for one game of a batch."""
     next(steps(1))
-    before, path, most = resident_kb(), steps(size), 0.0
+    before, workload, most = resident_kb(), steps(size), 0.0
     for _ in range(SETTLING_STEPS):
-        next(path)
+        next(workload)
         most = max(most, resident_kb())
-    return (most - before) / size, 1e6 / rate(path, 2)
+    return (most - before) / size, 1e6 / rate(workload, 2)
 
 
 def allocated_for_a_game(size: int) -> float:
-    """Its kilobytes at the peak, which is in mid-step, with the old arrays and the new."""
+    """The peak allocated kilobytes per game, when both the old and the new arrays exist."""
     next(steps(1))
     tracemalloc.start()
-    path = steps(size)
+    workload = steps(size)
     for _ in range(SETTLING_STEPS):
-        next(path)
+        next(workload)
     return tracemalloc.get_traced_memory()[1] / 1024 / size
 
 
 def growth(total: int, size: int = 256) -> list[float]:
-    """Kilobytes after each tenth of the steps."""
-    path, sizes = steps(size), []
+    """The resident kilobytes after each tenth of the steps."""
+    workload, sizes = steps(size), []
     for _ in range(10):
         for _ in range(-(-total // (10 * size))):
-            next(path)
+            next(workload)
         sizes.append(resident_kb())
     return sizes
 
 
-def apart(work: Callable[[Any], Any], argument: object) -> Any:
+def in_new_process(work: Callable[[Any], Any], argument: object) -> Any:
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(work, (argument,))
 
@@ -80,17 +80,19 @@ def seconds_of(code: str) -> Spread:
 
 
 def main(
-    total: Annotated[int, typer.Option("--steps", min=1, help="Steps of single games.")] = 10**7,
+    total: Annotated[
+        int, typer.Option("--steps", min=1, help="Steps in all, summed over the games.")
+    ] = 10**7,
 ) -> None:
     """Measure the standard game under random play."""
     for size in (256, 2560):
-        allocated = apart(allocated_for_a_game, size)
-        resident, microseconds = apart(cost_of_a_game, size)
+        allocated = in_new_process(allocated_for_a_game, size)
+        resident, microseconds = in_new_process(cost_of_a_game, size)
         print(
             f"Batch of {size}: {allocated:.1f} KB allocated and {resident:.1f} KB resident a game, "
             f"{microseconds:.2f} µs a step"
         )
-    sizes = apart(growth, total)
+    sizes = in_new_process(growth, total)
     print(
         f"Growth from the first tenth of {total:,} steps to the last: {sizes[-1] - sizes[0]:.0f} KB"
     )

@@ -1,4 +1,4 @@
-"""The turn on which players who always pass lose, beside an independent model's figure.
+"""Compares how long players who always pass survive with an independent model's figures.
 
 No Event is played and nobody is the Quarantine Specialist, so only set-up, Epidemics, outbreaks
 and the ways to lose bear on the result.
@@ -26,7 +26,7 @@ ROLES = ["medic", "scientist", "researcher", "dispatcher"]
 
 def losing_turns(players: int, epidemics: int, games: int, seed: int) -> NDArray[np.int64]:
     options = resolve(players=players, epidemics=epidemics, roles=ROLES[:players])
-    # The rows get games of their own, since 2 and 4 players would otherwise meet the same decks.
+    # Each row gets its own seeds, since 2 and 4 players would otherwise get the same decks.
     first = game_seed("evaluation", seed, games * (10 * players + epidemics))
     return np.array([_lose(Game.start(options, first + index)) for index in range(games)])
 
@@ -39,7 +39,9 @@ def _lose(game: Game) -> int:
     return game.turns
 
 
-def main(games: int = typer.Option(200_000, min=2, help="Games a row."), seed: int = 0) -> None:
+def main(
+    games: int = typer.Option(200_000, min=2, help="Games for each row."), seed: int = 0
+) -> None:
     table = Table("Players", "Epidemics", "Mean turn", "sd", "Model", "Model's sd", "z")
     for players, epidemics in track(list(product([2, 4], REFERENCE)), transient=True):
         turns = losing_turns(players, epidemics, games, seed)

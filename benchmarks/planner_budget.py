@@ -1,4 +1,4 @@
-"""The planner's wins against its budget, on the same deals.
+"""Plots the planner's win rate at several budgets, on the same deals.
 
 python benchmarks/planner_budget.py --out docs/planner-budget.png
 """
@@ -20,7 +20,7 @@ from pandemic_agents.training.charts import plot_wins
 from pandemic_env.formats.files import write_atomically
 
 BUDGETS: Final = (500, 1000, 3000, 10_000, 100_000)
-# The PNG's title, by which an earlier plot is told from any other picture.
+# Stored in the PNG, so that this script overwrites only its own plots.
 TITLE: Final = "The planner's wins against its budget, from pandemic-env"
 
 

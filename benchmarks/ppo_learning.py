@@ -51,7 +51,7 @@ def score(network: Network, seed: int) -> float:
 
 
 def scores_for(network: str, rollouts: int, seed: int) -> tuple[dict[str, float], int]:
-    """Each trainer's score, and the samples that each had."""
+    """Each trainer's score, and the number of samples that each trained on."""
     scores, samples = {}, 0
     for name in names():
         trainer, learner = new_trainer(name, network, SETTINGS, seed)
@@ -82,7 +82,7 @@ def main(
         runs, samples = zip(*(scores_for(network, rollouts, seed) for seed in chosen), strict=True)
     title = f"The {network} network after {samples[0]:,} samples"
     caption = f"Mean (95% interval) of {seeds} seeds"
-    table = Table("Trainer", "Return", "Less stock's", title=title, caption=caption, box=None)
+    table = Table("Trainer", "Return", "Return − stock's", title=title, caption=caption, box=None)
     for name in runs[0]:
         gaps = [run[name] - run[STOCK] for run in runs]
         gap = "" if name == STOCK else with_interval(gaps)

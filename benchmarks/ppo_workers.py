@@ -1,4 +1,4 @@
-"""What more processes give PPO against a frozen heuristic. It counts wall time: use idle cores.
+"""PPO's speed-up from more workers, against a fixed heuristic. It uses wall time: keep cores idle.
 
 python benchmarks/ppo_workers.py [--config NAME] [--workers N]
 """
@@ -35,7 +35,7 @@ def main(
     workers: Annotated[int, typer.Option(min=2)] = 2,
     rounds: Annotated[int, typer.Option(min=1)] = 7,
 ) -> None:
-    """Interleave one process with several, after a round to warm up."""
+    """Time one process and several in turn, after a round to warm up."""
     try:
         alone, shared = new_ppo(config, 1), new_ppo(config, workers)
     except PandemicError as error:

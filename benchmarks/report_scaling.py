@@ -13,7 +13,7 @@ from typing import Annotated, Final
 
 import typer
 
-from memory import apart
+from memory import in_new_process
 from pandemic_agents.output.markdown import print_header, print_row
 from pandemic_agents.suites.plan import Plan
 from pandemic_agents.suites.run import SuiteRun
@@ -48,8 +48,8 @@ def main(games: Annotated[int, typer.Option(min=200)] = 100_000) -> None:
         folder = Path(name)
         (folder / "suite.yaml").write_text(SUITE)
         for count in (games // 100, games // 10, games // 2, games):
-            apart(play, (folder, count))
-            seconds, peak = apart(cost_of_report, (folder, count))
+            in_new_process(play, (folder, count))
+            seconds, peak = in_new_process(cost_of_report, (folder, count))
             size = (folder / "out/report.html").stat().st_size / 1024
             print_row(f"{count:,}", f"{seconds:.1f}", f"{peak:.0f}", f"{size:.0f}")
 

@@ -1,4 +1,4 @@
-"""Two workers against one on a long evaluation, and the rates behind docs/scale.md.
+"""Compares two workers with one on a long evaluation, and measures the rates in docs/scale.md.
 
 It needs the `train` and `ray` extras, and two idle cores. Rates are from CPU time.
 """
@@ -24,7 +24,7 @@ GAME = {"preset": "introductory", "players": 2}
 CORES = (100, 1000)
 LONG_EVALUATION = 1_000_000
 LINK_BYTES_A_SECOND = 10e9 / 8
-PATHS = {
+PARALLELISM = {
     "One process": {"workers": 1},
     "Two processes": {"workers": 2},
     "Ray, one worker": {"workers": 1, "ray": "local"},
@@ -34,13 +34,17 @@ PATHS = {
 
 @dataclass
 class Load:
-    """One kind of work. Times are CPU seconds a unit: a game, a label or a sample."""
+    """The cost of one unit of a kind of work: a game, a label or a sample.
+
+    `worker` and `driver` are CPU seconds, and `size` is the bytes sent between them. `sequential`
+    means that the workers and the driver wait for each other.
+    """
 
     name: str
     worker: float
     driver: float
     size: float
-    in_turns: bool = False
+    sequential: bool = False
 
     def projected(self, cores: int) -> str:
         limits = {
@@ -49,7 +53,7 @@ class Load:
             "link": LINK_BYTES_A_SECOND / self.size,
         }
         limit = min(limits, key=limits.__getitem__)
-        rate = 1 / sum(1 / each for each in limits.values()) if self.in_turns else limits[limit]
+        rate = 1 / sum(1 / each for each in limits.values()) if self.sequential else limits[limit]
         return f"{rounded(rate)} ({limit})"
 
     def cells(self) -> list[str]:
@@ -75,11 +79,11 @@ def show(headings: list[str], rows: list[list[str]]) -> None:
 
 def compare_workers(games: int, rounds: int) -> None:
     """Each time includes starting and stopping the workers, or Ray."""
-    seconds: dict[str, list[float]] = {name: [] for name in PATHS}
+    seconds: dict[str, list[float]] = {name: [] for name in PARALLELISM}
     expected = None
     for _ in range(rounds):
-        for name, path in PATHS.items():
-            play = partial(evaluate, "heuristic", games=games, **GAME, **path)
+        for name, arguments in PARALLELISM.items():
+            play = partial(evaluate, "heuristic", games=games, **GAME, **arguments)
             elapsed, rows = timed(play, time.perf_counter)
             seconds[name].append(elapsed)
             expected = expected or rows
@@ -91,7 +95,10 @@ def compare_workers(games: int, rounds: int) -> None:
         return f"{median(ratios):.2f}" + f" ({min(ratios):.2f} to {max(ratios):.2f})" * (rounds > 1)
 
     bases = ("One process", "Ray, one worker")
-    rows = [[n, f"{median(seconds[n]):.1f}", *(speed_up(n, base) for base in bases)] for n in PATHS]
+    rows = [
+        [n, f"{median(seconds[n]):.1f}", *(speed_up(n, base) for base in bases)]
+        for n in PARALLELISM
+    ]
     show([f"{games:,} games", "Seconds", "Times one process", "Times one Ray worker"], rows)
 
 
@@ -123,7 +130,7 @@ def evaluation_load(name: str, agent: Agent, batched: bool) -> Load:
 
 
 def imitation_loads(run: Any) -> list[Load]:
-    """The labels of one job of the default config, without their study and with it."""
+    """The cost of imitation's labels in the default config, without and with training on them."""
     from pandemic_agents.training.imitation import STEPS_PER_JOB, Imitation
 
     labels = STEPS_PER_JOB * run.config.imitation.games
@@ -133,12 +140,12 @@ def imitation_loads(run: Any) -> list[Load]:
     with jobs_go_to(None):
         labelling, outcomes = timed(lambda: list(phase._start_round(0.5)))
     phase._remember(iter(outcomes))  # The first write to memory also maps its pages.
-    keeping = timed(partial(phase._remember, iter(outcomes)))[0] + cost_of_receiving(outcomes[0], 8)
-    studying, _ = timed(partial(phase._study_round, 0.5))
+    storing = timed(partial(phase._remember, iter(outcomes)))[0] + cost_of_receiving(outcomes[0], 8)
+    training, _ = timed(partial(phase._study_round, 0.5))
     size = len(cloudpickle.dumps(outcomes[0])) / labels
     return [
-        Load("Imitation's labels", labelling / labels, keeping / labels, size),
-        Load("The same, studied", labelling / labels, (keeping + studying) / labels, size),
+        Load("Imitation's labels", labelling / labels, storing / labels, size),
+        Load("The same, with training", labelling / labels, (storing + training) / labels, size),
     ]
 
 
@@ -157,7 +164,7 @@ def rllib_load(folder: Path) -> Load:
     ppo.close()
     learning = both / played - playing / samples
     size = len(cloudpickle.dumps(episodes)) / samples
-    return Load("RLlib's samples", playing / samples, learning + receiving, size, in_turns=True)
+    return Load("RLlib's samples", playing / samples, learning + receiving, size, sequential=True)
 
 
 def measure_rates(network: Path | None) -> None:
@@ -180,7 +187,7 @@ def measure_rates(network: Path | None) -> None:
             *imitation_loads(run),
             rllib_load(Path(folder, "rllib")),
         ]
-    measured = ["A second, a core", "A second, the driver", "Bytes each"]
+    measured = ["Per second, one core", "Per second, the driver", "Bytes each"]
     projected = [f"Projected, {cores:,} cores" for cores in CORES]
     show(["Work", *measured, *projected], [load.cells() for load in loads])
     print(
@@ -191,7 +198,7 @@ def measure_rates(network: Path | None) -> None:
 
 def main(
     games: Annotated[int, typer.Option(min=1, help="The length of the evaluation.")] = 6000,
-    rounds: Annotated[int, typer.Option(min=0, help="How often to time it on each path.")] = 1,
+    rounds: Annotated[int, typer.Option(min=0, help="How often to time each way of running.")] = 1,
     rates: Annotated[bool, typer.Option(help="Also measure the rates.")] = True,
     network: Annotated[
         Path | None, typer.Option(help="A run folder, whose games are also measured.")

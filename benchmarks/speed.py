@@ -1,4 +1,4 @@
-"""Random legal play and training on one core, as ratios within one run.
+"""The speed of random legal play and of training on one core, compared within one run.
 
 python benchmarks/speed.py [--only PART]... [--preset NAME] [--set OPTION=VALUE]... [--json FILE]
 """
@@ -19,14 +19,14 @@ from pandemic_agents.output.scripts import check_output
 from pandemic_agents.settings.reading import parse_settings
 from pandemic_env.board.options import EXPANSIONS
 from pandemic_env.formats.files import write_json
-from timing import paths
+from timing import workloads
 from timing.rounds import Spread, measure, ratio
 
 CONNECT_FOUR = "Connect Four"
 HANABI = "Hanabi"
 SIZE = 256
 BATCH = f"Batch of {SIZE}"
-# The slowest in a batch that heaviest.py finds.
+# The combination that heaviest.py finds to be the slowest in a batch.
 HEAVIEST = {
     "challenges": ["emergency_events", "lab", "quarantines", "superbug", "virulent_strain"],
     "expansions": list(EXPANSIONS),
@@ -42,33 +42,35 @@ class Part(StrEnum):
 
 
 class Comparison(NamedTuple):
-    """The ratio of two paths' rates."""
+    """The ratio of two workloads' rates."""
 
     label: str
-    above: str
-    below: str
+    numerator: str
+    denominator: str
     target: str
 
 
 @dataclass
 class Plan:
-    """The paths to time, and the ratios to take of them."""
+    """The workloads to time, and the ratios to report."""
 
     options: dict[str, Any]
     seed: int
     timed: dict[str, Iterator[int]] = field(default_factory=dict)
     comparisons: list[Comparison] = field(default_factory=list)
 
-    def compare(self, above: str, below: str, target: str, label: str = "") -> None:
-        self.comparisons.append(Comparison(label or f"{above} / {below}", above, below, target))
+    def compare(self, numerator: str, denominator: str, target: str, label: str = "") -> None:
+        self.comparisons.append(
+            Comparison(label or f"{numerator} / {denominator}", numerator, denominator, target)
+        )
 
     def add_game(self, prefix: str, options: dict[str, Any]) -> None:
-        for name, path in paths.engine_paths(options, SIZE, self.seed).items():
-            self.timed[f"{prefix}{name}"] = path
+        for name, workload in workloads.engine_workloads(options, SIZE, self.seed).items():
+            self.timed[f"{prefix}{name}"] = workload
 
     def board(self) -> None:
-        self.timed[CONNECT_FOUR] = paths.connect_four(self.seed)
-        self.timed[HANABI] = paths.hanabi(self.seed)
+        self.timed[CONNECT_FOUR] = workloads.connect_four(self.seed)
+        self.timed[HANABI] = workloads.hanabi(self.seed)
         self.add_game("", self.options)
         self.compare("AEC loop", CONNECT_FOUR, "8 or more")
         self.compare(BATCH, CONNECT_FOUR, "40 or more")
@@ -82,14 +84,14 @@ class Plan:
             self.compare(f"heaviest mix: {name}", name, "0.5 or more")
 
     def search(self) -> None:
-        self.timed["playouts"] = paths.playouts(self.options, self.seed)
-        self.timed["copy"] = paths.copies(self.options, self.seed)
-        self.timed["sample_world"] = paths.sampled_worlds(self.options, self.seed)
+        self.timed["playouts"] = workloads.playouts(self.options, self.seed)
+        self.timed["copy"] = workloads.copies(self.options, self.seed)
+        self.timed["sample_world"] = workloads.sampled_worlds(self.options, self.seed)
         for name, target in (("copy", "3 or less"), ("sample_world", "30 or less")):
             self.compare("playouts", name, target, f"cost of {name}, in playout decisions")
 
     def dice(self) -> None:
-        self.timed[CONNECT_FOUR] = paths.connect_four(self.seed)
+        self.timed[CONNECT_FOUR] = workloads.connect_four(self.seed)
         self.add_game("dice game: ", {"game": "dice"})
         self.compare("dice game: AEC loop", CONNECT_FOUR, "4 or more")
         self.compare(f"dice game: {BATCH}", CONNECT_FOUR, "20 or more")
@@ -99,14 +101,14 @@ class Plan:
 
         targets = {ppo.FLOAT32: "2 or more", ppo.BFLOAT16: "3 or more"}
         for network in ppo.NETWORKS:
-            for name, path in ppo.trainers(network, self.seed).items():
-                self.timed[f"{network}: {name}"] = path
+            for name, workload in ppo.trainers(network, self.seed).items():
+                self.timed[f"{network}: {name}"] = workload
                 if name != ppo.STOCK:
                     self.compare(f"{network}: {name}", f"{network}: {ppo.STOCK}", targets[name])
 
 
 def show(rates: dict[str, Spread], ratios: dict[Comparison, Spread], title: str) -> None:
-    first = Table("Path", "A second", title=title, box=None)
+    first = Table("Workload", "Per second", title=title, box=None)
     for name, spread in rates.items():
         first.add_row(name, f"{spread:,.0f}")
     second = Table("Comparison", "Ratio", "Target", box=None)
@@ -121,15 +123,19 @@ def is_result(content: bytes) -> bool:
 
 
 def main(
-    only: Annotated[list[Part] | None, typer.Option(help="By default every part.")] = None,
+    only: Annotated[
+        list[Part] | None, typer.Option(help="The parts to time. By default all of them.")
+    ] = None,
     preset: Annotated[str, typer.Option(help="Replaces the standard board game.")] = "standard",
     settings: Annotated[list[str] | None, typer.Option("--set", metavar="OPTION=VALUE")] = None,
     rounds: Annotated[int, typer.Option(min=1)] = 9,
-    seconds: Annotated[float, typer.Option(min=0.01, help="CPU time of a path in a round.")] = 0.4,
+    seconds: Annotated[
+        float, typer.Option(min=0.01, help="CPU seconds for each workload in each round.")
+    ] = 0.4,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     json: Annotated[Path | None, typer.Option(help="Also save the results here.")] = None,
 ) -> None:
-    """Time each path in turn, round after round, and give medians with their ranges."""
+    """Time each workload in turn, for several rounds, and print the medians and ranges."""
     try:
         plan = Plan({"preset": preset} | parse_settings(settings), seed)
         pandemic_env.env(**plan.options)
@@ -141,7 +147,9 @@ def main(
         getattr(plan, part)()
     timed = measure(plan.timed, rounds, seconds)
     rates = {name: Spread.of(values) for name, values in timed.items()}
-    ratios = {each: ratio(timed[each.above], timed[each.below]) for each in plan.comparisons}
+    ratios = {
+        each: ratio(timed[each.numerator], timed[each.denominator]) for each in plan.comparisons
+    }
     engine = "compiled" if pandemic_env.COMPILED else "interpreted"
     show(rates, ratios, " ".join([preset, *(settings or []), f"({engine}, {rounds} rounds)"]))
     if json:

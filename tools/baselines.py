@@ -24,7 +24,7 @@ def main(folders: list[Path]) -> None:
             for agent, score in contest.scores.items():
                 rows[title][agent] = rate_cell(score.wins, score.games) + score.note
             for each in contest.comparisons[:1]:
-                rows[title][f"{each.agent} less {each.baseline}"] = difference_cell(each.difference)
+                rows[title][f"{each.agent} − {each.baseline}"] = difference_cell(each.difference)
         columns = list(dict.fromkeys(column for row in rows.values() for column in row))
         print_header(name, *columns)
         for title, row in rows.items():

@@ -1,9 +1,10 @@
-"""Learns the planner's values: the chance of winning from a position, as its simulations play.
+"""Trains the planner's value network: the chance of winning under its rollout policy.
 
 python tools/learn_values.py --game board --out agents/pandemic_agents/planner/board.npz
 
-The quick heuristic plays training deals of many set-ups, and a small network fits TD(lambda)
-returns from the position that ends each turn's actions. It needs the `train` extra.
+The heuristic plays training deals of many set-ups with a narrow beam. A small network is fitted to
+the TD(lambda) returns of the position at the end of each turn's actions. It needs the `train`
+extra.
 """
 
 import random
@@ -47,37 +48,37 @@ class Positions(NamedTuple):
     turns_left: np.ndarray
 
 
-def board_set_up(chance: random.Random) -> dict[str, Any]:
-    """Half are the base game. Most others have one challenge or mode, and the rest any mix."""
-    lot, options = chance.random(), {"players": chance.choice([2, 3, 4, 4])}
-    if lot < 0.5:
-        options |= {"epidemics": chance.choice([4, 5, 5, 6]), "hands": "open"}
-        options |= {"hands": "private", "epidemics": 4} if chance.random() < 0.06 else {}
-        if chance.random() < 0.3:
-            boxes = chance.sample(EXPANSIONS, chance.randint(1, 3))
+def board_set_up(rng: random.Random) -> dict[str, Any]:
+    """Random options: half are the base game, and most others have a single challenge or mode."""
+    sampled, options = rng.random(), {"players": rng.choice([2, 3, 4, 4])}
+    if sampled < 0.5:
+        options |= {"epidemics": rng.choice([4, 5, 5, 6]), "hands": "open"}
+        options |= {"hands": "private", "epidemics": 4} if rng.random() < 0.06 else {}
+        if rng.random() < 0.3:
+            boxes = rng.sample(EXPANSIONS, rng.randint(1, 3))
             options |= {"expansions": boxes}
-            if "on_the_brink" in boxes and chance.random() < 0.3:
-                options |= chance.choice([{"players": 5}, {"epidemics": 7}])
+            if "on_the_brink" in boxes and rng.random() < 0.3:
+                options |= rng.choice([{"players": 5}, {"epidemics": 7}])
         return options
-    if lot < 0.92:
-        options["preset"] = mode = chance.choice(VARIANT_PRESETS)
+    if sampled < 0.92:
+        options["preset"] = mode = rng.choice(VARIANT_PRESETS)
         challenges = [mode]
     else:
-        mode, challenges = chance.choice(COMBINATIONS)
+        mode, challenges = rng.choice(COMBINATIONS)
         options |= {"mode": mode, "challenges": list(challenges)}
     fewest = 3 if "bioterrorist" in challenges else 2
     players = {"solo": 1, "team": 4}.get(mode, max(fewest, options["players"]))
     return options | {"players": players}
 
 
-def dice_set_up(chance: random.Random) -> dict[str, Any]:
+def dice_set_up(rng: random.Random) -> dict[str, Any]:
     options = {
         "game": "dice",
-        "preset": chance.choice(["introductory", "standard", "heroic"]),
-        "players": chance.choice([2, 3, 4, 4, 5]),
+        "preset": rng.choice(["introductory", "standard", "heroic"]),
+        "players": rng.choice([2, 3, 4, 4, 5]),
     }
-    if chance.random() < 0.4:
-        options["challenges"] = chance.sample(["mutation", "hot_zones"], chance.randint(0, 2))
+    if rng.random() < 0.4:
+        options["challenges"] = rng.sample(["mutation", "hot_zones"], rng.randint(0, 2))
         options["expansions"] = ["experimental_meds"]
     return options
 
@@ -89,8 +90,8 @@ def play(game_name: str, seed: int, numbers: range) -> Positions:
     games = []
     for number in numbers:
         if number % GAMES_PER_SET_UP == 0:
-            chance = random.Random(game_seed("training", seed, number))
-            options = Game.new(**SET_UPS[game_name](chance)).options
+            rng = random.Random(game_seed("training", seed, number))
+            options = Game.new(**SET_UPS[game_name](rng)).options
         game = Game.start(options, game_seed("training", seed, number))
         view = game.view(game.agent)
         rollouts = rollouts_for(view)
@@ -106,6 +107,7 @@ def play(game_name: str, seed: int, numbers: range) -> Positions:
 
 
 def returns(estimates: torch.Tensor, wins: torch.Tensor, turns_left: torch.Tensor) -> torch.Tensor:
+    """The TD(lambda) return of each position, worked out backwards from the end of its game."""
     targets = wins.clone()
     for left in range(1, int(turns_left.max()) + 1):
         (rows,) = torch.where(turns_left == left)
@@ -124,12 +126,14 @@ def fit(positions: Positions, epochs: int) -> Values:
     def logits(rows: torch.Tensor) -> torch.Tensor:
         return network((rows.float() - mean) / scale)
 
-    learnt = int(len(features) * (1 - HELD_OUT))
+    training_rows = int(len(features) * (1 - HELD_OUT))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, epochs * -(-learnt // BATCH))
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 3e-3, epochs * -(-training_rows // BATCH)
+    )
     loss, targets = nn.BCEWithLogitsLoss(), wins
     for epoch in range(epochs):
-        for rows in torch.randperm(learnt).split(BATCH):
+        for rows in torch.randperm(training_rows).split(BATCH):
             optimiser.zero_grad()
             loss(logits(features[rows]), targets[rows]).backward()
             optimiser.step()
@@ -138,8 +142,14 @@ def fit(positions: Positions, epochs: int) -> Values:
             estimates = torch.cat([logits(rows) for rows in features.split(8 * BATCH)]).sigmoid()
         targets = returns(estimates, wins, turns_left)
         errors = (estimates - wins)[:, 0] ** 2
-        seen, unseen = errors[:learnt].mean(), errors[learnt:].mean()
-        print(f"epoch {epoch + 1}: Brier score {seen:.4f}, held out {unseen:.4f}", flush=True)
+        training_error, held_out_error = (
+            errors[:training_rows].mean(),
+            errors[training_rows:].mean(),
+        )
+        print(
+            f"epoch {epoch + 1}: Brier score {training_error:.4f}, held out {held_out_error:.4f}",
+            flush=True,
+        )
     with torch.no_grad():
         layers[0].weight /= scale
         layers[0].bias -= layers[0].weight @ mean
@@ -147,7 +157,7 @@ def fit(positions: Positions, epochs: int) -> Values:
 
 
 def holds_values(game: str, content: bytes) -> bool:
-    """Whether these are the layers of a network from that game's features to the heads."""
+    """Whether a file holds a value network whose sizes fit that game's features."""
     layers = Values.from_bytes(content).layers if is_zipfile(BytesIO(content)) else []
     if not layers or any(np.ndim(layer) != 2 for layer in layers):
         return False

@@ -1,4 +1,4 @@
-"""Plays games of every legal combination under the invariants, and counts what occurred.
+"""Plays every legal combination of rules, checks the invariants, and counts which effects occurred.
 
 `docs/sweep.md` gives the method.
 """
@@ -63,7 +63,7 @@ def _print_faults(faults: list[tuple[int, str]], seed: int) -> None:
 
 
 def replay(seed: int, number: int) -> None:
-    """Tell one game as far as it goes. A fault then ends in its traceback."""
+    """Play one game and print its log. If it has a fault, the traceback follows."""
     trial = Trial(seed, number)
     console.print(trial.options.model_dump_json(exclude_defaults=True), trial.game.text(), sep="\n")
     try:
@@ -76,9 +76,11 @@ def main(
     games: Annotated[int, typer.Option(min=1)] = FULL_RUN,
     seed: Annotated[int, typer.Option(min=0, max=(1 << 24) - 1)] = 0,
     workers: Annotated[int, typer.Option(min=1, max=MAX_WORKERS)] = 2,
-    game: Annotated[int | None, typer.Option(min=0, help="Tell just this game.")] = None,
+    game: Annotated[
+        int | None, typer.Option(min=0, help="Play only this game, and print its log.")
+    ] = None,
 ) -> None:
-    """Fails on any fault. A run of a million games also fails if anything never occurred."""
+    """Run the sweep. It fails on any fault, and a full run also if an effect never occurred."""
     if game is not None:
         replay(seed, game)
         return

@@ -43,8 +43,8 @@ def read_setup(text: str) -> Options:
     return rules.resolve(options.pop("preset", None), options, None)
 
 
-def merit(policy: Policy, side: str, options: Options, seed: int) -> float:
-    """Other sides keep the shipped weights."""
+def fitness(policy: Policy, side: str, options: Options, seed: int) -> float:
+    """The fitness of a policy in one game. The other sides play with the shipped weights."""
     game, side = Game.start(options, seed), find_side(options, side)
     while game.agent is not None:
         game.apply((policy if game.side == side else SHIPPED)(game.view(game.agent)))
@@ -68,13 +68,18 @@ def main(
     weight: Annotated[list[str] | None, typer.Option(help="Tune only these weights.")] = None,
     side: Annotated[str, typer.Option(help="The side whose wins count.")] = "players",
     minutes: Annotated[float, typer.Option(min=0, help="CPU time to spend.")] = 10,
-    games: Annotated[int, typer.Option(min=1, help="Games of each set-up for a candidate.")] = 4,
+    games: Annotated[int, typer.Option(min=1, help="Games of each set-up for each candidate.")] = 4,
     population: Annotated[int, typer.Option(min=4)] = 48,
-    spread: Annotated[float, typer.Option(min=0.01, help="Of the weights' logarithms.")] = 0.4,
-    width: Annotated[int, typer.Option(min=1, help="A narrow beam plays more games.")] = 2,
+    spread: Annotated[
+        float,
+        typer.Option(min=0.01, help="The initial standard deviation of the weights' logarithms."),
+    ] = 0.4,
+    width: Annotated[
+        int, typer.Option(min=1, help="The beam's width. A narrower one plays more games.")
+    ] = 2,
     seed: int = 0,
 ) -> None:
-    """Start from the shipped weights. The candidates of a generation meet the same deals."""
+    """Tune from the shipped weights. All candidates of a generation play the same deals."""
     setups = [read_setup(text) for text in setup] * games
     if len({options.game for options in setups}) > 1:
         raise typer.BadParameter("each game has its own weights, so tune one game at a time")
@@ -94,10 +99,10 @@ def main(
         deals = [(o, game_seed("training", seed, first + i)) for i, o in enumerate(setups)]
         candidates = search.ask()
         policies = [agent(scaled(start, candidate), width) for candidate in candidates]
-        merits = [fmean(merit(policy, side, *deal) for deal in deals) for policy in policies]
-        search.tell(candidates, [-value for value in merits])
+        fitnesses = [fmean(fitness(policy, side, *deal) for deal in deals) for policy in policies]
+        search.tell(candidates, [-value for value in fitnesses])
         write_json(out, shipped | scaled(start, search.mean))
-        print(f"generation {search.countiter}: mean merit {fmean(merits):.3f}", flush=True)
+        print(f"generation {search.countiter}: mean fitness {fmean(fitnesses):.3f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ FLOAT32: Final = "Our PPO, float32"
 BFLOAT16: Final = "Our PPO, bfloat16"
 NETWORKS: Final = ("board", "mlp")
 GAME: Final = ("preset=standard", "players=4", "workers=1")
-# The default settings, but for a rollout short enough to interleave.
+# The default settings, except that a rollout is short, so that the trainers can take turns.
 TIMED: Final = ("ppo.steps=32",)
 
 
@@ -34,7 +34,7 @@ def names() -> list[str]:
 def new_trainer(
     name: str, network: str, settings: Sequence[str], seed: int
 ) -> tuple[Stock | Ppo, Network]:
-    """A trainer and the network that it trains. One seed gives all the same first weights."""
+    """A trainer and its network. With the same seed, all trainers get the same initial weights."""
     config = load_config(settings=[*GAME, *settings, f"bfloat16={name == BFLOAT16}"])
     torch.manual_seed(seed)
     with torch_threads(1):

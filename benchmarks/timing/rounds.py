@@ -1,4 +1,4 @@
-"""Timing several paths in turn, so that each ratio compares moments that are close together."""
+"""Timing several workloads in turn, so that a ratio compares runs made at nearly the same time."""
 
 import statistics
 import time
@@ -19,22 +19,25 @@ class Spread(NamedTuple):
         return f"{self.median:{form}} ({self.least:{form}} to {self.most:{form}})"
 
 
-def rate(path: Iterator[int], seconds: float) -> float:
-    """Work a second of CPU time, so that whatever else the machine does matters less."""
+def rate(workload: Iterator[int], seconds: float) -> float:
+    """Work done per second of CPU time, which other processes affect less than wall time."""
     work, start = 0, time.process_time()
     while (elapsed := time.process_time() - start) < seconds:
-        work += next(path)
+        work += next(workload)
     return work / elapsed
 
 
 def measure(
-    paths: Mapping[str, Iterator[int]], rounds: int, seconds: float
+    workloads: Mapping[str, Iterator[int]], rounds: int, seconds: float
 ) -> dict[str, list[float]]:
-    """Each path's rate in each round, after a warm-up."""
-    for path in paths.values():
-        next(path)
-    timed = [{name: rate(path, seconds) for name, path in paths.items()} for _ in range(rounds)]
-    return {name: [one[name] for one in timed] for name in paths}
+    """Each workload's rate in each round, after a warm-up."""
+    for workload in workloads.values():
+        next(workload)
+    timed = [
+        {name: rate(workload, seconds) for name, workload in workloads.items()}
+        for _ in range(rounds)
+    ]
+    return {name: [one[name] for one in timed] for name in workloads}
 
 
 def ratio(rates: Sequence[float], others: Sequence[float]) -> Spread:

@@ -1,4 +1,4 @@
-"""The yardstick for PPO: an unchanged MaskablePPO on a `DummyVecEnv` of `pandemic/Board-v0`.
+"""The baseline for PPO: an unchanged MaskablePPO on a `DummyVecEnv` of `pandemic/Board-v0`.
 
 It trains one of two networks, each of which our trainer also takes. One is SB3's `MlpPolicy`.
 The other is the board network, which needs a policy of its own.
@@ -31,10 +31,10 @@ MLP: Final = {"net_arch": [WIDTH, WIDTH], "optimizer_kwargs": ADAM}
 
 
 class Stock:
-    """Stepped as `Ppo` is. It trains `network` in place."""
+    """SB3's MaskablePPO with the same `step` method as `Ppo`. It trains `network` in place."""
 
     def __init__(self, config: Config, network: Network, seed: int) -> None:
-        keep_freed_memory()  # It holds for a whole process, so both sides have it.
+        keep_freed_memory()  # It affects the whole process, so both trainers get it.
         self._settings, self._network = config.ppo, network
         make = partial(gymnasium.make, "pandemic/Board-v0", preset=config.preset, **config.options)
         is_mlp = isinstance(network, Mlp)
@@ -73,18 +73,20 @@ class BoardPolicy(MaskableActorCriticPolicy):
         """SB3's own layers are not wanted."""
 
     def forward(self, obs: Tensor, deterministic: bool = False, action_masks: Any = None) -> Any:
-        distribution, values = self._judge(obs, action_masks)
+        distribution, values = self._distribution_and_values(obs, action_masks)
         actions = distribution.get_actions(deterministic=deterministic)
         return actions, values, distribution.log_prob(actions)
 
     def evaluate_actions(self, obs: Tensor, actions: Tensor, action_masks: Any = None) -> Any:
-        distribution, values = self._judge(obs, action_masks)
+        distribution, values = self._distribution_and_values(obs, action_masks)
         return values, distribution.log_prob(actions), distribution.entropy()
 
     def predict_values(self, obs: Any) -> Tensor:
         return self.network.value(obs)
 
-    def _judge(self, observations: Tensor, masks: Any) -> tuple[MaskableDistribution, Tensor]:
+    def _distribution_and_values(
+        self, observations: Tensor, masks: Any
+    ) -> tuple[MaskableDistribution, Tensor]:
         legal = torch.as_tensor(masks).nonzero(as_tuple=True)
         scores, values = self.network.score(self.network.glance(observations), *legal)
         logits = scores.new_zeros(masks.shape).index_put_(legal, scores)
@@ -100,7 +102,7 @@ class Numbers(NamedTuple):
 
 
 class Mlp(Network):
-    """The function of SB3's `MlpPolicy`, from our layers, with first weights drawn by SB3.
+    """SB3's `MlpPolicy` rebuilt from our layers, with initial weights sampled by SB3.
 
     Its actor and its critic each have two layers. The first layers of both are one matrix here.
     """

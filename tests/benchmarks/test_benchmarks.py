@@ -6,7 +6,7 @@ import pytest
 
 import speed
 from pandemic_env import Game
-from timing import paths
+from timing import workloads
 from timing.rounds import ratio
 
 
@@ -15,8 +15,8 @@ def test_a_ratio_is_taken_within_each_round():
 
 
 def test_playouts_count_the_decisions_of_whole_games():
-    games = (Game.new(seed=seed).play_out(seed) for seed in range(paths.GAMES_AT_ONCE))
-    assert next(paths.playouts({}, 0)) == sum(games)
+    games = (Game.new(seed=seed).play_out(seed) for seed in range(workloads.GAMES_AT_ONCE))
+    assert next(workloads.playouts({}, 0)) == sum(games)
 
 
 @pytest.mark.parametrize(

@@ -20,13 +20,13 @@ from sweeping.late import late_position_for
 from sweeping.round_trips import ROUND_TRIPS
 
 COMBINATIONS = legal_combinations()
-# So many games in a row share their options, and the late ones among them a position.
+# This many consecutive games share their options. Those that start late also share a position.
 RUN = 32
 _HEURISTIC = Heuristic(width=1)
 
 
 class Odds(NamedTuple):
-    """One game in so many is of each kind."""
+    """How rare each kind of game is: a value of N means one game in N."""
 
     late: int = 2  # starts from a late position
     guided: int = 400  # is played by the heuristic

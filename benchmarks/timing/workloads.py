@@ -1,4 +1,8 @@
-"""Random legal play along each path. Every `next` does a little, and says how much."""
+"""The workloads that the benchmarks time: random legal play through each interface.
+
+A workload is an endless iterator. Each `next` does a little work, and yields how many decisions or
+calls that was.
+"""
 
 import itertools
 import random
@@ -16,10 +20,10 @@ from pandemic_env.policies import random_actions
 BATCH_STEPS = 20
 GAMES_AT_ONCE = 100
 
-Path = Iterator[int]
+Workload = Iterator[int]
 
 
-def aec_loop(env: Any, seed: int) -> Path:
+def aec_loop(env: Any, seed: int) -> Workload:
     """Whole games through `agent_iter`, `last` and `step`, resets and final steps included."""
     choose = random.Random(seed).choice
     env.reset(seed=seed)
@@ -36,12 +40,12 @@ def aec_loop(env: Any, seed: int) -> Path:
         env.reset()
 
 
-def connect_four(seed: int) -> Path:
+def connect_four(seed: int) -> Workload:
     return aec_loop(pettingzoo.make("aec", "classic/connect_four-v3"), seed)
 
 
-def hanabi(seed: int) -> Path:
-    """OpenSpiel's default game, for two. Dealing is work, but no decision."""
+def hanabi(seed: int) -> Workload:
+    """OpenSpiel's default two-player game. Dealing is timed, but not counted as a decision."""
     game, chance = pyspiel.load_game("hanabi"), random.Random(seed)
     while True:
         state, decisions = game.new_initial_state(), 0
@@ -58,7 +62,7 @@ def hanabi(seed: int) -> Path:
         yield decisions
 
 
-def batch_steps(options: dict[str, Any], size: int, seed: int) -> Path:
+def batch_steps(options: dict[str, Any], size: int, seed: int) -> Workload:
     """Steps with fresh observations and masks, choosing the actions and restarts included."""
     batch = pandemic_env.Batch(size=size, seed=seed, **options)
     generator = np.random.default_rng(seed)
@@ -69,7 +73,7 @@ def batch_steps(options: dict[str, Any], size: int, seed: int) -> Path:
         yield BATCH_STEPS * size
 
 
-def playouts(options: dict[str, Any], seed: int) -> Path:
+def playouts(options: dict[str, Any], seed: int) -> Workload:
     """Whole games inside the engine, setting up included."""
     resolved, seeds = Game.new(**options).options, itertools.count(seed)
     while True:
@@ -77,7 +81,7 @@ def playouts(options: dict[str, Any], seed: int) -> Path:
         yield sum(Game.start(resolved, number).play_out(number) for number in some)
 
 
-def engine_paths(options: dict[str, Any], size: int, seed: int) -> dict[str, Path]:
+def engine_workloads(options: dict[str, Any], size: int, seed: int) -> dict[str, Workload]:
     return {
         "AEC loop": aec_loop(pandemic_env.env(**options), seed),
         f"Batch of {size}": batch_steps(options, size, seed),
@@ -85,24 +89,24 @@ def engine_paths(options: dict[str, Any], size: int, seed: int) -> dict[str, Pat
     }
 
 
-def copies(options: dict[str, Any], seed: int) -> Path:
-    games = _along_the_way(options, seed)
+def copies(options: dict[str, Any], seed: int) -> Workload:
+    games = _games_in_progress(options, seed)
     while True:
         for game in games:
             game.copy()
         yield len(games)
 
 
-def sampled_worlds(options: dict[str, Any], seed: int) -> Path:
-    views = [game.view(game.agent) for game in _along_the_way(options, seed)]
+def sampled_worlds(options: dict[str, Any], seed: int) -> Workload:
+    views = [game.view(game.agent) for game in _games_in_progress(options, seed)]
     for number in itertools.count(seed):
         for view in views:
             view.sample_world(number)
         yield len(views)
 
 
-def _along_the_way(options: dict[str, Any], seed: int) -> list[Game]:
-    """Every decision of a few random games."""
+def _games_in_progress(options: dict[str, Any], seed: int) -> list[Game]:
+    """A copy of the game at every decision of a few random games."""
     choose, games = random.Random(seed).choice, []
     for number in range(seed, seed + 8):
         game = Game.new(seed=number, **options)
