@@ -1,15 +1,29 @@
-"""What a policy is, how runners start one, and the random one.
+"""The policy protocol, and a policy that plays at random.
 
-A policy is any callable from a view to one of `view.legal_actions()`. It may also have:
+A policy is any callable that takes a `View`, which is what one seat knows, and returns one of
+`view.legal_actions()`. It may also have any of these members:
 
-- `start(agent, seed)`, called once for each seat and game. The callable that it returns plays that
-  seat, so no memory crosses seats or games. The seed is for the policy's own random choices.
-- `act_batch(observations, masks)`, which gives an action for each row and remembers nothing.
-- `caveat(options, side)`, which gives None, or a sentence on why it may play such games badly.
-- `sides`, which lists `players`, `bioterrorist` or both, so that a suite seats it only there.
-- `digest`, a text that changes with its weights and with anything else that it loads. A resumed
-  suite compares it, so that it never mixes two policies' games.
-- `wants_news = True`, for views whose `news` says what has happened since the seat's last move.
+- `start(agent, seed)` is called once for each seat and game, and returns the callable that plays
+  that seat. Keep any memory there, so that none passes between seats or games. Use the seed for
+  the policy's own random choices.
+- `act_batch(observations, masks)` takes arrays with a row for each game, and returns an action for
+  each row. It must keep no memory between calls. `SideBatch` uses it instead of views, and calls
+  any `start` only once for each seat. Evaluation uses it if the policy has no `start`.
+- `wants_news = True` asks for views whose `news` says what has happened since the seat's last move.
+- `caveat(options, side)` returns None, or a sentence on why the policy may play such games badly.
+- `sides` lists `players`, `bioterrorist` or both, so that a suite seats the policy only there.
+- `digest` is a string that changes whenever the policy's weights or other files do. A resumed suite
+  compares it, so that it never mixes the games of two different policies.
+
+Example:
+    >>> from pandemic_env import Game
+    >>> def always_first(view):
+    ...     return view.legal_actions()[0]
+    >>> game = Game.new("introductory", players=2, seed=1)
+    >>> while game.result is None:
+    ...     game.apply(always_first(game.view(game.agent)))
+    >>> game.result.winners
+    ()
 """
 
 from __future__ import annotations
@@ -26,39 +40,95 @@ from pandemic_env.core.masks import WORD_BYTES, pick_from_each
 if TYPE_CHECKING:
     from pandemic_env.engine.view import View
 
+__all__ = ["BatchPolicy", "Policies", "Policy", "RandomPolicy", "random_actions", "start_policy"]
+
 Policy: TypeAlias = Callable[["View"], int]
 BatchPolicy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.int8]], NDArray[np.integer[Any]]]
 Policies: TypeAlias = Mapping[str, Policy]
 
 
 def start_policy(policy: Policy, agent: str, seed: int) -> Policy:
-    """The callable that plays one seat for one game. Take `seed` from `seeds.policy_seed`."""
+    """Start a policy for one seat of one game.
+
+    Args:
+        policy: Any policy.
+        agent: The name of the seat, such as `player_0`.
+        seed: The seed for the policy's own random choices. It should not be the game's seed, from
+            which the policy could work out the deal.
+
+    Returns:
+        The callable that plays that seat: what `policy.start` returns, or the policy itself if it
+        has no `start`.
+
+    Example:
+        >>> from pandemic_env import Game, RandomPolicy
+        >>> from pandemic_env.policies import start_policy
+        >>> game = Game.new(seed=1)
+        >>> play = start_policy(RandomPolicy(), game.agent, seed=5)
+        >>> play(game.view(game.agent)) in game.legal_actions()
+        True
+    """
     start = getattr(policy, "start", None)
     return policy if start is None else start(agent, seed)
 
 
 def random_actions(masks: NDArray[np.int8], generator: np.random.Generator) -> NDArray[np.intp]:
-    """A legal action for each row of masks, all equally likely."""
+    """Choose a legal action for each row of masks, uniformly at random.
+
+    Args:
+        masks: An array of shape `[rows, layout.actions]`, which is not zero at the legal actions.
+        generator: The source of randomness.
+
+    Returns:
+        An action id for each row.
+
+    Raises:
+        ValueError: If a row has no legal action.
+
+    Example:
+        >>> import numpy as np
+        >>> from pandemic_env import random_actions
+        >>> masks = np.array([[0, 1, 0], [0, 0, 1]], np.int8)
+        >>> random_actions(masks, np.random.default_rng(0)).tolist()
+        [1, 2]
+    """
     rows, width = masks.shape
     words = -(-width // (8 * WORD_BYTES))
     packed = np.zeros((rows, words * WORD_BYTES + 1), np.uint8)
     flags = masks if masks.itemsize == 1 else masks != 0
     packed[:, : -(-width // 8)] = np.packbits(flags, axis=1, bitorder="little")
-    lots = generator.random(len(masks)).astype("<f8").tobytes()
-    actions = np.frombuffer(pick_from_each(packed.tobytes(), words, lots), "<i8").astype(np.intp)
+    uniform_draws = generator.random(len(masks)).astype("<f8").tobytes()
+    actions = np.frombuffer(pick_from_each(packed.tobytes(), words, uniform_draws), "<i8").astype(
+        np.intp
+    )
     if actions.min(initial=0) < 0:
         raise ValueError(f"row {actions.argmin()} of the masks has no legal action")
     return actions
 
 
 class RandomPolicy:
-    """Takes any legal action, all equally likely."""
+    """A policy that chooses among the legal actions uniformly at random.
+
+    A policy is any callable from a `View` to a legal action. `help("pandemic_env.policies")` lists
+    the optional members, of which this class has `start` and `act_batch`.
+
+    Args:
+        seed: Decides the choices when you call the policy yourself. Environments and evaluation
+            give each seat a seed of their own, through `start`.
+
+    Example:
+        >>> from pandemic_env import Game, RandomPolicy
+        >>> game, policy = Game.new(seed=1), RandomPolicy(seed=0)
+        >>> policy(game.view(game.agent)) in game.legal_actions()
+        True
+    """
 
     def __init__(self, seed: int | None = None) -> None:
         self._random = random.Random(None if seed is None else int(seed))
         self._generator: np.random.Generator | None = None
 
     def start(self, agent: str, seed: int) -> RandomPolicy:
+        """A new random policy with this seed, to play one seat of one game."""
         return RandomPolicy(seed)
 
     def __call__(self, view: View) -> int:
@@ -67,6 +137,7 @@ class RandomPolicy:
     def act_batch(
         self, observations: NDArray[np.uint8], masks: NDArray[np.int8]
     ) -> NDArray[np.intp]:
+        """A random legal action for each row of `masks`."""
         if self._generator is None:
             self._generator = np.random.default_rng(self._random.getrandbits(64))
         return random_actions(masks, self._generator)

@@ -1,4 +1,4 @@
-"""Many games behind one array interface."""
+"""Many games that are stepped together, with a row of each array for each game."""
 
 from typing import Any, NamedTuple
 
@@ -17,9 +17,9 @@ from pandemic_env.options.base import Options
 from pandemic_env.options.mixture import Mixture
 from pandemic_env.options.seeds import fresh_game_seed, game_seed
 
-LARGEST_BATCH = 1_000_000
-# A mask holds only 0 and 1, so it fits whatever holds a bool.
-_RETURNED = {"observations": np.uint8, "masks": np.bool_, "rewards": np.float32, "dones": np.bool_}
+MAX_BATCH_SIZE = 1_000_000
+# What each array of `out` must be able to hold. A mask has only 0 and 1, so a bool array will do.
+_OUT_TYPES = {"observations": np.uint8, "masks": np.bool_, "rewards": np.float32, "dones": np.bool_}
 
 Arrays = tuple[NDArray[Any], ...]
 
@@ -34,10 +34,44 @@ class Finished(NamedTuple):
 
 
 class Batch:
-    """Each row is for whoever decides in that game now. Finished games restart in the same step.
+    """Many games that are stepped together through NumPy arrays. It is the fastest environment.
 
-    With a `position`, every game starts there, and its seed shuffles what the position leaves open.
-    `agents`, `sides` and `state()` are the referee's data: who is asked shows who holds an Event.
+    Each game has a row in every array, and the row is for whichever seat decides in that game now.
+    A game that ends is replaced by a new one in the same step. `Batch` interleaves every seat's
+    decisions. With opposing sides, or with fixed policies in some seats, use `SideBatch`.
+
+    `agents`, `sides`, `state()`, `game(row)` and `finished` are the referee's data, so keep them
+    from a policy. Even who is asked is a secret, since it can show who holds an Event.
+
+    Args:
+        preset: A named set of options, such as `introductory` or `standard` (the default).
+        size: The number of games.
+        seed: Decides the series of games that is dealt. With None they are random.
+        game: `board` or `dice`.
+        position: A position, or its file, in which every game starts. Each game's seed shuffles
+            the cards that the position leaves open.
+        **options: Values that replace the preset's, such as `players=2` or `reward="shaped"`.
+            `help(pandemic_env.env)` and `help(pandemic_env.dice_env)` list all presets and options.
+
+    Attributes:
+        layout: The `Layout`, which describes the observations and the action ids.
+        finished: The `row`, `seed`, `options` and final `game` of each game that the last step
+            ended.
+        substituted: The rows whose illegal action the last step replaced.
+        AGENTS, SIDES: The names of all the seats and sides that any game can have.
+
+    Raises:
+        OptionError: If the size, the preset or an option is wrong.
+
+    Example:
+        >>> import numpy as np
+        >>> from pandemic_env import Batch, random_actions
+        >>> batch = Batch("introductory", size=8, seed=0, players=2)
+        >>> observations, masks = batch.reset()
+        >>> actions = random_actions(masks, np.random.default_rng(0))
+        >>> observations, masks, rewards, dones = batch.step(actions)
+        >>> observations.shape == (8, batch.layout.size), rewards.shape, dones.shape
+        (True, (8, 5), (8,))
     """
 
     AGENTS = seats.AGENTS
@@ -53,8 +87,8 @@ class Batch:
         position: PositionSource | None = None,
         **options: Any,
     ) -> None:
-        if not isinstance(size, int | np.integer) or not 1 <= size <= LARGEST_BATCH:
-            raise OptionError(f"size is a whole number from 1 to {LARGEST_BATCH}, not {size!r}")
+        if not isinstance(size, int | np.integer) or not 1 <= size <= MAX_BATCH_SIZE:
+            raise OptionError(f"size is a whole number from 1 to {MAX_BATCH_SIZE}, not {size!r}")
         self._rules, options = choose_game({"game": game} | options)
         self.layout = layout(self._rules.name)
         self.size = int(size)
@@ -65,7 +99,7 @@ class Batch:
         self._started = False
 
     def _deal(self, mix: Mixture[Options], first_seed: int | None) -> None:
-        """Deal every row. With no seed there is no series to follow, so no copy repeats it."""
+        """Deal every row. Without a seed the games are random, so that copies deal other ones."""
         first = fresh_game_seed() if first_seed is None else first_seed
         self._games = BatchedGames(self._rules, mix, self._position, self.size, first)
         self._first_seed = first_seed
@@ -75,11 +109,20 @@ class Batch:
 
     @property
     def options(self) -> Options | Mixture[Options]:
-        """What new games are dealt with. Each game has its own in `game(row).options`."""
+        """The options or the mix of new games. Each game's own are in `game(row).options`."""
         return self.mix.options
 
     def set_mix(self, mix: Any) -> None:
-        """Draw later games from this mix, beside the batch's other options. None means no mix."""
+        """Change the mix from which later games draw their options, as for a curriculum.
+
+        Games in play go on, and the batch keeps its preset and its other options.
+
+        Args:
+            mix: As the option `mix`, such as `{"introductory": 1, "heroic": 2}`. None for no mix.
+
+        Raises:
+            OptionError: If an entry is wrong.
+        """
         chosen = self._rules.resolve_mix(self._preset, self._common | {"mix": mix}, self._position)
         if self._started:
             self._games.set_mix(chosen)
@@ -88,7 +131,16 @@ class Batch:
         self.mix = chosen
 
     def reset(self, seed: int | None = None, *, out: Arrays | None = None) -> Arrays:
-        """Start every row afresh, with the seed's games or else the next ones in line."""
+        """Deal a new game in every row.
+
+        Args:
+            seed: Starts a new series of games. Without one, the present series goes on.
+            out: Two arrays to write into and return, instead of new ones.
+
+        Returns:
+            The observations, uint8 `[size, layout.size]`, and the masks, int8
+            `[size, layout.actions]`, which are 1 at the legal actions.
+        """
         self._check_out(out, 2)
         if seed is not None:
             self._deal(self.mix, game_seed("training", seed, 0))
@@ -97,7 +149,7 @@ class Batch:
         elif self._started:
             self._deal(self.mix, self._games.next_seed)
         self._started = True
-        return _delivered(self.observe(), out)
+        return _copied_to_out(self.observe(), out)
 
     def observe(self) -> tuple[NDArray[np.uint8], NDArray[np.int8]]:
         """The present observations and masks."""
@@ -105,9 +157,22 @@ class Batch:
         return observations, masks
 
     def step(self, actions: ArrayLike, *, out: Arrays | None = None) -> Arrays:
-        """Give observations, masks, rewards and dones. If it raises, no row has changed."""
+        """Take one action in each game. If this raises an error, no game has changed.
+
+        Args:
+            actions: An action id for each row, or -1 to leave that row as it is.
+            out: Four arrays to write into and return, instead of new ones.
+
+        Returns:
+            The observations and masks, as from `reset`; the rewards, float32 with a column for each
+            of `SIDES`; and the dones, bool `[size]`. In a row that is done, the reward is from the
+            game that ended, and the observation and mask are from the new one.
+
+        Raises:
+            IllegalMoveError: If an action is illegal, unless `illegal_action="substitute"`.
+        """
         self._check_out(out, 4)
-        ids, substituted = self._legal(actions)
+        ids, substituted = self._checked_actions(actions)
         self._check_scripts(ids)
         if self._first_seed is None:
             self._games.next_seed = fresh_game_seed()
@@ -118,7 +183,7 @@ class Batch:
         for row, _ in ended:
             dones[row] = True
             self._scripted.discard(row)
-        return _delivered((observations, masks, rewards, dones), out)
+        return _copied_to_out((observations, masks, rewards, dones), out)
 
     def _advance(
         self, actions: list[int], out: Arrays | None = None
@@ -129,7 +194,7 @@ class Batch:
         flat = observations.data.cast("B"), masks.data.cast("B")
         return observations, masks, rewards, self._games.step(actions, rewards, *flat)
 
-    def _legal(self, actions: ArrayLike) -> tuple[list[int], list[int]]:
+    def _checked_actions(self, actions: ArrayLike) -> tuple[list[int], list[int]]:
         """The ids to play, and the rows in which one is a substitute."""
         array = np.asarray(actions)
         if array.shape != (self.size,) or array.dtype.kind not in "iu":
@@ -148,7 +213,7 @@ class Batch:
         return ids, illegal
 
     def _check_scripts(self, ids: list[int]) -> None:
-        """Scripted chance that doesn't fit shows only in the middle of a step, so try it first."""
+        """Try the step on a copy of each scripted game, since a wrong script fails mid-step."""
         for row in sorted(self._scripted):
             if ids[row] != -1:
                 try:
@@ -163,7 +228,7 @@ class Batch:
         shapes = [(self.size, *width) for width in widths[:arrays]]
         if [getattr(array, "shape", None) for array in out] != shapes:
             raise OptionError(f"out must be {arrays} arrays of the shapes {shapes}")
-        for array, (name, kind) in zip(out, _RETURNED.items(), strict=False):
+        for array, (name, kind) in zip(out, _OUT_TYPES.items(), strict=False):
             if not (array.flags.writeable and np.can_cast(kind, array.dtype)):
                 raise OptionError(
                     f"out's array for the {name} must be writable, and able to hold {kind.__name__}"
@@ -181,21 +246,21 @@ class Batch:
 
     @property
     def turns(self) -> NDArray[np.int64]:
-        """The turns begun in each row's game."""
+        """The number of turns that have begun in each row's game."""
         return np.array([game.turns for game in self._games.games], np.int64)
 
     def state(self) -> NDArray[np.uint8]:
-        """Each row's whole state, for a central critic."""
+        """Each row's whole state as an array, secrets included, for a central critic."""
         return np.frombuffer(self._games.states(), np.uint8).reshape(self.size, -1)
 
     def game(self, row: int) -> Game:
-        """The referee's game in a row. It is live: copy it before you play on it."""
+        """The `Game` in a row, secrets included. It is not a copy: copy it before playing on it."""
         if not isinstance(row, int | np.integer) or not 0 <= row < self.size:
             raise OptionError(f"a row is a whole number from 0 to {self.size - 1}, not {row!r}")
         return self._games.games[row]
 
     def view(self, row: int, news: bool = False) -> View:
-        """The view of whoever decides in a row."""
+        """The `View` of the seat that decides in a row. `news` is as in `Game.view`."""
         game = self.game(row)
         return game.view(game.agent, news)
 
@@ -221,7 +286,7 @@ def _buffer(given: NDArray[Any] | None, shape: tuple[int, int], kind: type) -> N
     return np.empty(shape, kind)
 
 
-def _delivered(arrays: Arrays, out: Arrays | None) -> Arrays:
+def _copied_to_out(arrays: Arrays, out: Arrays | None) -> Arrays:
     if out is None:
         return arrays
     for target, array in zip(out, arrays, strict=True):

@@ -1,7 +1,7 @@
-"""Observations as float32, which the Gymnasium and Stable-Baselines3 interfaces give.
+"""Observations as float32, as the Gymnasium and Stable-Baselines3 environments give them.
 
 Both libraries keep the space's dtype when they normalise or store observations. With a uint8
-space, a normalised observation would be cut back to whole numbers without any error.
+space, a normalised observation would be truncated to whole numbers without any error.
 """
 
 from typing import TypeAlias

@@ -1,4 +1,4 @@
-"""One game after another: the seeds, reset options and checks that the single-game faces share."""
+"""What the single-game environments share: dealing games, reset options and checking actions."""
 
 import warnings
 from collections.abc import Callable, Mapping
@@ -35,9 +35,10 @@ def action_space(layout: Layout) -> "spaces.Discrete[Any]":
 
 
 def known_reset_options(game: str, options: Mapping[str, Any] | None) -> dict[str, Any]:
-    """Both libraries' checks pass options of their own, so an unknown one is only a warning.
+    """The options given to `reset` that either game knows, with a warning for each of the rest.
 
-    Those of the other game are kept, to be refused.
+    An unknown option is no error, because PettingZoo's and Gymnasium's checks pass options of their
+    own. The other game's options are kept, so that the deal refuses them and says why.
     """
     known = {"position", "preset", "game", *OWN_OPTIONS, *rulebook_named(game).vocabulary.names}
     named = {normalise(str(key)): value for key, value in (options or {}).items()}
@@ -47,7 +48,7 @@ def known_reset_options(game: str, options: Mapping[str, Any] | None) -> dict[st
 
 
 class Referee:
-    """Deals games from one mixture of options, and takes actions for whoever decides."""
+    """Deals one game after another from a mix of options, and applies the agents' actions."""
 
     def __init__(
         self, preset: str | None, options: Mapping[str, Any], position: PositionSource | None
@@ -58,7 +59,7 @@ class Referee:
         self.mix = self.rules.resolve_mix(preset, options, self._position)
         self._given = {"preset": preset} | {normalise(key): options[key] for key in options}
         self._game: Game | None = None
-        # None until a seed is given. Each game then draws its own, so that copies deal other games.
+        # Until a seed is given, each game has a random one, so that copies deal different games.
         self._first_seed: int | None = None
         self._unseeded_deals = 0
 
@@ -76,7 +77,8 @@ class Referee:
     ) -> Game:
         """Start the game with this seed, or the next of the series that the last seed began.
 
-        `check` may refuse what the reset options lead to, before anything changes.
+        `check` is given the mix that the reset options lead to, and may raise an error to refuse
+        it. Nothing has changed by then.
         """
         changes = dict(reset_options)
         if rulebook_named(changes.pop("game", self.rules.name)) is not self.rules:
@@ -101,7 +103,7 @@ class Referee:
         return self._game
 
     def act(self, action: Any) -> dict[str, Any]:
-        """Take an action, or a substitute if the options allow. Returns the actor's new info."""
+        """Apply an action, or a substitute if the options allow. Returns that agent's new info."""
         game = self.game
         if game.options.illegal_action == "substitute":
             legal = game.legal_actions()

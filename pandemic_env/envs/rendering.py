@@ -1,4 +1,4 @@
-"""What `render()` does in every face. Drawing is imported only when a picture is wanted."""
+"""`render()` for every environment. The code for pictures is imported only when it is needed."""
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,20 +20,21 @@ if TYPE_CHECKING:
 
 DECIDER = "decider"
 EVERYTHING = "all"
-MOST_TILES = 4  # of the games that one picture or window shows
+MAX_TILES = 4  # The number of games that one picture or window shows.
 
 
 def metadata() -> dict[str, Any]:
     return {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 4}
 
 
-def rows_of(batch: Batch) -> Iterator[tuple[Game, str]]:
+def games_and_deciders(batch: Batch) -> Iterator[tuple[Game, str]]:
+    """Each row's game, with the agent that decides in it."""
     for row, agent in enumerate(batch.agents):
         yield batch.game(row), Batch.AGENTS[agent]
 
 
 class Renderer:
-    """`view` is `decider`, `all`, or the agent or side whose view is always shown."""
+    """Renders games from one `view`: `decider`, `all`, or the name of an agent or a side."""
 
     def __init__(self, mix: Mixture[Options], view: str) -> None:
         self.mode: str | None = mix.render_mode
@@ -48,21 +49,25 @@ class Renderer:
             )
 
     def check(self, mix: Mixture[Options]) -> None:
-        """Showing another seat instead of an absent one would give its secrets away."""
+        """Refuse a view whose agent or side is missing from some game of the mix.
+
+        Showing another seat in its place would give that seat's secrets away.
+        """
         if self.view in (DECIDER, EVERYTHING):
             return
         for options in (entry.options for entry in mix.entries):
             if self.view in options.sides:
-                viewer_named(Game.start(options, 0), self.view)  # Refuses one with private hands.
+                viewer_named(Game.start(options, 0), self.view)  # Refuses private hands.
             elif self.view not in options.agents:
                 raise OptionError(f"render_view: {self.view} must have a seat in every game")
 
     def render(
-        self, games: Iterable[tuple[Game, str]], face: Mapping[str, Any]
+        self, games: Iterable[tuple[Game, str]], env_metadata: Mapping[str, Any]
     ) -> list[Any] | None:
-        """A text or a picture of each game, which comes with its deciding agent. Or a window.
+        """A text or a picture of each game, or None if they are shown in a window instead.
 
-        `face` is the environment's metadata, in which a user may have changed `render_fps`.
+        Each game comes with the agent that decides in it. `env_metadata` is the environment's own,
+        in which a user may have changed `render_fps`.
         """
         if self.mode is None:
             warnings.warn("render() needs an environment made with a render_mode", stacklevel=3)
@@ -74,11 +79,11 @@ class Renderer:
 
         if self.mode == "rgb_array":
             return [picture(subject) for subject in subjects]
-        self._show(map(picture, islice(subjects, MOST_TILES)), face["render_fps"])
+        self._show(map(picture, islice(subjects, MAX_TILES)), env_metadata["render_fps"])
         return None
 
-    def render_one(self, game: Game, decider: str, face: Mapping[str, Any]) -> Any:
-        frames = self.render([(game, decider)], face)
+    def render_one(self, game: Game, decider: str, env_metadata: Mapping[str, Any]) -> Any:
+        frames = self.render([(game, decider)], env_metadata)
         return None if frames is None else frames[0]
 
     def close(self) -> None:

@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 
 
 def assign_policies(options: Seating, policies: Policies) -> dict[str, Policy]:
-    """The policy of each seat that `policies` names, by its own name or, failing that, its side."""
+    """Check `policies`, whose keys are seats or sides, and return the policy of each seat."""
     if not isinstance(policies, Mapping):
         raise OptionError(f"policies must map seats or sides to policies, not be {policies!r}")
     names = (*options.sides, *options.agents)
@@ -38,7 +38,7 @@ def by_seat(options: Seating, named: Mapping[str, Value]) -> dict[str, Value]:
 
 
 def caveats(mix: Mixture[Seating], policies: Policies) -> list[str]:
-    """What the policies of these seats have to say of the games that they are to play."""
+    """The policies' warnings that they may play the games of this mix badly, without repeats."""
     said = (
         caveat(entry.options, entry.options.side_of(agent))
         for entry in mix.entries
@@ -49,7 +49,7 @@ def caveats(mix: Mixture[Seating], policies: Policies) -> list[str]:
 
 
 def give_caveat(text: str) -> None:
-    """Warn that a policy may play these games badly, as runners do with a policy's `caveat`.
+    """Warn that a policy may play these games badly, in the words of its `caveat`.
 
     Every caveat is raised from this one line, so Python shows each text only once.
 
@@ -68,13 +68,13 @@ def give_caveat(text: str) -> None:
 
 
 def policy_side(side: str) -> str:
-    """What a policy's `sides` call a side of a game.
+    """The name under which a policy's `sides` lists a side of a game.
 
     Args:
         side: A side, such as `view.side`.
 
     Returns:
-        `bioterrorist` for him, and `players` for the players or any team.
+        `bioterrorist` for the Bio-Terrorist, and `players` for the players or any team.
 
     Example:
         >>> from pandemic_env import policy_side
@@ -85,18 +85,21 @@ def policy_side(side: str) -> str:
 
 
 def names_of(side: str) -> tuple[str, ...]:
-    """The sides that whoever plays this one takes, whichever a game has."""
+    """The names that a side has in different games: `players` also stands for `team_0`."""
     return HOME_SIDES if side == HOME_SIDES[0] else (side,)
 
 
 def find_side(options: Seating, side: str) -> str:
-    """The name of the side that this one stands for under these options."""
+    """The name that a side has under these options, such as `team_0` for `players`."""
     present = [name for name in names_of(normalise(str(side))) if name in options.sides]
     return present[0] if present else options.sides[lookup(side, options.sides, "side")]
 
 
 def frozen_seats(mix: Mixture[Seating], side: str, policies: Policies | None) -> dict[str, Policy]:
-    """The policy of each seat that a learner on `side` leaves to others: random, unless given."""
+    """The policy of each seat that a learner on `side` does not play.
+
+    Seats of other sides play at random unless `policies` names them. It warns of any caveats.
+    """
     find_side(mix, side)
     own = names_of(normalise(side))
     frozen: dict[str, Policy] = {
@@ -110,14 +113,14 @@ def frozen_seats(mix: Mixture[Seating], side: str, policies: Policies | None) ->
 
 
 def check_learner_is_seated(mix: Mixture[Seating], side: str, frozen: Policies) -> None:
-    """Skipping the games that have no seat for the learner would silently change the mix."""
+    """Refuse a mix with a game that leaves the learner no seat. Skipping it would alter the mix."""
 
     def check(options: Seating) -> None:
         if not set(names_of(normalise(side))) & set(options.sides):
             raise OptionError(f"the learner's side, {side}, is not in this game")
         if all(agent in frozen for agent in options.agents):
             raise OptionError(
-                f"policies fill every seat of the side {side}, and leave none to play"
+                f"policies fill every seat of the side {side}, and leave none for the learner"
             )
 
     mix.check_each(check)

@@ -1,4 +1,4 @@
-"""A batch as one side sees it, with frozen policies in the other seats."""
+"""A batch in which a learner plays one side, and frozen policies play the other seats."""
 
 from __future__ import annotations
 
@@ -20,15 +20,42 @@ if TYPE_CHECKING:
 Rewards: TypeAlias = NDArray[np.float32]
 Dones: TypeAlias = NDArray[np.bool_]
 
-MOST_UNSEEN_GAMES = 1000
+MAX_SKIPPED_GAMES = 1000
 
 
 class SideBatch:
-    """Shows a learner only its own decisions, and pays it only its own side's rewards.
+    """A `Batch` that shows a learner only its own decisions and its own side's rewards.
 
-    A step returns once every row waits for the learner again. Its rewards hold all that the side
-    earned in the meantime, up to the end of the game. A game that ends before the learner's first
-    decision is no episode, and is not reported.
+    Frozen policies, which are those that aren't being trained, play the other seats. A step returns
+    once every row is waiting for the learner again. A game that ends before the learner's first
+    decision is skipped, and is not reported as an episode.
+
+    Args:
+        batch: The games. Step them only through this object from now on.
+        side: The learner's side: `players`, `bioterrorist`, or a team such as `team_1`. In a team
+            game, `players` stands for `team_0`.
+        policies: The frozen policies, by seat (`player_1`) or by side (`bioterrorist`). A seat's
+            own entry is preferred to its side's, and other sides play at random by default. A
+            policy is a callable from a `View` to a legal action: see
+            `help("pandemic_env.policies")`.
+        seed: Decides the policies' seeds. With None they are random.
+
+    Attributes:
+        finished: The `row`, `seed`, `options` and final `game` of each episode that the last step
+            ended.
+        substituted: The rows in which the last step replaced the learner's illegal action.
+
+    Raises:
+        OptionError: If a side or a seat is unknown, or some game leaves the learner no seat.
+
+    Example:
+        >>> from pandemic_env import Batch, RandomPolicy, SideBatch
+        >>> batch = Batch("introductory", size=4, seed=0, players=2)
+        >>> games = SideBatch(batch, policies={"player_1": RandomPolicy()})
+        >>> observations, masks = games.reset()
+        >>> observations, masks, rewards, dones = games.step(masks.argmax(axis=1))
+        >>> games.seats, rewards.shape
+        (['player_0'], (4,))
     """
 
     def __init__(
@@ -40,7 +67,7 @@ class SideBatch:
     ) -> None:
         self.batch = batch
         self.side = find_side(batch.mix, side)
-        self.sides = names_of(normalise(side))  # The learner's in any game, one in each.
+        self.sides = names_of(normalise(side))  # Each game has one of these.
         self.finished: list[Finished] = []
         self.substituted: list[int] = []
         self._driver = BatchDriver(batch, frozen_seats(batch.mix, side, policies), seed)
@@ -49,7 +76,7 @@ class SideBatch:
         self._deciders = batch.agents
         self._started = False
         # Earned in a new game before the learner's first decision, and paid with that decision.
-        self._owed: Rewards = np.zeros(batch.size, np.float32)
+        self._unpaid: Rewards = np.zeros(batch.size, np.float32)
 
     @property
     def seats(self) -> list[str]:
@@ -57,45 +84,76 @@ class SideBatch:
         return [agent for agent in self._mix.agents if agent not in self._driver.policies]
 
     def reset(self, seed: int | None = None) -> tuple[Observations, Masks]:
-        """Deal new games. A seed replaces both the batch's and the policies'."""
+        """Deal a new game in every row, and play on to the learner's first decision in each.
+
+        Args:
+            seed: Replaces both the batch's seed and the policies'.
+
+        Returns:
+            The observations and the masks, as from `Batch.reset`.
+        """
         self._follow_mix()
         observations, masks = self.batch.reset(seed=seed)
         self._driver.reset(seed)
-        self._owed[:] = 0
+        self._unpaid[:] = 0
         self.finished, self.substituted, self._started = [], [], True
         rewards = np.zeros(self.batch.size, np.float32)
         return self._play_others(observations, masks, rewards, np.ones(self.batch.size, np.bool_))
 
     def step(self, actions: Actions) -> tuple[Observations, Masks, Rewards, Dones]:
+        """Take the learner's action in each game, and play on to its next decision in each.
+
+        Args:
+            actions: An action id for each row.
+
+        Returns:
+            The observations, masks, rewards and dones, as from `Batch.step`, but with one reward a
+            row: all that the side has earned since the last step, up to the end of the game.
+
+        Raises:
+            IllegalMoveError: If a frozen policy's action is illegal, or the learner's is and
+                `illegal_action` is not `substitute`.
+            ResetNeeded: If `reset` has not been called.
+        """
         if not self._started:
             raise ResetNeeded("call reset() before step()")
         if WAIT in np.ravel(actions):
-            raise IllegalMoveError(f"{WAIT} is no action: only the rows of a Batch can wait")
+            raise IllegalMoveError(f"{WAIT} is not an action: only the rows of a Batch can wait")
         self._follow_mix()
         deciders = self.batch.agents
         observations, masks, all_rewards, dones = self.batch.step(actions)
         self._deciders = deciders
         self.finished = list(self.batch.finished)
         self.substituted = self.batch.substituted
-        rewards = all_rewards @ self._own_columns + self._owed
+        rewards = all_rewards @ self._own_columns + self._unpaid
         if self._driver.policies:
-            self._owed[:] = 0
+            self._unpaid[:] = 0
             self._driver.forget(self.finished)
             observations, masks = self._play_others(observations, masks, rewards, dones)
         return observations, masks, rewards, dones
 
     @property
     def asked(self) -> NDArray[np.bool_]:
-        """The rows in which the learner decides now."""
+        """For each row, whether the learner decides there now. `step_once` needs this."""
         return self._driver.is_free[self.batch.agents]
 
     def step_once(
         self, actions: Actions, observations: Observations, masks: Masks
     ) -> tuple[Observations, Masks, Rewards, Dones]:
-        """Use this instead of `step` to take one decision in each row, whoever's it is.
+        """Take exactly one decision in each row, be it the learner's or a frozen policy's.
 
-        No row then waits for another's frozen seats, so their batches stay large. `actions` are
-        for the `asked` rows, which may wait. Pass the arrays that the last call returned.
+        Use this instead of `step` to keep the frozen policies' batches large, since no row then
+        waits for the frozen seats of another.
+
+        Args:
+            actions: An action id for each row, of which only those in the `asked` rows are used.
+                -1 leaves such a row as it is.
+            observations: Those that the last call, or `reset`, returned.
+            masks: Likewise.
+
+        Returns:
+            The observations and masks of whoever decides next, and this decision's rewards for the
+            learner's side and dones.
         """
         if self._driver.policies and (own := self._driver.decide(observations, masks)) is not None:
             actions = np.where(own == WAIT, actions, own)
@@ -118,7 +176,7 @@ class SideBatch:
         return record.game.observe(self.final_agent(record))["observation"]
 
     def _follow_mix(self) -> None:
-        """Fill the seats that `batch.set_mix` has added, before any of its games is dealt."""
+        """Give policies to any seats that `batch.set_mix` has added, before they are dealt in."""
         if (mix := self.batch.mix) is not self._mix:
             places = (*mix.agents, *mix.sides)
             given = {key: each for key, each in self._policies.items() if normalise(key) in places}
@@ -129,23 +187,23 @@ class SideBatch:
         self, observations: Observations, masks: Masks, rewards: Rewards, dones: Dones
     ) -> tuple[Observations, Masks]:
         """Step until the learner decides in every row, adding to `rewards` and `dones`."""
-        unseen = np.zeros(self.batch.size, np.intp)
+        skipped = np.zeros(self.batch.size, np.intp)
         while (actions := self._driver.decide(observations, masks)) is not None:
             observations, masks, all_rewards, ended = self.batch.step(actions)
             earned = all_rewards @ self._own_columns
             rewards[~dones] += earned[~dones]
-            self._owed[dones] += earned[dones]
-            self._owed[ended] = 0
+            self._unpaid[dones] += earned[dones]
+            self._unpaid[ended] = 0
             self._driver.forget(self.batch.finished)
             self.finished += [record for record in self.batch.finished if not dones[record.row]]
-            unseen += ended & dones
+            skipped += ended & dones
             dones |= ended
-            if unseen.max() >= MOST_UNSEEN_GAMES:
-                raise never_asked(self.side)
+            if skipped.max() >= MAX_SKIPPED_GAMES:
+                raise learner_never_asked(self.side)
         return observations, masks
 
 
-def never_asked(side: str) -> OptionError:
+def learner_never_asked(side: str) -> OptionError:
     return OptionError(
-        f"{MOST_UNSEEN_GAMES} games in a row ended before the learner on the side {side} decided"
+        f"{MAX_SKIPPED_GAMES} games in a row ended before the learner on the side {side} decided"
     )

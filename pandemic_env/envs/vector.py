@@ -21,7 +21,33 @@ Infos = dict[str, Any]
 
 
 class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
-    """Many games of one side in one process. A game restarts in the step that ends it."""
+    """Many games as a Gymnasium vector environment, in which a learner plays one side of each.
+
+    Make one with `gymnasium.make_vec("pandemic/Board-v0", num_envs=256)`. All games run in this
+    process, on the `Batch` in `batch`. A game restarts in the step that ends it (`SAME_STEP`).
+
+    Args:
+        preset: A named set of options, such as `introductory` or `standard` (the default).
+        num_envs: The number of games.
+        seed: Decides the series of games and the policies' seeds. With None they are random.
+        side: The learner's side: `players`, `bioterrorist`, or a team such as `team_1`.
+        policies: The policies of other sides or of single seats, as in `SideBatch`.
+        render_view: Whose view `render()` shows: `decider`, an agent, a side, or `all`.
+        **options: Values that replace the preset's, such as `players=2`.
+            `help(pandemic_env.env)` and `help(pandemic_env.dice_env)` list all presets and options.
+
+    Raises:
+        OptionError: If an option, a side or a seat is wrong, or no seat is left for the learner.
+
+    Example:
+        >>> import gymnasium, pandemic_env
+        >>> envs = gymnasium.make_vec("pandemic/Board-v0", num_envs=4, players=2)
+        >>> observations, infos = envs.reset(seed=7)
+        >>> actions = infos["action_mask"].argmax(axis=1)
+        >>> observations, rewards, terminations, truncations, infos = envs.step(actions)
+        >>> rewards.shape
+        (4,)
+    """
 
     def __init__(
         self,
@@ -50,6 +76,7 @@ class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[FloatObservations, Infos]:
+        """Deal new games from one seed, and return observations and infos. It takes no options."""
         if options and "reset_mask" in options:
             raise OptionError("reset_mask is not available: each game restarts as it ends")
         if known := referee.known_reset_options(self.batch.layout.game, options):
@@ -59,38 +86,44 @@ class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
             )
         observations, masks = self._games.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
-        return as_floats(observations), self._report(masks)
+        return as_floats(observations), self._infos(masks)
 
     def step(self, actions: Actions) -> tuple[FloatObservations, Rewards, Dones, Dones, Infos]:
+        """Take the learner's action in each game, as `SideBatch.step` does.
+
+        For a game that ended, the infos have `final_obs`, and its result in `final_info`.
+        """
         observations, masks, rewards, dones = self._games.step(actions)
-        infos = self._report(masks)
+        infos = self._infos(masks)
         for row in self._games.substituted:
             self._add_info(infos, {"illegal_action": int(actions[row])}, row)
         for record in self._games.finished:
-            self._add_info(infos, self._ending(record), record.row)
+            self._add_info(infos, self._final_infos(record), record.row)
         return as_floats(observations), rewards, dones, np.zeros(self.num_envs, np.bool_), infos
 
     def action_masks(self) -> Masks:
+        """The mask of legal actions in each game."""
         if self._masks is None:
             raise ResetNeeded("call reset() before using the environment")
         return self._masks.copy()
 
     def render(self) -> Any:
         """Each board as the deciding seat sees it, unless `render_view` says otherwise."""
-        frames = self._renderer.render(rendering.rows_of(self.batch), self.metadata)
+        frames = self._renderer.render(rendering.games_and_deciders(self.batch), self.metadata)
         return None if frames is None else tuple(frames)
 
     def close_extras(self, **kwargs: Any) -> None:
+        """Close the window, if rendering has opened one."""
         self._renderer.close()
 
-    def _report(self, masks: Masks) -> Infos:
+    def _infos(self, masks: Masks) -> Infos:
         self._masks = masks.copy()
         if self.render_mode == "human":
             self.render()
         infos = {"action_mask": masks, "agent": self._agent_names[self.batch.agents]}
         return infos | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in infos}
 
-    def _ending(self, record: Finished) -> Infos:
+    def _final_infos(self, record: Finished) -> Infos:
         result = record.game.result
         assert result is not None
         info = {

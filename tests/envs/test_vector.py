@@ -120,7 +120,7 @@ def test_a_step_before_the_reset_is_refused(kit):
 def test_no_row_may_wait(kit):
     envs = kit.vector(2)
     envs.reset(seed=0)
-    with pytest.raises(IllegalMoveError, match="-1 is no action"):
+    with pytest.raises(IllegalMoveError, match="-1 is not an action"):
         envs.step(np.full(2, -1))
 
 

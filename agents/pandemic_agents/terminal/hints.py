@@ -1,4 +1,4 @@
-"""The planner's advice, from a person's view alone."""
+"""The planner's advice to a person, worked out from that person's view alone."""
 
 from typing import Final
 
@@ -8,19 +8,20 @@ from pandemic_env.engine.guide import guide_named
 from pandemic_env.engine.view import View
 from pandemic_env.policies import Policy
 
-_MOST_MOVES: Final = 8
+_MAX_MOVES: Final = 8
 
 
 def suggested_moves(view: View) -> list[str]:
-    """A whole move, and those that would follow it, as far as no card or roll comes between."""
+    """The planner's next move, and those that it would make up to the next card or roll."""
     planner, rehearsal = Planner().start(view.agent, 0), Rehearsal(view)
     moves = [_whole_move(planner, rehearsal)]
-    while len(moves) < _MOST_MOVES and _goes_on(view, rehearsal, moves[-1]):
+    while len(moves) < _MAX_MOVES and _goes_on(view, rehearsal, moves[-1]):
         moves.append(_whole_move(planner, rehearsal))
     return moves
 
 
 def _whole_move(planner: Policy, rehearsal: Rehearsal) -> str:
+    """Let the planner make every pick of one move in the rehearsal, and return it in words."""
     words: list[str] = []
     while not words or rehearsal.awaits_a_pick:
         words += rehearsal.spell_out(planner(rehearsal.view()))
@@ -28,6 +29,7 @@ def _whole_move(planner: Policy, rehearsal: Rehearsal) -> str:
 
 
 def _goes_on(start: View, rehearsal: Rehearsal, last_move: str) -> bool:
+    """Whether the hint can continue: the step is the same, and nothing unknown has come up."""
     guide = guide_named(start.rules.name)
     if last_move.split()[0] in guide.drawing:
         return False

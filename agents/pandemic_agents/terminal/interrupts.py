@@ -1,4 +1,4 @@
-"""Ctrl-C during a game: it is never lost, and never cuts a move, a save or some output short."""
+"""Handling Ctrl-C so that it is never lost, and never cuts a move, a save or output short."""
 
 import signal
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ class Interrupts:
 
     @contextmanager
     def allowed(self) -> Iterator[None]:
-        """A wait that Ctrl-C ends, as does one that was held back."""
+        """In this block, Ctrl-C raises `KeyboardInterrupt`, at once if one was held back."""
         try:
             self._waiting = True
             self._check()

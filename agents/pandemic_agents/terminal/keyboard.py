@@ -11,6 +11,8 @@ from pandemic_agents.terminal.interrupts import Interrupts
 
 
 class Keyboard:
+    """Reads the lines that people type."""
+
     def __init__(self) -> None:
         if isinstance(sys.stdin, TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
@@ -36,7 +38,7 @@ class Keyboard:
         return line.strip()
 
     def forget(self) -> None:
-        """The up arrow would show the next person the last one's moves."""
+        """Clear the history, in which the next person could see the last one's moves."""
         if self._readline:
             self._readline.clear_history()
 

@@ -1,4 +1,4 @@
-"""Keeping the game in a file as it goes."""
+"""Saving the game to a file as it is played."""
 
 import os
 from collections.abc import Mapping
@@ -13,22 +13,23 @@ from pandemic_env.formats.files import write_atomically
 
 
 class Saves:
-    """Writes to a file that it has created or resumed, and to no other unless told to."""
+    """Saves a game to a file that it created or resumed, and to another only when told to."""
 
     def __init__(
-        self, game: Game, sitters: Mapping[str, str], path: Path | None, resumed: Path | None
+        self, game: Game, occupants: Mapping[str, str], path: Path | None, resumed: Path | None
     ) -> None:
-        self._game, self._sitters = game, sitters
-        self._versions = {hash(b"")}  # all that this game has read from its file or written to it
+        self._game, self._occupants = game, occupants
+        # A hash of each content that this game has read from its file or written to it.
+        self._versions = {hash(b"")}
         if resumed is not None and (path is None or is_same_file(path, resumed)):
             self.path = resumed
             self._versions.add(hash(resumed.read_bytes()))
         else:
             self.path = _claim_a_free_name() if path is None else _claim(path)
-            self.keep()
+            self.save()
 
-    def keep(self) -> None:
-        """It moves to a new file if something else, such as a second terminal, has changed ours."""
+    def save(self) -> None:
+        """Save the game, to a new file if something such as a second terminal has changed ours."""
         if self.path.exists() and hash(self.path.read_bytes()) not in self._versions:
             self.path = _claim_a_free_name()
         content = self._encoded()
@@ -36,24 +37,24 @@ class Saves:
         write_atomically(self.path, content)
 
     def copy_to(self, path: Path) -> Path:
-        """Gives the file that was written, since `keep` may move to another."""
+        """Save a copy, and return the path written, which may differ if `path` is our own file."""
         if is_same_file(path, self.path):
-            self.keep()
+            self.save()
             return self.path
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, self._encoded())
         return path
 
     def _encoded(self) -> bytes:
-        seats = {seat: label(sitter) for seat, sitter in self._sitters.items()}
+        seats = {seat: label(occupant) for seat, occupant in self._occupants.items()}
         return self._game.replay().model_copy(update={"seats": seats}).encoded()
 
     def resume_command(self, path: Path, windows: str | None) -> str:
-        """It gives again what a save doesn't hold: the user's own agents, and `--windows`."""
+        """The command that resumes a save, with what it lacks: users' agents and `--windows`."""
         words = ["play", "--resume", str(path)]
-        for seat, sitter in self._sitters.items():
-            if label(sitter) == OTHER:
-                words += ["--seat", f"{seat}={sitter}"]
+        for seat, occupant in self._occupants.items():
+            if label(occupant) == OTHER:
+                words += ["--seat", f"{seat}={occupant}"]
         return shell_command(*words, *(["--windows", windows] if windows else []))
 
 
@@ -61,8 +62,8 @@ def is_same_file(one: Path, other: Path) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
-def _is_claimed(path: Path) -> bool:
-    """Create the file unless it exists, in one step, so that two games never take one name."""
+def _try_to_claim(path: Path) -> bool:
+    """Create the file, or return False if it exists. This is atomic, so games never share one."""
     try:
         if not path.parent.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -77,13 +78,13 @@ def _is_claimed(path: Path) -> bool:
 
 
 def _claim(path: Path) -> Path:
-    """Even an earlier save is not replaced, since it may be the only copy of another game."""
+    """Create the file that `--save` names. An existing one may be another game's only copy."""
     if path.is_dir():
         raise ConfigError(f"--save takes a file, and {path} is a folder")
-    if not _is_claimed(Path(os.path.realpath(path)) if path.is_symlink() else path):
+    if not _try_to_claim(Path(os.path.realpath(path)) if path.is_symlink() else path):
         raise ConfigError(f"{path} exists: go on with it by --resume, or --save to a new file")
     return path
 
 
 def _claim_a_free_name() -> Path:
-    return next(filter(_is_claimed, (Path(f"pandemic-{number}.json") for number in count(1))))
+    return next(filter(_try_to_claim, (Path(f"pandemic-{number}.json") for number in count(1))))

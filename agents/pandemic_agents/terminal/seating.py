@@ -1,4 +1,7 @@
-"""Who sits where: people, and the agents beside and against them."""
+"""Who plays each seat at the terminal.
+
+A seat's occupant is `human`, or the name of an agent as it is given on the command line.
+"""
 
 import re
 from collections.abc import Mapping
@@ -21,9 +24,9 @@ _BUDGETED: Final = re.compile(r"planner@[0-9]+k?")
 OTHER: Final = "other"
 
 
-def label(sitter: str) -> str:
-    """What a save calls a sitter. It names only our own agents, so opening one runs no others."""
-    name = sitter.lower()
+def label(occupant: str) -> str:
+    """The name that a save keeps for an occupant. Users' agents are `other`, so it runs no code."""
+    name = occupant.lower()
     return name if name in (HUMAN, *BASELINES) or _BUDGETED.fullmatch(name) else OTHER
 
 
@@ -34,30 +37,34 @@ def arrange_seats(
     seats: Mapping[str, str],
     saved: Mapping[str, str] | None = None,
 ) -> dict[str, str]:
-    """Each seat's sitter. `seats` comes first, then a save's people, the flags, and its agents."""
+    """Decide each seat's occupant.
+
+    The first of these that applies decides: `seats`, a person in the save, the flag `agent` or
+    `opponent`, and an agent in the save. If no seat then has a person, the first free one does.
+    """
     if opponent is not None and len(options.sides) == 1:
         raise OptionError("an opponent needs a rival side, as in the preset `bioterrorist`")
     if opponent is None and "bioterrorist" in options.sides and _is_a_bioterrorist(agent):
         agent, opponent = None, agent
-    named, sitters = _named_seats(options, seats), {}
+    named, occupants = _named_seats(options, seats), {}
     for seat in options.agents:
         before = label((saved or {}).get(seat, DEFAULT_AGENT))
         flag = agent if options.side_of(seat) in HOME_SIDES else opponent
-        sitter = named.get(seat) or (None if before == HUMAN else flag)
-        if sitter is None and before == OTHER:
+        occupant = named.get(seat) or (None if before == HUMAN else flag)
+        if occupant is None and before == OTHER:
             raise AgentError(
                 f"a save can't name the agent that played {seat}: name it again with "
                 f"--seat {seat}=AGENT, --agent or --opponent"
             )
-        sitters[seat] = HUMAN if normalise(sitter or "") == HUMAN else sitter or before
-    if HUMAN not in sitters.values():
-        sitters |= dict.fromkeys(_default_seats(options, named), HUMAN)
-    return sitters
+        occupants[seat] = HUMAN if normalise(occupant or "") == HUMAN else occupant or before
+    if HUMAN not in occupants.values():
+        occupants |= dict.fromkeys(_default_seats(options, named), HUMAN)
+    return occupants
 
 
-def run_folder_of(sitter: str | None) -> Path | None:
-    """The run folder that a sitter names. `human` is a person even if there is such a folder."""
-    return None if sitter is None or sitter.lower() == HUMAN else run_folder(sitter)
+def run_folder_of(occupant: str | None) -> Path | None:
+    """The run folder that an occupant names. `human` is a person even if a folder is so named."""
+    return None if occupant is None or occupant.lower() == HUMAN else run_folder(occupant)
 
 
 def _is_a_bioterrorist(agent: str | None) -> bool:
@@ -68,23 +75,25 @@ def _is_a_bioterrorist(agent: str | None) -> bool:
 def _named_seats(options: Options, seats: Mapping[str, str]) -> dict[str, str]:
     places = (*options.agents, *options.sides)
     given = {places[lookup(name, places, "seat or side")]: each for name, each in seats.items()}
-    if empty := [place for place, sitter in given.items() if not sitter]:
+    if empty := [place for place, occupant in given.items() if not occupant]:
         raise OptionError(f"--seat {empty[0]}= needs an agent's name, or human")
     return by_seat(options, given)
 
 
 def _default_seats(options: Options, named: Mapping[str, str]) -> list[str]:
-    """The first that is free on the players' side. A solo player runs the CDC too."""
+    """The seats that a person takes by default: the first free player's, and in solo the CDC's."""
     free = [s for s in options.agents if s not in named and options.side_of(s) in HOME_SIDES]
     if not free:
         raise OptionError("no seat is left for you: take one with --seat NAME=human")
     return free if options.as_dict().get("mode") == "solo" else free[:1]
 
 
-def load_agents(game: str, sitters: Mapping[str, str]) -> dict[str, Policy]:
+def load_agents(game: str, occupants: Mapping[str, str]) -> dict[str, Policy]:
     """The policy of each seat that no person takes."""
-    loaded = {name: _load(game, name) for name in dict.fromkeys(sitters.values()) if name != HUMAN}
-    return {seat: loaded[name] for seat, name in sitters.items() if name != HUMAN}
+    loaded = {
+        name: _load(game, name) for name in dict.fromkeys(occupants.values()) if name != HUMAN
+    }
+    return {seat: loaded[name] for seat, name in occupants.items() if name != HUMAN}
 
 
 def _load(game: str, name: str) -> Policy:

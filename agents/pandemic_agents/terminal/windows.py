@@ -19,17 +19,21 @@ def window_mode(text: str) -> str:
 
 
 class Windows:
-    """One person's wishes. `mode` is None until they have named one."""
+    """One group's setting for windows. `mode` is None until they have chosen one."""
 
     def __init__(self, mode: str | None) -> None:
         self.mode = mode
-        self.skipping = False  # until their next prompt that isn't a window
+        self.skipping = False  # True from `skip` until their next prompt that isn't a window.
 
-    def wants(self, view: View, needs_fetching: bool) -> bool:
-        """To fetch someone to the keyboard shows that they hold an Event, so they must opt in."""
+    def wants(self, view: View, is_away: bool) -> bool:
+        """Whether to put this prompt to the person, instead of passing for them.
+
+        Calling someone who is away from the keyboard shows that they hold an Event, so that is done
+        only if they have chosen a mode.
+        """
         if view.prompt != "window":
             self.skipping = False
             return True
-        if self.skipping or self.mode == "off" or (needs_fetching and self.mode is None):
+        if self.skipping or self.mode == "off" or (is_away and self.mode is None):
             return False
         return self.mode == "all" or guide_named(view.rules.name).is_key_window(view)

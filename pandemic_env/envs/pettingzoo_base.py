@@ -15,8 +15,8 @@ from pandemic_env.formats.positions import PositionSource
 Observation = dict[str, Any]
 
 
-class SeatsEnv:
-    """An environment with one agent for each seat."""
+class PettingZooBase:
+    """The base of both PettingZoo environments, which have one agent for each seat."""
 
     def __init__(
         self,
@@ -49,18 +49,23 @@ class SeatsEnv:
 
     @property
     def game(self) -> Game:
+        """The game in play, secrets included. Keep it from a policy."""
         return self._referee.game
 
     def observation_space(self, agent: str) -> spaces.Space[Observation]:
+        """A dictionary space of `observation` and `action_mask`, alike for all agents."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """The discrete space of all action ids, alike for all agents."""
         return self.action_spaces[agent]
 
     def state(self) -> NDArray[np.uint8]:
+        """The whole state as an array, secrets included, for a central critic."""
         return self.game.state()
 
     def close(self) -> None:
+        """Close the window, if rendering has opened one."""
         self._renderer.close()
 
     def _deal(self, seed: int | None, options: Mapping[str, Any]) -> Game:

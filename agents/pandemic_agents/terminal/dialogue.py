@@ -1,4 +1,4 @@
-"""One prompt put to a person: the commands, and building a move that can still be taken back."""
+"""Asking a person for one move: the commands, and the picks that can still be taken back."""
 
 import re
 from collections.abc import Callable
@@ -21,7 +21,7 @@ COMMANDS: Final = {
     "hint": "Ask the planner, which sees only what you see",
     "about NAME": "A city's links and the way there, or what a role, card, face or move does",
     "about": "The roles and cards in play",
-    "board": "The table and your moves again, with the Infection deck and suspects in full",
+    "board": "The board and your moves again, with the Infection deck and suspects in full",
     "map": "The whole map",
     "rules": "This game's rules in brief",
     "log": "Everything that you have seen happen",
@@ -37,8 +37,8 @@ _OTHER_NAMES: Final = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "u
 
 
 @dataclass(frozen=True)
-class Furniture:
-    """What every prompt of a session shares."""
+class Terminal:
+    """The screen, the keyboard and the saves, which every prompt of a session shares."""
 
     screen: Screen
     keyboard: Keyboard
@@ -46,42 +46,45 @@ class Furniture:
     resume_command: Callable[[Path], str]
 
 
-class Desk:
-    """It is given a view and that seat's log, and never the game."""
+class MoveDialogue:
+    """Reads lines until a person has chosen a move.
+
+    It is given only a view and that seat's log, never the game, so it can't show a secret.
+    """
 
     def __init__(
-        self, furniture: Furniture, view: View, windows: Windows, log: Callable[[], tuple[str, ...]]
+        self, terminal: Terminal, view: View, windows: Windows, log: Callable[[], tuple[str, ...]]
     ) -> None:
-        self._screen, self._keyboard = furniture.screen, furniture.keyboard
-        self._saves, self._resume_command = furniture.saves, furniture.resume_command
+        self._screen, self._keyboard = terminal.screen, terminal.keyboard
+        self._saves, self._resume_command = terminal.saves, terminal.resume_command
         self._view, self._windows, self._log = view, windows, log
-        self._briefing = Briefing(view)  # of the prompt that the picks so far lead to
+        self._briefing = Briefing(view)  # For the prompt that the picks so far lead to.
         self._picks: list[int] = []
-        self._so_far: list[str] = []
+        self._picked_words: list[str] = []
         self._finished = False
 
     def decide(self) -> list[int]:
-        """The actions of a move, once it is whole or can no longer be taken back."""
+        """Return the actions of a move, once it is complete or can no longer be taken back."""
         self._screen.choices(self._briefing)
         while not self._finished:
-            line = self._keyboard.read(self._prompt(), self._vocabulary())
+            line = self._keyboard.read(self._prompt(), self._completions())
             try:
-                self._obey(line)
+                self._handle(line)
             except (PandemicError, OSError) as error:
                 self._screen.say(_sentence(error), style="bold")
         return self._picks
 
     def _prompt(self) -> str:
         if self._picks:
-            return f"{self._view.agent}> {' '.join(self._so_far)} "
+            return f"{self._view.agent}> {' '.join(self._picked_words)} "
         optional = self._briefing.guide.is_optional(self._view)
         return f"{self._view.agent}{' (Enter passes)' * optional}> "
 
-    def _vocabulary(self) -> list[str]:
+    def _completions(self) -> list[str]:
         offered = [word for choice in self._briefing.choices for word in choice.words.split()]
         return [*offered, *_NAMES, *self._briefing.names(), *self._view.options.agents]
 
-    def _obey(self, line: str) -> None:
+    def _handle(self, line: str) -> None:
         word, _, rest = line.partition(" ")
         name = _OTHER_NAMES.get(word.lower(), word.lower())
         if name in _NAMES:
@@ -108,9 +111,9 @@ class Desk:
 
     def _pick(self, actions: list[int]) -> None:
         self._picks += actions
-        rehearsal, self._so_far = Rehearsal(self._view), []
+        rehearsal, self._picked_words = Rehearsal(self._view), []
         for action in self._picks:
-            self._so_far += rehearsal.spell_out(action)
+            self._picked_words += rehearsal.spell_out(action)
             rehearsal.finish_forced()
         self._finished = not rehearsal.awaits_a_pick
         if not self._finished:
@@ -147,7 +150,7 @@ class Desk:
 
     def _do_about(self, rest: str) -> None:
         lines = [self._briefing.about(rest)] if rest else self._briefing.in_play()
-        self._screen.say(*lines or ["No role or card is in sight yet."])
+        self._screen.say(*lines or ["No role or card is in play yet that you can see."])
 
     def _do_board(self, rest: str) -> None:
         self._screen.board(self._briefing.board()[1:], in_full=True)
@@ -188,6 +191,7 @@ class Desk:
 
 
 def _sentence(error: Exception) -> str:
+    """An error's message as a sentence to show to the person."""
     if isinstance(error, OSError):
         return f"Can't save to {error.filename}: {error.strerror}."
     message = str(error)
