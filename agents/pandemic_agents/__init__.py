@@ -1,4 +1,14 @@
-"""Baselines, training and evaluation for pandemic-env. Importing this package needs no torch."""
+"""Baseline agents, training and evaluation for pandemic-env.
+
+`load` gives a baseline or a trained network as a policy. `evaluate` plays seeded games, `summarise`
+gives their win rate, and `paired_difference` compares two agents on the same deals. `run_suite`
+plays a whole benchmark and writes its report. Importing this package does not import torch.
+
+Example:
+    >>> from pandemic_agents import evaluate, summarise
+    >>> summarise(evaluate("random", "introductory", players=2, games=5)).win_rate
+    0.0
+"""
 
 from pandemic_agents.distributed.workers import use_ray
 from pandemic_agents.evaluation.play import Failure, GameRow, evaluate

@@ -3,21 +3,23 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
+from pandemic_env.board.data import cards
 from pandemic_env.board.rules.state import State as BoardState
 from pandemic_env.dice.positions.schema import parse as parse_dice_position
 from pandemic_env.engine.game import Game
+from pandemic_env.engine.rulebook import rulebook_named
 from pandemic_env.formats.spelling import counted
 from pandemic_env.options.base import Options
 from pandemic_env.options.mixture import Mixture
 
 Position = Mapping[str, Any] | None
 
-# These change what a learner is paid or shown, and not who wins a game of an evaluation.
+# These change a learner's reward or display, and not who wins a game of an evaluation.
 WITHOUT_EFFECT_ON_WINS: Final = ("reward", "illegal_action", "render_mode")
 
 
 def options_played(options: Options, position: Position) -> dict[str, Any]:
-    """The options, with those left blank that only steer the set-up which a position replaces."""
+    """The options as plain data. With a position, those that only affect the deal are blank."""
     plain = options.as_dict()
     if position is None:
         return plain
@@ -55,8 +57,11 @@ def _phrases(options: Options, position: Position) -> Iterator[str]:
     played = options_played(options, position)
     if options.game == "dice":
         yield "the dice game"
-    if position is not None:
-        yield _start_from(position, options)
+    state = None if position is None else Game.start(options, 0, position).true_state
+    if isinstance(state, BoardState):
+        yield f"from a position with {counted(state.epidemics_left, 'Epidemic')} left to draw"
+    elif position is not None:
+        yield "from a position"
     yield counted(played["players"], "player")
     if played.get("epidemics"):
         yield counted(played["epidemics"], "Epidemic")
@@ -64,8 +69,11 @@ def _phrases(options: Options, position: Position) -> Iterator[str]:
         yield played["difficulty"]
     if played["mode"] != "coop":
         yield f"{played['mode']} game"
-    yield from played["challenges"]
-    for option, label in {"expansions": "expansions", "roles": "roles", "events": "Events"}.items():
+    for challenge in played["challenges"]:
+        is_absent = isinstance(state, BoardState) and _lacks_cards_of(challenge, state)
+        yield f"{challenge} (the position has none of its cards)" if is_absent else challenge
+    yield from _phrases_of_expansions(played, options, position)
+    for option, label in {"roles": "roles", "events": "Events"}.items():
         if played[option]:
             yield f"{label} {' + '.join(played[option])}"
     if played["events"] == []:
@@ -79,8 +87,37 @@ def _phrases(options: Options, position: Position) -> Iterator[str]:
     yield f"`{played['event_windows']}` windows"
 
 
-def _start_from(position: Mapping[str, Any], options: Options) -> str:
-    state = Game.start(options, 0, position).true_state
-    if isinstance(state, BoardState):
-        return f"from a position with {counted(state.epidemics_left, 'Epidemic')} left to draw"
-    return "from a position"
+def _phrases_of_expansions(
+    played: Mapping[str, Any], options: Options, position: Position
+) -> Iterator[str]:
+    """A position brings its own cards, so with one an expansion only adds to the roles."""
+    if boxes := " + ".join(played["expansions"]):
+        if position is None:
+            yield f"expansions {boxes}"
+        elif played["mode"] == "solo" or not (played["roles"] or _names_roles(position, options)):
+            yield f"roles also drawn from {boxes}"
+
+
+def _names_roles(position: Mapping[str, Any], options: Options) -> bool:
+    """Whether the position gives every player a role, so that none is dealt."""
+    parsed: Any = rulebook_named(options.game).parse(position)
+    return all(player.role for player in parsed.players)
+
+
+def _lacks_cards_of(challenge: str, state: BoardState) -> bool:
+    """Whether the challenge works through cards, and none can be drawn or is in effect."""
+    deck = set(state.player_deck[: state.player_cards_left])
+    infection_cards = state.infection_unseen | state.infection_discard
+    has_purple_cards = bool(infection_cards & cards.PURPLE_CARDS)
+    match challenge:
+        case "virulent_strain":
+            own = range(cards.FIRST_STRAIN_CARD, cards.FIRST_MUTATION_EVENT)
+            return deck.isdisjoint(own) and not state.strain_cards
+        case "mutation" | "worldwide_panic":
+            return not (has_purple_cards or state.mutation_events)
+        case "emergency_events":
+            return all(card < cards.FIRST_EMERGENCY for card in deck) and not state.emergencies
+        case "superbug":
+            held = any(seat.bonus for seat in state.seats)
+            return not (has_purple_cards or held or any(map(cards.is_bonus, deck)))
+    return False

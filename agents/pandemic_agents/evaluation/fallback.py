@@ -1,4 +1,4 @@
-"""The moves that a `TextPolicy` left to its fallback, and that results must not credit to it."""
+"""Counting the moves that a `TextPolicy` left to its fallback, so that results can say so."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ Counted = TypeVar("Counted", bound=CountsMoves)
 
 @dataclass(frozen=True)
 class FallbackMoves:
-    """A fallback made `made` of the `moves` of some seats."""
+    """The number of moves that a fallback `made`, out of all the `moves` of some seats."""
 
     made: int
     moves: int

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 CONFIDENCE: Final = 0.95
-# Up to this many wins, or losses, Wilson's bound on that side is too close to the observed rate.
+# With up to this many wins or losses, Wilson's bound on that side is too close to the rate seen.
 FEW: Final = 3
 
 Floats = NDArray[np.float64]
@@ -62,7 +62,7 @@ def paired_estimate(differences: ArrayLike) -> Estimate:
 
 
 def role_estimate(matchups: Sequence[RoleGames]) -> Estimate:
-    """The win rate with a role, less the same matchups' win rates over all their games.
+    """The win rate with a role, minus the same matchups' win rates over all their games.
 
     Matchups share their deals, so all the games of one deal count as one observation, and the
     effect is a ratio of two sums over deals. The interval is that of a ratio estimator. After
@@ -95,7 +95,7 @@ def role_estimate(matchups: Sequence[RoleGames]) -> Estimate:
     error = np.sqrt((residuals**2).sum(-1)) / times_held.sum(-1)
     fewest = np.minimum(deals_held[..., 0], lacked.sum(-1))
     _, low, high = _t_interval(effect, centre, np.where(fewest < 2, np.inf, error), fewest + 1)
-    # The imagined deals pull a large effect towards zero, so the far end is given that shift back.
+    # The imagined deals pull a large effect towards zero, so the far end moves out by as much.
     shift = effect - centre
     low, high = low + np.minimum(shift, 0), high + np.maximum(shift, 0)
     return Estimate(effect, np.maximum(low, -1.0), np.minimum(high, 1.0))

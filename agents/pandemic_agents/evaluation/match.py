@@ -1,6 +1,5 @@
-"""What an evaluation plays: a set-up, and who sits in each seat."""
+"""What an evaluation plays: a set-up, and who plays each seat."""
 
-import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -19,14 +18,19 @@ from pandemic_env.policies import Policy
 
 @dataclass(frozen=True)
 class Match:
-    """`agents` maps every side, and any seat that differs from its side, to who plays it.
+    """A set-up, and the agents that play it.
 
-    `side` is the one whose wins are counted.
+    Attributes:
+        setup: The games to play.
+        agents: Who plays each side, and each seat that has another agent than its side.
+        side: The side whose wins are counted.
+        notes_files: Whether each game's row says which files the policies opened.
     """
 
     setup: Setup
     agents: Mapping[str, Agent]
     side: str = HOME_SIDES[0]
+    notes_files: bool = False
 
     @classmethod
     def arrange(
@@ -44,8 +48,8 @@ class Match:
         rival = "random" if opponent is None else opponent
         agents = {each: agent if each in names_of(side) else rival for each in mix.sides}
         places = (*mix.agents, *mix.sides)
-        for name, sitter in (seats or {}).items():
-            agents[places[lookup(name, places, "seat or side", error=OptionError)]] = sitter
+        for name, seated in (seats or {}).items():
+            agents[places[lookup(name, places, "seat or side", error=OptionError)]] = seated
         return cls(setup, agents, side)
 
     def portable(self) -> "Match":
@@ -54,17 +58,13 @@ class Match:
         return replace(self, setup=self.setup.portable(), agents=agents)
 
     def policies(self) -> dict[str, Policy]:
-        """The policy of each seat. A side's seats share one, and so share its batches."""
+        """The policy of each seat. The seats of a side share one, so they can share a batch."""
         game = self.setup.rules.name
         loaded = {place: policy_for(game, agent) for place, agent in self.agents.items()}
         return assign_policies(self.setup.resolve(), loaded)
 
-    def names(self) -> dict[str, str]:
-        """Who plays each seat, in words that are the same however an agent was given."""
-        return {seat: _name_of(policy) for seat, policy in self.policies().items()}
-
     def caveats(self) -> list[str]:
-        """Since it loads the policies, this also finds any mistake in their names."""
+        """Why the agents may play these games badly. Loading them also finds a wrong name."""
         return caveats(self.setup.resolve(), self.policies())
 
 
@@ -92,7 +92,7 @@ def arrange_evaluation(
     if run is None or run.opponent is None or opponent is not None or len(sides) == 1:
         return match
     if side != run.side and "bioterrorist" in (side, run.side):
-        return match  # Its own side has left the game, and its opponent played the side it now has.
+        return match  # The game lacks the run's side, so the run takes its opponent's place.
     match = Match.arrange(setup, agent, run.opponent, seats, side)
     if run.opponent in match.agents.values():
         _require_opponent(run.opponent, agent)
@@ -108,7 +108,7 @@ def repeated_run(agent: Agent, preset: str | None, settings: Mapping[str, Any]) 
 
 
 def _require_opponent(name: str, run: Agent) -> None:
-    """A config can't name `module:callable`, so loading its opponent runs no code of the file's."""
+    """Check that a run's opponent loads. That runs no code, since a config can't name any."""
     try:
         as_policy(name)
     except (AgentError, RunError) as error:
@@ -116,12 +116,6 @@ def _require_opponent(name: str, run: Agent) -> None:
             f"{run} was evaluated against {name}, which can't be loaded here ({error}): "
             "say where it is, or name another opponent, with --opponent"
         ) from None
-
-
-def _name_of(policy: Policy) -> str:
-    kind = policy if inspect.isroutine(policy) else type(policy)
-    digest = str(getattr(policy, "digest", ""))[:16]
-    return f"{kind.__qualname__} {digest}".strip()
 
 
 def training_setup(agents: Iterable[Agent | None]) -> Setup:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ from pandemic_agents.evaluation.clock import DEFAULT_TIMEOUT, checked_timeout
 from pandemic_agents.evaluation.fallback import fallback_caveats
 from pandemic_agents.evaluation.jobs import Job, Keep, is_batched, keep_all
 from pandemic_agents.evaluation.match import Match, arrange_evaluation
+from pandemic_agents.evaluation.names import names_in_play
 from pandemic_agents.evaluation.rows import Failure, GameRow
 from pandemic_agents.evaluation.schedule import games_per_job, play_jobs
 from pandemic_agents.registry.loading import as_policy, game_of
@@ -51,19 +53,44 @@ def evaluate(
     timeout: float | None = None,
     **options: Any,
 ) -> list[GameRow]:
-    """Play `games` seeded games and return a row for each, the same for any `workers`.
+    """Play seeded games, and return a row for each.
 
-    `policy` plays the players, `opponent` (random by default) the other sides, and `seats`
-    single seats or sides. Each is a policy, or a name that `load` accepts. A run folder plays
-    the side that it was trained as, and with no `preset` or `position` its own set-up and opponent
-    are the default. They play in this process, in `workers` others, or on `ray`, which is as for
-    `use_ray`. With `replays`, each row has its game's. The seed `"secret"` draws a long one.
+    Two calls with the same `seed` and set-up play the same deals, so `paired_difference` can
+    compare them. A policy that raises an error, plays an illegal action or times out fails that
+    game, and the other games go on. Caveats about the agents come as Python warnings.
 
-    A game fails if one of its decisions takes more than `timeout` seconds, by default 600. Giving
-    a finite `timeout` also moves your policy to a worker process, where any hang can be stopped.
+    Args:
+        policy: Who plays the players, or team 0: a policy, or a name that `load` accepts. A run
+            folder plays the side that it was trained as.
+        preset: The set-up, such as `introductory`. By default it is a run folder's own, or else
+            `standard`.
+        games: The number of games.
+        seed: Fixes the deals and the policies' random choices. `"secret"` draws a long one, which
+            a policy can't guess.
+        opponent: Who plays the other sides. By default it is a run folder's own, or else `random`.
+        seats: Other agents for single seats or sides, as in `{"player_1": "heuristic"}`.
+        position: A position, or the path of its file, from which every game starts.
+        workers: The number of processes, which does not change the rows. By default the games are
+            played in this process.
+        ray: Plays on Ray instead: `"local"`, `"auto"` or `"HOST:PORT"`, as for `use_ray`.
+        replays: Whether each row has its game's replay.
+        timeout: The seconds that one decision may take, by default 600. Giving a finite number also
+            moves your policy to a worker process, where any hang can be stopped.
+        options: The game's options, such as `players=2` or `game="dice"`.
+
+    Returns:
+        A `GameRow` for each game, in the order of the deals. `summarise` gives their statistics.
 
     Raises:
+        OptionError: If an option, the number of games or the timeout is not valid.
+        AgentError: If an agent can't be loaded, can't play this game or can't be sent to a worker.
         KeyboardInterrupt: On Ctrl-C, with the games that had finished as its `rows`.
+
+    Example:
+        >>> from pandemic_agents import evaluate
+        >>> rows = evaluate(lambda view: view.legal_actions()[0], "introductory", games=3)
+        >>> [row.winning_sides for row in rows]
+        [(), (), ()]
     """
     checked_timeout(timeout)
     if game := game_of(as_policy(policy)):
@@ -72,10 +99,11 @@ def evaluate(
         options |= {"position": position}
     match = arrange_evaluation(policy, preset, options, opponent, seats)
     seeds = evaluation_seeds(secret_seed() if seed == "secret" else seed, games)
-    for caveat in match.caveats():  # Also imports what Ray must send, before it starts.
+    for caveat in match.caveats():  # This also imports the policies, before Ray starts.
         give_caveat(caveat)
     keep, rows = keep_all if replays else None, dict[int, GameRow]()
-    finishing = finished_games(match, seeds, 1 if workers is None else workers, keep, timeout)
+    processes = 1 if workers is None else workers
+    finishing = finished_games(match, seeds, processes, keep, timeout, send_variables=True)
     try:
         with use_ray(ray, workers), closing(finishing):
             rows.update(finishing)
@@ -89,6 +117,7 @@ def evaluate(
 
 
 def evaluation_seeds(seed: int, games: int) -> list[int]:
+    """The seed of each game of the evaluation with this seed."""
     if not isinstance(games, int | np.integer) or not 1 <= games <= MAX_GAMES:
         raise OptionError(f"games is a whole number, at least 1 and at most {MAX_GAMES:,}: {games}")
     return [game_seed("evaluation", seed, index) for index in range(games)]
@@ -100,14 +129,23 @@ def finished_games(
     workers: int = 1,
     keep: Keep | None = None,
     timeout: float | None = None,
+    send_variables: bool = False,
 ) -> Generator[tuple[int, GameRow]]:
     """Yield each seed's index and its game's row as the game finishes, in any order."""
-    size, portable = games_per_job(len(seeds), is_batched(match.policies())), match.portable()
+    portable = match.portable()
+    policies = portable.policies()
+    size = games_per_job(len(seeds), is_batched(policies))
     jobs = [
         Job(portable, dict(enumerate(seeds[first : first + size], first)), keep)
         for first in range(0, len(seeds), size)
     ]
-    yield from play_jobs(jobs, workers, timeout)
+    has_rivals = len(match.setup.resolve().sides) > 1
+    with (
+        names_in_play(policies if has_rivals else {}) as names,
+        closing(play_jobs(jobs, workers, timeout, send_variables)) as games,
+    ):
+        for index, row in games:
+            yield index, replace(row, agents=names) if names else row
 
 
 def play_games(

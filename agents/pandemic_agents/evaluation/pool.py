@@ -1,5 +1,6 @@
 """Handing jobs to worker processes, and replacing a worker whose policy hangs."""
 
+import math
 import os
 import pickle
 import sys
@@ -9,22 +10,26 @@ from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import wait
 from pathlib import Path
+from time import monotonic
 from typing import Final
 
 import cloudpickle
 
 from pandemic_agents.errors import AgentError, WorkerDiedError
 from pandemic_agents.evaluation.jobs import Finished, Job, timed_out_game
+from pandemic_agents.evaluation.variables import Variables
 from pandemic_agents.evaluation.worker import Worker
 from pandemic_agents.provenance.user_code import file_of, is_users_file
 from pandemic_agents.registry.loading import is_users
 
-# A worker interrupts an overdue policy itself, and is killed only if that fails for this long.
+# A worker interrupts a late policy itself, and is killed only if that fails for this long.
 SECONDS_OF_GRACE: Final = 1.0
 SECONDS_BETWEEN_CHECKS: Final = 0.1
+# So long a gap between two checks may mean that the command was paused, and its workers with it.
+SECONDS_OF_A_PAUSE: Final = 1.0
 
 # Workers are kept between evaluations, since importing torch takes seconds. Each is listed with the
-# circumstances in which it was started.
+# circumstances in which it was started, and is used again only in the same ones.
 _idle: list[tuple[Hashable, Worker]] = []
 
 
@@ -52,19 +57,21 @@ def end_idle_workers() -> None:
         _idle.pop()[1].close()
 
 
-def play_in_workers(jobs: Sequence[Job], count: int, timeout: float) -> Generator[Finished]:
+def play_in_workers(
+    jobs: Sequence[Job], count: int, timeout: float, variables: Variables = ()
+) -> Generator[Finished]:
     """Yield each game as it finishes. Closing the generator stops the games under way."""
     users = has_users_policy(jobs)
     one_thread = count > 1
-    circumstances = one_thread, os.getpid(), _sources_and_settings() if users else None
+    circumstances = one_thread, os.getpid(), variables, _sources_and_settings() if users else None
     waiting, playing = deque(jobs), dict[Worker, Job]()
-    free = _take_idle(circumstances, count)
+    free, pauses = _take_idle(circumstances, count), _Pauses()
     try:
         while waiting or playing:
-            free = [worker for worker in free if worker.is_ready]
+            free = _ready(free)
             # All are started before any is sent a job, since sending may wait for its imports.
             wanted = min(count - len(playing), len(waiting))
-            free += [Worker(one_thread) for _ in range(wanted - len(free))]
+            free += [Worker(one_thread, variables) for _ in range(wanted - len(free))]
             while waiting and free and len(playing) < count:
                 packed, worker = pack(waiting[0]), free.pop()
                 playing[worker] = job = waiting.popleft()
@@ -78,13 +85,38 @@ def play_in_workers(jobs: Sequence[Job], count: int, timeout: float) -> Generato
                     free.append(worker)
                 elif not was_alive:
                     raise WorkerDiedError
-                elif worker.seconds_overdue > SECONDS_OF_GRACE:
+                elif (
+                    min(worker.seconds_overdue, pauses.seconds_since_last() - timeout)
+                    > SECONDS_OF_GRACE
+                ):
                     yield from _kill(worker, job, waiting, timeout)
                     del playing[worker]
     finally:
         for worker in playing:
             worker.close()
-        _idle.extend((circumstances, worker) for worker in free)
+        _idle.extend((circumstances, worker) for worker in _ready(free))
+
+
+class _Pauses:
+    """Finds pauses of this process, such as by Ctrl-Z, from the gaps between calls."""
+
+    def __init__(self) -> None:
+        self._asked_at, self._resumed_at = monotonic(), -math.inf
+
+    def seconds_since_last(self) -> float:
+        now = monotonic()
+        if now - self._asked_at > SECONDS_OF_A_PAUSE:
+            self._resumed_at = now
+        self._asked_at = now
+        return now - self._resumed_at
+
+
+def _ready(workers: list[Worker]) -> list[Worker]:
+    """Those that can take a job. The others are ended."""
+    ready = [worker for worker in workers if worker.is_ready]
+    for worker in set(workers).difference(ready):
+        worker.close()
+    return ready
 
 
 def _kill(worker: Worker, job: Job, waiting: deque[Job], timeout: float) -> Iterator[Finished]:
@@ -118,7 +150,7 @@ def _take_idle(circumstances: Hashable, count: int) -> list[Worker]:
 
 
 def _sources_and_settings() -> Hashable:
-    """What decides the code that a worker imports. After a change, a kept worker's may be stale."""
+    """What decides the code that a worker imports. If it changes, kept workers are out of date."""
     files = filter(None, map(file_of, list(sys.modules.values())))
     paths = map(Path, filter(is_users_file, files))
     edited = frozenset((path, path.stat().st_mtime_ns) for path in paths if path.exists())

@@ -41,7 +41,7 @@ class Stopped(KeyboardInterrupt):
 
 @dataclass(frozen=True)
 class Report:
-    """`unplayed` counts the games that were asked for, but that an interruption left out."""
+    """An evaluation's games and statistics. `unplayed` counts those that a stop left out."""
 
     match: Match
     seed: int
@@ -60,7 +60,7 @@ class Report:
         replays: Path | None = None,
         timeout: float | None = None,
     ) -> "Report":
-        """With `replays`, each game is saved in that folder, named by its number and its ending.
+        """Play the games. With `replays`, save each in that folder, named by number and ending.
 
         Raises:
             Stopped: In place of a `KeyboardInterrupt`, with the report of the finished games.
@@ -107,7 +107,7 @@ class Report:
         }
 
     def caveats(self) -> list[str]:
-        """What the games themselves showed, which a reader of the win rate must know."""
+        """Warnings that come from the games themselves: an early stop, and fallback moves."""
         found = []
         if self.unplayed:
             found.append(
@@ -173,7 +173,7 @@ def _entry_table(entries: Mapping[str, Summary]) -> Table:
 
 
 def _outcome_counts(outcomes: Mapping[str, int]) -> dict[str, int]:
-    """A win that teams share counts for each of them, as it does in `Summary.wins`."""
+    """Games by outcome. A shared win counts for each of its teams, as in `Summary.wins`."""
     wins, shared = Counter[str](), Counter[str]()
     for winners, count in outcomes.items():
         for side in (sides := winners.split("+")):

@@ -1,6 +1,6 @@
 """What an evaluation records of each game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +10,13 @@ from pandemic_env.options.base import Options
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a game stopped: `seat` crashed, broke the rules or timed out on decision `move`."""
+    """Why a game stopped early: a policy raised an error, played an illegal action or timed out.
+
+    Attributes:
+        seat: The seat whose policy failed, such as `player_0`.
+        move: The number of the decision that failed, counting all seats' decisions from 1.
+        error: What went wrong, in words.
+    """
 
     seat: str
     move: int
@@ -18,13 +24,47 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class GameRow:
-    """One game of an evaluation. `Game.new(seed=row.seed, **row.options)` deals it again.
+class FileUse:
+    """The files that policies opened in a game, and had not opened earlier in its job.
 
-    `options` are the game's own. With a `mix`, `entry` names the entry that they came from.
-    `roles` are those of the seats as the first turn began. `position` is the one that the game
-    began from, if any, and `agents` says who played each seat. `moves` counts each seat's
-    decisions, and `fallback_moves` those that a `TextPolicy` left to its fallback.
+    Attributes:
+        read: The digest of each file that they only read.
+        written: The files that they wrote.
+        dict_sizes: If they wrote any, the sizes of the dicts that each seat's or side's policy
+            holds. A suite finds a policy's caches by these.
+    """
+
+    read: Mapping[str, str]
+    written: Sequence[str]
+    dict_sizes: Mapping[str, Mapping[str, int]]
+
+
+@dataclass(frozen=True)
+class GameRow:
+    """The record of one game of an evaluation, as `evaluate` returns it.
+
+    `Game.new(seed=row.seed, **row.options)` deals the game again.
+
+    Attributes:
+        seed: The game's own seed.
+        reason: How it ended, such as `cured` or `outbreaks`, or `failed` if a policy failed.
+        turns: The number of turns played.
+        decisions: The number of decisions that all the seats made.
+        winning_sides: The sides that won, such as `("players",)`. It is empty if nobody won.
+        returns: Each side's total reward.
+        cures: The number of diseases cured.
+        outbreaks: The number of outbreaks.
+        failure: Why the game stopped early, or None if it was played to its end.
+        options: The game's options.
+        entry: With a `mix`, the name of the entry that the options came from.
+        roles: Each seat's role as the first turn began.
+        replay: The game's replay, if `evaluate` was asked for replays.
+        position: The position that the game began from, if any.
+        agents: In games with rival sides, a name for each seat's policy. `paired_difference` tells
+            opponents apart by it.
+        moves: The number of decisions that each seat made.
+        fallback_moves: How many of those a `TextPolicy` left to its fallback.
+        file_use: The files that the policies opened. Only a suite records this.
     """
 
     seed: int
@@ -44,3 +84,4 @@ class GameRow:
     agents: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     moves: Mapping[str, int] = field(default_factory=dict, repr=False)
     fallback_moves: Mapping[str, int] = field(default_factory=dict)
+    file_use: FileUse | None = field(default=None, repr=False, compare=False)

@@ -10,7 +10,8 @@ from typing import Final
 
 from pandemic_agents.distributed.workers import check_workers, current_cluster
 from pandemic_agents.evaluation.clock import Clock, checked_timeout
-from pandemic_agents.evaluation.jobs import Finished, Job, Keep, play_job
+from pandemic_agents.evaluation.file_use import play_noting_files
+from pandemic_agents.evaluation.jobs import Finished, Job, Keep
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.pool import (
     UnsendablePolicyError,
@@ -19,10 +20,12 @@ from pandemic_agents.evaluation.pool import (
     play_in_workers,
 )
 from pandemic_agents.evaluation.rows import GameRow
+from pandemic_agents.evaluation.variables import Variables, variables_of
 
-# Fixed, so that a network sees the same batches, and rounds alike, with any number of workers.
+# This is fixed, so that a network gets the same batches with any number of workers. Other batches
+# could round differently, and so change a choice.
 GAMES_PER_BATCHED_JOB: Final = 125
-# Other jobs grow with the evaluation, or a large cluster would wait for its driver.
+# Other jobs grow with the evaluation, so that handing them out doesn't hold up a large cluster.
 FEWEST_GAMES_PER_JOB: Final = 20
 MOST_GAMES_PER_JOB: Final = 200
 JOBS_WANTED: Final = 4000
@@ -34,23 +37,30 @@ def games_per_job(games: int, batched: bool) -> int:
     return min(max(games // JOBS_WANTED, FEWEST_GAMES_PER_JOB), MOST_GAMES_PER_JOB)
 
 
-def play_jobs(jobs: Sequence[Job], workers: int, timeout: float | None) -> Generator[Finished]:
+def play_jobs(
+    jobs: Sequence[Job], workers: int, timeout: float | None, send_variables: bool = False
+) -> Generator[Finished]:
     """Yield each game as it finishes, in any order. No two games may have the same number.
 
-    One worker means this process, so that the caller sees what its policy stores. But only a kill
-    ends every kind of hang, so with a `timeout` a user's policy plays in a worker process.
+    One worker means this process, so that the caller sees what its policy stores. But some hangs
+    end only if their process is killed, so with a `timeout` a user's policy plays in a worker.
+
+    `send_variables` is for calls from the user's own program, which may have changed a variable of
+    a policy's module since importing it. A command has no need of it.
     """
     check_workers(workers)
     limit, workers = checked_timeout(timeout), min(workers, len(jobs))
     matches = {id(job.match): job.match for job in jobs}
     completers = {key: _completer(match) for key, match in matches.items()}
     complete = {number: completers[id(job.match)] for job in jobs for number in job.seeds}
+    agents = [agent for match in matches.values() for agent in match.agents.values()]
+    variables = partial(variables_of, agents if send_variables else ())
     if current_cluster():
-        games = _play_on_ray(jobs, limit)
+        games = _play_on_ray(jobs, limit, variables())
     elif multiprocessing.current_process().daemon:  # Python lets it start no other process.
         games = _play_here(jobs, limit)
     elif workers > 1 or (timeout is not None and _needs_a_worker(jobs, limit)):
-        games = play_in_workers(jobs, workers, limit)
+        games = play_in_workers(jobs, workers, limit, variables())
     else:
         games = _play_here(jobs, limit)
     with closing(games):
@@ -59,20 +69,18 @@ def play_jobs(jobs: Sequence[Job], workers: int, timeout: float | None) -> Gener
 
 
 def _completer(match: Match) -> Callable[[GameRow], GameRow]:
-    """Adds the fields that the match decides, so that rows share them and workers send less."""
-    mix, position, agents = match.setup.resolve(), match.setup.position, match.names()
+    """A function that fills in a row's options and position, so that workers need not send them."""
+    mix, position = match.setup.resolve(), match.setup.position
 
     def complete(row: GameRow) -> GameRow:
         drawn = mix.draw(row.seed)
-        return replace(
-            row, options=drawn.options, entry=drawn.name, position=position, agents=agents
-        )
+        return replace(row, options=drawn.options, entry=drawn.name, position=position)
 
     return complete
 
 
 def _needs_a_worker(jobs: Sequence[Job], timeout: float) -> bool:
-    """Whether there is a user's policy to keep to a limit, and it can be sent to a worker."""
+    """Whether a user's policy has a time limit, and can be sent to a worker that enforces it."""
     if timeout < math.inf and has_users_policy(jobs):
         with suppress(UnsendablePolicyError):
             return bool(pack([job.match for job in jobs]))
@@ -83,23 +91,23 @@ def _play_here(jobs: Sequence[Job], timeout: float) -> Generator[Finished]:
     clock = Clock(timeout)
     with clock.interrupting():
         for job in jobs:
-            yield from play_job(job, clock)
+            yield from play_noting_files(job, clock)
 
 
-def _play_on_ray(jobs: Sequence[Job], timeout: float) -> Generator[Finished]:
+def _play_on_ray(jobs: Sequence[Job], timeout: float, variables: Variables) -> Generator[Finished]:
     cluster = current_cluster()
     assert cluster is not None
-    works = {id(job.match): partial(_play_task, job.match, timeout) for job in jobs}
+    works = {id(job.match): partial(_play_task, job.match, timeout, variables) for job in jobs}
     tasks = [(works[id(job.match)], (job.seeds, job.keep)) for job in jobs]
     for games in cluster.as_finished(tasks):
         yield from games
 
 
 def _play_task(
-    match: Match, timeout: float, task: tuple[Mapping[int, int], Keep | None]
+    match: Match, timeout: float, variables: Variables, task: tuple[Mapping[int, int], Keep | None]
 ) -> list[Finished]:
-    """Runs in a Ray worker, which plays a user's policy in a process that it can kill."""
+    """Play a job in a Ray worker. A user's policy gets a process of its own."""
     jobs = [Job(match, *task)]
-    if _needs_a_worker(jobs, timeout):
-        return list(play_in_workers(jobs, 1, timeout))
+    if variables or _needs_a_worker(jobs, timeout):
+        return list(play_in_workers(jobs, 1, timeout, variables))
     return list(_play_here(jobs, timeout))

@@ -24,9 +24,25 @@ NOBODY: Final = "nobody"
 
 @dataclass(frozen=True)
 class Summary:
-    """A failed game counts among `games` and is no win; the means are over finished games.
+    """The statistics of an evaluation for one side, as `summarise` returns them.
 
-    `fallback_share` is the share of the side's moves that a `TextPolicy` left to its fallback.
+    The means are over the games that finished, and are None if no game did.
+
+    Attributes:
+        side: The side whose wins and returns are counted.
+        games: The number of games, including those that failed.
+        failed: The number of games in which a policy failed. These are nobody's win.
+        wins: The number of games that the side won, including wins that teams share.
+        win_rate: `wins` divided by `games`.
+        interval: The lower and upper ends of the win rate's 95% Wilson interval.
+        outcomes: The number of finished games that each side won, with `nobody` where all lost and
+            `team_0+team_1` for a shared win.
+        reasons: The number of finished games by how they ended, such as `cured` or `outbreaks`.
+        mean_return: The side's mean total reward in a game.
+        mean_cures: The mean number of diseases cured.
+        mean_outbreaks: The mean number of outbreaks.
+        mean_turns: The mean number of turns.
+        fallback_share: The share of the side's moves that a `TextPolicy` left to its fallback.
     """
 
     side: str
@@ -46,26 +62,45 @@ class Summary:
 
 @dataclass(frozen=True)
 class Difference:
-    """How much more often one agent won than another on the same deals."""
+    """How much more often one agent won than another on the same deals.
+
+    Attributes:
+        mean: The first agent's win rate minus the second's, from -1 to 1.
+        interval: The lower and upper ends of its 95% interval.
+    """
 
     mean: float
     interval: tuple[float, float]
 
-    @classmethod
-    def of(cls, estimate: Estimate) -> "Difference":
-        return cls(float(estimate.mean), (float(estimate.low), float(estimate.high)))
-
     @property
     def beats(self) -> bool:
+        """Whether the first agent is significantly better: the whole interval is above zero."""
         return self.interval[0] > 0
 
 
 def summarise(rows: Sequence[GameRow], side: str = "players") -> Summary:
-    """The figures of an evaluation, with wins and returns counted for `side`.
+    """The win rate, its interval and other statistics of an evaluation.
 
-    In a team game, `players` stands for team 0.
+    Args:
+        rows: The games, as `evaluate` returns them.
+        side: The side whose wins and returns are counted: `players`, `bioterrorist`, or a team such
+            as `team_1`. In a team game, `players` stands for team 0.
+
+    Returns:
+        The statistics, as a `Summary`.
+
+    Raises:
+        OptionError: If there are no rows, or the games have no such side.
+
+    Example:
+        >>> from pandemic_agents import evaluate, summarise
+        >>> summary = summarise(evaluate("random", games=10))
+        >>> summary.wins, round(summary.interval[1], 2)
+        (0, 0.28)
     """
     side, finished = _side_in(rows, side), [row for row in rows if row.failure is None]
+    if not rows[0].entry:  # The games drawn from a mix may all lack a side that the mix has.
+        _require_side(rows, side)
     wins = sum(_wins(finished, side))
     return Summary(
         side=side,
@@ -85,7 +120,21 @@ def summarise(rows: Sequence[GameRow], side: str = "players") -> Summary:
 
 
 def summarise_entries(rows: Sequence[GameRow], side: str = "players") -> dict[str, Summary]:
-    """The figures of each entry of a mix that was drawn, by its name."""
+    """The statistics of each entry of a mix, separately.
+
+    Args:
+        rows: The games, as `evaluate` returns them when given the option `mix`.
+        side: The side whose wins and returns are counted, as for `summarise`.
+
+    Returns:
+        A `Summary` for each entry that was drawn, by its name. With no mix, there are none.
+
+    Example:
+        >>> from pandemic_agents import evaluate, summarise_entries
+        >>> rows = evaluate("random", games=10, mix=["introductory", "heroic"])
+        >>> list(summarise_entries(rows))
+        ['heroic', 'introductory']
+    """
     by_entry: dict[str, list[GameRow]] = defaultdict(list)
     for row in rows:
         if row.entry:
@@ -96,15 +145,31 @@ def summarise_entries(rows: Sequence[GameRow], side: str = "players") -> dict[st
 def paired_difference(
     rows: Sequence[GameRow], baseline: Sequence[GameRow], side: str = "players"
 ) -> Difference:
-    """The win rate of `side` in `rows` less that in `baseline`, with its 95% t interval.
+    """Compare the win rates of two evaluations that played the same deals.
+
+    Args:
+        rows: The games of one agent, as `evaluate` returns them.
+        baseline: The games of the agent to compare it with, for the same seed and set-up.
+        side: The side whose wins are counted, as for `summarise`.
+
+    Returns:
+        The win rate in `rows` minus that in `baseline`, with its 95% t interval.
 
     Raises:
-        OptionError: If the two did not play the same deals of the same set-up, if both the side's
-            agent and its opponents differ, or if any game failed.
+        OptionError: If the two did not play the same deals of the same set-up, if the games have no
+            such side, if both the side's agent and its opponent differ, or if any game failed.
+
+    Example:
+        >>> from pandemic_agents import evaluate, paired_difference
+        >>> strong = evaluate("heuristic", "introductory", players=2, games=8)
+        >>> weak = evaluate("random", "introductory", players=2, games=8)
+        >>> paired_difference(strong, weak).beats
+        True
     """
     if len(rows) < 2 or [row.seed for row in rows] != [row.seed for row in baseline]:
         raise OptionError("a paired difference needs the same two or more games on both sides")
     side = _side_in(rows, side)
+    _require_side(rows, side)
     _require_no_failure(rows, "first")
     _require_no_failure(baseline, "second")
     # The rows of one entry of a mix share their set-up, so one pair of them stands for all.
@@ -120,11 +185,15 @@ def paired_difference(
 
 def mean_difference(gains: Sequence[float]) -> Difference:
     """The mean of differences of -1, 0 or 1, deal by deal, with its 95% t interval."""
-    return Difference.of(paired_estimate(gains))
+    return as_difference(paired_estimate(gains))
+
+
+def as_difference(estimate: Estimate) -> Difference:
+    return Difference(float(estimate.mean), (float(estimate.low), float(estimate.high)))
 
 
 def _require_no_failure(rows: Sequence[GameRow], which: str) -> None:
-    """A failed game is no loss, and leaving it out would favour whoever fails in hard games."""
+    """A failed game is not a loss, and leaving it out would favour whoever fails in hard games."""
     if failures := [row.failure for row in rows if row.failure]:
         raise OptionError(
             f"{len(failures):,} of the {len(rows):,} games of the {which} evaluation failed, so a "
@@ -163,7 +232,7 @@ def _setup_of(row: GameRow) -> dict[str, Any]:
 
 
 def _require_one_change_of_agents(ours: GameRow, theirs: GameRow, side: str) -> None:
-    """If two sides changed hands, the difference can't be put down to either."""
+    """If the agents of two sides both differ, the difference can't be credited to either."""
     if ours.options is None:
         return
     changed = {
@@ -182,12 +251,21 @@ def _require_one_change_of_agents(ours: GameRow, theirs: GameRow, side: str) -> 
 
 def _side_in(rows: Sequence[GameRow], side: str) -> str:
     if not rows:
-        raise OptionError("there are no games to sum up")
+        raise OptionError("there are no games to summarise")
     return SIDES[lookup(side, SIDES, "side")]
 
 
+def _require_side(rows: Sequence[GameRow], side: str) -> None:
+    sides = dict.fromkeys(each for row in rows if row.options for each in row.options.sides)
+    if sides and not sides.keys() & set(names_of(side)):
+        raise OptionError(
+            f"these games have no side called {side}, so it has no win rate: choose from "
+            f"{', '.join(sides)}"
+        )
+
+
 def _outcomes(rows: Sequence[GameRow], side: str) -> dict[str, int]:
-    """Games by who won them. Every side is listed, so that a table keeps its shape."""
+    """Games by who won them. Every side is listed, even one that never won."""
     sides = dict.fromkeys(each for row in rows for each in row.returns)
     outcomes = Counter(dict.fromkeys([*(sides or [side]), NOBODY], 0))
     outcomes.update("+".join(row.winning_sides) or NOBODY for row in rows if not row.failure)

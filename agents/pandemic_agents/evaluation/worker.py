@@ -1,8 +1,9 @@
 """A process that plays jobs, sends back each game as it finishes, and can be killed if it hangs.
 
-An executor's pool won't do: it returns only whole jobs, and breaks if one of its workers is killed.
+An executor's pool can't do this: it returns only whole jobs, and breaks if a worker is killed.
 """
 
+import atexit
 import math
 import multiprocessing.util
 import os
@@ -18,12 +19,15 @@ from multiprocessing.reduction import ForkingPickler
 from time import monotonic, sleep
 from typing import Any, Final
 
+import psutil  # type: ignore[import-untyped]
 from joblib.externals.loky.backend import get_context
 from joblib.externals.loky.backend.utils import kill_process_tree
 
 from pandemic_agents.distributed.workers import ignore_ctrl_c
 from pandemic_agents.evaluation.clock import Clock
-from pandemic_agents.evaluation.jobs import Finished, Job, Move, play_job
+from pandemic_agents.evaluation.file_use import play_noting_files
+from pandemic_agents.evaluation.jobs import Finished, Job, Move
+from pandemic_agents.evaluation.variables import Variables
 
 MOST_MOVES: Final = 100_000
 # Our own agents can finish thousands of games a second, which are quicker to send in groups.
@@ -36,15 +40,23 @@ THREAD_LIMITS: Final = (
 )
 _NO_GAME: Final = -1
 # The cells of a worker's shared memory. Its moves take all those from `_MOVES` on.
-_DEADLINE, _NUMBER, _LENGTH, _MOVES = range(4)
+_DEADLINE, _NUMBER, _LENGTH, _MUST_EXIT, _MOVES = range(5)
 
 
 class SharedProgress:
-    """A worker's deadline, its game and that game's moves, in memory that outlasts a kill."""
+    """A worker's deadline, its game and that game's moves, in memory that survives a kill."""
 
     def __init__(self, memory: Any) -> None:
         self._cells = memoryview(memory).cast("B").cast("q")
         self.deadline: Any = memoryview(memory).cast("B").cast("d")[_DEADLINE:_NUMBER]
+
+    @property
+    def must_exit(self) -> bool:
+        """Whether a late decision may have left processes running, which the worker's exit ends."""
+        return bool(self._cells[_MUST_EXIT])
+
+    def ask_to_exit(self) -> None:
+        self._cells[_MUST_EXIT] = True
 
     def begin(self, number: int = _NO_GAME) -> None:
         self._cells[_NUMBER], self._cells[_LENGTH] = number, 0
@@ -74,12 +86,20 @@ class _Inherited:
 
 
 class Worker:
-    """The parent's handle on a worker. `unfinished` has the seeds of its job that are yet to come.
+    """A worker process, as its parent sees it.
 
     Loky starts it without running the program's main script again, so that needs no main guard.
+
+    Args:
+        one_thread: Whether numerical libraries in the worker use only one thread.
+        variables: The caller's values of the variables that the policies use.
+
+    Attributes:
+        unfinished: The seeds of its job's games that it has not yet sent back, by their numbers.
     """
 
-    def __init__(self, one_thread: bool) -> None:
+    def __init__(self, one_thread: bool, variables: Variables = ()) -> None:
+        self._unsent_variables = variables
         context = get_context("loky")
         memory = context.RawArray(c_int64, _MOVES + MOST_MOVES)
         self.progress = SharedProgress(memory)
@@ -102,18 +122,20 @@ class Worker:
 
     @property
     def is_ready(self) -> bool:
-        """Whether it can take a job: it is alive, and not about to exit for lack of work."""
-        return self.is_alive and monotonic() - self._last_used < SECONDS_TO_STAY_IDLE / 2
+        """Whether it can take a job: it is alive, and neither due nor about to exit."""
+        is_recent = monotonic() - self._last_used < SECONDS_TO_STAY_IDLE / 2
+        return self.is_alive and is_recent and not self.progress.must_exit
 
     @property
     def seconds_overdue(self) -> float:
         return float(monotonic() - self.progress.deadline[0])
 
     def start(self, job: Job, packed: bytes, timeout: float, send_at_once: bool) -> None:
-        """`packed` is the job, pickled."""
+        """Send it a job. `packed` is that job, pickled."""
         self.unfinished.update(job.seeds)
         with suppress(ConnectionError):  # It has died, as `is_alive` will tell.
-            self.connection.send((packed, timeout, send_at_once))
+            self.connection.send((packed, timeout, send_at_once, self._unsent_variables))
+        self._unsent_variables = ()
 
     def receive(self) -> Iterator[Finished]:
         """Yield the games that it has sent, without waiting. Raises an error that it has sent."""
@@ -144,26 +166,60 @@ def _end(process: Any, connection: Connection, unfinished: dict[int, int]) -> No
     connection.close()
 
 
+class _ChildProcesses:
+    """The processes that a worker's policies have started, none of which may outlive the worker."""
+
+    def __init__(self) -> None:
+        self._noted: set[psutil.Process] = set()
+
+    def note(self) -> bool:
+        """Remember those now running, and say if there are any.
+
+        Interrupting a policy can end its child, after which that one's children can't be found.
+        """
+        self._noted.update(psutil.Process().children(recursive=True))
+        return bool(self._noted)
+
+    def end(self) -> None:
+        self.note()
+        running = list(self._noted)
+        for stop in (psutil.Process.terminate, psutil.Process.kill):
+            for process in running:
+                with suppress(psutil.Error):
+                    stop(process)
+            _, running = psutil.wait_procs(running, timeout=1)
+
+
 def _serve(connection: Connection, memory: Any) -> None:
     ignore_ctrl_c()
-    threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
+    children = _ChildProcesses()
+    atexit.register(children.end)
+    threading.Thread(target=_exit_with, args=(os.getppid(), children), daemon=True).start()
     with suppress(OSError):  # Multiprocessing replaces the input, which `breakpoint()` needs.
         sys.stdin = open(0, closefd=False)  # noqa: SIM115
     progress = SharedProgress(memory)
+
+    def before_interrupt() -> None:
+        if children.note():
+            progress.ask_to_exit()
+
     with suppress(EOFError, ConnectionError):
         while connection.poll(SECONDS_TO_STAY_IDLE) and (order := connection.recv()):
-            packed, timeout, send_at_once = order
+            packed, timeout, send_at_once, variables = order
             progress.begin()
             try:
-                job, clock = pickle.loads(packed), Clock(timeout, progress.deadline)
+                for variable in variables:
+                    variable.restore()
+                job = pickle.loads(packed)
+                clock = Clock(timeout, progress.deadline, before_interrupt)
                 with clock.interrupting():
-                    games = play_job(job, clock, progress)
+                    games = play_noting_files(job, clock, progress)
                     _send(games, connection, 0 if send_at_once else SECONDS_TO_GROUP_GAMES)
             except BaseException as error:
                 error.add_note(f"In a worker:\n{traceback.format_exc()}")
                 connection.send(error)
     # A thread that a policy left running would keep this process, and so its parent, from exiting.
-    last_resort = threading.Timer(SECONDS_TO_EXIT, os._exit, [0])
+    last_resort = threading.Timer(SECONDS_TO_EXIT, _exit_now, [0, children])
     last_resort.daemon = True
     last_resort.start()
 
@@ -181,8 +237,13 @@ def _send(games: Iterator[Finished], connection: Connection, seconds_to_group: f
         connection.send(group)
 
 
-def _exit_with(parent: int) -> None:
-    """A parent that is killed can't stop its workers, and one whose policy hangs would stay."""
+def _exit_with(parent: int, children: _ChildProcesses) -> None:
+    """Exit when the parent has gone. If that was killed, it could not stop a worker that hangs."""
     while os.getppid() == parent:
         sleep(1)
-    os._exit(1)
+    _exit_now(1, children)
+
+
+def _exit_now(status: int, children: _ChildProcesses) -> None:
+    children.end()
+    os._exit(status)

@@ -56,7 +56,7 @@ def chart_style() -> Iterator[None]:
 
 
 def win_rates(contests: Contests) -> bytes:
-    figure, axes, rows = _listing(contests)
+    figure, axes, rows = _rows_of_agents(contests)
     for place, colour, score in rows:
         low, high = score.interval
         axes.barh(place, score.win_rate, 0.7, color=colour, alpha=0.55)
@@ -67,7 +67,7 @@ def win_rates(contests: Contests) -> bytes:
 
 
 def causes_of_loss(contests: Contests) -> bytes:
-    figure, axes, rows = _listing(contests)
+    figure, axes, rows = _rows_of_agents(contests)
     places, left = [row[0] for row in rows], np.zeros(len(rows))
     for cause, (label, colour, hatch) in CAUSES.items():
         counts = [(score.losses | {"failed": score.failed}).get(cause, 0) for *_, score in rows]
@@ -82,7 +82,7 @@ def causes_of_loss(contests: Contests) -> bytes:
 
 
 def roles(effects: Sequence[RoleEffect]) -> bytes:
-    """One agent's roles in one game."""
+    """The effect of each role on one agent's win rate, in the board game or the dice game."""
     ranked = sorted(effects, key=lambda each: each.effect)
     figure = Figure(figsize=(WIDTH / 2, 1 + ROW * len(ranked)), layout="constrained")
     axes = figure.subplots()
@@ -99,7 +99,7 @@ def roles(effects: Sequence[RoleEffect]) -> bytes:
 
 
 def matrix(scenario: ScenarioResult, row: str, column: str, of_other: bool = False) -> bytes:
-    """The win rate of each row's agent in each column's company, or that of the column's."""
+    """The row agent's win rate with or against each column's. `of_other` shows the column's."""
     rows = list(dict.fromkeys(pairing.agent for pairing in scenario.pairings))
     columns = list(dict.fromkeys(str(pairing.other) for pairing in scenario.pairings))
     size = 2.4 + 0.85 * len(columns), 1.3 + 0.5 * len(rows)
@@ -126,7 +126,7 @@ def matrix(scenario: ScenarioResult, row: str, column: str, of_other: bool = Fal
     return _svg(figure)
 
 
-def _listing(contests: Contests) -> tuple[Figure, Axes, list[tuple[float, str, Score]]]:
+def _rows_of_agents(contests: Contests) -> tuple[Figure, Axes, list[tuple[float, str, Score]]]:
     """Axes with a heading for each contest, and under it a row for each agent."""
     height = sum(len(contest.scores) + 1.2 for _, contest in contests)
     figure = Figure(figsize=(WIDTH, 0.9 + ROW * height), layout="constrained")

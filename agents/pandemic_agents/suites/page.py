@@ -1,4 +1,4 @@
-"""`report.html`: one page that needs nothing else."""
+"""`report.html`: one page that needs no other file and no network."""
 
 import base64
 import itertools
@@ -49,7 +49,7 @@ def report_page(results: Results, replays: Path) -> str:
 
 
 def _roles_by_agent(results: Results) -> dict[tuple[str, str], list[RoleEffect]]:
-    """An agent that never won, or always did, says nothing of its roles."""
+    """The role effects to chart. An agent that never won, or always did, has none to show."""
     groups = defaultdict(list)
     for effect in results.roles:
         if effect.deals >= FEWEST_DEALS:
@@ -59,14 +59,14 @@ def _roles_by_agent(results: Results) -> dict[tuple[str, str], list[RoleEffect]]
 
 
 def _replays(results: Results, folder: Path) -> Iterator[tuple[str, str]]:
-    """Titles and pages: a game of each outcome first, of the first agent where it has one."""
+    """Each replay's title and page. Outcomes take turns, and the first agent's games lead."""
     found = defaultdict(list)
     for agent, scenario in itertools.product(results.entered, results.scenarios):
         for pairing in scenario.pairings:
             for outcome, name in pairing.replays.items():
                 if pairing.agent == agent and (path := folder / Path(name).name).is_file():
-                    company = f" and {pairing.other}" if pairing.other else ""
-                    found[outcome].append((f"{scenario.name}: {agent}{company}, {outcome}", path))
+                    others = f" and {pairing.other}" if pairing.other else ""
+                    found[outcome].append((f"{scenario.name}: {agent}{others}, {outcome}", path))
     in_turn = itertools.zip_longest(found["failed"], found["lost"], found["won"])
     for title, path in filter(None, itertools.chain.from_iterable(in_turn)):
         with suppress(PandemicError):  # One damaged replay should not cost the report.

@@ -10,8 +10,8 @@ from typing import Final
 from pandemic_agents.errors import AgentError
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.settings.agent_names import Agent
-from pandemic_agents.suites.entrant import Entrant
 from pandemic_agents.suites.suite import Scenario, Suite
+from pandemic_agents.suites.suite_agent import SuiteAgent
 
 MAX_AGENTS: Final = 32
 
@@ -23,16 +23,25 @@ class Matchup:
     """`agent` plays a scenario's games: alone, in one seat among `other`, or against it."""
 
     scenario: Scenario
-    agent: Entrant
-    other: Entrant | None
+    agent: SuiteAgent
+    other: SuiteAgent | None
     games: int
-    key: str  # The same only where the games are.
+    key: str  # Two matchups have the same key only if they have the same games.
+
+    @property
+    def names(self) -> list[str]:
+        """The names of its one or two agents."""
+        return list(dict.fromkeys(each.name for each in (self.agent, self.other) if each))
+
+    @property
+    def has_users_policy(self) -> bool:
+        return any(each and each.identity for each in (self.agent, self.other))
 
     @property
     def title(self) -> str:
         link = "among" if self.scenario.kind == "cross_play" else "against"
-        company = f" {link} {self.other.name}" if self.other else ""
-        return f"{self.scenario.name}: {self.agent.name}{company}"
+        others = f" {link} {self.other.name}" if self.other else ""
+        return f"{self.scenario.name}: {self.agent.name}{others}"
 
     @property
     def places(self) -> tuple[str, ...]:
@@ -48,9 +57,14 @@ class Matchup:
     def side_in(self, deal: int) -> str:
         return self.place_in(deal) if self.scenario.kind == "teams" else "players"
 
+    def seating(self, place: str) -> dict[str, SuiteAgent]:
+        """Who plays each side or seat when `agent` takes `place`."""
+        others = dict.fromkeys(self.scenario.resolved.sides, self.other or self.agent)
+        return others | {place: self.agent}
+
     def match(self, place: str) -> Match:
-        others = dict.fromkeys(self.scenario.resolved.sides, (self.other or self.agent).agent)
-        return Match(self.scenario.setup, others | {place: self.agent.agent})
+        agents = {name: each.agent for name, each in self.seating(place).items()}
+        return Match(self.scenario.setup, agents, notes_files=self.has_users_policy)
 
 
 class Plan:
@@ -61,19 +75,19 @@ class Plan:
             raise AgentError(f"a suite takes 1 to {MAX_AGENTS} agents, not {len(agents)}")
         self.suite = suite
         self.entered = list(agents)
-        self.entrants = {name: Entrant.of(name, agent) for name, agent in agents.items()}
+        self.agents = {name: SuiteAgent.of(name, agent) for name, agent in agents.items()}
         for name in dict.fromkeys(name for each in suite.scenarios for name in each.frozen):
-            frozen = Entrant.of(name, name)
-            if self.entrants.setdefault(name, frozen).source != frozen.source:
+            frozen = SuiteAgent.of(name, name)
+            if self.agents.setdefault(name, frozen).source != frozen.source:
                 raise AgentError(f"the suite has an agent called {name}: give yours another name")
         self.matchups = self._all_matchups()
         for name in set(self.entered).difference(*(key[1:] for key in self.matchups)):
-            sides = " or ".join(self.entrants[name].camps)
+            sides = " or ".join(self.agents[name].sides)
             raise AgentError(f"{name} plays only as {sides}, for whom this suite has no game")
 
-    def know_by(self, name: str, digest: str) -> None:
+    def set_digest(self, name: str, digest: str) -> None:
         """Give an agent the digest under which a folder already holds its games."""
-        self.entrants[name] = replace(self.entrants[name], digest=digest)
+        self.agents[name] = replace(self.agents[name], digest=digest)
         self.matchups = self._all_matchups()
 
     def _all_matchups(self) -> dict[MatchupKey, Matchup]:
@@ -83,20 +97,24 @@ class Plan:
             for agent, other in self._pairs(scenario)
         }
 
-    def _cast(self, scenario: Scenario, camp: str) -> list[str]:
+    def _agents_for(self, scenario: Scenario, side: str) -> list[str]:
         names = dict.fromkeys([*self.entered, *scenario.frozen])
-        return [name for name in names if camp in self.entrants[name].camps]
+        return [name for name in names if side in self.agents[name].sides]
 
     def _pairs(self, scenario: Scenario) -> Iterator[tuple[str, str | None]]:
-        players = self._cast(scenario, "players")
+        players = self._agents_for(scenario, "players")
         if scenario.kind == "cooperative":
             return ((name, None) for name in players)
-        others = self._cast(scenario, "bioterrorist") if scenario.kind == "adversarial" else players
+        others = (
+            self._agents_for(scenario, "bioterrorist")
+            if scenario.kind == "adversarial"
+            else players
+        )
         pairs = itertools.product(players, others)
         return ((one, two) for one, two in pairs if one in self.entered or two in self.entered)
 
     def _matchup(self, scenario: Scenario, name: str, other_name: str | None) -> Matchup:
-        agent, other = self.entrants[name], self.entrants[other_name] if other_name else None
+        agent, other = self.agents[name], self.agents[other_name] if other_name else None
         players = [each.key for each in (agent, other) if each]
         game = [scenario.kind, scenario.setup.options, scenario.setup.position, self.suite.seed]
         text = json.dumps([game, players], default=str)

@@ -8,9 +8,9 @@ from itertools import chain
 import numpy as np
 
 from pandemic_agents.evaluation.intervals import RoleGames, role_estimate
-from pandemic_agents.evaluation.summary import Difference
-from pandemic_agents.suites.ledger import Ledger, Played
+from pandemic_agents.evaluation.summary import as_difference
 from pandemic_agents.suites.plan import Matchup, Plan
+from pandemic_agents.suites.played_games import PlayedGame, PlayedGames
 from pandemic_agents.suites.scores import won
 
 _Key = tuple[str, str, str]  # An agent, a game and a role.
@@ -28,11 +28,11 @@ class RoleEffect:
     interval: tuple[float, float]
 
 
-def role_effects(plan: Plan, ledger: Ledger) -> list[RoleEffect]:
+def role_effects(plan: Plan, played_games: PlayedGames) -> list[RoleEffect]:
     """The effect of each role that an entered agent was dealt, over all its matchups."""
     found: dict[_Key, list[RoleGames]] = defaultdict(list)
     for matchup in filter(partial(_shows_roles, plan), plan.matchups.values()):
-        games = ledger.games_of(matchup)
+        games = played_games.games_of(matchup)
         wins = np.array([won(matchup, played) for played in games])
         holdings = [_roles_held(matchup, played) for played in games]
         for role in set(chain(*holdings)):
@@ -43,7 +43,7 @@ def role_effects(plan: Plan, ledger: Ledger) -> list[RoleEffect]:
 
 def _effect(key: _Key, matchups: list[RoleGames]) -> RoleEffect:
     deals = np.unique(np.concatenate([np.flatnonzero(each.held) for each in matchups]))
-    effect = Difference.of(role_estimate(matchups))
+    effect = as_difference(role_estimate(matchups))
     return RoleEffect(*key, len(deals), effect.mean, effect.interval)
 
 
@@ -53,6 +53,6 @@ def _shows_roles(plan: Plan, matchup: Matchup) -> bool:
     return dealt and matchup.agent.name in plan.entered
 
 
-def _roles_held(matchup: Matchup, played: Played) -> list[str]:
+def _roles_held(matchup: Matchup, played: PlayedGame) -> list[str]:
     place, side_of = matchup.place_in(played.deal), matchup.scenario.resolved.side_of
     return [role for seat, role in played.roles.items() if place in (seat, side_of(seat))]

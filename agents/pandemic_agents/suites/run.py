@@ -1,7 +1,7 @@
 """Playing a suite's games, and writing its folder."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -19,13 +19,14 @@ from pandemic_agents.output.folders import locked
 from pandemic_agents.provenance.fingerprint import fingerprint
 from pandemic_agents.settings.agent_names import Agent, usual_name
 from pandemic_agents.settings.reading import each_once
-from pandemic_agents.suites.ledger import Ledger, Played, read_heading
+from pandemic_agents.suites.games_csv import games_csv
 from pandemic_agents.suites.plan import Matchup, Plan
+from pandemic_agents.suites.played_games import PlayedGame, PlayedGames, read_heading
 from pandemic_agents.suites.results import FILE as RESULTS_FILE
 from pandemic_agents.suites.results import Results
-from pandemic_agents.suites.resuming import recognise, remember, reuse_warnings
+from pandemic_agents.suites.resuming import UsersPolicies
+from pandemic_agents.suites.scoring import results_of
 from pandemic_agents.suites.suite import load_suite
-from pandemic_agents.suites.table import games_csv
 from pandemic_env.envs.seating import give_caveat
 from pandemic_env.formats.files import write_atomically, write_json
 from pandemic_env.formats.spelling import normalise
@@ -53,13 +54,45 @@ def run_suite(
     workers: int | None = None,
     ray: str | None = None,
     timeout: float | None = None,
+    assume_same: Collection[str] = (),
 ) -> Results:
-    """Play a suite, or what `out` still lacks of it, and write the report there.
+    """Play a benchmark suite with one or more agents, and write its report.
 
-    `agents` lists names that `load` accepts, or maps names of your own to those or to policies.
-    `replays` keeps every game's replay, and not just a few. The seed `"secret"` draws a long one,
-    or takes the one that `out` was begun with. `workers`, `ray` and `timeout` are as for
-    `evaluate`.
+    If `out` already holds some of the games, only the others are played. The folder gets
+    `report.html`, `results.json`, `games.csv`, `played.jsonl` and some replays.
+
+    Args:
+        suite: The path of a YAML file, or a shipped suite: `quick`, `cooperative`, `challenges`,
+            `adversarial`, `teams` or `dice`.
+        agents: A list of names that `load` accepts, or a dict from names for the report to such
+            names or to policies.
+        out: The folder for the report. It is new, empty, or one that this suite has begun.
+        games: The number of games for each pairing, in place of the suite's own.
+        seed: Replaces the suite's seed. `"secret"` draws a long one, or takes the one that `out`
+            was begun with.
+        replays: Whether to keep every game's replay, and not just a few.
+        retry_failed: Whether to play again the games in `out` that failed.
+        workers: The number of processes, as for `evaluate`.
+        ray: Where Ray runs, as for `evaluate`.
+        timeout: The seconds that one decision may take, as for `evaluate`.
+        assume_same: The names of agents that you know to play as they did in the games in `out`,
+            although their policies differ in something. The report then says what differed.
+
+    Returns:
+        The figures of `results.json`.
+
+    Raises:
+        ConfigError: If the suite can't be found or is not valid.
+        AgentError: If an agent can't be loaded, or the suite has no game for it.
+        RunError: If `out` holds other files, or games of another seed or of a changed policy.
+
+    Example:
+        >>> from pathlib import Path
+        >>> from pandemic_agents import run_suite
+        >>> _ = Path("mine.yaml").write_text("scenarios: [introductory]")
+        >>> results = run_suite("mine.yaml", ["random"], "results", games=2)
+        >>> [(title, contest.scores["random"].wins) for title, contest in results.contests]
+        [('introductory', 0)]
     """
     run = SuiteRun.open(
         suite,
@@ -70,11 +103,12 @@ def run_suite(
         replays=replays,
         retry_failed=retry_failed,
         timeout=timeout,
+        assume_same=[assume_same] if isinstance(assume_same, str) else assume_same,
     )
     for text in run.warnings():
         give_caveat(text)
     with use_ray(ray, workers):
-        run.play(1 if workers is None else workers)
+        run.play(1 if workers is None else workers, send_variables=True)
     return run.report()
 
 
@@ -88,7 +122,7 @@ def named(agents: Agents) -> dict[str, Agent]:
 
 
 class SuiteRun:
-    """Making one finds every mistake in the plan, and writes nothing."""
+    """One run of a suite in a folder. Making it finds any mistake, and writes nothing."""
 
     def __init__(
         self,
@@ -98,14 +132,15 @@ class SuiteRun:
         retry_failed: bool = False,
         timeout: float | None = None,
         seed_is_secret: bool = False,
+        assume_same: Collection[str] = (),
     ) -> None:
         checked_timeout(timeout)
         self.plan, self.folder = plan, folder
         self._replays, self._retry_failed, self._timeout = replays, retry_failed, timeout
         self._secret_seed = plan.suite.seed if seed_is_secret else None
-        self._doubts = recognise(plan, folder)
-        self.ledger = Ledger(folder, plan)
-        self.caveats = {each.name: list(self._doubts) for each in plan.suite.scenarios}
+        self._policies = UsersPolicies(plan, folder, assume_same)
+        self.ledger = PlayedGames(folder, plan, self._policies.refusals)
+        self.caveats = {each.name: list(self._policies.caveats) for each in plan.suite.scenarios}
         # The games to play, each under the number that its job knows it by.
         self._games: list[tuple[Matchup, int]] = []
         self._planned: set[tuple[str, int]] = set()  # Two scenarios may have the same games.
@@ -128,6 +163,7 @@ class SuiteRun:
         replays: bool = False,
         retry_failed: bool = False,
         timeout: float | None = None,
+        assume_same: Collection[str] = (),
     ) -> Self:
         """Plan a suite, given by its name or its file. The arguments are those of `run_suite`."""
         if seed == "secret":
@@ -136,7 +172,7 @@ class SuiteRun:
         else:
             number = seed
         plan = Plan(load_suite(suite, games, number), agents)
-        return cls(plan, folder, replays, retry_failed, timeout, seed == "secret")
+        return cls(plan, folder, replays, retry_failed, timeout, seed == "secret", assume_same)
 
     @property
     def games_left(self) -> int:
@@ -144,18 +180,17 @@ class SuiteRun:
 
     def warnings(self) -> list[str]:
         found = list(dict.fromkeys(text for texts in self.caveats.values() for text in texts))
-        if not self._doubts:
-            found += reuse_warnings(self.plan, self.folder, len(self.ledger))
-        return found
+        return found + self._policies.warnings(len(self.ledger))
 
-    def play(self, workers: int) -> None:
-        """Each game is written to the folder as it finishes."""
+    def play(self, workers: int, send_variables: bool = False) -> None:
+        """Play the missing games, recording each as it finishes. See `play_jobs` for the rest."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        if any(each.identity for each in self.plan.entrants.values()):
+        if any(each.identity for each in self.plan.agents.values()):
             end_idle_workers()  # They may hold a policy as it was loaded before a change.
-        games = play_jobs(self._jobs, workers, self._timeout)
+        games = play_jobs(self._jobs, workers, self._timeout, send_variables)
         with locked(self.folder), progress_bar(self.games_left) as advance:
             self.ledger.begin(self._secret_seed)
+            self.ledger.add_records(self._policies.records_before_play())
             (self.folder / REPLAYS).mkdir(exist_ok=True)
             try:
                 with closing(games):
@@ -163,14 +198,14 @@ class SuiteRun:
                         self._record(*self._games[number], row)
                         advance(1)
             finally:
-                remember(self.plan, self.folder)
+                self.ledger.add_records(self._policies.records_after_play())
         self._jobs = []
 
     def report(self) -> Results:
-        results = Results.of(self.plan, self.ledger, self.caveats)
+        results = results_of(self.plan, self.ledger, self.caveats)
         write_json(self.folder / RESULTS_FILE, results.as_dict())
         write_atomically(self.folder / "games.csv", games_csv(self.plan, self.ledger))
-        from pandemic_agents.suites.page import report_page  # Workers need no drawing.
+        from pandemic_agents.suites.page import report_page  # Matplotlib is slow to import.
 
         page = report_page(results, self.folder / REPLAYS)
         write_atomically(self.folder / "report.html", page.encode(errors="replace"))
@@ -189,7 +224,7 @@ class SuiteRun:
             match = matchup.match(place)
             caveats += [text for text in match.caveats() if text not in caveats]
             size = games_per_job(matchup.games, is_batched(match.policies()))
-            if any(each and each.identity for each in (matchup.agent, matchup.other)):
+            if matchup.has_users_policy:
                 size //= SMALLER_FOR_USERS
             match, deals = match.portable(), range(first, matchup.games, len(places))
             for at in range(0, len(deals), size):
@@ -203,7 +238,7 @@ class SuiteRun:
                     yield Job(match, seeds, keep)
 
     def _keep_for(self, matchup: Matchup, deals: range) -> Keep:
-        """A matchup's first job keeps a replay of each outcome, and the others one of a failure."""
+        """The replays to keep: one of each outcome in a matchup's first job, else one failure's."""
         if self._replays:
             return keep_all
         staying = (deal for deal in deals if not self._is_wanted(matchup, deal))
@@ -215,7 +250,7 @@ class SuiteRun:
         if row.replay is not None:
             name = f"{normalise(matchup.title)[:80]}-{matchup.key[:6]}-{deal}.json"
             row.replay.save(self.folder / REPLAYS / name)
-        played = Played(
+        played = PlayedGame(
             deal=deal,
             winning_sides=row.winning_sides,
             reason=row.reason,
@@ -229,10 +264,11 @@ class SuiteRun:
             moves=dict(row.moves),
             fallback_moves=dict(row.fallback_moves),
         )
+        self.ledger.add_records(self._policies.records_of_game(matchup, deal, row.file_use))
         self.ledger.add(matchup, played)
 
 
-def _outcome(game: GameRow | Played) -> Outcome:
+def _outcome(game: GameRow | PlayedGame) -> Outcome:
     return game.winning_sides, game.failure is not None
 
 

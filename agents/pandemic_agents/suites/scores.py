@@ -1,4 +1,4 @@
-"""What one agent made of one matchup's games."""
+"""One agent's wins and losses in one matchup."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,32 +8,40 @@ from typing import Final
 
 from pandemic_agents.evaluation.fallback import FallbackMoves
 from pandemic_agents.evaluation.intervals import wilson_interval
-from pandemic_agents.suites.ledger import Played
 from pandemic_agents.suites.plan import Matchup
+from pandemic_agents.suites.played_games import PlayedGame
 
 OUTSCORED: Final = "outscored"
 
-Judge = Callable[[Matchup, Played], bool]
+WinTest = Callable[[Matchup, PlayedGame], bool]
 
 
-def won(matchup: Matchup, played: Played) -> bool:
+def won(matchup: Matchup, played: PlayedGame) -> bool:
     return matchup.side_in(played.deal) in played.winning_sides
 
 
-def rival_won(matchup: Matchup, played: Played) -> bool:
+def rival_won(matchup: Matchup, played: PlayedGame) -> bool:
     return any(side != matchup.side_in(played.deal) for side in played.winning_sides)
 
 
-def anyone_won(_: Matchup, played: Played) -> bool:
+def anyone_won(_: Matchup, played: PlayedGame) -> bool:
     return bool(played.winning_sides)
 
 
 @dataclass(frozen=True)
 class Score:
-    """A failed game counts among `games`, and is nobody's win. `losses` are by cause.
+    """How one agent did in the games of one pairing.
 
-    `fallback_share` is the share of the side's moves that a `TextPolicy` left to its fallback. It
-    is None if there was no such move.
+    Attributes:
+        games: The number of games, including those that failed.
+        failed: The number of games in which a policy failed. These are nobody's win.
+        wins: The number of games that it won.
+        win_rate: `wins` divided by `games`.
+        interval: The lower and upper ends of the win rate's 95% Wilson interval.
+        losses: The number of games that it lost, by cause.
+        mean_cures: The mean number of cures in the games that finished, or None if none did.
+        fallback_share: The share of its side's moves that a `TextPolicy` left to its fallback, or
+            None if there was no such move.
     """
 
     games: int
@@ -47,23 +55,23 @@ class Score:
 
     @property
     def note(self) -> str:
-        """For wherever the rate is shown."""
+        """Text to put after the win rate, about any failed games and fallback moves."""
         failed = f", {self.failed:,} failed" if self.failed else ""
         return failed + (f", {self.fallback_share:.1%} fallback" if self.fallback_share else "")
 
     @classmethod
-    def of(cls, matchup: Matchup, games: Sequence[Played], judge: Judge = won) -> "Score":
+    def of(cls, matchup: Matchup, games: Sequence[PlayedGame], is_win: WinTest = won) -> "Score":
         finished = [played for played in games if not played.failure]
-        lost = [played for played in finished if not judge(matchup, played)]
+        lost = [played for played in finished if not is_win(matchup, played)]
         wins = len(finished) - len(lost)
 
-        def is_judged(played: Played, seat: str) -> bool:
+        def is_on_scored_side(played: PlayedGame, seat: str) -> bool:
             """Whether a win by this seat's side would count."""
             side = matchup.scenario.resolved.side_of(seat)
-            return judge(matchup, replace(played, winning_sides=(side,)))
+            return is_win(matchup, replace(played, winning_sides=(side,)))
 
         fell_back = any(played.fallback_moves for played in games)
-        share = FallbackMoves.of(games, is_judged).share if fell_back else None
+        share = FallbackMoves.of(games, is_on_scored_side).share if fell_back else None
         return cls(
             games=len(games),
             failed=len(games) - len(finished),
@@ -76,5 +84,5 @@ class Score:
         )
 
 
-def _cause(matchup: Matchup, played: Played) -> str:
+def _cause(matchup: Matchup, played: PlayedGame) -> str:
     return OUTSCORED if matchup.scenario.kind == "teams" and played.winning_sides else played.reason

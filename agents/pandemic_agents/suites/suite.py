@@ -45,7 +45,7 @@ Frozen = Annotated[
 
 
 class Scenario(Model):
-    """One set-up, and the frozen agents that share its table."""
+    """One set-up, and the frozen agents that are partners or opponents in it."""
 
     name: Name
     preset: str | None = None
@@ -103,7 +103,7 @@ class Scenario(Model):
 
 
 class Suite(Model):
-    """`version` is that of the format. `revision` goes up when the suite's games change."""
+    """A suite's file. `version` is the format's, and `revision` goes up when its games change."""
 
     version: Annotated[int, NUMBER] = VERSION
     name: Name

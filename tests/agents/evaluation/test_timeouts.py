@@ -11,6 +11,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from agent_examples import (
     FirstInBatches,
     HangsOnce,
     first,
+    last,
     retry_for_ever,
     sleep,
     spin_in_native_code,
@@ -29,6 +31,7 @@ from hosts import wait_until
 from pandemic_agents import evaluate, run_suite
 from pandemic_agents.errors import AgentError
 from pandemic_agents.evaluation import clock
+from pandemic_agents.registry.loading import _load_once
 from pandemic_env import Game, OptionError
 from pandemic_env.options.seeds import game_seed
 
@@ -233,3 +236,79 @@ def test_a_kept_worker_does_not_play_a_policy_as_it_was_before_an_edit(tmp_path,
         monkeypatch.delitem(sys.modules, "edited", raising=False)
         policy = __import__("edited").play
         assert evaluate(policy, games=2, timeout=60) == evaluate(policy, games=2)
+
+
+SETTINGS = """
+import threading
+INDEX, SETTINGS, GUARDED = 0, {"index": 0}, [threading.Lock(), 0]
+
+def by_variable(view): return view.legal_actions()[INDEX]
+def by_dict(view): return view.legal_actions()[SETTINGS["index"]]
+def guarded(view): return view.legal_actions()[GUARDED[1] or INDEX]
+
+class Policy:
+    index = 0
+    def __call__(self, view): return view.legal_actions()[self.index]
+
+instance = Policy()
+"""
+
+
+@pytest.fixture
+def module(tmp_path, monkeypatch):
+    (tmp_path / "with_settings.py").write_text(SETTINGS)
+    monkeypatch.syspath_prepend(tmp_path)
+    yield __import__("with_settings")
+    del sys.modules["with_settings"]
+    _load_once.cache_clear()
+
+
+def test_a_worker_plays_a_policy_with_the_settings_that_it_has_here(module):
+    module.INDEX = module.SETTINGS["index"] = module.Policy.index = -1
+    seats = {"player_1": module.by_dict, "player_2": module.Policy(), "player_3": module.guarded}
+    rows = evaluate(module.by_variable, games=2, seats=seats, timeout=60)
+    assert rows == evaluate(last, games=2) != evaluate(first, games=2)
+
+
+@pytest.mark.slow
+def test_so_it_does_for_a_named_policy_whose_setting_is_changed_and_changed_back(module):
+    for index, like in [(-1, last), (0, first)]:
+        module.instance.index = index
+        assert evaluate("with_settings:instance", games=2, timeout=60) == evaluate(like, games=2)
+
+
+@pytest.mark.slow
+def test_a_changed_setting_that_cannot_be_sent_is_refused(module):
+    module.GUARDED[1] = -1
+    with pytest.raises(AgentError, match=r"another with_settings.GUARDED.* one worker"):
+        evaluate(module.guarded, games=2, timeout=60)
+
+
+@pytest.mark.slow
+def test_a_timeout_ends_the_processes_that_the_policy_started(tmp_path):
+    def wait_for_a_grandchild():
+        subprocess.run(["sh", "-c", "sleep 3600 & echo $! > pid; wait"], cwd=tmp_path, check=True)
+
+    rows = evaluate(HangsOnce(wait_for_a_grandchild, DOOMED), games=3, timeout=2, **GAME)
+    assert_only_one_timed_out(rows, 2)
+    with suppress(psutil.NoSuchProcess):
+        grandchild = psutil.Process(int((tmp_path / "pid").read_text()))
+        wait_until(lambda: not is_running(grandchild))
+
+
+def test_time_that_passes_in_a_pause_does_not_count(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(clock, "SECONDS_BETWEEN_CHECKS", 3600)
+    monkeypatch.setattr(clock, "monotonic", lambda: now[0])
+
+    def decide(pause, thinking):
+        now[0] += pause
+        signal.raise_signal(signal.SIGCONT)
+        now[0] += thinking
+        return "answer"
+
+    timer = clock.Clock(60)
+    with timer.interrupting():
+        assert timer.call(decide, 3600, 59) == "answer"
+        with pytest.raises(clock.DecisionTimeout):
+            timer.call(decide, 3600, 61)

@@ -4,15 +4,27 @@ import json
 import shutil
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
-from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, curer, first, illegal, infecter, last
+from agent_examples import (
+    CURE_OR_LOSE,
+    INFECT_OR_LOSE,
+    curer,
+    first,
+    illegal,
+    infecter,
+    last,
+    preferring,
+)
 
 from pandemic_agents import Failure, GameRow, evaluate, paired_difference, run_suite
+from pandemic_agents.evaluation.description import describe
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.report import Report
 from pandemic_agents.evaluation.summary import summarise
+from pandemic_agents.heuristic import Heuristic
 from pandemic_agents.settings.setups import Setup
 from pandemic_env import Game, OptionError
 
@@ -82,8 +94,48 @@ class TestPairedDifference:
 
         assert paired_difference(rows(curer, first), rows(first, first)).mean == 1
         assert paired_difference(rows(curer, first), rows(curer, infecter)).mean == 1
-        with pytest.raises(OptionError, match="bioterrorist was played by first and infecter"):
+        with pytest.raises(OptionError, match=r"bioterrorist was played by first \w+ and infecter"):
             paired_difference(rows(curer, first), rows(first, infecter))
+
+    @pytest.mark.parametrize(
+        "make",
+        [
+            lambda n: Heuristic(width=1 + n),
+            lambda n: f"planner@{1 + n}",
+            lambda n: partial(preferring, ["cure", "pass"][n]),
+            lambda n: [lambda view: first(view), lambda view: last(view)][n],
+        ],
+        ids=["settings", "budgets", "partials", "lambdas"],
+    )
+    def test_policies_of_one_class_or_name_are_told_apart(self, make):
+        def rows(players, adversary):
+            game = {"games": 2, "position": INFECT_OR_LOSE}
+            return evaluate(players, "bioterrorist", opponent=adversary, **game)
+
+        paired_difference(rows(curer, make(0)), rows(first, make(0)))
+        for ours, theirs in [
+            ((make(0), first), (make(1), last)),
+            ((first, make(0)), (last, make(1))),
+        ]:
+            with pytest.raises(OptionError, match="the same opponent"):
+                paired_difference(rows(*ours), rows(*theirs))
+
+    def test_an_opponent_that_counts_its_moves_is_still_the_same_opponent(self):
+        moves = []
+
+        def counting(view):
+            moves.append(view.agent)
+            return first(view)
+
+        game = {"games": 10, "position": INFECT_OR_LOSE, "opponent": counting}
+        both = [evaluate(each, "bioterrorist", **game) for each in (curer, first)]
+        assert paired_difference(*both).mean == 1
+
+    def test_a_side_that_did_not_play_is_refused(self):
+        rows = evaluate(curer, **PUZZLE)
+        for figure in (partial(paired_difference, rows), summarise):
+            with pytest.raises(OptionError, match="no side called bioterrorist"):
+                figure(rows, "bioterrorist")
 
 
 def test_a_suite_beats_no_agent_that_crashed_and_says_that_it_played_a_position(tmp_path):
@@ -178,6 +230,29 @@ class TestTheSetUp:
         assert found["setup"] in printed
         assert not any(words in printed for words in ("7 Epidemics", "airlift"))
         assert Game.from_position(found["position"], **found["options"]).agent == "player_0"
+
+    @pytest.mark.parametrize(
+        ("challenge", "cards"),
+        [
+            ("virulent_strain", {"player_deck": ["chronic_effect"]}),
+            ("mutation", {"infection_discard": ["mutation"]}),
+            ("mutation", {"player_deck": ["the_mutation_spreads"]}),
+            ("worldwide_panic", {"infection_deck": ["mutation"]}),
+            ("emergency_events", {"player_deck": ["widespread_panic"]}),
+            ("superbug", {"infection_discard": ["superbug"]}),
+        ],
+    )
+    def test_a_position_without_the_cards_of_a_challenge_says_so(self, challenge, cards):
+        for given, lacks_them in [({}, True), (cards, False)]:
+            position = {"players": [{}, {}]} | given
+            words = describe(Setup(challenge, {}, position).resolve(), position)
+            assert (f"{challenge} (the position has none of its cards)" in words) == lacks_them
+
+    @pytest.mark.parametrize(("role", "named"), [({"role": "medic"}, False), ({}, True)])
+    def test_with_a_position_an_expansion_is_named_only_if_it_deals_a_role(self, role, named):
+        position = {"players": [{"role": "scientist"}, role]}
+        words = describe(Setup(None, {"epidemics": 7}, position).resolve(), position)
+        assert ("on_the_brink" in words, "expansions" in words) == (named, False)
 
     @pytest.mark.parametrize(
         ("marker", "difficulty"), [({}, "heroic"), ({"infection_marker": 1}, None)]

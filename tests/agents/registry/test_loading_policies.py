@@ -126,7 +126,8 @@ def test_a_model_s_own_moves_are_not_the_fallback_s():
 def test_a_suite_s_played_games_count_the_moves_of_a_fallback(tmp_path):
     (tmp_path / "suite.yaml").write_text("games: 1\nscenarios: [solo]\n")
     SuiteRun.open(tmp_path / "suite.yaml", {"ours": mute()}, tmp_path / "out").play(workers=1)
-    (game,) = json.loads((tmp_path / "out/played.jsonl").read_text().splitlines()[1])["games"]
+    lines = (tmp_path / "out/played.jsonl").read_text().splitlines()[1:]
+    (game,) = (game for line in lines for game in json.loads(line)["games"])
     assert game["fallback_moves"] == game["moves"]
     assert sum(game["moves"].values()) == game["decisions"]
 

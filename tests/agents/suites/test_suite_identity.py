@@ -8,19 +8,21 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from agent_examples import CURE_OR_LOSE, curer, first, illegal, last, preferring
 
-from pandemic_agents import load_results, run_suite
-from pandemic_agents.errors import RunError
+from pandemic_agents import load, load_results, run_suite
+from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.heuristic import Heuristic
 from pandemic_agents.planner import Planner
 from pandemic_agents.registry.loading import _load_once
-from pandemic_agents.suites.entrant import identify
 from pandemic_agents.suites.run import SuiteRun
+from pandemic_agents.suites.suite_agent import identify
 from pandemic_env import RandomPolicy, TextPolicy
 
 SAMPLES = Path(__file__).parents[2] / "files/samples"
@@ -82,6 +84,19 @@ def linear(value):
     return layer
 
 
+def our_network(change):
+    policy = load(SAMPLES / "board_run")
+    next(policy.network.parameters()).data += change
+    return policy
+
+
+def cached_result(value):
+    pending = [value]
+    weights = functools.lru_cache(lambda: pending.pop())
+    weights()
+    return Holding(weights)
+
+
 # Each makes one policy when given 0, and another when given 1.
 PAIRS = {
     "weights": lambda n: Heuristic({"cure": 0.001} if n else None),
@@ -104,8 +119,15 @@ PAIRS = {
     "beside plumbing": lambda n: Holding(
         [threading.Lock(), logging.getLogger(), sys.__stdout__, n]
     ),
-    "digest": lambda n: Declaring(f"weights {n}", held=object()),
-    "setting beside a digest": lambda n: Declaring("weights", n, held=random.random()),
+    "digest": lambda n: Declaring(f"weights {n}", held=(word for word in "unreadable")),
+    "setting beside a digest": lambda n: Declaring("weights", n),
+    "private dict beside a digest": lambda n: Declaring("weights", held={"cure": n}),
+    "network beside a digest": lambda n: Declaring("weights", held=linear(n)),
+    "our network, changed in memory": our_network,
+    "which object has which value": lambda n: Holding(
+        [SimpleNamespace(a=1), SimpleNamespace(b=2)][:: 1 - 2 * n]
+    ),
+    "cached result": cached_result,
 }
 
 
@@ -213,6 +235,86 @@ def test_a_policy_that_changed_itself_in_play_goes_on_but_not_one_that_was_chang
         play(policy, games=3)
 
 
+def test_a_refusal_names_what_differs_and_the_user_may_vouch_for_the_policy(play, tmp_path):
+    play(Declaring("weights", held=time.time()))
+    later = Declaring("weights", held=0.0)
+    with pytest.raises(RunError, match=r"differs in policy\._held\. .* --assume-same ours"):
+        play(later, games=3)
+    with pytest.raises(AgentError, match="did you mean 'ours'"):
+        play(later, assume_same=["our"])
+    assert play(later, games=3, assume_same=["ours"]) == 1
+    again = SuiteRun.open(tmp_path / "suite.yaml", {"ours": later}, tmp_path / "out", games=3)
+    ((caveat,),) = again.caveats.values()
+    assert (again.games_left, caveat.endswith("although it differed in policy._held")) == (0, True)
+
+
+LAZY = """
+import functools, json, pathlib
+HERE = pathlib.Path(__file__).parent
+CACHE = json.loads((HERE / "cache.json").read_text()) if (HERE / "cache.json").exists() else {}
+SETTINGS = json.loads((HERE / "settings.json").read_text())
+
+@functools.cache
+def weights():
+    return int((HERE / "weights.txt").read_text())
+
+def lazy(view):
+    return view.legal_actions()[weights()]
+
+def caching(view):
+    answer = CACHE.setdefault(str(view.legal_actions()), view.legal_actions()[SETTINGS["index"]])
+    (HERE / "cache.json").write_text(json.dumps(CACHE))
+    return answer
+
+def logging(view):
+    (HERE / "log.txt").write_text("asked")
+    return view.legal_actions()[SETTINGS.setdefault("unseen", 0)]
+"""
+
+
+@pytest.fixture(params=[None, pytest.param(60, marks=pytest.mark.slow)], ids=["here", "worker"])
+def play_anew(request, play, restart, tmp_path):
+    """Plays a policy of `LAZY` as a new process would, in this process or in a worker."""
+    (tmp_path / "mine_lazy.py").write_text(LAZY)
+    (tmp_path / "settings.json").write_text('{"index": 0}')
+    (tmp_path / "weights.txt").write_text("0")
+
+    def run(name, **settings):
+        restart()
+        return play(f"mine_lazy:{name}", timeout=request.param, **settings)
+
+    return run
+
+
+def test_a_file_that_is_read_in_play_is_compared(play_anew, tmp_path):
+    assert [play_anew("lazy"), play_anew("lazy")] == [2, 0]
+    (tmp_path / "weights.txt").write_text("-1")
+    with pytest.raises(RunError, match=r"differs in the file \S*weights.txt\. "):
+        play_anew("lazy")
+    assert [play_anew("lazy", assume_same=["ours"]), play_anew("lazy")] == [0, 0]
+
+
+def test_a_policy_that_failed_for_lack_of_a_file_plays_anew_once_it_is_there(play_anew, tmp_path):
+    (tmp_path / "weights.txt").rename(tmp_path / "aside.txt")
+    assert play_anew("lazy") == 2
+    (tmp_path / "aside.txt").rename(tmp_path / "weights.txt")
+    assert [play_anew("lazy"), play_anew("lazy")] == [2, 0]
+
+
+def test_a_cache_on_disk_is_not_compared_but_the_settings_beside_it_are(play_anew, tmp_path):
+    assert [play_anew("caching"), play_anew("caching", games=3)] == [2, 1]
+    (tmp_path / "settings.json").write_text('{"index": -1}')
+    with pytest.raises(RunError, match=r"differs in .*mine_lazy.SETTINGS\. "):
+        play_anew("caching", games=3)
+
+
+def test_writing_a_log_does_not_make_a_growing_dict_a_cache(play_anew, tmp_path):
+    assert [play_anew("logging"), play_anew("logging")] == [2, 0]
+    (tmp_path / "settings.json").write_text('{"unseen": -1}')
+    with pytest.raises(RunError, match="SETTINGS"):
+        play_anew("logging")
+
+
 def test_a_policy_that_cannot_be_read_is_never_reused_and_is_told_so_first(play, tmp_path):
     policy = Holding(word for word in ("cure", "pass"))
     run = SuiteRun.open(tmp_path / "suite.yaml", {"ours": policy}, tmp_path / "out")
@@ -253,13 +355,15 @@ class Policy:
 
 def test_an_ordinary_policy_is_the_same_in_another_process(restart, tmp_path):
     (tmp_path / "mine_ordinary.py").write_text(ORDINARY)
-    program = "from pandemic_agents.suites.entrant import identify; print(identify(input()))"
+    program = (
+        "from pandemic_agents.suites.suite_agent import identify as i; print(i(input()).digest)"
+    )
     other = os.environ | {"PYTHONHASHSEED": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
     name = "mine_ordinary:Policy"
     printed = subprocess.check_output(
         [sys.executable, "-c", program], input=name, env=other, text=True
     )
-    assert printed.strip() == str(identify(name))
+    assert printed.strip() == identify(name).digest
 
 
 def test_a_folder_of_version_1_writes_its_report_again_and_says_what_it_cannot_know(tmp_path):

@@ -12,9 +12,9 @@ from pandemic_agents import evaluate, load_results, run_suite
 from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.output.folders import locked
 from pandemic_agents.suites import run as running
-from pandemic_agents.suites.ledger import Ledger
 from pandemic_agents.suites.plan import Plan
-from pandemic_agents.suites.results import Results
+from pandemic_agents.suites.played_games import PlayedGames
+from pandemic_agents.suites.scoring import results_of
 from pandemic_agents.suites.suite import load_suite
 from pandemic_env import Game, Replay
 
@@ -58,7 +58,7 @@ def figures(path, agents, out, retry_failed=False, **changes):
     plan = Plan(load_suite(path, **changes), running.named(agents))
     run = running.SuiteRun(plan, out, retry_failed=retry_failed)
     run.play(workers=1)
-    return Results.of(run.plan, run.ledger, run.caveats)
+    return results_of(run.plan, run.ledger, run.caveats)
 
 
 def rows_in(out):
@@ -184,16 +184,16 @@ def test_users_names_stay_text(suite, out):
 
 
 def test_a_stopped_suite_plays_only_what_it_lacks(suite, out, tmp_path, monkeypatch):
-    path, recorded, add = suite(PAIR, games=50), [], Ledger.add
+    path, recorded, add = suite(PAIR, games=50), [], PlayedGames.add
     whole = figures(path, ["random"], tmp_path / "whole")
 
-    def stopping(ledger, matchup, game):
-        add(ledger, matchup, game)
+    def stopping(played_games, matchup, game):
+        add(played_games, matchup, game)
         recorded.append(game.deal)
         if len(recorded) == 7:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Ledger, "add", stopping)
+    monkeypatch.setattr(PlayedGames, "add", stopping)
     with pytest.raises(KeyboardInterrupt):
         figures(path, ["random"], out)
     with (out / "played.jsonl").open("a") as file:

@@ -5,8 +5,8 @@ import io
 from dataclasses import astuple
 from typing import Final
 
-from pandemic_agents.suites.ledger import Ledger, Played
 from pandemic_agents.suites.plan import Matchup, Plan
+from pandemic_agents.suites.played_games import PlayedGame, PlayedGames
 from pandemic_agents.suites.scores import rival_won, won
 from pandemic_env.options.seeds import game_seed
 
@@ -15,21 +15,21 @@ COLUMNS: Final = (
     *("reason", "turns", "decisions", "cures", "outbreaks", "roles"),
     *("failed", "failed_seat", "failed_move", "error", "replay"),
 )
-# A spreadsheet runs a cell that starts with one of these.
+# A spreadsheet takes a cell that starts with one of these for a formula.
 FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
-def games_csv(plan: Plan, ledger: Ledger) -> bytes:
+def games_csv(plan: Plan, played_games: PlayedGames) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
     for matchup in plan.matchups.values():
-        for played in ledger.games_of(matchup):
-            writer.writerow(map(_inert, _cells(matchup, played, plan.suite.seed)))
+        for played in played_games.games_of(matchup):
+            writer.writerow(map(_as_plain_text, _cells(matchup, played, plan.suite.seed)))
     return text.getvalue().encode(errors="replace")
 
 
-def _cells(matchup: Matchup, played: Played, seed: int) -> tuple[object, ...]:
+def _cells(matchup: Matchup, played: PlayedGame, seed: int) -> tuple[object, ...]:
     other = matchup.other.name if matchup.other else ""
     rivals = matchup.scenario.kind in ("adversarial", "teams")
     return (
@@ -44,6 +44,6 @@ def _cells(matchup: Matchup, played: Played, seed: int) -> tuple[object, ...]:
     )
 
 
-def _inert(cell: object) -> object:
+def _as_plain_text(cell: object) -> object:
     risky = isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS)
     return f"'{cell}" if risky else cell

@@ -1,7 +1,8 @@
-"""The games of a suite that have been played, kept line by line so that a stop loses none."""
+"""`played.jsonl`: a suite's finished games, added line by line so that a stop loses none."""
 
 import os
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,18 +17,23 @@ from pandemic_agents.output.folders import require_unused
 from pandemic_agents.provenance.fingerprint import fingerprint, versions
 from pandemic_agents.settings.reading import SHIPPED, shipped_names
 from pandemic_agents.suites.plan import Matchup, Plan
-from pandemic_env.formats.files import MAX_JSON_BYTES, check_version, write_atomically
+from pandemic_agents.suites.policy_record import PolicyRecord
+from pandemic_env.formats.files import check_version, write_atomically
 
 FILE: Final = "played.jsonl"
 # Version 1 told one user's policy from another only by the file that defined it.
 VERSION: Final = 2
+# After the heading, a line that starts like this is a `PolicyRecord`. Any other holds games.
+POLICY_LINE: Final = b'{"policy":'
+MAX_LINE_BYTES: Final = 100_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Played:
-    """`deal` counts from 0 in its matchup. `replay` is a file's name, if one was kept.
+class PlayedGame:
+    """A game as the file stores it. Most of its fields are those of `GameRow`.
 
-    `moves` and `fallback_moves` are as in `GameRow`, and empty for the games of version 1.
+    `deal` is its number in its matchup, from 0. `replay` is a file's name, if a replay was kept.
+    `moves` and `fallback_moves` are empty in a file of version 1.
     """
 
     deal: int
@@ -57,32 +63,56 @@ class Heading(BaseModel):
 class _Line(BaseModel):
     key: str
     title: str
-    games: list[Played]
+    games: list[PlayedGame]
 
 
 def read_heading(folder: Path) -> Heading | None:
-    """None for a folder with no games yet, and for a damaged one, which `Ledger` refuses."""
+    """The heading, or None if the folder has no games yet or the heading is damaged."""
     with suppress(OSError, ValidationError), (folder / FILE).open("rb") as file:
-        heading = Heading.model_validate_json(file.readline(MAX_JSON_BYTES))
-        if file.readline(MAX_JSON_BYTES).endswith(b"\n"):
+        heading = Heading.model_validate_json(file.readline(MAX_LINE_BYTES))
+        if file.readline(MAX_LINE_BYTES).endswith(b"\n"):
             return heading
     return None
 
 
-class Ledger:
-    """Opening one changes nothing, and refuses a folder whose games the plan would drop.
+def read_policy_records(folder: Path) -> dict[str, PolicyRecord]:
+    """The record of the latest policy from each source. `PlayedGames` reports a damaged line."""
+    records: dict[str, PolicyRecord] = {}
+    with (folder / FILE).open("rb") as file, suppress(ValidationError):
+        for text in iter(partial(file.readline, MAX_LINE_BYTES), b""):
+            if text.startswith(POLICY_LINE) and text.endswith(b"\n"):
+                line = PolicyRecord.model_validate_json(text)
+                if line.policy in records and records[line.policy].digest == line.digest:
+                    records[line.policy].add(line)
+                else:
+                    records[line.policy] = line
+    return records
 
-    `versions` are those of the software that began it, and `revision` is the suite's revision
-    that its games belong to.
+
+class PlayedGames:
+    """The games in a suite's folder.
+
+    Opening it changes nothing. It refuses a folder with games that the plan would leave out.
+
+    Args:
+        folder: The suite's folder.
+        plan: The games that the suite is to have.
+        refusals: How each agent differs from the policy that played here before, by its name.
+
+    Attributes:
+        versions: The versions of the software that began the folder.
     """
 
-    def __init__(self, folder: Path, plan: Plan) -> None:
+    def __init__(self, folder: Path, plan: Plan, refusals: Mapping[str, str]) -> None:
         self.path = folder / FILE
         self.versions = versions(each.resolved.game for each in plan.suite.scenarios)
         self._suite = plan.suite
         self._recorded_revision: int | None = None
-        self._titles = {matchup.title for matchup in plan.matchups.values()}
-        self._games: dict[str, dict[int, Played]] = defaultdict(dict)
+        self._refusals_by_title = {
+            matchup.title: [refusals[name] for name in matchup.names if name in refusals]
+            for matchup in plan.matchups.values()
+        }
+        self._games: dict[str, dict[int, PlayedGame]] = defaultdict(dict)
         self._whole_bytes = 0
         self._wanted: dict[str, int] = defaultdict(int)
         for matchup in plan.matchups.values():
@@ -94,7 +124,7 @@ class Ledger:
 
     @property
     def revision(self) -> int:
-        """Other code may have shipped the suite at another revision, and can add no games now."""
+        """The suite's revision in these games. Another release may have shipped another one."""
         if self.versions.get("sources") == fingerprint():
             return self._suite.revision
         # When version 1 was written, every shipped suite was at revision 1.
@@ -104,10 +134,10 @@ class Ledger:
     def __len__(self) -> int:
         return sum(map(len, self._games.values()))
 
-    def get(self, matchup: Matchup, deal: int) -> Played | None:
+    def get(self, matchup: Matchup, deal: int) -> PlayedGame | None:
         return self._games[matchup.key].get(deal)
 
-    def games_of(self, matchup: Matchup) -> list[Played]:
+    def games_of(self, matchup: Matchup) -> list[PlayedGame]:
         return [self._games[matchup.key][deal] for deal in range(matchup.games)]
 
     def begin(self, secret_seed: int | None = None) -> None:
@@ -126,18 +156,23 @@ class Ledger:
             )
             write_atomically(self.path, f"{heading.model_dump_json(exclude_none=True)}\n".encode())
 
-    def add(self, matchup: Matchup, game: Played) -> None:
+    def add(self, matchup: Matchup, game: PlayedGame) -> None:
         line = _Line(key=matchup.key, title=matchup.title, games=[game])
         with self.path.open("ab") as file:
             file.write(f"{line.model_dump_json()}\n".encode())
         self._take(line)
+
+    def add_records(self, records: Iterable[PolicyRecord]) -> None:
+        for record in records:
+            with self.path.open("ab") as file:
+                file.write(f"{record.model_dump_json()}\n".encode())
 
     def _read(self) -> None:
         """Read on from `_whole_bytes`, which stays at 0 while the file has only its heading."""
         ours, lines = self.versions, 0 if self._whole_bytes == 0 else 2
         with self.path.open("rb") as file:
             file.seek(self._whole_bytes)
-            for text in iter(partial(file.readline, MAX_JSON_BYTES), b""):
+            for text in iter(partial(file.readline, MAX_LINE_BYTES), b""):
                 if self._whole_bytes and not text.endswith(b"\n") and not file.peek():
                     break
                 try:
@@ -157,18 +192,22 @@ class Ledger:
             heading = Heading.model_validate_json(text)
             check_version(heading.model_dump(), VERSION, self.path, RunError)
             self.versions, self._recorded_revision = heading.versions, heading.revision
+        elif text.startswith(POLICY_LINE):
+            PolicyRecord.model_validate_json(text)
         elif text.strip():
             self._take(_Line.model_validate_json(text))
 
     def _take(self, line: _Line) -> None:
-        is_replaced = not self._wanted[line.key] and line.title in self._titles
+        is_replaced = not self._wanted[line.key] and line.title in self._refusals_by_title
         if is_replaced and all(each.failure for each in line.games):
             return  # A policy that finished no game may be mended, and then plays them all again.
         if any(each.deal >= self._wanted[line.key] for each in line.games):
+            causes = self._refusals_by_title.get(line.title) or [
+                "They had other agents, games, options or another seed, or a run folder has been "
+                "trained further: repeat the first command unchanged, or choose another --out"
+            ]
             raise RunError(
                 f"{self.path.parent} holds games that this command would leave out "
-                f"({line.title!r}). They had other agents, games, options or another seed, or a "
-                "policy's code, settings or weights are not known to be the same: repeat the first "
-                "command unchanged, or choose another --out"
+                f"({line.title!r}). {'. '.join(causes)}"
             )
         self._games[line.key].update((each.deal, each) for each in line.games)

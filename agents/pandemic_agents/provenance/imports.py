@@ -1,9 +1,10 @@
-"""A digest of the user's source files, and of all that they import. Nothing is run to find them."""
+"""Digests of the user's source files and of those that they import, found without running them."""
 
 import ast
 import hashlib
 import importlib.metadata
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from importlib.machinery import PathFinder
@@ -13,15 +14,15 @@ from pathlib import Path
 from pandemic_agents.provenance.user_code import is_our_module, is_users_file
 
 
-def digest_of_sources(
+def digests_of_sources(
     files: Iterable[str], modules: Iterable[str], own_packages: Collection[str]
-) -> str:
-    """The user's files count by their bytes, and installed libraries by their versions.
+) -> dict[str, str]:
+    """A digest of each of the user's files, and each installed library's version, by name.
 
     Args:
         files: The files to begin with.
         modules: Modules to begin with, by name.
-        own_packages: Installed packages that count by their bytes too.
+        own_packages: Installed packages whose files are treated as the user's.
     """
     waiting, contents, libraries = [Path(file) for file in files], dict[Path, bytes](), set[str]()
 
@@ -47,8 +48,12 @@ def digest_of_sources(
             elif level <= len(path.parents):
                 folder = path.parents[level - 1]
                 waiting += [folder / "__init__.py", *map(Path, _files_under([str(folder)], module))]
-    parts = sorted(hashlib.sha256(text).hexdigest() for text in contents.values())
-    return hashlib.sha256(repr([parts, sorted(map(_version_of, libraries))]).encode()).hexdigest()
+    # Only a file's name counts, so that a project may be moved. Several files may share one.
+    by_name: dict[str, list[str]] = defaultdict(list)
+    for path, text in contents.items():
+        by_name[f"the file {path.name}"].append(hashlib.sha256(text).hexdigest()[:32])
+    versions = {f"the version of {library}": _version_of(library) for library in libraries}
+    return {name: " ".join(sorted(digests)) for name, digests in by_name.items()} | versions
 
 
 def _imports_in(source: bytes) -> Iterator[tuple[int, str]]:
@@ -93,5 +98,5 @@ def _files_under(folders: list[str], module: str) -> Iterator[str]:
 
 def _version_of(library: str) -> str:
     with suppress(importlib.metadata.PackageNotFoundError):
-        return f"{library} {importlib.metadata.version(library)}"
-    return library
+        return importlib.metadata.version(library)
+    return ""

@@ -1,0 +1,71 @@
+"""An agent in a suite."""
+
+import os
+from dataclasses import dataclass
+from typing import Self
+
+from pandemic_agents.provenance.contents import declared_digest
+from pandemic_agents.provenance.identity import Identity
+from pandemic_agents.provenance.opened_files import OpenedFiles
+from pandemic_agents.registry.loading import as_policy, portable
+from pandemic_agents.settings.agent_names import Agent, is_import_path, run_folder, usual_name
+from pandemic_env.core.seats import SIDES
+from pandemic_env.envs.seating import policy_side
+from pandemic_env.formats.spelling import lookup
+
+
+@dataclass(frozen=True)
+class SuiteAgent:
+    """An agent that the user entered, or a frozen one that a scenario names.
+
+    Attributes:
+        name: Its name in the report.
+        agent: Its policy, or a name that any worker can load.
+        source: How it was given, such as `heuristic` or `mine:policy`.
+        digest: Tells its weights or code from another's.
+        identity: What is compared when a suite resumes. Baselines and run folders have none.
+        sides: The sides that it can play: `players`, `bioterrorist` or both.
+        is_run_folder: Whether it was given as a run folder.
+        read_on_load: The files that were read to load it, if the suite loaded it.
+    """
+
+    name: str
+    agent: Agent
+    source: str
+    digest: str
+    identity: Identity | None
+    sides: frozenset[str]
+    is_run_folder: bool
+    read_on_load: frozenset[str]
+
+    @classmethod
+    def of(cls, name: str, given: Agent) -> Self:
+        """Load an agent. A run folder is read only once, since it may still be training."""
+        agent, opened = portable(given), OpenedFiles()
+        is_named, is_run_folder = isinstance(given, str | os.PathLike), bool(run_folder(given))
+        source = usual_name(str(given)) if is_named else f"{name}, from Python"
+        with opened.watching():
+            policy = as_policy(agent)
+        is_users = not is_named or (is_import_path(source) and not is_run_folder)
+        identity = identify(agent) if is_users else None
+        digest = identity.digest if identity else declared_digest(policy)
+        declared = getattr(policy, "sides", SIDES)
+        listed = [declared] if isinstance(declared, str) else declared
+        sides = frozenset(policy_side(SIDES[lookup(side, SIDES, "side")]) for side in listed)
+        read = frozenset(opened.read)
+        return cls(name, agent, source, digest, identity, sides, is_run_folder, read)
+
+    @property
+    def key(self) -> str:
+        """Is equal only for agents that play alike. A run folder keeps its key if it is moved."""
+        return self.digest if self.is_run_folder else f"{self.source} {self.digest}"
+
+    @property
+    def may_change_unseen(self) -> bool:
+        """Whether it lacks a `digest`, which alone shows a change in a service that it asks."""
+        return self.identity is not None and not declared_digest(as_policy(self.agent))
+
+
+def identify(agent: Agent) -> Identity:
+    """The identity that a user's policy has now."""
+    return Identity.of(as_policy(agent), agent)
