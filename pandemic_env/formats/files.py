@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import stat
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -101,10 +102,17 @@ def write_atomically(path: FilePath, content: bytes) -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one whole.
 
     A symbolic link stays, and the file that it points to is replaced, keeping its permissions.
-    A device or a pipe, such as /dev/null, is written to and never replaced.
+    A device or a pipe, such as /dev/null, is written to and never replaced. So is the file that
+    this process's standard output or error goes to.
     """
     try:
-        if is_stream(path):
+        if descriptor := _standard_stream_at(path):
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            # Opening the path again would start at 0, and overwrite what has been printed.
+            with open(descriptor, "wb", closefd=False) as file:
+                file.write(content)
+        elif is_stream(path):
             Path(path).write_bytes(content)
         else:
             _replace(Path(os.path.realpath(path)), content)
@@ -113,12 +121,21 @@ def write_atomically(path: FilePath, content: bytes) -> None:
 
 
 def is_stream(path: FilePath) -> bool:
-    """Whether the path leads to a device or a pipe, which has no content to lose or read back."""
+    """Whether the path leads to a device, a pipe or our own output, where writing loses nothing."""
     try:
         mode = Path(path).stat().st_mode
     except FileNotFoundError:
         return False
-    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)) or bool(_standard_stream_at(path))
+
+
+def _standard_stream_at(path: FilePath) -> int | None:
+    """The descriptor of standard output or error, if the path leads to the same file."""
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(Path(path).stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
 
 
 def _replace(target: Path, content: bytes) -> None:

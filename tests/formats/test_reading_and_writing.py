@@ -102,3 +102,11 @@ def test_any_other_output_is_refused(name, cause, tmp_path):
     (tmp_path / "link").symlink_to("notes")
     with pytest.raises(ConfigError, match=cause):
         prepare(tmp_path / name)
+
+
+def test_writing_to_redirected_output_keeps_what_is_printed_before_and_after(capfd):
+    """Here `capfd` sends standard output to a plain file, as `> file` does."""
+    os.write(1, b"before ")
+    write_atomically("/dev/stdout", b"the result")
+    os.write(1, b" after")
+    assert capfd.readouterr().out == "before the result after"

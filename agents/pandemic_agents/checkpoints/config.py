@@ -158,7 +158,9 @@ def load_config(source: str | Path = "default", settings: Settings = ()) -> Conf
     """Read a file, or a shipped config by name, and apply the settings to it."""
     given, origin = read_settings(source, SHIPPED, "config"), str(source)
     config = make_config(given, settings, origin)
-    _require_preset(normalise_keys(given, origin), origin)
+    keys = settings if isinstance(settings, Mapping) else dict(map(parse_assignment, settings))
+    if "preset" not in map(normalise, keys):
+        _require_preset(normalise_keys(given, origin), origin)
     return config
 
 

@@ -67,6 +67,13 @@ def test_options_without_a_preset_are_refused_with_what_to_add(config_from, cont
         config_from(content)
 
 
+def test_a_preset_from_the_command_line_will_do(tmp_path):
+    (tmp_path / "mine.yaml").write_text("options: {epidemics: 6}")
+    for settings in ({"preset": "standard"}, ["Preset=standard"]):
+        options = load_config(tmp_path / "mine.yaml", settings).setup.resolve().options
+        assert (options.players, options.epidemics) == (4, 6)
+
+
 def test_each_cure_for_options_without_a_preset_gives_the_game_that_it_promises(config_from):
     like_the_default = "preset: introductory\noptions: {epidemics: 5, players: 2, reward: shaped}"
     assert config_from(like_the_default) == load_config(settings=["epidemics=5"])
