@@ -36,11 +36,20 @@ class BaseState:
         self._offers: Final = Offers()
         self._asked = False  # whether a prompt waits for an answer
         self._listed = False  # whether `_offers` holds that prompt's answers yet
+        self._prompt: i64 = NONE  # These two are read so often that they are kept at hand.
+        self._decider: i64 = NONE
         # Where a simulator has stopped: the answer or request whose outcome it couldn't work out.
         self._pending: i64 = NONE
 
     def _set_asked(self, asked: bool) -> None:
+        """Call this after each change to the engine's state."""
         self._asked, self._listed = asked, False
+        stack = self._base.stack
+        if stack:
+            frame = stack[-1]
+            self._prompt, self._decider = frame.kind, frame.seat
+        else:
+            self._prompt = self._decider = NONE
 
     def _take_prompt(self, offers: Offers | None) -> None:
         self._set_asked(offers is not None)
@@ -95,14 +104,12 @@ class BaseState:
     @property
     def prompt(self) -> i64:
         """The number of what is being asked or resolved, among `names("prompt")`."""
-        stack = self._base.stack
-        return stack[-1].kind if stack else NONE
+        return self._prompt
 
     @property
     def decider(self) -> i64:
         """The seat that answers the prompt."""
-        stack = self._base.stack
-        return stack[-1].seat if stack else NONE
+        return self._decider
 
     @property
     def picked_seat(self) -> i64:

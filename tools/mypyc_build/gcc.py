@@ -16,13 +16,21 @@ C_FLAGS = [
 INLINED_HELPERS = [
     "PyObject *CPyList_GetItemInt64(PyObject *, int64_t)",
     "PyObject *CPyList_GetItemShort(PyObject *, size_t)",
+    "PyObject *CPyList_GetItemInt64Borrow(PyObject *, int64_t)",
+    "PyObject *CPyList_GetItemShortBorrow(PyObject *, size_t)",
     "size_t CPyBytes_GetItem(PyObject *, size_t)",
     "size_t CPyByteArray_GetItem(PyObject *, size_t)",
     "bool CPyByteArray_SetItem(PyObject *, size_t, size_t)",
 ]
 INLINED = [
     "bits.lowest",
+    "board.pieces.Seat.cards_to_cure",
+    "board.pieces.Seat.hand_limit",
+    "board.rules.questions.cards_to_cure",
+    "board.rules.questions.infected_cards_missing",
+    "board.rules.state.State.factories",
     "flow.machine.work",
+    "routes.Routes.steps",
     "writer._store",
     "writer.Writer.put",
     "writer.Writer.add",

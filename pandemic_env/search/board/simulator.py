@@ -21,7 +21,7 @@ from pandemic_env.core.chance import stream
 from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.engine.view import View
 from pandemic_env.search.board.state import State
-from pandemic_env.search.simulator import BaseSimulator
+from pandemic_env.search.simulator import BaseSimulator, require_same_options
 from pandemic_env.search.state import BaseState, require_game
 from pandemic_env.search.world import BaseWorld
 
@@ -125,7 +125,10 @@ class Simulator(BaseSimulator):
         state._require_legal(action)
         own, s = self._state, self._s
         if state is not own:
-            self.load(state)
+            if state.set_up is not own.set_up:
+                require_same_options(own, state)
+            self._copy_board(state)
+            own._viewer, own._pending = state._viewer, NONE
         if not self._can_work_out(s.stack[-1]):
             own._set_asked(False)
             return False
@@ -210,11 +213,12 @@ class Simulator(BaseSimulator):
         s.infection_deck = bytes(s.infection_bottom) + world.infection_deck
 
     def _copy(self, state: BaseState) -> None:
-        other = cast(State, state)
-        self._s.load(other._s)
-        lab, other_lab = self._state.lab, other.lab
-        if lab is not None and other_lab is not None:
-            lab._unseen = other_lab._unseen
+        self._copy_board(cast(State, state))
+
+    def _copy_board(self, state: State) -> None:
+        self._s.load(state._s)
+        if self._state.lab is not None and state.lab is not None:
+            self._state.lab._unseen = state.lab._unseen
 
     def _project(self, state: BaseState, seat: i64) -> None:
         other = cast(State, state)
