@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import pandemic_env
-from pandemic_agents import settings
+from pandemic_agents.settings.reading import SHIPPED
 from pandemic_env import _build
 
 ROOT = Path(__file__).parents[2]
@@ -122,7 +122,7 @@ def copy_of_checkout(folder):
 
 
 def test_a_checkout_reads_its_own_configs():
-    assert settings.SHIPPED.samefile(ROOT / "configs")
+    assert SHIPPED.samefile(ROOT / "configs")
 
 
 def test_the_sources_hold_no_symbolic_link_which_windows_could_not_follow():

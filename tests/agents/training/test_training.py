@@ -306,7 +306,7 @@ def test_a_run_can_be_the_frozen_opponent_and_is_named_when_on_the_wrong_side(
     result = json.loads(Path("him/evaluation.json").read_text())
     assert result["agents"] == {"players": str(finished_run), "bioterrorist": "him"}
     assert result["wins"] == result["outcomes"]["bioterrorist"]
-    _, _, errors = command("evaluate", "--agent", "him", "--games", 1)
+    _, _, errors = command("evaluate", "--agent", "random", "--seat", "player_0=him", "--games", 1)
     assert "trained as bioterrorist" in errors
 
 
