@@ -1,1 +1,1 @@
-"""What any game needs and no rule decides: sets as words, chance, offered actions."""
+"""Building blocks that hold no rules: the machine, bit sets, chance and observation buffers."""

@@ -1,4 +1,4 @@
-"""Every random outcome of a game: seeded, keyed by purpose, and open to scripting."""
+"""Every shuffle and roll of a game. Each use of chance has its own stream, and can be scripted."""
 
 from typing import Final, final
 
@@ -21,7 +21,7 @@ Script = dict[str, list[list[str]]]
 
 
 def _mix(x: i64) -> i64:
-    """A bijection on 32 bits whose products fit a signed word."""
+    """Hash 32 bits to 32 bits, one to one. Its products fit in a signed 64-bit integer."""
     x = ((x ^ (x >> 16)) * 0x21F0AAAD) & _LOW_32
     x = ((x ^ (x >> 15)) * 0x735A2D97) & _LOW_32
     return x ^ (x >> 15)
@@ -30,13 +30,14 @@ def _mix(x: i64) -> i64:
 @final
 @mypyc_attr(acyclic=True)
 class Stream:
-    """Random numbers fixed by the halves of a 64-bit seed and a label."""
+    """A random number generator, seeded by the two halves of a 64-bit seed and by a label."""
 
     def __init__(self, low: i64, high: i64, label: i64) -> None:
         self._counter: i64 = _mix(low ^ _mix((high + _mix(label + 1)) & _LOW_32))
         self._key: i64 = _mix(high ^ _mix((self._counter + _GOLDEN) & _LOW_32))
 
     def below(self, limit: i64) -> i64:
+        """A random whole number from 0 to `limit - 1`."""
         self._counter = (self._counter + _GOLDEN) & _LOW_32
         return (_mix(_mix(self._counter) ^ self._key) * limit) >> 32
 
@@ -74,9 +75,11 @@ class Purpose:
 @final
 @mypyc_attr(acyclic=True)
 class Chance:
-    """The nth shuffle or roll for a purpose depends on the seed alone, whatever was played before.
+    """The randomness of one game.
 
-    Shuffled items are listed from the bottom up, so the last one is drawn first.
+    The random numbers of the nth shuffle or roll for a purpose depend only on the seed, and not on
+    what was played before. Shuffled items are listed from the bottom up, so the last is drawn
+    first.
     """
 
     def __init__(self) -> None:
@@ -85,8 +88,8 @@ class Chance:
         self._uses = _UNUSED  # never changed in place, so copies share it
         self.rolls: i64 = 0
         self.more_rolls: i64 = 0
-        self.script: Script | None = None
-        self.record: Script | None = None
+        self.script: Script | None = None  # outcomes to use in place of the seed's
+        self.record: Script | None = None  # if set, each outcome is added to it
 
     @property
     def uses(self) -> bytes:
@@ -111,38 +114,43 @@ class Chance:
 
     def shuffle(self, purpose: Purpose, items: bytearray) -> bytearray:
         self._stream(purpose).shuffle(items)
-        return self._settle(purpose, items)
+        return self._finish_shuffle(purpose, items)
 
     def shuffle_set(self, purpose: Purpose, chosen: i64) -> bytearray:
-        """Order some of the items as a shuffle of all of them would.
+        """Shuffle the items in a bit set, by shuffling all the items and keeping only those.
 
-        Two games on one seed then meet comparable reshuffles, though their piles differ.
+        Two games with one seed then put the cards that their piles share in the same order.
         """
         items = zeros(len(purpose.items))
         kept: i64 = 0
         for item in self._stream(purpose).order(len(purpose.items)):
             items[kept] = item
             kept += chosen >> i64(item) & 1
-        return self._settle(purpose, items[:kept])
+        return self._finish_shuffle(purpose, items[:kept])
 
     def roll(self, purpose: Purpose, faces: bytes) -> i64:
         """Roll a die whose faces are these items."""
         use = self._count_roll(purpose)
-        face: i64 = faces[self._lot(purpose, use, len(faces))]
+        face: i64 = faces[self._random_below(purpose, use, len(faces))]
         if self.script is None and self.record is None:
             return face
-        return self._follow(purpose, use, bytearray(faces + bytes([face])), 1)[-1]
+        return self._script_and_record(purpose, use, bytearray(faces + bytes([face])), 1)[-1]
 
-    def draw(self, purpose: Purpose, heap: i64) -> i64:
+    def draw(self, purpose: Purpose, counts: i64) -> i64:
         """Pick one of the things in a tally, each as likely as any other."""
         use = self._count_roll(purpose)
-        item = tally.nth(heap, self._lot(purpose, use, tally.total(heap)))
+        item = tally.nth(counts, self._random_below(purpose, use, tally.total(counts)))
         if self.script is None and self.record is None:
             return item
-        return self._follow(purpose, use, bytearray([*tally.listed(heap), item]), 1)[-1]
+        return self._script_and_record(purpose, use, bytearray([*tally.listed(counts), item]), 1)[
+            -1
+        ]
 
     def _count_roll(self, purpose: Purpose) -> i64:
-        """Rolls are many, so they are counted in two words. A game rolls for 8 purposes at most."""
+        """Count a roll, and return how many came before it for this purpose.
+
+        The counts are packed into two integers, which limits a game to 8 purposes that roll.
+        """
         shift = (purpose.index & 3) * _ROLL_BITS
         word = self.more_rolls if purpose.index & 4 else self.rolls
         use = word >> shift & _MOST_ROLLS
@@ -153,7 +161,7 @@ class Chance:
             self.rolls = word
         return use
 
-    def _lot(self, purpose: Purpose, use: i64, limit: i64) -> i64:
+    def _random_below(self, purpose: Purpose, use: i64, limit: i64) -> i64:
         label = _mix((purpose.index + 1) << _ROLL_BITS | use)
         return (
             _mix(self.high ^ _mix(self.low ^ _mix((self.high + label) & _LOW_32))) * limit
@@ -163,14 +171,16 @@ class Chance:
         use = i64(self._uses[purpose.index])
         return Stream(self.low, self.high, purpose.index * 256 + use + 256)
 
-    def _settle(self, purpose: Purpose, items: bytearray) -> bytearray:
+    def _finish_shuffle(self, purpose: Purpose, items: bytearray) -> bytearray:
         use = i64(self._uses[purpose.index])
         self._uses = self._uses[:]
         self._uses[purpose.index] = u8((use + 1) & 255)
-        return self._follow(purpose, use, items, 0)
+        return self._script_and_record(purpose, use, items, 0)
 
-    def _follow(self, purpose: Purpose, use: i64, items: bytearray, seen: i64) -> bytearray:
-        """Follow the script, and record the top `seen` items, or with 0 all."""
+    def _script_and_record(
+        self, purpose: Purpose, use: i64, items: bytearray, seen: i64
+    ) -> bytearray:
+        """Apply any scripted outcome, and record the top `seen` items, or all if `seen` is 0."""
         if self.script is not None and use < len(self.script.get(purpose.name, [])):
             items = _scripted(purpose, items, self.script[purpose.name][use])
         if self.record is not None:
@@ -180,7 +190,7 @@ class Chance:
 
 
 def _scripted(purpose: Purpose, items: bytearray, top_first: list[str]) -> bytearray:
-    """Lift the named items to the top. The others keep their seeded order."""
+    """Move the named items to the top. The others keep the order that the seed gave them."""
     top = bytearray()
     for name in top_first:
         names = [purpose.items[item] for item in items]

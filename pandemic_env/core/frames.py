@@ -1,4 +1,4 @@
-"""Frames, which are the things under way in a game, and what the machine knows of their kinds."""
+"""Frames, which record what is under way in a game, and the base class of their kinds."""
 
 from typing import Final, final
 
@@ -11,7 +11,11 @@ NONE: Final = -1
 @final
 @mypyc_attr(acyclic=True)
 class Frame:
-    """Something under way: a step of the turn, a move with its picks so far, or a question."""
+    """Something under way: a step of the turn, a move with its picks so far, or a question.
+
+    A frame holds only data. Its `kind` is the index of the object that holds its rules, and that
+    object decides what the other fields mean.
+    """
 
     def __init__(self, kind: i64, seat: i64) -> None:
         self.kind = kind
@@ -27,6 +31,7 @@ class Frame:
         self.pending: i64 = NONE  # the answer that waits for a rival's consent
 
     def load(self, other: "Frame") -> None:
+        """Make this a copy of `other`."""
         self.kind = other.kind
         self.seat = other.seat
         self.step = other.step
@@ -41,13 +46,16 @@ class Frame:
 
 
 class BaseKind:
-    """Each game's kinds add `run`, `offer` and `answer`, which take that game's state."""
+    """The rules of one kind of frame.
+
+    Each game's kinds add the methods `run`, `offer` and `answer`, which take that game's state.
+    """
 
     def __init__(self) -> None:
-        self.continues = False  # whether its answers belong to the move that started it
-        self.may_pause = False  # whether it shows something new, so that a move may stop there
+        self.continues = False  # whether its answers are further picks of the current move
+        self.may_pause = False  # whether it reveals something, so a move in words may end here
         self.quiet = False  # whether the log leaves out an answer that was forced
 
     def lead(self, action: i64) -> str:
-        """A word to put before the answer, where its name alone wouldn't read as a move."""
+        """A word to put before the answer to make it read as a move, as in `discard paris`."""
         return ""

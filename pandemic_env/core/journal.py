@@ -1,4 +1,4 @@
-"""The story of a game in words. It is written only when a game is played again to be told."""
+"""The log of a game in words. Ordinary play writes none: a game is played again to fill one."""
 
 from typing import final
 
@@ -10,20 +10,26 @@ from pandemic_env.core.seats import EVERYONE
 
 @final
 class Entry:
-    """A move or a happening, as words that each have an audience."""
+    """One line of the log: a seat's move, or a happening, which is something that the rules did.
+
+    Each piece of its text has an audience, the bit set of the seats that may read it.
+    """
 
     def __init__(self, agent: str, template: str) -> None:
         self.agent = agent  # who moved; empty for a happening
-        self.template = template  # a happening's text with its blanks; empty for a move
+        self.template = template  # a happening's text with its placeholders; empty for a move
         self.words: list[tuple[str, int]] = []
         self.chosen = False  # whether the mover had a choice, so that a replay must hold the move
 
     def told_to(self, viewer: i64) -> str:
+        """The part of the text that this seat may read."""
         return " ".join([word for word, audience in self.words if has(audience, viewer)])
 
 
 @final
 class Journal:
+    """The entries of a game's log, with the secrets of every seat."""
+
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self._move = Entry("", "")
@@ -38,7 +44,7 @@ class Journal:
         return len(self.entries) > 0 and self.entries[-1] is not self._move
 
     def answering(self, agent: str, continues: bool, chosen: bool) -> None:
-        """Begin a move, unless this answer is a further pick of the one that the agent began."""
+        """Begin a new entry for a move, unless this answer is a further pick of the last move."""
         if continues and agent == self._move.agent and (self._move.chosen or not chosen):
             return
         self._move = Entry(agent, "")
@@ -49,5 +55,6 @@ class Journal:
         self._move.words.append((words, audience))
 
     def lines(self, viewer: i64) -> list[str]:
+        """The log as one seat may read it."""
         told = [(entry.agent, entry.told_to(viewer)) for entry in self.entries]
         return [f"{agent}: {text}" if agent else text for agent, text in told if text]

@@ -15,7 +15,10 @@ _NOBODY_HEARS: Final = 0
 
 
 def names_of_ids(ids: int, blocks: list[tuple[int, str, list[str]]]) -> list[str]:
-    """From each block's first id, its verb and the things that it names. A spare id has no name."""
+    """The name of every id, which is empty for an unused one.
+
+    Each block is given as its first id, a prefix such as `drive `, and the things that it names.
+    """
     names = [""] * ids
     for first, verb, things in blocks:
         for index, thing in enumerate(things):
@@ -34,29 +37,35 @@ def whole_number(action: Any) -> int:
 
 
 class Machine:
-    """A game says how to reach the kind of its top frame, and what its ids are called."""
+    """Advances a state by running the frame on top of its stack.
+
+    Each game's subclass calls the methods of that frame's kind, and gives the words of its ids.
+    """
 
     def __init__(self, blocks: dict[str, range], needs: dict[str, str], prompts: list[str]) -> None:
         self.blocks = blocks
         self.actions: i64 = max([ids.stop for ids in blocks.values()])
-        self.needs = needs  # what a move needs, by its first word
-        self.prompts = prompts  # the name of each kind
+        self.needs = needs  # for error messages: what a move requires, by its first word
+        self.prompts = prompts  # the name of each kind of frame
 
     def run(self, state: BaseState) -> None:
-        """Run until someone is asked, even with only one answer, or until the game ends."""
+        """Run until a seat is asked something, even if it has no choice, or the game ends."""
         raise NotImplementedError
 
     def offer(self, state: BaseState, out: Offers) -> None:
+        """Add the legal ids of the top frame's prompt to `out`."""
         raise NotImplementedError
 
     def take(self, state: BaseState, action: i64) -> None:
+        """Pass a legal id to the top frame, without writing it in the journal."""
         raise NotImplementedError
 
     def kind(self, state: BaseState) -> BaseKind:
+        """The kind of the top frame."""
         raise NotImplementedError
 
     def spell(self, state: BaseState, chooser: i64, action: i64) -> str:
-        """What an id says when this seat chooses it now. Empty for a spare id."""
+        """The words of an id if this seat chooses it now. They are empty for an unused id."""
         raise NotImplementedError
 
     def spellings(self, words: str) -> list[str]:
@@ -64,10 +73,11 @@ class Machine:
         return [words]
 
     def audience(self, state: BaseState, action: i64) -> i64:
-        """Who learns of this answer."""
+        """The bit set of the seats that learn of this answer."""
         return EVERYONE
 
     def with_lead(self, s: BaseState, chooser: i64, action: i64, name: str) -> str:
+        """An id's name, after any word that the prompt puts first, such as `discard`."""
         if name and s.stack and s.stack[-1].seat == chooser:
             return f"{self.kind(s).lead(action)} {name}".strip()
         return name
@@ -82,7 +92,7 @@ class Machine:
         return number
 
     def list_offers(self, s: BaseState, out: Offers) -> None:
-        """List the answers to the prompt on top of the stack."""
+        """Replace the content of `out` with the legal ids of the current prompt."""
         out.clear()
         if not s.ending:
             self.offer(s, out)
@@ -92,7 +102,7 @@ class Machine:
         self.list_offers(s, out)
 
     def answer(self, s: BaseState, action: i64, chosen: bool) -> None:
-        """Give a legal answer to the prompt on top of the stack."""
+        """Give a legal answer to the current prompt. `chosen` is False for an automatic answer."""
         journal = s.journal
         if journal is not None:
             kind, seat = self.kind(s), s.stack[-1].seat
@@ -103,7 +113,7 @@ class Machine:
         self.take(s, action)
 
     def skip_forced(self, s: BaseState, out: Offers) -> None:
-        """From a prompt, go on to the first one that holds a real choice."""
+        """Answer each prompt that has no real choice, until one has or the game ends."""
         while not s.ending and out.forced():
             if s.clock is not None:
                 s.clock.forced_prompt(s)
@@ -111,6 +121,7 @@ class Machine:
             self.run_to_prompt(s, out)
 
     def advance(self, s: BaseState, out: Offers) -> None:
+        """Run to the next decision, and put its legal ids in `out`."""
         self.run_to_prompt(s, out)
         self.skip_forced(s, out)
 

@@ -1,4 +1,4 @@
-"""Sets and tallies as lists of names, the way that positions and texts give them."""
+"""Converting bit sets and tallies to and from names, for positions and text."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,14 +7,15 @@ from pandemic_env.core.bits import members, set_of
 
 
 def named_set(names: Iterable[str], known: Sequence[str]) -> int:
-    """The set of those names that are among the known ones."""
+    """The bit set of the names' indices in `known`. A name that is not there is ignored."""
     return set_of([known.index(name) for name in names if name in known])
 
 
 def names_in(bits: int, known: Sequence[str]) -> list[str]:
+    """The names of a bit set's members."""
     return [known[member] for member in members(bits)]
 
 
-def counts_in(heap: int, known: Sequence[str]) -> dict[str, int]:
+def counts_in(counts: int, known: Sequence[str]) -> dict[str, int]:
     """The counts of a tally that aren't zero, by name."""
-    return {known[kind]: tally.number(heap, kind) for kind in members(tally.kinds(heap))}
+    return {known[kind]: tally.number(counts, kind) for kind in members(tally.kinds(counts))}

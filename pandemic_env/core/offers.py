@@ -17,7 +17,10 @@ _EMPTY: Final = vec[i64]([0] * _WORDS)
 @final
 @mypyc_attr(acyclic=True)
 class Offers:
-    """Holds ids below 480, so that a whole set of cities or cards is offered in one step."""
+    """The legal action ids at one prompt, as a bit set. Every id must be below 480.
+
+    A whole bit set of cities or cards can be added in one step.
+    """
 
     def __init__(self) -> None:
         self._words: Final = _EMPTY[:]
@@ -31,6 +34,7 @@ class Offers:
         self.indifferent = False
 
     def load(self, other: "Offers") -> None:
+        """Make this a copy of `other`."""
         for word in range(i64(_WORDS)):
             self._words[word] = other._words[word]
         self.indifferent = other.indifferent
@@ -39,7 +43,7 @@ class Offers:
         _include(self._words, action // _WIDTH, bit(action % _WIDTH))
 
     def add_set(self, first: i64, bits: i64) -> None:
-        """Offer `first + member` for each member."""
+        """Offer the id `first + member` for each member of a bit set."""
         word = first // _WIDTH
         shift = first % _WIDTH
         _include(self._words, word, (bits & (_FULL >> shift)) << shift)
@@ -48,7 +52,10 @@ class Offers:
             _include(self._words, word + 1, carried)
 
     def add_rotated(self, first: i64, bits: i64, start: i64, size: i64) -> None:
-        """The same for members of a ring, each counted from `start`."""
+        """Offer `first + (member - start) % size` for each member of a bit set.
+
+        This gives the ids of seats, which count from the seat that chooses.
+        """
         self.add_set(first, (bits >> start | bits << (size - start)) & (bit(size) - 1))
 
     def allows(self, action: i64) -> bool:
@@ -62,7 +69,7 @@ class Offers:
         return total
 
     def forced(self) -> bool:
-        """Whether there is nothing to decide."""
+        """Whether there is nothing to decide: one id is legal, or all have the same outcome."""
         if self.indifferent:
             return True
         found = False
@@ -75,7 +82,7 @@ class Offers:
         return found
 
     def at(self, index: i64) -> i64:
-        """The ids in rising order, from index 0."""
+        """The id at this index of `ids()`."""
         for word in range(i64(_WORDS)):
             size = count(self._words[word])
             if index < size:
@@ -84,6 +91,7 @@ class Offers:
         raise IndexError("no such offer")
 
     def ids(self) -> list[int]:
+        """The legal ids, in ascending order."""
         found: list[int] = []
         for word in range(i64(_WORDS)):
             rest = self._words[word]

@@ -14,6 +14,7 @@ SIDES: Final[tuple[str, ...]] = ("players", "bioterrorist", "team_0", "team_1", 
 BIOTERRORIST: Final = 1
 FIRST_TEAM: Final = 2
 
-# An audience is a set of seats. The referee is in the audience of every secret.
+# An audience is the bit set of the seats that learn of something. The referee counts as a seat
+# here, and is in the audience of every secret.
 REFEREE: Final = 7
 EVERYONE: Final = 255

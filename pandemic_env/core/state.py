@@ -1,4 +1,4 @@
-"""What the machine needs of any game's fixed part and of its state."""
+"""The parts of a variant and of a state that both games have, and that the machine reads."""
 
 from typing import Final, Protocol
 
@@ -12,7 +12,10 @@ from pandemic_env.options.base import Options
 
 
 class BaseVariant:
-    """Who sits where. Each game adds its options in the form that its rules read."""
+    """What stays fixed throughout a game: its options, its seats and their sides.
+
+    Each game's subclass adds its own options, in the form that its rules read.
+    """
 
     def __init__(self, options: Options) -> None:
         self.resolved = options
@@ -26,7 +29,7 @@ class BaseVariant:
 
 
 class Listener(Protocol):
-    """Is told of the points at which the rules go on without a decision. See `engine.clock`."""
+    """Is called at the points where the rules go on without a decision. See `engine.clock`."""
 
     def forced_prompt(self, state: "BaseState") -> None: ...
 
@@ -35,10 +38,12 @@ class Listener(Protocol):
 
 @mypyc_attr(acyclic=True)
 class BaseState:
+    """What changes during a game. Each game's subclass adds its pieces and cards."""
+
     def __init__(self, seating: BaseVariant) -> None:
         self.seating: Final = seating
         self.stack: Final[list[Frame]] = []
-        self.ending: i64 = 0
+        self.ending: i64 = 0  # 0 until the game ends, and then an index into `Rulebook.endings`
         self.turns: i64 = 0
         self.outbreaks: i64 = 0
         self.chance: Final = Chance()
@@ -46,7 +51,7 @@ class BaseState:
         self.clock: Listener | None = None
 
     def load_stack(self, other: "BaseState", depth: i64) -> None:
-        """Take over the lowest frames of another stack, reusing this one's."""
+        """Copy the lowest `depth` frames of another state's stack, reusing these frame objects."""
         stack = self.stack
         while len(stack) > depth:
             stack.pop()
@@ -64,4 +69,5 @@ class BaseState:
         self.stack.pop()
 
     def is_asked(self, seat: i64) -> bool:
+        """Whether this seat must decide now."""
         return not self.ending and self.stack[-1].seat == seat

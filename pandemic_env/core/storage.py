@@ -1,4 +1,4 @@
-"""A state as plain values, for pickling and comparing. It finds the fields by itself."""
+"""Converting a state to and from plain values, for pickling and comparing."""
 
 from typing import Any, Final
 
@@ -9,7 +9,11 @@ _NOT_STORED: Final = ("variant", "seating", "journal", "clock", "record")
 
 
 class Storage:
-    """`parts` are the classes that a game's state is made of. `derived` fields aren't stored."""
+    """Dumps and restores one game's states. It finds their fields by introspection.
+
+    `parts` are the classes that the game's state is made of. The fields named in `derived` can be
+    worked out from the others, so they aren't stored.
+    """
 
     def __init__(self, parts: tuple[type, ...], derived: tuple[str, ...] = ()) -> None:
         self._parts = (Chance, Frame, *parts)
@@ -17,13 +21,15 @@ class Storage:
         self._known_fields: dict[type, list[str]] = {}
 
     def flatten(self, value: Any) -> Any:
-        """Override both for a value that is neither plain nor a part."""
+        """Convert a field's value to a plain one. Override it together with `rebuild`."""
         return value
 
     def rebuild(self, field: str, value: Any) -> Any:
+        """The inverse of `flatten`."""
         return value
 
     def dump(self, part: Any, leave_out: str = "") -> Any:
+        """A part's fields as nested tuples, except for its own field named `leave_out`."""
         if isinstance(part, list):
             return tuple([self.dump(item) for item in part])
         if isinstance(part, self._parts):
@@ -32,7 +38,7 @@ class Storage:
         return self.flatten(part)
 
     def fill(self, part: Any, values: Any) -> None:
-        """Give a fresh part the values of a dump."""
+        """Give a blank part the values that `dump` returned."""
         for name, value in zip(self._fields(part), values, strict=True):
             if name == "stack":
                 part.stack[:] = [Frame(0, 0) for _ in value]

@@ -7,6 +7,19 @@ from mypy_extensions import i64
 
 @final
 class Tensor:
+    """One named part of an observation, as `layout().tensors` lists them.
+
+    Attributes:
+        name: Its key in `layout().split(...)` and in `layout().axes`.
+        scope: `space` if its last axis runs over the spaces, `seat` if its first runs over the
+            seats, `referee` if only `game.state()` has it, and otherwise `global`.
+        shape: The lengths of its axes.
+        offset: The index of its first entry in the flat observation.
+        size: The number of its entries.
+        high: The largest value that an entry can have.
+        meaning: What it holds, in words.
+    """
+
     def __init__(
         self, name: str, scope: str, shape: tuple[int, ...], offset: int, high: int, meaning: str
     ) -> None:
@@ -23,7 +36,7 @@ class Tensor:
 
 @final
 class Tensors:
-    """Each method adds a tensor, and gives its offset."""
+    """Builds a game's list of tensors. Each method adds one at the end, and returns its offset."""
 
     def __init__(self, version: int, spaces: int, seats: int) -> None:
         self.version = version

@@ -12,14 +12,17 @@ from pandemic_env.core.bits import lowest
 @final
 @mypyc_attr(acyclic=True)
 class Writer:
-    """Holds observations one after another, all zero at first. A vec is the quickest to index."""
+    """A buffer for one or more observations, end to end. It starts as all zeros.
+
+    It uses a `vec`, which is the container that compiled code indexes fastest.
+    """
 
     def __init__(self, size: i64) -> None:
         self._out: Final = vec[u8]([0] * size)
         self._start: i64 = 0
 
     def move_to(self, start: i64) -> None:
-        """Indices count from here, where the next observation begins."""
+        """Count all later indices from `start`, where the next observation begins."""
         self._start = start
 
     def written(self) -> vec[u8]:
@@ -32,11 +35,12 @@ class Writer:
         _store(self._out, self._start + index, u8(value))
 
     def put_set(self, first: i64, bits: i64, value: i64 = 1) -> None:
+        """Write `value` at `first + member` for each member of a bit set."""
         if bits:
             _store_members(self._out, self._start + first, bits, u8(value))
 
     def put_sets(self, first: i64, second: i64, bits: i64, one: i64, other: i64) -> None:
-        """Mark one set in two planes, in a single pass."""
+        """Write one bit set twice in a single pass: `one` from `first`, `other` from `second`."""
         out, first_byte, second_byte = self._out, u8(one), u8(other)
         first += self._start
         second += self._start
@@ -47,7 +51,7 @@ class Writer:
             bits &= bits - 1
 
     def put_levels(self, first: i64, one: i64, two: i64, three: i64) -> None:
-        """For three sets, each within the last, how many hold each member."""
+        """For each member, write how many of three nested bit sets hold it, `one` the largest."""
         out = self._out
         first += self._start
         while one:
@@ -56,6 +60,7 @@ class Writer:
             one &= one - 1
 
     def put_tally(self, first: i64, counts: i64, stride: i64 = 1) -> None:
+        """Write each kind's count in a tally at `first + kind * stride`."""
         out = self._out
         first += self._start
         while counts:
@@ -67,11 +72,12 @@ class Writer:
         self.put(index, self.get(index) + more)
 
     def count_each(self, first: i64, items: bytes) -> None:
+        """Add 1 at `first + item` for each item."""
         for index in range(i64(len(items))):
             self.add(first + items[index], 1)
 
 
-# As an argument, the buffer is used without counting a reference to it.
+# These are functions for speed: mypyc doesn't change the reference count of an argument.
 def _store(out: vec[u8], index: i64, byte: u8) -> None:
     out[index] = byte
 
