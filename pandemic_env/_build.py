@@ -65,7 +65,10 @@ def modules(folders: Mapping[str, Path]) -> dict[str, Path]:
 
 
 def stamps(folders: Mapping[str, Path]) -> dict[str, str]:
-    """For each package with compiled sources, a hash of them and of those it is built against."""
+    """For each package, a hash of its compiled sources and those of the packages before it.
+
+    The build stores these hashes. One that no longer matches shows that the build is out of date.
+    """
     digest = hashlib.sha256()
     result = {}
     for package, folder in folders.items():
@@ -99,7 +102,10 @@ class SourceFinder:
 
 
 def choose_engine() -> bool:
-    """Decide between the build and the sources, before either is imported. True if compiled."""
+    """Choose the compiled modules or the sources, and return True for the compiled ones.
+
+    This must run before any compiled module is imported.
+    """
     if os.environ.get("PANDEMIC_INTERPRETED", "") in ("", "0"):
         reason = fault(_installed_folders())
         if reason is None:

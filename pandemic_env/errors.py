@@ -2,7 +2,10 @@
 
 
 class PandemicError(ValueError):
-    """Input that can't be used. The message names the cause, and nothing was changed."""
+    """The base of every error that a user's input causes.
+
+    The message names the cause. The call that raises it has changed nothing.
+    """
 
 
 class OptionError(PandemicError):
@@ -14,8 +17,8 @@ class PositionError(PandemicError):
 
 
 class IllegalMoveError(PandemicError):
-    """An action id or a move in words that the prompt doesn't allow."""
+    """An action id, or a move in words, that is not legal at the current prompt."""
 
 
 class FileFormatError(PandemicError):
-    """A file that is missing, damaged or of a newer format."""
+    """A file that is missing, damaged, or in a newer format than this release reads."""

@@ -1,10 +1,10 @@
-"""All that a seat needs to be told in order to decide."""
+"""`Briefing`: everything that a seat needs to be told in order to decide, in words."""
 
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 
-from pandemic_env.briefings.menu import Choice, list_choices, read_answer, sorts_on_offer
+from pandemic_env.briefings.menu import Choice, blocks_on_offer, list_choices, read_answer
 from pandemic_env.briefings.rehearsal import is_mid_move
 from pandemic_env.engine.guide import Sense, guide_named
 from pandemic_env.engine.view import View
@@ -29,9 +29,27 @@ _HOW_TO_GO_ON = "Answer with the next pick, in words or by its number, or with a
 
 
 class Briefing:
-    """A view in words. It is made from the view alone, so it keeps the same secrets.
+    """A view in words, for a person or a language model: the rules, the board and the legal moves.
 
-    `news` replaces the view's own, for a caller that knows better what its reader has been told.
+    It is made from the view alone, so it reveals no secret. `text()` gives all of it, and `read`
+    turns an answer into action ids. The other methods give its parts.
+
+    Args:
+        view: What the seat knows, such as `game.view(agent, news=True)`.
+        news: Lines to show as what has happened since the seat's last move. With None, the view's
+            own `news` is shown.
+
+    Raises:
+        OptionError: `view` is not a `View`.
+
+    Example:
+        >>> from pandemic_env import Briefing, Game
+        >>> game = Game.from_position({"players": [{"role": "medic"}, {}]})
+        >>> briefing = Briefing(game.view(game.agent))
+        >>> briefing.question()
+        'Choose an action: you have 4 left.'
+        >>> for action in briefing.read("drive chicago"):
+        ...     game.apply(action)
     """
 
     def __init__(self, view: View, news: Sequence[str] | None = None) -> None:
@@ -43,25 +61,43 @@ class Briefing:
 
     @cached_property
     def choices(self) -> list[Choice]:
-        """One for each legal action."""
+        """A menu item for each legal action, with its `number`, `action` id and `words`."""
         return list_choices(self.view, self.guide)
 
     def read(self, answer: str) -> list[int]:
-        """The actions that an answer means, for this prompt and the next ones of the same move.
+        """Turn an answer into action ids.
 
-        A wrong answer raises an `IllegalMoveError` that can be shown to whoever gave it.
+        Args:
+            answer: A move in words, or its number in the menu.
+
+        Returns:
+            The ids to apply in order: one for this prompt, and one for each further pick given.
+
+        Raises:
+            IllegalMoveError: The answer is not a legal move. The message reveals no secret, so it
+                can be shown to whoever answered.
         """
         return read_answer(self.view, self.guide, self.choices, answer)
 
     def about(self, name: str) -> str:
-        """What a place, role, card, face or verb is."""
+        """Explain a place, role, card, die face or verb.
+
+        Args:
+            name: One of `names()`, in any case.
+
+        Returns:
+            The explanation.
+
+        Raises:
+            OptionError: Nothing has that name.
+        """
         glossary, key = self._glossary, normalise(name).removeprefix("event_")
         if key not in glossary:
             raise OptionError(f"nothing is called {name!r:.60}{hint(key, glossary)}")
         return glossary[key]
 
     def names(self, moves: bool = True) -> list[str]:
-        """All that `about` knows, or just what isn't a verb."""
+        """Every name that `about` can explain. `moves=False` leaves out the verbs."""
         return [name for name in self._glossary if moves or name not in self.guide.wording["moves"]]
 
     @cached_property
@@ -69,16 +105,19 @@ class Briefing:
         return self.guide.glossary(self.view)
 
     def rules(self) -> list[str]:
+        """The rules in brief: a paragraph for the game, and one for each challenge and mode."""
         return self.guide.rules(self.view)
 
     def atlas(self) -> list[str]:
+        """The map, as lines that stay the same throughout a game."""
         return self.guide.atlas(self.view)
 
     def board(self) -> list[str]:
+        """The pieces and cards as the seat knows them now, as lines."""
         return [*self.view.text().splitlines(), *self.guide.notes(self.view)]
 
     def in_play(self) -> list[str]:
-        """What the roles and cards in sight, and those among the choices, do."""
+        """A line that explains each role and card that the seat can see or choose."""
         things = self.guide.things(self.view)
         offered = [choice.words.split()[-1] for choice in self.choices]
         names = self.guide.in_play(self.view) + [name for name in offered if name in things]
@@ -86,32 +125,43 @@ class Briefing:
         return [self._glossary[name].splitlines()[-1] for name in named]
 
     def question(self) -> str:
+        """What the seat is asked, or else that it must wait or that the game is over."""
         view = self.view
         if view.known.ending:
             return f"The game is over: {self.guide.ending(view)}."
         if view.prompt is None:
             return "You have nothing to decide just now."
-        sorts = sorts_on_offer(view)
-        if question := self.guide.question(view, sorts):
+        blocks = blocks_on_offer(view)
+        if question := self.guide.question(view, blocks):
             return question
-        nouns = dict.fromkeys(_NOUNS[sort] for sort in sorts if sort in _NOUNS)
+        nouns = dict.fromkeys(_NOUNS[block] for block in blocks if block in _NOUNS)
         move = self.guide.move_under_way(view) or view.prompt
         return f"Pick {' or '.join(nouns) or 'what comes next'}, for {move}."
 
     def groups(self) -> list[tuple[list[Choice], Sense | None]]:
-        """The choices, with those that begin alike together."""
-        grouped = groupby(self.choices, lambda choice: choice.sense)
-        return [(list(choices), sense) for sense, choices in grouped]
+        """The choices, grouped by the move that they begin, each group with any help for it."""
+        grouped = groupby(self.choices, lambda choice: choice.move_help)
+        return [(list(choices), move_help) for move_help, choices in grouped]
 
     def moves(self) -> list[str]:
+        """The numbered menu of legal moves, with a line for each group."""
         lines = []
-        for choices, sense in self.groups():
+        for choices, move_help in self.groups():
             listed = "  ".join(map(str, choices))
-            lines.append(listed if sense is None else f"{listed} -- {explained(choices, sense)}")
+            lines.append(
+                listed if move_help is None else f"{listed} -- {explained(choices, move_help)}"
+            )
         return lines
 
     def text(self, rules: bool = True) -> str:
-        """The whole briefing. The rules and the map come first, and are the same all game."""
+        """The whole briefing.
+
+        Args:
+            rules: Whether to begin with the rules and the map, which stay the same all game.
+
+        Returns:
+            Text with a Markdown heading for each part.
+        """
         view = self.view
         sections = {
             "Rules of Pandemic": self.rules() if rules else [],
@@ -130,6 +180,6 @@ class Briefing:
         return self.text()
 
 
-def explained(choices: list[Choice], sense: Sense) -> str:
+def explained(choices: list[Choice], move_help: Sense) -> str:
     """What a group of choices does, and how it is written if the list doesn't show that."""
-    return str(sense) if any(choice.unfinished for choice in choices) else sense.meaning
+    return str(move_help) if any(choice.unfinished for choice in choices) else move_help.meaning

@@ -17,20 +17,23 @@ _HIGHEST_REGION = 6
 
 @dataclass(frozen=True)
 class Choice:
+    """One item of the menu: a legal action, with the number and the words that choose it."""
+
     number: int
     action: int
-    words: str  # with the picks that the action leaves no choice in
+    words: str  # including any further picks that have only one choice
     unfinished: bool  # whether more picks will be asked for
-    sense: Sense | None
+    move_help: Sense | None
 
     def __str__(self) -> str:
         return f"[{self.number}] {self.words}{' ...' * self.unfinished}"
 
 
 def _numbers(names: list[str]) -> list[int]:
-    """Where the choices are such as `region_4` or `player_0`, each goes by the number in its name.
+    """The menu number of each choice, which normally counts from 1.
 
-    Otherwise whoever typed `4` could not be sure of what it meant.
+    A choice such as `region_4` or `player_0` takes the number in its name. Otherwise the answer `4`
+    could mean either `region_4` or the fourth choice.
     """
     found = [_ENDS_IN_A_NUMBER.fullmatch(name) for name in names]
     if not all(found):
@@ -50,12 +53,12 @@ def _choice(view: View, guide: Guide, number: int, action: int) -> Choice:
     words, block = view.describe(action), _block(view, action)
     # A bare pick, such as a die's face or a card, may share its name with a verb.
     is_bare = " " not in words and block not in ("verb", "power")
-    sense = None if is_bare else guide.sense(view, words)
+    move_help = None if is_bare else guide.move_help(view, words)
     if block not in ("verb", "power", "event"):
-        return Choice(number, action, words, False, sense)
+        return Choice(number, action, words, False, move_help)
     rehearsal = Rehearsal(view)
     words = " ".join(rehearsal.spell_out(action))
-    return Choice(number, action, words, rehearsal.awaits_a_pick, sense)
+    return Choice(number, action, words, rehearsal.awaits_a_pick, move_help)
 
 
 def list_choices(view: View, guide: Guide) -> list[Choice]:
@@ -65,7 +68,7 @@ def list_choices(view: View, guide: Guide) -> list[Choice]:
     return sorted(choices, key=lambda choice: choice.number)
 
 
-def sorts_on_offer(view: View) -> list[str]:
+def blocks_on_offer(view: View) -> list[str]:
     """The blocks that the legal ids come from, such as `space` or `card`."""
     return list(dict.fromkeys(_block(view, action) for action in view.legal_actions()))
 
@@ -76,7 +79,7 @@ def read_answer(view: View, guide: Guide, choices: list[Choice], answer: str) ->
         raise IllegalMoveError(f"an answer is text, such as 'pass' or '1', not {answer!r:.60}")
     if not choices:
         raise IllegalMoveError(f"{view.agent} has nothing to decide")
-    # A model often copies a line of the menu, with its explanation, or one of the news.
+    # A language model often copies a whole line of the menu or of the news, so trim those parts.
     answer = answer.partition(" -- ")[0].strip().removeprefix(f"{view.agent}:").strip()
     if len(answer) > _LONGEST_ANSWER:
         raise IllegalMoveError("that is too long for a move: give one move, or its number")
@@ -89,7 +92,11 @@ def read_answer(view: View, guide: Guide, choices: list[Choice], answer: str) ->
 
 
 def _read_numbered(view: View, guide: Guide, choices: list[Choice], parts: list[str]) -> list[int]:
-    """`3`, or `3 1 2` for several picks, or `3 drive paris`, or `3 paris` to go on from 3."""
+    """Read an answer that begins with a menu number.
+
+    It may be `3`, or `3 1 2` for several picks. Words after the number may repeat that choice, as
+    in `3 drive paris`, or give its further picks, as in `3 paris`.
+    """
     first, *rest = parts
     action = _numbered(choices, first).action
     own, words = view.describe(action), " ".join(rest)
@@ -126,11 +133,11 @@ def _read_words(view: View, guide: Guide, choices: list[Choice], words: str) -> 
     except IllegalMoveError as error:
         cause = str(error).removeprefix(f"{view.agent} can't play {words!r:.80}: ")
         cause = cause.replace(f"at this {view.prompt} prompt", "now")
-        raise IllegalMoveError(_likely_slip(view, guide, name) or cause) from None
+        raise IllegalMoveError(_common_mistake(view, guide, name) or cause) from None
 
 
-def _likely_slip(view: View, guide: Guide, name: str) -> str | None:
-    """The mistakes for which the engine's own reason would mislead."""
+def _common_mistake(view: View, guide: Guide, name: str) -> str | None:
+    """A better message for a common mistake, where the engine's own would mislead. Else None."""
     offered = [view.describe(action) for action in view.legal_actions()]
     for words in offered:
         if words.startswith("event ") and f"event_{name}_".startswith(f"{normalise(words)}_"):

@@ -13,8 +13,8 @@ from pandemic_env.policies import Policy, start_policy
 
 _LAST_LINE = "You may reason first. Put the move alone on your last line."
 _LABEL = re.compile(r"^\W*(?:(?:my|final) )?(?:move|answer|action)\W*:", re.IGNORECASE)
-# The latest views that were left to a fallback. A runner finds its own view here even if the user
-# has wrapped the TextPolicy in a function, or asks it from another thread.
+# The latest views at which a fallback decided. They are kept here, and not on the policy, so that
+# an evaluation finds them even if the user wraps the TextPolicy or calls it from another thread.
 _left_to_fallback: deque[View] = deque(maxlen=16)
 
 
@@ -24,10 +24,29 @@ def fallback_decided(view: View) -> bool:
 
 
 class TextPolicy:
-    """`ask` maps a prompt to a reply. Each prompt stands alone, so `ask` needs no memory.
+    """A policy that gets its moves from a function of text, such as a language model.
 
-    A wrong reply is asked again, with the reason, up to `retries` times. After that `fallback`
-    decides, or with none the error is raised. `rules=False` leaves out the rules and the map.
+    For each move it sends a `Briefing`, and reads the move from the last line of the reply. Each
+    briefing is complete in itself, so `ask` needs no memory. After a wrong reply it asks again,
+    with the reason. If no reply is legal and there is no fallback, the call raises
+    `IllegalMoveError`.
+
+    Args:
+        ask: A function from the text of a briefing to the text of a reply.
+        retries: How many more times to ask after a wrong reply.
+        rules: Whether each briefing includes the rules and the map.
+        fallback: The policy that decides when every reply was wrong.
+
+    Raises:
+        OptionError: `ask` is not callable, `retries` is not a whole number from 0, or `fallback` is
+            not a policy.
+
+    Example:
+        >>> from pandemic_env import Game, TextPolicy
+        >>> policy = TextPolicy(lambda briefing: "drive chicago")
+        >>> view = Game.from_position({"players": [{}, {}]}).view("player_0")
+        >>> view.describe(policy(view))
+        'drive chicago'
     """
 
     wants_news = True
@@ -46,10 +65,11 @@ class TextPolicy:
             raise OptionError(f"retries must be a whole number from 0, not {retries!r:.60}")
         _check_fallback(fallback)
         self.ask, self.retries, self.rules, self.fallback = ask, retries, rules, fallback
-        self._picks: list[int] = []  # the rest of a move that was given whole
-        self._unread: tuple[str, ...] = ()  # news that came with those picks' prompts
+        self._picks: list[int] = []  # the ids from the last reply that are still to be played
+        self._unread: tuple[str, ...] = ()  # news that arrived while those were played
 
     def start(self, agent: str, seed: int) -> "TextPolicy":
+        """A new policy with the same settings, for one seat in one game. It seeds the fallback."""
         fallback = None if self.fallback is None else start_policy(self.fallback, agent, seed)
         return TextPolicy(self.ask, retries=self.retries, rules=self.rules, fallback=fallback)
 
@@ -91,7 +111,10 @@ def _check_fallback(fallback: object) -> None:
 
 
 def _joined(unread: tuple[str, ...], news: tuple[str, ...]) -> tuple[str, ...]:
-    """News tells an unfinished move again from its start, unless something came in between."""
+    """The unread news and then the latest, without repeating a move that was under way.
+
+    The latest news repeats an unfinished move from its start, unless something came in between.
+    """
     retold = unread and news and news[0].startswith(unread[0])
     return news if retold else unread + news
 

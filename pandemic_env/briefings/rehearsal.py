@@ -1,4 +1,4 @@
-"""Trying a move out from a view, so that a mistake in it costs nothing."""
+"""Trying a move on a world sampled from a view, so that a mistake doesn't touch the real game."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,10 @@ from pandemic_env.engine.view import View, view_of
 
 
 class Rehearsal:
-    """A world sampled from the view. It holds no real secret, so neither does any error from it."""
+    """A world sampled from a view, on which moves can be tried.
+
+    It holds none of the real game's secrets, so its error messages can't reveal any.
+    """
 
     def __init__(self, view: View, actions: Iterable[int] = ()) -> None:
         self._rules, self._machine, self._seat = view.rules, view.rules.machine, view.seat
@@ -30,7 +33,7 @@ class Rehearsal:
 
     @property
     def is_guesswork(self) -> bool:
-        """Whether chance has had a say, so that the real game may have gone another way."""
+        """Whether there has been a shuffle or a roll, so that the real game may go another way."""
         return bool(self._state.chance.record)
 
     @property
@@ -42,7 +45,7 @@ class Rehearsal:
         return kind.continues and not kind.may_pause
 
     def spell_out(self, action: int) -> list[str]:
-        """Play an id, and give its words with those of the forced picks that follow."""
+        """Play an id and the forced picks that follow it, and return the words of each."""
         machine, s, words = self._machine, self._state, []
         while True:
             words.append(machine.spell(s, self._seat, action))
@@ -53,9 +56,11 @@ class Rehearsal:
             action = self._offers.at(0)
 
     def finish_forced(self) -> None:
+        """Answer each prompt that has no real choice, up to the next decision."""
         self._machine.skip_forced(self._state, self._offers)
 
     def pass_others_windows(self) -> None:
+        """Pass for each other seat that is asked in a window."""
         machine, s = self._machine, self._state
         while not s.ending and not s.is_asked(self._seat) and machine.prompt(s) == "window":
             self.play("pass")

@@ -1,1 +1,1 @@
-"""What both games share above their rules: the game object, views, moves in words and replays."""
+"""What both games share above their rules: `Game`, `View`, `Layout`, moves in words and replays."""

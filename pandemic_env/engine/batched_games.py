@@ -15,11 +15,13 @@ from pandemic_env.options.base import Options
 from pandemic_env.options.mixture import Mixture
 
 _ROWS_AT_ONCE: Final = 8
-_MOST_DEALS: Final = 1000
+_MAX_DEALS: Final = 1000
 
 
 @final
 class BatchedGames:
+    """The games of a `Batch`, one in each row. New games take consecutive seeds."""
+
     def __init__(
         self,
         rules: Rulebook,
@@ -35,31 +37,30 @@ class BatchedGames:
         self._variants = [rules.variant(entry.options) for entry in mix.entries]
         self._scratch: dict[BaseVariant, BaseState] = {}
         self._known = rules.blank(self._variants[0])
-        self.games = [self._deal(_MOST_DEALS) for _ in range(size)]
+        self.games = [self._deal(_MAX_DEALS) for _ in range(size)]
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.rules, self.mix, self.position, self.next_seed, self.games)
 
     def set_mix(self, mix: Mixture[Options]) -> None:
-        BatchedGames(
-            self.rules, mix, self.position, 1, self.next_seed
-        )  # Raises if it can't deal a game.
+        # This raises if the new mixture can't deal a game, before anything is changed.
+        BatchedGames(self.rules, mix, self.position, 1, self.next_seed)
         self.mix = mix
         self._variants = [self.rules.variant(entry.options) for entry in mix.entries]
 
-    def _deal(self, most_deals: int) -> Game:
-        """The next game with a decision in it: one from a position may be lost before any."""
-        for _each in range(most_deals):
+    def _deal(self, max_deals: int) -> Game:
+        """Deal the next game, skipping any from a position that ends before its first decision."""
+        for _each in range(max_deals):
             seed = self.next_seed
             self.next_seed += 1
             variant = self._variants[self.mix.index(seed) if len(self._variants) > 1 else 0]
             game = begin_game(Origin(self.rules, variant, seed, self.position))
             if not game.true_state.ending:
                 return game
-        raise PositionError(f"{most_deals} games from this position ended before any decision")
+        raise PositionError(f"{max_deals} games from this position ended before any decision")
 
     def _scratch_for(self, variant: BaseVariant) -> BaseState:
-        """A state to project views into. Each variant keeps its own, while it may be in play."""
+        """A reusable state to project views into. One is cached for each variant in play."""
         known = self._scratch.get(variant)
         if known is None:
             if len(self._scratch) > len(self.games) + len(self._variants):
@@ -68,6 +69,7 @@ class BatchedGames:
         return known
 
     def illegal_rows(self, actions: list[int]) -> list[int]:
+        """The rows whose action is neither legal nor -1, which leaves a row as it is."""
         rows: list[int] = []
         for row in range(len(actions)):
             action = actions[row]
@@ -81,9 +83,10 @@ class BatchedGames:
     def step(
         self, actions: list[int], rewards: Any, observations: memoryview, masks: memoryview
     ) -> list[tuple[int, Game]]:
-        """Apply legal actions, swap the games that end for new ones, and fill in the arrays.
+        """Apply legal actions, replace the games that end with new ones, and fill in the arrays.
 
-        A few rows are done at a time from start to finish, while they are in the nearest cache.
+        It returns the games that ended, each with its row. A few rows at a time are stepped and
+        then encoded, while their states are still in the processor's cache.
         """
         finished: list[tuple[int, Game]] = []
         rows: i64 = len(self.games)
@@ -105,7 +108,8 @@ class BatchedGames:
                 rewards[row, side] = game.reward(side)
         if game.true_state.ending:
             finished.append((row, game))
-            # This mix has dealt a game before. Giving up here would leave the step half done.
+            # There is no limit here, since an error would leave the step half done. This mixture
+            # has dealt a game before, so it will again.
             self.games[row] = self._deal(sys.maxsize)
 
     def _observe(self, first: i64, end: i64, observations: Any, masks: Any) -> None:

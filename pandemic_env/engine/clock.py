@@ -28,7 +28,7 @@ class Clock:
     def window(self, state: BaseState, seats: list[int]) -> None:
         """Called by the rules each time they look for a seat that can play an Event.
 
-        `seats` are those with a hidden hand that could be asked, for all that everyone knows.
+        `seats` are those with a hidden hand that, judging by public facts alone, might be asked.
         """
 
     def steps_until(self, state: BaseState) -> list[Step]:

@@ -1,4 +1,4 @@
-"""One game, on the board or with dice, with all its secrets: the referee's object."""
+"""`Game`: one game, on the board or with dice, with all of its secrets."""
 
 import os
 from collections.abc import Mapping
@@ -28,17 +28,18 @@ from pandemic_env.formats.spelling import lookup
 from pandemic_env.options.base import Options
 from pandemic_env.options.seeds import checked_seed
 
-# A power of two makes sums of rewards exact. Rounding would show how many steps were hidden.
+# Shaped rewards are whole multiples of 1 / PROGRESS_UNIT. It is a power of two so that their sums
+# are exact: rounding errors would reveal how many hidden steps went into a sum.
 PROGRESS_UNIT: Final = 1024
 _UNSHAPED: Final[list[int]] = []
 _NO_POSITION: Final = object()
-_PLAYOUT: Final = 1  # a label that neither a deal nor a sampled world uses
+_PLAYOUT: Final = 1  # labels the random stream of `play_out`, which no deal or sampled world uses
 
 
 @final
 @mypyc_attr(acyclic=True)
 class Origin:
-    """How a game began. With the ids chosen since, it is enough to play the game again."""
+    """How a game began. Together with the ids chosen since, it is enough to play the game again."""
 
     def __init__(
         self,
@@ -62,6 +63,7 @@ class Origin:
     def begin(
         self, offers: Offers, journal: Journal | None = None, clock: Listener | None = None
     ) -> BaseState:
+        """Make the game's first state, and put the legal ids of its first prompt in `offers`."""
         if self.view is not None:
             s = self.view.sample_state(self.seed, offers)
             s.journal = journal
@@ -80,7 +82,32 @@ class Origin:
 @final
 @mypyc_attr(acyclic=True)
 class Game:
-    """Make one with `new`, `from_position` or `load`. Policies should get only its `view`."""
+    """One game with all of its secrets, for running matches, puzzles and tests.
+
+    A `Game` knows the order of the decks and every hand, so give a policy only `game.view(agent)`.
+
+    - To make one: `Game.new`, `Game.from_position` or `Game.load`, and not `Game(...)`. In a
+      search, `view.sample_world()` makes one from what a seat knows.
+    - To play: `agent`, `legal_actions`, `apply`, `play`, `play_out`, `rewards` and `result`.
+    - What one seat knows: `view`, `observe`, `mask`, `text` and `log`.
+    - What only the referee knows: `state`, `position` and `seed`.
+    - To keep it: `copy`, `save` and `replay`. A game can also be pickled at any prompt.
+    - Other facts: `agents`, `side`, `turns` and `options`.
+
+    All other members are the engine's own, and may change in any release: the attributes `origin`,
+    `rules`, `true_state` and `offers`, and the methods whose docstrings begin with "Internal". To
+    read the state by name and look ahead, use `pandemic_env.search`.
+
+    A method that takes an `agent` raises `OptionError` if the game has no agent of that name.
+
+    Example:
+        >>> from pandemic_env import Game, RandomPolicy
+        >>> game, policy = Game.new("introductory", players=2, seed=0), RandomPolicy(seed=0)
+        >>> while game.result is None:
+        ...     game.apply(policy(game.view(game.agent)))
+        >>> game.result.winners
+        ()
+    """
 
     def __init__(
         self, origin: Origin, state: BaseState, offers: Offers, progress: list[int]
@@ -98,15 +125,62 @@ class Game:
 
     @staticmethod
     def new(preset: Any = None, *, seed: Any = None, chance: Any = None, **options: Any) -> "Game":
-        """Set up a game. `chance` scripts outcomes, such as `{"intensify": [["paris"]]}`."""
-        return _drawn_game(preset, options, seed, _NO_POSITION, chance)
+        """Set up a new game, and run it to its first decision.
+
+        Args:
+            preset: A named set of options, such as `introductory`. None means `standard`.
+            seed: A whole number from 0 to 2**64 - 1, which fixes every shuffle and roll. With None,
+                a random one is chosen.
+            chance: Outcomes to use in place of the seed's. For each use of chance it lists the top
+                items of each shuffle in turn, as in `{"intensify": [["paris"]]}`.
+            **options: Values that replace the preset's, such as `players=2` or `game="dice"`.
+                `Options` lists them.
+
+        Returns:
+            The game.
+
+        Raises:
+            OptionError: The preset, an option, the seed or `chance` is not valid.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> game = Game.new("introductory", players=2, seed=0, chance={"roles": [["medic"]]})
+            >>> game.agents, game.position()["players"][0]["role"]
+            (('player_0', 'player_1'), 'medic')
+        """
+        return _new_game(preset, options, seed, _NO_POSITION, chance)
 
     @staticmethod
     def from_position(
         position: Any, preset: Any = None, *, seed: Any = 0, chance: Any = None, **options: Any
     ) -> "Game":
-        """Start at a position's action prompt. The position sets the number of players."""
-        return _drawn_game(preset, options, seed, position, chance)
+        """Start a game from given pieces and cards, at a prompt for an action.
+
+        Args:
+            position: A mapping with the keys of `game.position()`, or the path of a JSON or YAML
+                file that holds one. Only `players` is required, and it sets their number. By
+                default the board is empty, apart from a research station in Atlanta.
+            preset: As in `Game.new`.
+            seed: Fixes what the position leaves open, such as the order of unlisted cards.
+            chance: As in `Game.new`.
+            **options: As in `Game.new`.
+
+        Returns:
+            The game.
+
+        Raises:
+            PositionError: The position is malformed or breaks the rules.
+            OptionError: The preset, an option, the seed or `chance` is not valid.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> players = [{"role": "medic", "city": "paris"}, {"hand": ["lima"]}]
+            >>> game = Game.from_position({"players": players, "cubes": {"paris": {"blue": 3}}})
+            >>> game.play("treat blue")
+            >>> game.position()["cubes"]
+            {}
+        """
+        return _new_game(preset, options, seed, position, chance)
 
     @staticmethod
     def start(
@@ -115,7 +189,22 @@ class Game:
         position: Any = None,
         chance: Mapping[str, Any] | None = None,
     ) -> "Game":
-        """Like `new` and `from_position`, for options that are already resolved."""
+        """Internal: what `new` and `from_position` call once they have checked the options.
+
+        Args:
+            options: A complete `Options`, such as another game's.
+            seed: As in `Game.new`.
+            position: As in `Game.from_position`, or None for the usual set-up.
+            chance: As in `Game.new`.
+
+        Returns:
+            The game.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> Game.start(Game.new(players=3).options, seed=1).agents
+            ('player_0', 'player_1', 'player_2')
+        """
         rules = rulebook_named(options.game)
         variant = rules.variant(options)
         parsed = None if position is None else rules.parse(position)
@@ -124,58 +213,106 @@ class Game:
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Game":
+        """Read a game that `save` wrote.
+
+        Args:
+            path: The file.
+
+        Returns:
+            The game, at the prompt where it was saved.
+
+        Raises:
+            FileFormatError: The file is missing or damaged, or holds an illegal move.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> game = Game.new(seed=0)
+            >>> game.save("game.json")
+            >>> Game.load("game.json").position() == game.position()
+            True
+        """
         return Replay.load(path).final_game()
 
     @property
     def options(self) -> Options:
+        """The value of every option in this game."""
         return self.origin.variant.resolved
 
     @property
     def seed(self) -> int:
+        """The seed of the shuffles and rolls. It reveals the decks, so keep it from policies."""
         return self.origin.seed
 
     @property
     def agents(self) -> tuple[str, ...]:
+        """The name of each seat, in seat order."""
         return self.origin.variant.agents
 
     @property
     def agent(self) -> str | None:
-        """Who decides now. It can show who holds an Event, so it is the referee's to know."""
+        """The agent that decides now, or None once the game is over.
+
+        It is not always the one whose turn it is. Only a seat that can play an Event is asked in a
+        window, so this can reveal a hidden hand: don't tell it to the other seats.
+        """
         return None if self.true_state.ending else self.agents[self.decider()]
 
     @property
     def side(self) -> str | None:
+        """The side of the agent that decides now, or None once the game is over."""
         return None if self.true_state.ending else SIDES[self.origin.variant.sides[self.decider()]]
 
     @property
     def turns(self) -> int:
+        """How many turns of players or teams have begun."""
         return self.true_state.turns
 
     def decider(self) -> i64:
+        """Internal: the index in `agents` of the seat that decides now."""
         return self.true_state.stack[-1].seat
 
     def legal_actions(self) -> list[int]:
+        """The ids that `agent` may choose now, in ascending order. Empty once the game is over."""
         return self.offers.ids()
 
     def apply(self, action: SupportsIndex) -> None:
+        """Take one action for `agent`, and run the game on to the next decision or to its end.
+
+        Cards are drawn and cities infected on the way. A prompt with no real choice is answered
+        automatically.
+
+        Args:
+            action: One of `legal_actions()`.
+
+        Raises:
+            IllegalMoveError: The id is not legal now. The game is unchanged.
+
+        Example:
+            >>> from pandemic_env import Game, layout
+            >>> game = Game.from_position({"players": [{}, {}]})
+            >>> game.apply(layout().action_names.index("drive chicago"))
+            >>> game.position()["players"][0]["city"]
+            'chicago'
+        """
         number = self.rules.machine.checked_id(action)
         if not self.offers.allows(number):
             raise self.refusal(number)
         self.step_unchecked(number)
 
     def refusal(self, action: i64) -> IllegalMoveError:
+        """Internal: the error that says why an id is not legal now."""
         if self.true_state.ending:
             return IllegalMoveError(f"can't apply action {action}: the game is over")
         cause = why_not(self.rules.machine, self.true_state, self.offers, action)
         return IllegalMoveError(f"{self.agent} can't apply action {action}: {cause}")
 
     def step_unchecked(self, action: i64) -> None:
-        """Apply an id that is known to be legal."""
+        """Internal: `apply` without the check, for an id that is known to be legal."""
         progress = _progress(self.rules, self.true_state)
         if self.origin.script is None:
             self.rules.machine.step(self.true_state, action, self.offers)
         else:
-            # A script that doesn't fit shows only in the middle of a step.
+            # Scripted chance can fail in the middle of a step, so the step is made on a copy.
             s, offers = self.rules.copy(self.true_state), Offers()
             self.rules.machine.step(s, action, offers)
             self.true_state, self.offers = s, offers
@@ -183,7 +320,21 @@ class Game:
         self._remember(action)
 
     def play_out(self, seed: Any = None) -> int:
-        """Take random legal actions, all equally likely, to the end. Returns how many."""
+        """Play to the end with uniformly random legal actions, for every seat.
+
+        Args:
+            seed: The seed of the random choices. With None, a random one is chosen.
+
+        Returns:
+            The number of actions taken.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> game = Game.new(seed=0)
+            >>> decisions = game.play_out(seed=1)
+            >>> game.agent is None
+            True
+        """
         random = stream(checked_seed(seed), _PLAYOUT)
         decisions: i64 = 0
         while not self.true_state.ending:
@@ -192,7 +343,23 @@ class Game:
         return decisions
 
     def play(self, move: Any, partial: Any = False) -> None:
-        """Play one whole move in words, or nothing. `partial` lets the move stop at any pick."""
+        """Play one whole move, given in words, for `agent`.
+
+        Args:
+            move: The words of each of its ids in turn, as `view.describe` gives them, such as
+                `treat blue` or `charter paris`.
+            partial: Whether the words may stop before the move's last pick.
+
+        Raises:
+            IllegalMoveError: The move is illegal or unfinished. No part of it is played.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> game = Game.from_position({"players": [{"hand": ["atlanta"]}, {}]})
+            >>> game.play("charter tokyo")
+            >>> game.log()[-1]
+            'player_0: charter tokyo'
+        """
         s, offers = self.rules.copy(self.true_state), Offers()
         offers.load(self.offers)
         for action in play_words(self.rules.machine, s, offers, move, bool(partial)):
@@ -208,13 +375,28 @@ class Game:
         return lookup(agent, self.agents, "agent") if seat is None else seat
 
     def view(self, agent: Any, news: Any = False) -> View:
-        """With `news`, the view also says what has happened since the seat's last move."""
+        """What one seat knows now. This is what a policy is given.
+
+        Args:
+            agent: The seat's name. It need not be the one that decides.
+            news: Whether to fill `view.news` with what has happened since the seat's last move.
+
+        Returns:
+            A snapshot, which later moves don't change.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> game = Game.from_position({"players": [{}, {}]})
+            >>> game.view("player_0").prompt, game.view("player_1").prompt
+            ('action', None)
+        """
         view = view_of(self.rules, self.true_state, self._seat(agent))
         if news:
             view.news = self.narrator().news(view.seat)
         return view
 
     def observe(self, agent: Any) -> dict[str, NDArray[Any]]:
+        """One seat's `observation` and `action_mask`: a faster `view(agent).observe()`."""
         seat = self._seat(agent)
         if self._known is None:
             self._known = self.rules.blank(self.origin.variant)
@@ -224,31 +406,40 @@ class Game:
         )
 
     def mask(self, agent: Any) -> NDArray[np.int8]:
+        """An int8 array with 1 at each id that the agent may choose. All 0 while it waits."""
         return as_mask(
             self.rules, self.offers if self.true_state.is_asked(self._seat(agent)) else None
         )
 
     def state(self) -> NDArray[np.uint8]:
-        """Everything, for a central critic: all hands, both decks and who decides."""
+        """The whole game as a uint8 array, for a centralised critic.
+
+        It includes every hand, both decks and who decides. `layout().split` names its parts.
+        """
         out = Writer(self.rules.tensors.state_size)
         self.rules.encode_referee(self.true_state, out)
         return as_observation(out)
 
     def text(self, agent: Any = None) -> str:
-        """The board as an agent knows it, or with every hand open."""
+        """The board as text, as an agent knows it. With no agent, every hand is shown."""
         if agent is None:
             return self.rules.text(self.true_state, 0, True)
         return self.view(agent).text()
 
     def position(self) -> dict[str, Any]:
+        """The pieces and cards as plain data, including hidden hands and the order of the decks.
+
+        It works at any prompt, but `from_position` accepts only a position taken at a prompt for an
+        action. `view.position()` has the same keys without the secrets.
+        """
         return self.rules.position(self.true_state)
 
     def reward(self, side: i64) -> float:
-        """What the last `apply` or `play` paid the side with this index in `SIDES`."""
+        """Internal: one entry of `rewards`, for the side with this index in `SIDES`."""
         return self._paid_since(self._last_progress, side)
 
     def may_have_paid(self) -> bool:
-        """False if the last step surely paid nothing, which saves asking for each side."""
+        """Internal: False if the last step's rewards are sure to be 0, so they can be skipped."""
         return self.true_state.ending != 0 or self.origin.variant.shaped
 
     def _paid_since(self, earlier: list[int], side: i64) -> float:
@@ -262,10 +453,16 @@ class Game:
 
     @property
     def rewards(self) -> dict[str, float]:
+        """Each side's reward for the last `apply` or `play`.
+
+        It is 0 until the end, and then +1 for a side that won and -1 for the others. The option
+        `reward="shaped"` adds each step's change in progress.
+        """
         return {SIDES[side]: self.reward(side) for side in self.origin.variant.sides_present}
 
     @property
     def result(self) -> Result | None:
+        """How the game ended, or None while it goes on."""
         s = self.true_state
         if not s.ending:
             return None
@@ -285,7 +482,7 @@ class Game:
         )
 
     def _retell(self, journal: Journal) -> BaseState:
-        """Play the game again with a journal, so that playing it the first time needs none."""
+        """Play the game again to fill a journal. Ordinary play keeps none, which saves time."""
         offers = Offers()
         s = self.origin.begin(offers, journal)
         for action in self._history:
@@ -293,13 +490,14 @@ class Game:
         return s
 
     def journal(self) -> Journal:
+        """Internal: every move and its consequences so far, found by playing the game again."""
         journal = Journal()
         self._retell(journal)
         return journal
 
     def narrator(self) -> Narrator:
-        """Unlike `journal`, it plays again only the decisions made since it was last wanted."""
-        # It is put back only once it has caught up, since an interrupt could leave it in mid-step.
+        """Internal: the source of `view.news`. It plays again only the newest decisions."""
+        # An interrupt could leave the narrator in mid-step, so it is stored only once up to date.
         narrator, self._narrator = self._narrator, None
         if narrator is None:
             journal, offers = Journal(), Offers()
@@ -311,10 +509,18 @@ class Game:
         return narrator
 
     def log(self, agent: Any = None) -> list[str]:
-        """What has happened so far, as an agent saw it, or as the referee did."""
+        """What has happened so far, as lines of text that this agent may know.
+
+        With no agent, the lines include every secret.
+        """
         return self.journal().lines(REFEREE if agent is None else self._seat(agent))
 
     def replay(self) -> Replay:
+        """The game so far as a `Replay`, which includes its secrets.
+
+        Raises:
+            PandemicError: The game came from `view.sample_world`, so it has no recorded start.
+        """
         origin = self.origin
         if origin.view is not None:
             raise PandemicError("a sampled world has no start to replay from; keep its position()")
@@ -336,9 +542,21 @@ class Game:
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the game to a JSON file, which `Game.load` and `Replay.load` read.
+
+        Args:
+            path: The file. One that exists is replaced.
+
+        Raises:
+            PandemicError: The game came from `view.sample_world`, so it has no recorded start.
+        """
         self.replay().save(path)
 
     def copy(self) -> "Game":
+        """An independent copy, with the same secrets and the same future shuffles and rolls.
+
+        A search on a copy can therefore see the future. For a fair one, use `view.sample_world`.
+        """
         offers = Offers()
         offers.load(self.offers)
         game = Game(self.origin, self.rules.copy(self.true_state), offers, self._first_progress)
@@ -362,9 +580,7 @@ class Game:
         )
 
 
-def _drawn_game(
-    preset: Any, options: dict[str, Any], seed: Any, position: Any, chance: Any
-) -> Game:
+def _new_game(preset: Any, options: dict[str, Any], seed: Any, position: Any, chance: Any) -> Game:
     rules, others = choose_game(options)
     parsed = None if position is _NO_POSITION else rules.parse(position)
     mix, number = rules.resolve_mix(preset, others, parsed), checked_seed(seed)
@@ -383,6 +599,7 @@ def _unpickle(
 
 
 def _progress(rules: Rulebook, s: BaseState) -> list[int]:
+    """Each side's progress, whose changes are its shaped reward."""
     if not s.seating.shaped:
         return _UNSHAPED
     present = s.seating.sides_present
@@ -390,6 +607,7 @@ def _progress(rules: Rulebook, s: BaseState) -> list[int]:
 
 
 def begin_game(origin: Origin) -> Game:
+    """Set up the game that an origin describes."""
     offers = Offers()
     s = origin.begin(offers)
     return Game(origin, s, offers, _progress(origin.rules, s))

@@ -1,4 +1,4 @@
-"""What one game explains to a person or a language model. Its answers come from a view alone."""
+"""The explanations that a game gives to a person or a language model, made from a view alone."""
 
 from functools import cache
 from importlib import import_module
@@ -24,11 +24,14 @@ class Sense(NamedTuple):
 
 
 class Guide:
-    """The wording is in each game's `data/guide.yaml`. A subclass adds what depends on the view."""
+    """One game's explanations of its rules, moves, cards and prompts.
 
-    # The prompts that show cards, which nobody can name before the move gets there.
+    The wording is in the game's `data/guide.yaml`. Its subclass adds what depends on the view.
+    """
+
+    # The prompts that reveal cards. Their picks can't be typed ahead, as part of the move.
     revealing: tuple[str, ...] = ()
-    # The verbs after which the mover may know something new, though nothing was rolled.
+    # The verbs after which the mover may have learned something, such as a card, without a roll.
     drawing: tuple[str, ...] = ("pass",)
 
     def __init__(self, game: str) -> None:
@@ -42,10 +45,11 @@ class Guide:
         return [self.wording["rules"][part] for part in parts if part in self.wording["rules"]]
 
     def ending(self, view: View) -> str:
+        """Why the game ended, in words."""
         return str(self.wording["endings"][view.rules.endings[view.known.ending]])
 
-    def sense(self, view: View, words: str) -> Sense | None:
-        """That of the move that these words begin, if they are more than a bare pick."""
+    def move_help(self, view: View, words: str) -> Sense | None:
+        """The help for the move that these words begin, or None if they begin no move."""
         verb, *rest = words.split()
         if verb == "event" and rest:
             return self.events(view).get(rest[0])
@@ -54,30 +58,36 @@ class Guide:
         return None if found is None else Sense.of(verb, *found)
 
     def move_under_way(self, view: View) -> Sense | None:
-        """That of the move whose next pick the prompt asks for."""
+        """The help for the move whose next pick the prompt asks for."""
         prompt = view.prompt or ""
-        return self.events(view).get(prompt) or self.sense(view, prompt)
+        return self.events(view).get(prompt) or self.move_help(view, prompt)
 
-    def question(self, view: View, sorts: list[str]) -> str | None:
-        """What the prompt asks, if it has words of its own or for one of the sorts on offer."""
+    def question(self, view: View, blocks: list[str]) -> str | None:
+        """The question that the prompt asks, or None if the guide has no wording for it.
+
+        `blocks` are those of the legal ids. A wording for one of them comes before the general one.
+        """
         prompts = self.wording["prompts"]
-        keys = [*(f"{view.prompt}.{sort}" for sort in sorts), view.prompt]
+        keys = [*(f"{view.prompt}.{block}" for block in blocks), view.prompt]
         template = next((prompts[key] for key in keys if key in prompts), None)
         return None if template is None else template.format_map(self.blanks(view))
 
     def glossary(self, view: View) -> dict[str, str]:
-        """What each name means. One that is also a verb, as a die's face may be, has both."""
-        senses = {verb: self.sense(view, verb) for verb in self.wording["moves"] if "." not in verb}
-        entries = {name: str(sense) for name, sense in (senses | self.events(view)).items()}
+        """What each name means. A name that is also a verb, as a die's face may be, has both."""
+        verbs = {
+            verb: self.move_help(view, verb) for verb in self.wording["moves"] if "." not in verb
+        }
+        entries = {name: str(move_help) for name, move_help in (verbs | self.events(view)).items()}
         for name, meaning in (self.things(view) | self.places(view)).items():
             entries[name] = "\n".join([*filter(None, [entries.get(name)]), f"{name}: {meaning}"])
         return entries
 
     def events(self, view: View) -> dict[str, Sense]:
+        """The help for each Event, by its name."""
         raise NotImplementedError
 
     def things(self, view: View) -> dict[str, str]:
-        """The roles, and the cards and faces that aren't Events."""
+        """What each role does, and each card or die face that is not an Event."""
         raise NotImplementedError
 
     def places(self, view: View) -> dict[str, str]:
@@ -93,15 +103,15 @@ class Guide:
         raise NotImplementedError
 
     def notes(self, view: View) -> list[str]:
-        """What a player reads off the table, and the board's text leaves out."""
+        """Facts that a player could see at the table, but that `view.text()` leaves out."""
         raise NotImplementedError
 
     def in_play(self, view: View) -> list[str]:
-        """The roles, cards and faces in the seat's sight, by their names in the glossary."""
+        """The roles, cards and die faces that the seat can see, by their names in the glossary."""
         raise NotImplementedError
 
     def blanks(self, view: View) -> dict[str, object]:
-        """The values that a question may quote."""
+        """The values for the placeholders in a question's wording."""
         raise NotImplementedError
 
     def shares_secrets(self, view: View, seat: int) -> bool:
@@ -109,11 +119,11 @@ class Guide:
         return True
 
     def is_optional(self, view: View) -> bool:
-        """Whether the prompt only offers extras, so that to pass is the usual answer."""
+        """Whether the prompt offers only optional moves, so that `pass` is the usual answer."""
         raise NotImplementedError
 
     def is_key_window(self, view: View) -> bool:
-        """Whether something on offer in this window is at its most useful."""
+        """Whether this window is one of the most useful moments for something that it offers."""
         raise NotImplementedError
 
 

@@ -66,6 +66,7 @@ class Labels:
 
 
 def labels_of(game: str) -> Labels:
+    """The labels of `board` or `dice`."""
     labels: Labels = import_module(f"pandemic_env.{game}.labels").LABELS
     return labels
 

@@ -22,6 +22,12 @@ class Layout:
     and ids are called `unused_N`, where N is their index. All arrays here are read-only, so copy
     one with `torch.tensor(array)`.
 
+    An observation is a flat uint8 array of counts and flags, and `split` cuts it into named
+    tensors. For a graph network, the spaces are the nodes, `adjacency` gives the edges, and the
+    tensors whose scope is `space` are the node features. `axes` labels their entries, and
+    `action_targets` tells which node each action id names. To list what an observation holds,
+    print the `name`, `shape` and `meaning` of each of `tensors`.
+
     Attributes:
         game: `board` or `dice`.
         version: The version of this layout, which a checkpoint records.
@@ -32,7 +38,7 @@ class Layout:
             largest value `high`, `meaning` and `scope`. The scope is `space` if its last axis
             runs over the spaces, `seat` if its first runs over the seats, and otherwise `global`.
         referee_tensors: The further parts of the referee's `state()`.
-        high: The largest value of each entry of an observation.
+        high: The largest value of each entry of an observation, by which to scale it.
         state_high: The same for the referee's `state()`.
 
     Example:
@@ -49,6 +55,34 @@ class Layout:
         >>> scores = np.where(space >= 0, by_space[space], 0.0)
         >>> layout.action_names[np.where(seen["action_mask"], scores, -np.inf).argmax()]
         'drive miami'
+
+        A graph network for either game. Several ids name the same city, so each id has its own
+        weights. An id that names no space reads the mean of all the nodes:
+
+        >>> import torch
+        >>> class GraphPolicy(torch.nn.Module):
+        ...     def __init__(self, layout, width=32):
+        ...         super().__init__()
+        ...         self.layout = layout
+        ...         self.planes = [t for t in layout.tensors if t.scope == "space"]
+        ...         self.links = torch.tensor(layout.adjacency).float()
+        ...         self.space = torch.tensor(layout.action_targets["space"])
+        ...         features = sum(t.size for t in self.planes) // len(self.links)
+        ...         self.embed = torch.nn.Linear(features, width)
+        ...         self.mix = torch.nn.Linear(2 * width, width)
+        ...         self.by_id = torch.nn.Parameter(0.01 * torch.randn(layout.actions, width))
+        ...     def forward(self, observations, masks):
+        ...         parts = self.layout.split(observations)
+        ...         shape = len(observations), -1, len(self.links)
+        ...         planes = [parts[t.name].reshape(shape) / t.high for t in self.planes]
+        ...         nodes = self.embed(torch.cat(planes, 1).mT).relu()  # [n, space, width]
+        ...         nodes = self.mix(torch.cat([nodes, self.links @ nodes], 2)).relu()
+        ...         nodes = torch.cat([nodes, nodes.mean(1, keepdim=True)], 1)  # the mean is at -1
+        ...         logits = (nodes[:, self.space] * self.by_id).sum(2)
+        ...         return logits.masked_fill(masks == 0, -torch.inf)
+        >>> inputs = [torch.tensor(seen[key])[None] for key in ("observation", "action_mask")]
+        >>> GraphPolicy(layout)(*inputs).shape
+        torch.Size([1, 464])
     """
 
     game: str
@@ -158,6 +192,9 @@ def layout(game: str = "board") -> Layout:
 
     Args:
         game: `board` or `dice`.
+
+    Returns:
+        The layout. `help(pandemic_env.Layout)` shows how to build a network from it.
 
     Raises:
         OptionError: There is no such game.

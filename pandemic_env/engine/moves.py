@@ -1,4 +1,4 @@
-"""Reading a move in words: it is matched, prompt by prompt, against the words of the legal ids."""
+"""Reading a move in words, by matching it prompt by prompt against the words of the legal ids."""
 
 from pandemic_env.core.machine import Machine
 from pandemic_env.core.offers import Offers
@@ -12,9 +12,10 @@ _LISTED_AT_MOST = 12
 def play_words(
     machine: Machine, s: BaseState, offers: Offers, move: object, may_stop: bool = False
 ) -> list[int]:
-    """Play one whole move, and give the ids that were real choices.
+    """Play one whole move, and return its ids, except those of prompts with no real choice.
 
-    An error leaves the state half way, so play on a copy. `may_stop` allows an unfinished move.
+    An error leaves the state in the middle of the move, so play on a copy. `may_stop` allows an
+    unfinished move.
     """
     if not isinstance(move, str) or not normalise(move):
         raise IllegalMoveError(f"a move is some words, such as 'treat blue', not {move!r:.60}")
@@ -24,7 +25,7 @@ def play_words(
     rest = normalise(move)
     mover = s.stack[-1].seat
     while True:
-        if offers.forced() and not _names_its_like(machine, s, offers.at(0), rest):
+        if offers.forced() and not _names_same_block(machine, s, offers.at(0), rest):
             action = offers.at(0)
         elif rest:
             action, rest = _match(machine, s, offers, rest, move)
@@ -53,6 +54,7 @@ def _words(machine: Machine, s: BaseState, action: int) -> str:
 def _longest_match(
     machine: Machine, s: BaseState, ids: list[int], rest: str
 ) -> tuple[int, str] | None:
+    """The id with the longest words that `rest` begins with, and what follows those words."""
     names = [
         (name.replace(" ", "_"), action)
         for action in ids
@@ -69,17 +71,21 @@ def _block(machine: Machine, action: int) -> range:
     return next(ids for ids in machine.blocks.values() if action in ids)
 
 
-def _names_its_like(machine: Machine, s: BaseState, action: int, rest: str) -> bool:
-    """Whether the next words name a thing of this id's sort. If not, a forced pick is left out."""
+def _names_same_block(machine: Machine, s: BaseState, action: int, rest: str) -> bool:
+    """Whether the next words name an id in this id's block.
+
+    If they don't, the user has left out this pick, which is allowed when it is the only choice.
+    """
     block = _block(machine, action)
     if block == machine.blocks["space"]:
-        return bool(rest)  # a city that is changed is named, unless it comes last
+        return bool(rest)  # a city may be left out only at the end of a move
     return bool(rest) and _longest_match(machine, s, list(block), rest) is not None
 
 
 def _match(machine: Machine, s: BaseState, offers: Offers, rest: str, move: str) -> tuple[int, str]:
+    """The legal id that the next words name, and the words left over. Raises if there is none."""
     found = _longest_match(machine, s, offers.ids(), rest)
-    if found and not _cuts_a_name_short(machine, s, found, rest):
+    if found and not _starts_a_longer_name(machine, s, found, rest):
         return found
     agent = s.seating.agents[s.stack[-1].seat]
     found = _longest_match(machine, s, list(range(machine.actions)), rest)
@@ -94,14 +100,17 @@ def _match(machine: Machine, s: BaseState, offers: Offers, rest: str, move: str)
     raise IllegalMoveError(f"{agent} can't play {move!r:.80}: {cause}")
 
 
-def _cuts_a_name_short(machine: Machine, s: BaseState, found: tuple[int, str], rest: str) -> bool:
-    """Whether the words spell a longer name of the same sort, as `airlift 2` may for `airlift`."""
+def _starts_a_longer_name(
+    machine: Machine, s: BaseState, found: tuple[int, str], rest: str
+) -> bool:
+    """Whether the words go on to spell a longer name in the same block, such as `airlift 2`."""
     action, left = found
     longest = left and _longest_match(machine, s, list(_block(machine, action)), rest)
     return bool(longest and len(longest[1]) < len(left))
 
 
 def _nearest(machine: Machine, s: BaseState, offers: Offers, rest: str) -> str:
+    """The end of an error message: the words that were probably meant, or else the choices."""
     parts = rest[:100].split("_")
     for ids in (offers.ids(), range(machine.actions)):
         names = [name for action in ids for name in machine.spellings(_words(machine, s, action))]
@@ -113,7 +122,7 @@ def _nearest(machine: Machine, s: BaseState, offers: Offers, rest: str) -> str:
 
 
 def why_not(machine: Machine, s: BaseState, offers: Offers, action: int) -> str:
-    """Explain why an id isn't among the offers."""
+    """Explain why an id is not legal at this prompt."""
     words = _words(machine, s, action)
     if not words:
         return f"the id names nothing; {_choices(machine, s, offers.ids())}"

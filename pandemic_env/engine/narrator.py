@@ -1,4 +1,4 @@
-"""Telling a game as it goes on, so that each decision is put into words only once."""
+"""Keeping a game's log up to date as it goes on, so that each decision is put into words once."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,10 @@ DECLINING = ("pass", "wait")
 
 
 class Narrator:
-    """Follows a game on a second state, which keeps a journal. It is the referee's, like a game."""
+    """Repeats a game's decisions on a second state, which keeps a journal.
+
+    It holds every secret, as a `Game` does, so a policy must not be given it.
+    """
 
     def __init__(
         self, machine: Machine, state: BaseState, offers: Offers, journal: Journal
@@ -20,16 +23,17 @@ class Narrator:
         self._state = state
         self._offers = offers
         self._entries = journal.entries
-        self._declined: set[int] = set()  # the entries in which a window was passed over
+        self._declined: set[int] = set()  # the entries in which a seat declined a window
         self._last_move: dict[str, int] = {}
         self.decisions = 0
 
     @property
     def mark(self) -> int:
-        """The place in the story at which whatever happens next will be told."""
+        """The index that the journal's next entry will have, to be given to `since` later."""
         return len(self._entries)
 
     def follow(self, actions: Iterable[int]) -> None:
+        """Apply the ids that the game has taken since the last call."""
         for action in actions:
             first = self.mark
             if self._declines_a_window(action):
@@ -51,5 +55,5 @@ class Narrator:
         return tuple(f"{agent}: {text}" if agent else text for agent, text in told if text)
 
     def news(self, seat: int) -> tuple[str, ...]:
-        """The same from the seat's own last move on, which may be one that it has yet to finish."""
+        """The seat's log from its own last move on, even if it has yet to finish that move."""
         return self.since(self._last_move.get(self._state.seating.agents[seat], 0), seat)

@@ -1,4 +1,4 @@
-"""Saves and replays: one format, which names moves and chance outcomes rather than ids."""
+"""`Replay`: the one format of saves and replays. It holds moves and chance by name, not by id."""
 
 import os
 from collections.abc import Iterator
@@ -23,28 +23,68 @@ VERSION = 2
 
 
 class Replay(Model):
-    """A game up to some prompt. The seed matters only for what is played after that.
+    """The record of a game up to some prompt or to its end, including its secrets.
+
+    Get one from `game.replay()` or `Replay.load(path)`.
 
     A replay of version 1 has no answers to the few prompts that came with version 2. It keeps its
     own `moves`, and is played with a `pass` at each of those prompts, so it ends as it did.
     `final_game().replay()` gives the same game in the current version.
+
+    Attributes:
+        format, version: The name and version of the file format.
+        game: `board` or `dice`.
+        options: The game's options, as plain data.
+        components: The component values that were in play. They are stored because a later release
+            may correct a stand-in.
+        position: The position that the game started from, or None for the usual set-up.
+        seed: The game's seed. It matters only for what is played after the last move.
+        chance: The outcome of every shuffle and roll so far, as `Game.new` takes them.
+        moves: The agent and the words of each move, in order.
+        seats: Who played each seat, in a game from the terminal. These are only labels, and reading
+            a replay never loads a policy.
+
+    Example:
+        >>> from pandemic_env import Game
+        >>> game = Game.from_position({"players": [{}, {}]})
+        >>> game.play("drive chicago")
+        >>> replay = game.replay()
+        >>> replay.moves
+        [('player_0', 'drive chicago')]
+        >>> [each.position()["players"][0]["city"] for each in replay.games()]
+        ['atlanta', 'chicago']
     """
 
     format: Literal["pandemic-env replay"] = "pandemic-env replay"
     version: Annotated[int, NUMBER, Field(ge=1, le=VERSION)] = VERSION
     game: Annotated[str, one_of(GAMES, "game")] = "board"
     options: dict[str, Any]
-    # The values that were in play, since a later release may correct a stand-in.
     components: dict[str, Any] | None = None
     position: dict[str, Any] | None = None
     seed: int = 0
     chance: dict[str, Any]
     moves: list[tuple[str, str]]
-    # Who sat where in a game at the terminal. They are only labels: nothing here loads one.
     seats: dict[str, str] | None = None
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a replay or a saved game. Its moves are checked later, when they are played.
+
+        Args:
+            path: A JSON file that `Replay.save` or `Game.save` wrote.
+
+        Returns:
+            The replay.
+
+        Raises:
+            FileFormatError: The file is missing, is not a replay, or has a newer version.
+
+        Example:
+            >>> from pandemic_env import Game, Replay
+            >>> Game.new(players=2, seed=0).save("game.json")
+            >>> Replay.load("game.json").options["players"]
+            2
+        """
         data = read_json(path)
         check_version(data, VERSION, path)
         try:
@@ -55,13 +95,22 @@ class Replay(Model):
         return replay if has_version else replay.model_copy(update={"version": 1})
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the replay to a JSON file. A file that exists is replaced."""
         write_atomically(path, self.encoded())
 
     def encoded(self) -> bytes:
+        """The bytes that `save` writes."""
         return encode_json(self.model_dump(mode="json", exclude=None if self.seats else {"seats"}))
 
     def games(self) -> Iterator["Game"]:
-        """The game at its start, and after each move."""
+        """Play the replay from its start.
+
+        Yields:
+            A separate `Game` at the start, and another after each move.
+
+        Raises:
+            FileFormatError: The start is not valid, or a move is illegal.
+        """
         try:
             options = self._resolved()
             rules = rulebook_named(options.game)
@@ -89,12 +138,13 @@ class Replay(Model):
             game.play("pass")
 
     def _resolved(self) -> Options:
+        """The options, with the stored component values if those differ from today's."""
         rules, options = choose_game({"game": self.game} | self.options)
         if rules.name != self.game and "game" in self.model_fields_set:
             raise OptionError(f"game is {self.game!r}, but {rules.name!r} in the options")
         if self.components is None:
             return rules.resolve(None, options, None)
-        with suppress(OptionError):  # They may name an Event that only the stored values have.
+        with suppress(OptionError):  # The options may name an Event that only the replay defines.
             if (
                 given := rules.resolve(None, options, None)
             ).components_in_play() == self.components:
@@ -102,5 +152,6 @@ class Replay(Model):
         return rules.resolve(None, options | {"components": self.components}, None)
 
     def final_game(self) -> "Game":
+        """The game after the last move, from which play can go on. It raises as `games` does."""
         *_, game = self.games()
         return game

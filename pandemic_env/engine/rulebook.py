@@ -1,4 +1,4 @@
-"""All that the shared code needs of one game, and finding that game by its name."""
+"""`Rulebook`: the interface through which shared code reaches the board game or the dice game."""
 
 from collections.abc import Mapping
 from importlib import import_module
@@ -24,7 +24,11 @@ GAMES: Final = ["board", "dice"]
 
 
 class Rulebook:
-    """Each method takes only the options, positions and states of its own game."""
+    """The rules of one game, as the shared code calls them. Each game has one instance.
+
+    Each method takes only the options, positions and states of that game. A state called `known`
+    holds only what the seat `viewer` knows, and `asked` says whether that seat must decide now.
+    """
 
     def __init__(
         self,
@@ -52,17 +56,19 @@ class Rulebook:
         raise NotImplementedError
 
     def parse(self, position: Any) -> Model:
-        """Check the form of a position."""
+        """Check a position's keys and types. `begin` checks it against the rules."""
         raise NotImplementedError
 
     def variant(self, options: Options) -> BaseVariant:
+        """The options in the form that the rules read."""
         raise NotImplementedError
 
     def outcome_name(self, variant: BaseVariant, purpose: str, typed: object) -> str:
-        """The item that a script of chance means."""
+        """The standard name of an item that a user typed in scripted chance."""
         raise NotImplementedError
 
     def blank(self, variant: BaseVariant) -> BaseState:
+        """An empty state, for `begin`, `project` or `restore` to fill."""
         raise NotImplementedError
 
     def begin(self, state: BaseState, position: Model | None, offers: Offers) -> None:
@@ -87,27 +93,33 @@ class Rulebook:
         return Clock(self.copy)
 
     def restore(self, variant: BaseVariant, values: Any) -> BaseState:
+        """The state whose values `storage.dump` gave."""
         state = self.blank(variant)
         self.storage.fill(state, values)
         return state
 
     def project(self, state: BaseState, viewer: i64, known: BaseState) -> None:
-        """Fill a state that has never held more than a view with what a seat knows."""
+        """Copy what a seat knows into `known`.
+
+        `known` must be blank, or have been filled only by this method, so that it holds no secret.
+        """
         raise NotImplementedError
 
     def tidy(self, known: BaseState) -> None:
-        """Give equal knowledge one form, however it came about."""
+        """Put a seat's knowledge in a canonical form, so that equal knowledge compares equal."""
 
     def sample(
         self, known: BaseState, viewer: i64, asked: bool, random: Stream, offers: Offers
     ) -> BaseState:
-        """A whole state that gives this view, and the answers to its prompt."""
+        """A random full state that fits a view. Its legal ids are put in `offers`."""
         raise NotImplementedError
 
     def encode(self, known: BaseState, viewer: i64, asked: bool, out: Writer) -> None:
+        """Write a seat's observation."""
         raise NotImplementedError
 
     def encode_referee(self, state: BaseState, out: Writer) -> None:
+        """Write the array of `Game.state`."""
         raise NotImplementedError
 
     def text(self, state: BaseState, viewer: i64, asked: bool) -> str:
@@ -117,7 +129,7 @@ class Rulebook:
         raise NotImplementedError
 
     def known_position(self, known: BaseState, viewer: i64) -> dict[str, Any]:
-        """The position of a view. A game with nothing face down has only the one position."""
+        """The position as a seat knows it. In a game with no secrets, that is the whole of it."""
         return self.position(known)
 
     def links(self, variant: BaseVariant) -> list[int]:
@@ -155,7 +167,7 @@ _IMPORTED: Final[dict[str, Rulebook]] = {}
 
 
 def rulebook_named(game: object) -> Rulebook:
-    """A game's rules are imported when they are first wanted."""
+    """The rulebook of `board` or `dice`. A game's rules are imported on first use."""
     name = game if isinstance(game, str) and game in GAMES else GAMES[lookup(game, GAMES, "game")]
     if name not in _IMPORTED:
         _IMPORTED[name] = import_module(f"pandemic_env.{name}.rulebook").RULEBOOK

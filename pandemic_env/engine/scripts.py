@@ -1,4 +1,4 @@
-"""Checking a script of chance: the outcomes that a user or a save lists for each purpose."""
+"""Checking scripted chance: the outcomes that a user or a save lists for each use of chance."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -18,7 +18,7 @@ _SHUFFLES: TypeAdapter[list[list[_Item]]] = TypeAdapter(list[list[_Item]])
 
 
 def _one_item(outcome: Any) -> Any:
-    """It may be given bare."""
+    """A roll or a draw as a list of one item. A user may give the item without the list."""
     items = outcome if isinstance(outcome, list | tuple) else [outcome]
     if len(items) > 1:
         raise OptionError("each roll or draw is one item, so list them with no inner brackets")
@@ -31,6 +31,7 @@ _ROLLS: TypeAdapter[list[list[_Item]]] = TypeAdapter(
 
 
 def checked_script(rules: Rulebook, variant: BaseVariant, chance: Mapping[str, Any]) -> Script:
+    """Check a user's `chance`, and give every purpose and item its standard name."""
     if not isinstance(chance, Mapping):
         raise OptionError(f"chance maps each use of chance to its outcomes, not {chance!r:.60}")
     named = with_known_keys(chance, list(rules.purposes), "use of chance")

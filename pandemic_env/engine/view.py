@@ -1,4 +1,4 @@
-"""What one seat knows at one moment. It is all that a policy gets."""
+"""`View`: what one seat knows at one moment, which is all that a policy gets."""
 
 from typing import TYPE_CHECKING, Any, Final, SupportsIndex, final
 
@@ -37,6 +37,7 @@ def as_mask(rules: Rulebook, offers: Offers | None) -> NDArray[np.int8]:
 def observe(
     rules: Rulebook, known: BaseState, viewer: i64, offers: Offers | None
 ) -> dict[str, NDArray[Any]]:
+    """The observation and mask of a seat. `offers` is None if the seat is not being asked."""
     out = Writer(rules.tensors.size)
     rules.encode(known, viewer, offers is not None, out)
     return {"observation": as_observation(out), "action_mask": as_mask(rules, offers)}
@@ -44,18 +45,38 @@ def observe(
 
 @final
 class View:
-    """A snapshot, which holds no reference to its game.
+    """What one seat knows at one moment. A policy takes a view and returns an action id.
 
-    `known` is a state whose secrets are blank. Compiled agents read it, and must not change it.
-    `news` is the seat's log from its own last move on, or None unless a runner was asked for it.
+    Get one from `game.view(agent)` or `batch.view(row)`, and not from `View(...)`. It is a snapshot
+    with no reference to its game, so it holds no secret and later moves don't change it.
+
+    - Who is asked what: `agent`, `side`, `prompt`, `legal_actions`, `describe` and `options`.
+    - For a network: `observe`, `mask` and `adjacency`. `Layout` explains the arrays.
+    - For a search: `sample_world` and `key`. `pandemic_env.search` takes a view too, and has a
+      typed state, a fast simulator and `turn_plans`.
+    - To read it: `position` gives plain data, and `text` gives text.
+
+    The attributes `rules`, `known`, `seat` and `offers`, and the method `sample_state`, are the
+    engine's own. They may change in any release.
+
+    Attributes:
+        news: The lines of the seat's log from its own last move on. It is None unless the view was
+            made with `news=True`, or for a policy whose `wants_news` is true.
+
+    Example:
+        >>> from pandemic_env import Game
+        >>> game = Game.from_position({"players": [{"role": "medic"}, {}]})
+        >>> view = game.view(game.agent)
+        >>> [view.describe(action) for action in view.legal_actions()]
+        ['pass', 'drive chicago', 'drive washington', 'drive miami']
     """
 
     def __init__(self, rules: Rulebook, known: BaseState, seat: i64, asked: bool) -> None:
         self.rules = rules
-        self.known = known
+        self.known = known  # a state whose secrets are blank; its readers must not change it
         self.seat = seat
         self.news: tuple[str, ...] | None = None
-        # The legal actions are worked out from the view, so they can't hold a secret.
+        # The legal actions are worked out from the view, so they can't reveal a secret.
         self.offers: Offers | None = None
         if asked:
             self.offers = Offers()
@@ -63,19 +84,27 @@ class View:
 
     @property
     def agent(self) -> str:
+        """The name of the seat whose view this is, such as `player_0`."""
         return self.known.seating.agents[self.seat]
 
     @property
     def side(self) -> str:
+        """The side that the seat plays for: `players`, `bioterrorist`, or a team like `team_0`."""
         return SIDES[self.known.seating.sides[self.seat]]
 
     @property
     def options(self) -> Options:
+        """The value of every option in this game."""
         return self.known.seating.resolved
 
     @property
     def prompt(self) -> str | None:
-        """What the seat is asked, such as `action`, `window` or `airlift`. None while it waits."""
+        """The name of what the seat is asked, or None while it waits and once the game is over.
+
+        At `action` the seat chooses one of its turn's actions. At `window` it may play an Event, or
+        pass. In the middle of a move, the prompt is usually the name of that move, such as
+        `charter` or `airlift`. Others are named after a step of the rules, such as `hand_limit`.
+        """
         return None if self.offers is None else self.rules.machine.prompt(self.known)
 
     @property
@@ -94,20 +123,45 @@ class View:
         return adjacency_matrix(tuple(self.rules.links(self.known.seating)))
 
     def legal_actions(self) -> list[int]:
+        """The ids that the seat may choose, in ascending order. Empty while it waits."""
         return [] if self.offers is None else self.offers.ids()
 
     def mask(self) -> NDArray[np.int8]:
+        """An int8 array of length `layout().actions`, with 1 at each legal id and 0 elsewhere."""
         return as_mask(self.rules, self.offers)
 
     def observe(self) -> dict[str, NDArray[Any]]:
+        """The view as arrays, in the form that the PettingZoo environments give.
+
+        Returns:
+            A dictionary. Its `observation` is a uint8 array of length `layout().size`, whose parts
+            `layout().split` names. Its `action_mask` is the same as `mask()`.
+
+        Example:
+            >>> from pandemic_env import Game, layout
+            >>> seen = Game.new(seed=0).view("player_0").observe()
+            >>> int(layout().split(seen["observation"])["cubes"].sum())
+            18
+        """
         return observe(self.rules, self.known, self.seat, self.offers)
 
     def describe(self, action: SupportsIndex) -> str:
-        """The words that an id adds to a move at this prompt."""
+        """The words that an id adds to a move at this prompt, such as `drive paris` or `paris`.
+
+        Args:
+            action: An action id, legal or not.
+
+        Returns:
+            The words, as `game.play` reads them. They are empty for an unused id.
+
+        Raises:
+            IllegalMoveError: The action is not a whole number in the range of the ids.
+        """
         machine = self.rules.machine
         return machine.spell(self.known, self.seat, machine.checked_id(action))
 
     def text(self) -> str:
+        """The board as the seat knows it, as text for a person to read."""
         return self.rules.text(self.known, self.seat, self.offers is not None)
 
     def position(self) -> dict[str, Any]:
@@ -132,7 +186,11 @@ class View:
         return self.rules.known_position(self.known, self.seat)
 
     def key(self) -> tuple[Any, ...]:
-        """A hashable value that is equal just when two views of one variant remember the same."""
+        """A hashable value for the seat's information state, as a transposition table needs.
+
+        Two views of games with the same options have equal keys exactly when the seat knows and
+        remembers the same in both. The number of turns played is left out.
+        """
         return (
             int(self.seat),
             self.offers is not None,
@@ -140,12 +198,29 @@ class View:
         )
 
     def sample_world(self, seed: SupportsIndex | None = None) -> "Game":
-        """A game that gives this same view, with its secrets and its future dealt afresh."""
+        """A full game that is consistent with this view: a determinization, for a fair search.
+
+        What the seat doesn't know, such as hidden hands and the order of the decks, is dealt at
+        random. The result depends only on the view and the seed, and never on the real secrets.
+
+        Args:
+            seed: The seed of the new deal. With None, a random one is chosen.
+
+        Returns:
+            A new game, in which this seat has the same view and the same legal actions.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> view = Game.new(seed=0).view("player_0")
+            >>> world = view.sample_world(seed=1)
+            >>> world.view("player_0").key() == view.key()
+            True
+        """
         game: Game = self.rules.sample_game(self, seed)
         return game
 
     def sample_state(self, seed: int, offers: Offers) -> BaseState:
-        """The state of `sample_world`, and the answers to its prompt."""
+        """Internal: the state inside `sample_world(seed)`. Its legal ids are put in `offers`."""
         return self.rules.sample(
             self.known, self.seat, self.offers is not None, stream(seed), offers
         )
@@ -171,6 +246,7 @@ def _restore(
 
 
 def view_of(rules: Rulebook, s: BaseState, seat: i64) -> View:
+    """A seat's view of a full state."""
     known = rules.blank(s.seating)
     rules.project(s, seat, known)
     rules.tidy(known)

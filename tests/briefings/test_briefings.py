@@ -67,7 +67,7 @@ def test_each_legal_action_is_listed_explained_and_read_back_in_every_variant(op
             text = told.text()
             for choice in told.choices[:: 1 + len(told.choices) // 8]:
                 assert str(choice) in text
-                assert choice.sense or is_mid_move(view)
+                assert choice.move_help or is_mid_move(view)
                 for answer in (str(choice.number), choice.words, str(choice)):
                     assert told.read(answer) == [choice.action]
         assert "The game is over: " in text
