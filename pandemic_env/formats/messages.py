@@ -1,4 +1,4 @@
-"""Plain words for the faults that Pydantic finds, and for input that is for the other game."""
+"""Error messages in plain words, for what Pydantic rejects and for input to the wrong game."""
 
 from collections.abc import Mapping
 from typing import Any, Final
@@ -27,7 +27,8 @@ _EXPECTED: Final = {
     "literal_error": "{expected}",
 }
 _FAULTS_SHOWN: Final = 5
-# Pydantic's names, in a fault's place, for a key and for each choice of a union.
+# Parts of a fault's location that aren't the user's keys: Pydantic adds them for a mapping's key
+# and for each type of a union.
 _NOT_KEYS: Final = ("[key]", "str", "int", "float", "bool")
 
 
@@ -62,10 +63,10 @@ def _in_plain_words(fault: Mapping[str, Any]) -> str:
         return f"{as_written(given)} can't be used here"
     expected = _EXPECTED[kind].format(**limits)
     found = limits.get("actual_length") or as_written(given)
-    return f"expected {expected}, not {found}{_cure(expected, given)}"
+    return f"expected {expected}, not {found}{_advice(expected, given)}"
 
 
-def _cure(expected: str, given: object) -> str:
+def _advice(expected: str, given: object) -> str:
     is_single = isinstance(given, str | int | float)
     if expected == "a list" and (is_single or given is None):
         return (

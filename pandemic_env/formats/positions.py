@@ -16,7 +16,7 @@ from pandemic_env.formats.spelling import nearest, normalise
 
 VERSION = 1
 # Keys that only one game has, in a position or in its players.
-_TELLTALES = {"board": {"cubes", "city", "hand"}, "dice": {"regions", "dice", "region"}}
+_OWN_KEYS = {"board": {"cubes", "city", "hand"}, "dice": {"regions", "dice", "region"}}
 
 Position = TypeVar("Position", bound=Model)
 # What a user may give wherever a position goes: its keys, or the path of a JSON or YAML file.
@@ -49,7 +49,11 @@ def _read_file(path: FilePath) -> dict[str, Any]:
 
 
 def parse_as(schema: type[Position], source: Any, phases: Sequence[str]) -> Position:
-    """A wrong game, version or phase is named first, since it explains any other fault."""
+    """Check a position, or its file, against a game's schema.
+
+    A wrong game, version or phase is reported first, since it would be the cause of any other
+    fault.
+    """
     data = read_position(source)
     heading = "bad position" if data is source else f"bad position in {source}"
     if isinstance(data, dict):
@@ -67,9 +71,9 @@ def _check_game(data: dict[Any, Any], schema: type[Model], heading: str) -> None
     players = data.get("players")
     parts = [data, *players] if isinstance(players, list) else [data]
     keys = {key for part in parts if isinstance(part, dict) for key in part}
-    games = [game for game, telltales in _TELLTALES.items() if keys & telltales]
-    if len(games) == 1 and not _TELLTALES[games[0]] & schema.model_fields.keys():
-        key = min(keys & _TELLTALES[games[0]])
+    games = [game for game, own in _OWN_KEYS.items() if keys & own]
+    if len(games) == 1 and not _OWN_KEYS[games[0]] & schema.model_fields.keys():
+        key = min(keys & _OWN_KEYS[games[0]])
         raise PositionError(f"{heading}: the key {belongs_to(key, games[0])}")
 
 
@@ -86,16 +90,19 @@ def _check_header(keys: dict[str, Any], phases: Sequence[str]) -> None:
 
 
 def require(holds: object, fault: str) -> None:
+    """Raise a `PositionError` with this fault unless the condition holds."""
     if not holds:
         raise PositionError(f"bad position: {fault}")
 
 
 def each_once(names: Iterable[str], what: str) -> None:
+    """Raise a `PositionError` if a name appears more than once."""
     for name, times in Counter(names).items():
         require(times == 1, f"the {what} {name!r} appears {times} times")
 
 
 def unless_empty(**keys: Any) -> dict[str, Any]:
+    """The keywords whose values aren't empty, zero or false."""
     return {key: value for key, value in keys.items() if value}
 
 

@@ -44,7 +44,7 @@ NUMBER = BeforeValidator(_refuse_truth_value)
 
 
 class Model(BaseModel):
-    """Validated input whose keys may be typed in any case, and must be known."""
+    """The base of every schema. Keys may be typed in any case, and an unknown key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 

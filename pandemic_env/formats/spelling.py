@@ -1,4 +1,4 @@
-"""Names as people type them, turned into the ids that the project uses."""
+"""Turning names as people type them into the standard names, and suggesting one for a typo."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,8 +9,8 @@ from anyascii import anyascii
 
 from pandemic_env.errors import OptionError, PandemicError
 
-# Part of the stored formats: an owner's own names for dice Events pass through it, so a new row
-# could rename the cards in a save.
+# This is part of the stored formats. The names that a components file gives to the dice game's
+# Events are normalised with it, so a new row could rename the cards in an existing save.
 OTHER_SPELLINGS = {
     "color": "colour",
     "grey": "gray",
@@ -37,12 +37,12 @@ def normalise(text: str) -> str:
 
 
 def nearest(text: str, names: Iterable[str], cutoff: float = 0.6) -> str:
-    """The name most like the text, or nothing if none is close."""
+    """The name most like the text, or an empty string if none is close."""
     return "".join(get_close_matches(text[:100], names, n=1, cutoff=cutoff))
 
 
 def hint(text: str, names: Iterable[str]) -> str:
-    """Name what a misspelling was probably meant to be, or else the choices."""
+    """The end of an error message: the name that was probably meant, or a short list of choices."""
     choices = [name for name in names if name]
     if meant := nearest(text, choices):
         return f"; did you mean {meant!r}?"
@@ -52,7 +52,7 @@ def hint(text: str, names: Iterable[str]) -> str:
 def lookup(
     text: object, names: Sequence[str], what: str, error: type[PandemicError] = OptionError
 ) -> int:
-    """Find the index of a name, however it is typed."""
+    """The index of a name, however it is typed. `what` is the noun for it in the error message."""
     name = normalise(text) if isinstance(text, str) else ""
     if not name or name not in names:
         if text is None:
@@ -68,7 +68,7 @@ def lookup(
 
 
 def with_renamed_keys(data: Any, rename: Callable[[Any], str], what: str) -> Any:
-    """Anything but a mapping is left for its own check to refuse."""
+    """A mapping with each key renamed. Anything else is returned as it is, for a later check."""
     if not isinstance(data, Mapping):
         return data
     renamed: dict[str, Any] = {}
@@ -80,8 +80,10 @@ def with_renamed_keys(data: Any, rename: Callable[[Any], str], what: str) -> Any
 
 
 def with_known_keys(data: Any, names: Sequence[str], what: str) -> Any:
+    """A mapping with each key as it is spelled in `names`. An unknown key is an error."""
     return with_renamed_keys(data, lambda text: names[lookup(text, names, what)], what)
 
 
 def counted(number: int, noun: str) -> str:
+    """A number with its noun, as in `1 card` or `2 cards`."""
     return f"{number:,} {noun}{'s' * (number != 1)}"

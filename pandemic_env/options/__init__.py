@@ -1,1 +1,1 @@
-"""What decides which game is dealt: options, mixtures, components and seeds."""
+"""What decides which game is dealt: options, mixtures of them, component values and seeds."""

@@ -14,7 +14,8 @@ from pandemic_env.formats.spelling import normalise
 DEFAULT_PRESET = "standard"
 # The options that only one game takes.
 OWN_OPTIONS = {"epidemics": "board", "hands": "board", "goal_draft": "board", "difficulty": "dice"}
-# The presets, challenges and expansions of only the dice game, for whoever forgets to choose it.
+# Presets, challenges and expansions that only the dice game has. With these, an error can tell a
+# user who forgot `game="dice"` what is missing.
 DICE_NAMES = ("hot_zones", "experimental_meds")
 _OWNERS = OWN_OPTIONS | dict.fromkeys(DICE_NAMES, "dice")
 
@@ -22,7 +23,10 @@ _OWNERS = OWN_OPTIONS | dict.fromkeys(DICE_NAMES, "dice")
 def refuse_other_games(
     preset: object, options: Mapping[Any, Any], own_options: Collection[str]
 ) -> None:
-    """Name the game that something is from, since no nearest name would help."""
+    """Raise an error that names the right game if a preset or option is the other game's.
+
+    The usual suggestion of a similar name would not help there.
+    """
     given = [preset, *options]
     for key, value in options.items():
         if normalise(str(key)) in ("preset", "challenges", "expansions"):
@@ -46,7 +50,50 @@ SORTED = AfterValidator(lambda names: tuple(sorted(names)))
 
 
 class Options(Model):
-    """A full set of options, as a game's `resolve` makes it."""
+    """The value of every option in one game. Get one from `game.options` or `view.options`.
+
+    To choose options, give a preset and then keywords to `Game.new`, `env`, `Batch` or any other
+    entry point. The keywords are the attributes below, and they replace the preset's values. One
+    further keyword, `mix`, gives a weighted list of option sets, from which each game takes one.
+
+    The board game's presets are `introductory`, `standard` (the default), `heroic` and `legendary`,
+    with 4 to 7 Epidemics, and one for each challenge, for `solo` and for `team`. The dice game's
+    are `introductory`, `standard`, `heroic`, `mutation` and `hot_zones`. All but `solo` have 4
+    players.
+
+    Attributes:
+        game: `board` (the default) or `dice`.
+        players: The number of players, usually from 2 to 5. The Bio-Terrorist counts as one.
+        challenges: On the board, any legal combination of `virulent_strain`, `mutation`,
+            `bioterrorist`, `worldwide_panic`, `lab`, `quarantines`, `hinterlands`,
+            `emergency_events` and `superbug`. With dice, `mutation`, `hot_zones` or both.
+        expansions: The boxes whose roles and Events are dealt: `on_the_brink`, `in_the_lab` and
+            `state_of_emergency`, or with dice `experimental_meds`.
+        roles: The roles in seat order, or None to deal them.
+        events: The Events in the deck, or None to deal them.
+        components: Printed values from your own box, which replace the built-in stand-ins.
+        event_windows: `all` (the default) asks for Events whenever the rules allow one. `key` asks
+            only at each Event's most useful moments, which makes for fewer decisions.
+        reward: `outcome` (the default) gives +1 or -1 at the end. `shaped` adds each step's change
+            in progress.
+        illegal_action: Whether an environment should `raise` an error for an illegal id, which is
+            the default, or `substitute` a legal one.
+        render_mode: `human`, `ansi`, `rgb_array` or None.
+        epidemics: Board game only. The number of Epidemic cards.
+        mode: Board game only. `coop`, `solo` or `team`.
+        hands: Board game only. `open` (the default) shows hands within a side and to the
+            Bio-Terrorist, and `private` hides them.
+        goal_draft: Board game only. Whether each team chooses its Goal from two.
+        difficulty: Dice game only. `introductory`, `standard` or `heroic`.
+
+    Example:
+        >>> from pandemic_env import Game
+        >>> options = Game.new("heroic", players=2).options
+        >>> options.epidemics, options.agents, options.sides
+        (6, ('player_0', 'player_1'), ('players',))
+        >>> Game.new(seed=1, **options).options == options
+        True
+    """
 
     game: ClassVar[str]
 
@@ -57,24 +104,28 @@ class Options(Model):
 
     @property
     def agents(self) -> tuple[str, ...]:
+        """The name of each seat, in seat order."""
         raise NotImplementedError
 
     def side_of(self, agent: str) -> str:
+        """The side that an agent plays for."""
         raise NotImplementedError
 
     @property
     def sides(self) -> tuple[str, ...]:
+        """The sides in the game, in the order of their first seats."""
         return tuple(dict.fromkeys(self.side_of(agent) for agent in self.agents))
 
     def components_in_play(self) -> dict[str, Any] | None:
-        """The sections of a components file that these games read, be they built in or not."""
+        """The component values that these options use, built in or not, as a file's sections."""
         raise NotImplementedError
 
     def as_dict(self) -> dict[str, Any]:
+        """The options as plain data for JSON, which `Game.new` takes as keywords."""
         return self.model_dump(mode="json")
 
     def keys(self) -> list[str]:
-        """With `__getitem__`, this lets `Game.new(**options)` deal a game of these options."""
+        """The names of the options. With `options[name]`, it makes `Game.new(**options)` work."""
         return list(self.as_dict())
 
     def __getitem__(self, name: str) -> Any:

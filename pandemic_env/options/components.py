@@ -1,4 +1,4 @@
-"""Files of the printed values that an owner of the box can replace."""
+"""Components files, in which an owner of the game can replace our stand-ins with printed values."""
 
 import os
 from functools import cache
@@ -16,11 +16,13 @@ VERSION = 1
 
 
 class Component(Model):
+    """One component's values. `source` says whether they are printed, inferred or a stand-in."""
+
     source: Annotated[str, one_of(["printed", "inferred", "stand_in"], "source")] = "printed"
 
 
 class Box(Model):
-    """A file's sections, of which any may be left out."""
+    """The content of a components file. Each game's subclass lists its sections, all optional."""
 
     version: Annotated[int, NUMBER] = VERSION
 
@@ -40,7 +42,10 @@ class Box(Model):
 
     @classmethod
     def read(cls, source: Any) -> Self | Any:
-        """Turn a path into its file's content, so that options and results hold the values."""
+        """Turn a path into its file's content, so that options and results hold the values.
+
+        Anything that is not a path is returned as it is.
+        """
         if not isinstance(source, str | os.PathLike):
             return source
         data = read_yaml(source)

@@ -1,4 +1,4 @@
-"""Mixtures: weighted lists of option sets, from which each game's seed draws one."""
+"""Mixtures: weighted lists of option sets, from which each game's seed selects one."""
 
 import math
 from bisect import bisect_right
@@ -12,7 +12,7 @@ from pandemic_env.errors import OptionError, PandemicError
 from pandemic_env.formats.spelling import lookup
 from pandemic_env.options.seeds import mix_point
 
-# Options of the environment rather than of one game.
+# These are options of the environment and not of one game, so all entries must agree on them.
 SAME_IN_ALL = ("illegal_action", "render_mode")
 
 
@@ -43,7 +43,10 @@ class Entry(Generic[Resolved]):
 
 
 class Mixture(Generic[Resolved]):
-    """Resolved entries. `agents` and `sides` are their union, those of weight 0 included."""
+    """A weighted list of complete option sets.
+
+    `agents` and `sides` list those of every entry, including the entries whose weight is 0.
+    """
 
     def __init__(self, entries: Iterable[Entry[Resolved]]) -> None:
         self.entries = tuple(entries)
@@ -73,6 +76,7 @@ class Mixture(Generic[Resolved]):
 
     @property
     def is_mixed(self) -> bool:
+        """Whether the user gave a `mix`, and not just one set of options."""
         return bool(self.entries[0].name)
 
     @property
@@ -84,25 +88,26 @@ class Mixture(Generic[Resolved]):
         return self._sides[self.agents[lookup(agent, self.agents, "agent")]]
 
     def index(self, seed: int) -> int:
-        """The place in `entries` that a game's seed draws."""
+        """The index of the entry that a game's seed selects."""
         if len(self._bounds) == 1:
             return 0
         return bisect_right(self._bounds, mix_point(seed) * self._bounds[-1])
 
     def draw(self, seed: int) -> Entry[Resolved]:
+        """The entry that a game's seed selects."""
         return self.entries[self.index(seed)]
 
     def check_each(self, check: Callable[[Resolved], object]) -> None:
-        """Try every entry that can be drawn, so that no fault waits for an unlucky seed."""
+        """Check every entry that can be selected, so that an error shows now and not mid-run."""
         for number, entry in enumerate(self.entries, 1):
             if not self.is_mixed:
                 check(entry.options)
             elif entry.weight:
-                with blaming(number, entry.name):
+                with errors_in_entry(number, entry.name):
                     check(entry.options)
 
     def as_dict(self) -> dict[str, Any]:
-        """Plain options that resolve to the same again."""
+        """The mixture as plain options, which give the same mixture when they are read again."""
         if not self.is_mixed:
             return self.entries[0].options.as_dict()
         listed = [{"name": e.name, "weight": e.weight} | e.options.as_dict() for e in self.entries]
@@ -112,8 +117,8 @@ class Mixture(Generic[Resolved]):
 
 
 @contextmanager
-def blaming(number: int, name: object = None) -> Iterator[None]:
-    """Say which entry an error is about."""
+def errors_in_entry(number: int, name: object = None) -> Iterator[None]:
+    """Put the entry's number and name before the message of any error raised inside."""
     try:
         yield
     except PandemicError as error:

@@ -8,15 +8,15 @@ from typing import Any, Literal
 from pandemic_env.errors import OptionError
 
 SEED_LIMIT = 1 << 64
-# An evaluation also takes the longer seeds that `secret_seed` draws.
+# An evaluation also accepts the longer seeds that `secret_seed` makes.
 EVALUATION_SEED_LIMIT = 1 << 128
-# Each purpose has a range of its own, so training can never deal an evaluation's game.
+# Training and evaluation take game seeds from separate ranges, so they never share a deal.
 _RANGE = 1 << 60
 _FIRST = {"training": _RANGE, "evaluation": 2 * _RANGE}
 
 
 def checked_seed(seed: Any) -> int:
-    """Give the seed as a plain int, or a fresh one for None."""
+    """Check a seed and return it as a plain int. For None, return a random one."""
     if type(seed) is int and 0 <= seed < SEED_LIMIT:
         return seed  # without the check below, which is slow
     if seed is None:
@@ -27,7 +27,7 @@ def checked_seed(seed: Any) -> int:
 
 
 def secret_seed() -> int:
-    """A seed for an evaluation that is too long to be found by trying seeds in turn."""
+    """A random seed for an evaluation, which is too long to be found by brute force."""
     return SEED_LIMIT + secrets.randbelow(EVALUATION_SEED_LIMIT - SEED_LIMIT)
 
 
@@ -38,8 +38,8 @@ def _digest(text: str) -> int:
 def game_seed(purpose: Literal["training", "evaluation"], seed: int, index: int) -> int:
     """The seed of a run's `index`th game.
 
-    A run's games have consecutive seeds, except under a secret seed, where one deal must not give
-    the others away.
+    A run's games have consecutive seeds. Under a secret seed each is hashed separately, so that
+    finding one game's seed doesn't reveal the others.
     """
     if purpose == "evaluation" and type(seed) is int and SEED_LIMIT <= seed < EVALUATION_SEED_LIMIT:
         return _FIRST[purpose] + _digest(f"{purpose} {seed} {index}") % _RANGE
@@ -47,15 +47,15 @@ def game_seed(purpose: Literal["training", "evaluation"], seed: int, index: int)
 
 
 def fresh_game_seed() -> int:
-    """A random place among the training games, for an environment that was given no seed."""
+    """A random game seed in training's range, for an environment that was given no seed."""
     return _FIRST["training"] + secrets.randbits(_RANGE.bit_length() - 2)
 
 
 def mix_point(game_seed: int) -> float:
-    """Where in [0, 1) a game falls among a mixture's weights. The deal uses another generator."""
+    """A number in [0, 1), independent of the deal, that selects a game's entry in a mixture."""
     return (_digest(f"mix {game_seed}") >> 11) / (1 << 53)
 
 
 def policy_seed(game_seed: int, agent: str) -> int:
-    """A seed for one seat's policy. Only trying game seeds in turn leads back to the deal."""
+    """A seed for one seat's policy. Only brute force can find the game's seed from it."""
     return _digest(f"policy {game_seed} {agent}") % (1 << 32)

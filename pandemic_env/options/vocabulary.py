@@ -1,6 +1,7 @@
-"""Reading a `mix` as people write it.
+"""Reading a preset and options, including a `mix` in any of the forms that people write it in.
 
-Nothing here knows a game's rules. A game supplies its `Vocabulary` and a function that resolves.
+Nothing here knows a game's rules. A game supplies the names of its options and presets, and a
+function that checks and completes one set of options.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -15,7 +16,7 @@ from pandemic_env.formats.messages import explain
 from pandemic_env.formats.schemas import NUMBER
 from pandemic_env.formats.spelling import lookup, normalise, with_known_keys
 from pandemic_env.options.base import refuse_other_games
-from pandemic_env.options.mixture import Entry, Mixture, Resolved, Seating, blaming
+from pandemic_env.options.mixture import Entry, Mixture, Resolved, Seating, errors_in_entry
 
 # What an entry may hold besides options.
 ENTRY_KEYS = ("preset", "weight", "name", "options", "game")
@@ -26,14 +27,14 @@ _WEIGHT: TypeAdapter[float] = TypeAdapter(
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """A game's options and presets by name, with which a `mix` is read as people write it."""
+    """Reads and edits the options that a user gave, knowing one game's option and preset names."""
 
     options: Sequence[str]
     presets: Sequence[str]
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Every option that a face or a command takes."""
+        """Every option that an environment or a command takes."""
         return (*self.options, "mix")
 
     def mixture(
@@ -42,7 +43,10 @@ class Vocabulary:
         preset: Any,
         options: Mapping[str, Any],
     ) -> Mixture[Resolved]:
-        """An entry's own preset and options come before those given beside `mix`."""
+        """Check a preset and options, and return them as a mixture. With no `mix` it has one entry.
+
+        An entry's own preset and options take precedence over those given beside `mix`.
+        """
         refuse_other_games(preset, options, self.options)
         common = with_known_keys(options, self.names, "option")
         if (mix := common.pop("mix", None)) is None:
@@ -52,7 +56,7 @@ class Vocabulary:
         entries = []
         for number, own in enumerate(self._entries(mix), 1):
             name, weight, own_preset = (own.pop(key, None) for key in ("name", "weight", "preset"))
-            with blaming(number, name or own_preset):
+            with errors_in_entry(number, name or own_preset):
                 chosen, game = preset if own_preset is None else own_preset, own.pop("game", None)
                 refuse_other_games(chosen, own, self.options)
                 resolved = resolve(chosen, common | own)
@@ -63,7 +67,7 @@ class Vocabulary:
         return Mixture(entries)
 
     def without(self, options: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
-        """The options less those named, whether they stand beside `mix` or in its entries."""
+        """The options without the named ones, which are also removed from each entry of a `mix`."""
         gone = set(names)
         kept = {normalise(key): options[key] for key in options if normalise(key) not in gone}
         if gone and kept.get("mix") is not None:
@@ -72,14 +76,17 @@ class Vocabulary:
         return kept
 
     def changed(self, options: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-        """Later changes replace the entries' values too, unless they come with a new `mix`."""
+        """The options with some changes, which also override the values in the entries of a `mix`.
+
+        If the changes bring a new `mix`, its entries keep their own values.
+        """
         return self.without(options, changes) | dict(changes)
 
     def _entries(self, mix: Any) -> list[dict[str, Any]]:
         """Each entry as one flat mapping."""
         entries = []
         for number, item in enumerate(self._items(mix), 1):
-            with blaming(number):
+            with errors_in_entry(number):
                 entries.append(self._flat(item))
         if not entries:
             raise OptionError("mix: the list is empty")
@@ -112,7 +119,7 @@ class Vocabulary:
         return self._plain(item)
 
     def _headed(self, heading: str, value: Any) -> dict[str, Any]:
-        """`lab: 2`, `lab: {players: 2}` or `hard: {epidemics: 6}`."""
+        """Read an entry with one key: `lab: 2`, `lab: {players: 2}` or `hard: {epidemics: 6}`."""
         is_preset = normalise(heading) in self.presets
         if isinstance(value, Mapping):
             return {"preset" if is_preset else "name": heading} | self._plain(value)
