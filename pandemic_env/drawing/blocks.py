@@ -1,4 +1,4 @@
-"""Layout. A block knows its size, so blocks that are set side by side can't overlap."""
+"""Arranging shapes in rows, columns and panels. Each block has a size, so none overlap."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -11,18 +11,23 @@ from pandemic_env.drawing.shapes import Box, Group, Shape, Text, group
 BODY = 13.5
 _SHRINK = 0.94
 _ROOMY = 1.2  # the scale of a panel's body while it has room to spare
-_SHORTEN_BELOW = 0.8  # the scale at which a panel says less, if it can
+_SHORTEN_BELOW = 0.8  # below this scale, a panel uses its shorter body if it has one
 _PADDING = 8
 _GAP = 5
 
 
 class Block(NamedTuple):
+    """A shape with its width and height."""
+
     width: float
     height: float
     shape: Shape
 
     def at(self, x: float, y: float, across: float = 0, down: float = 0) -> Group:
-        """Put the block's corner at a point, or else the spot that far across and down it."""
+        """Place the block with its top left corner at a point.
+
+        `across` and `down` choose another anchor, as fractions of its size: 0.5 and 0.5 centre it.
+        """
         x, y = round(x - across * self.width, 1), round(y - down * self.height, 1)
         return Group(x, y, 1, (self.shape,))
 
@@ -132,11 +137,11 @@ def fit(
 
 
 class Panel(NamedTuple):
-    """`shorter` stands in for a body that would be too small to read."""
+    """A frame with a title and a body. `shorter` replaces a body that is too small to read."""
 
     title: Block
     body: Paragraphs
-    weight: float = 1  # its share of a strip
+    weight: float = 1  # its share of the width of a `strip`
     active: bool = False
     shorter: Paragraphs | None = None
 

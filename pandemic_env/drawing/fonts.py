@@ -1,4 +1,4 @@
-"""The one typeface, DejaVu Sans, which comes with matplotlib. Both back ends use its measures."""
+"""The one typeface, DejaVu Sans, which comes with matplotlib. SVG and pixels share its metrics."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -21,5 +21,6 @@ def font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
 
 @lru_cache(maxsize=4096)
 def extent(text: Text) -> tuple[float, float]:
+    """The width and height of a line of text."""
     width = font(_MEASURING_SIZE, text.bold).getlength(text.text) * text.size / _MEASURING_SIZE
     return round(width, 1), round(text.size * LINE_HEIGHT, 1)

@@ -11,7 +11,7 @@ from pandemic_env.drawing.raster import rasterise
 from pandemic_env.drawing.shapes import Scene, group
 from pandemic_env.drawing.steps import Line, Step
 
-# The file's comment, by which a GIF that we wrote is told from any other.
+# The comment in each file, by which `is_replay_gif` recognises a GIF that we wrote.
 SIGNATURE = b"A replay drawn by pandemic-env"
 
 _CAPTION = 104
@@ -20,8 +20,8 @@ _LONGEST_TITLE = 100
 _HOLD_AT_THE_END = 4  # in steps
 
 
-def _said(lines: Sequence[Line]) -> list[Block]:
-    """Moves are bold, and happenings plain."""
+def _caption(lines: Sequence[Line]) -> list[Block]:
+    """Lines of the log as words to lay out. Moves are bold, and what the rules did is plain."""
     blocks: list[Block] = []
     for line in lines:
         blocks += [label("•", colour=style.LINK)] if blocks else []
@@ -33,13 +33,13 @@ def _said(lines: Sequence[Line]) -> list[Block]:
 def captioned(step: Step, number: int, steps: int, title: str) -> Scene:
     scene = step.scene
     name = heading(f"Step {number} of {steps}", style.clipped(title, _LONGEST_TITLE))
-    panel = Panel(name, [_said(step.lines)]).sized(scene.width - 2 * _MARGIN, _CAPTION - _MARGIN)
+    panel = Panel(name, [_caption(step.lines)]).sized(scene.width - 2 * _MARGIN, _CAPTION - _MARGIN)
     pieces = group(scene.pieces, panel.at(_MARGIN, scene.height))
     return scene._replace(height=scene.height + _CAPTION, pieces=pieces)
 
 
 def _palette(scenes: Sequence[Scene], scale: float) -> Image.Image:
-    """One for all frames, so that what doesn't change neither flickers nor is stored again."""
+    """One palette for all frames, so that unchanged pixels don't flicker or get stored again."""
     samples = [rasterise(scenes[at], scale) for at in (0, len(scenes) // 2, -1)]
     width, height = samples[0].size
     sheet = Image.new("RGB", (width, height * len(samples)))

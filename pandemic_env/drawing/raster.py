@@ -11,19 +11,21 @@ from pandemic_env.drawing import style
 from pandemic_env.drawing.fonts import BASELINE, extent, font
 from pandemic_env.drawing.shapes import Box, Group, Leaf, Path, Scene, Text, leaves
 
-_FINE = 4
+_SUPERSAMPLING = 4
 _MARGIN = 2
 
 
 class _Stencil(NamedTuple):
+    """The pixels that one colour of a shape covers, and their offset from the shape's origin."""
+
     colour: str
     mask: Image.Image
     left: int
     top: int
 
 
-class _Sheet(NamedTuple):
-    """An enlarged mask, and the way from a shape's points to its pixels."""
+class _Canvas(NamedTuple):
+    """An enlarged mask to draw on, with the transform from a shape's points to its pixels."""
 
     pen: ImageDraw.ImageDraw
     zoom: float
@@ -47,37 +49,37 @@ def _stencil(
     scale: float,
     shift: tuple[float, float],
     colour: str,
-    draw: Callable[[_Sheet], None],
+    draw: Callable[[_Canvas], None],
 ) -> _Stencil:
     x0, y0, x1, y1 = (edge * scale for edge in _bounds(leaf))
     left, top = floor(x0) - _MARGIN, floor(y0) - _MARGIN
     width, height = ceil(x1) + _MARGIN - left, ceil(y1) + _MARGIN - top
-    mask = Image.new("L", (width * _FINE, height * _FINE))
-    x, y = (shift[0] - left) * _FINE, (shift[1] - top) * _FINE
-    draw(_Sheet(ImageDraw.Draw(mask), scale * _FINE, x, y))
-    return _Stencil(colour, mask.reduce(_FINE), left, top)
+    mask = Image.new("L", (width * _SUPERSAMPLING, height * _SUPERSAMPLING))
+    x, y = (shift[0] - left) * _SUPERSAMPLING, (shift[1] - top) * _SUPERSAMPLING
+    draw(_Canvas(ImageDraw.Draw(mask), scale * _SUPERSAMPLING, x, y))
+    return _Stencil(colour, mask.reduce(_SUPERSAMPLING), left, top)
 
 
-def _write(text: Text, sheet: _Sheet) -> None:
-    face = font(round(text.size * sheet.zoom, 1), text.bold)
-    sheet.pen.text(sheet.point(0, text.size * BASELINE), text.text, 255, face, anchor="ls")
+def _write(text: Text, canvas: _Canvas) -> None:
+    typeface = font(round(text.size * canvas.zoom, 1), text.bold)
+    canvas.pen.text(canvas.point(0, text.size * BASELINE), text.text, 255, typeface, anchor="ls")
 
 
-def _rectangle(box: Box, sheet: _Sheet, outline: bool) -> None:
-    (x0, y0), (x1, y1) = sheet.point(0, 0), sheet.point(box.width, box.height)
+def _rectangle(box: Box, canvas: _Canvas, outline: bool) -> None:
+    (x0, y0), (x1, y1) = canvas.point(0, 0), canvas.point(box.width, box.height)
     corners = round(x0), round(y0), round(x1) - 1, round(y1) - 1
-    line = max(1, round(box.line * sheet.zoom))
-    radius = round(box.radius * sheet.zoom)
-    sheet.pen.rounded_rectangle(corners, radius, None if outline else 255, 255, line)
+    line = max(1, round(box.line * canvas.zoom))
+    radius = round(box.radius * canvas.zoom)
+    canvas.pen.rounded_rectangle(corners, radius, None if outline else 255, 255, line)
 
 
-def _path(path: Path, sheet: _Sheet, outline: bool) -> None:
-    points = [sheet.point(x, y) for x, y in path.points]
+def _path(path: Path, canvas: _Canvas, outline: bool) -> None:
+    points = [canvas.point(x, y) for x, y in path.points]
     if outline:
         points += points[:2] if path.fill else []
-        sheet.pen.line(points, 255, max(1, round(path.line * sheet.zoom)), joint="curve")
+        canvas.pen.line(points, 255, max(1, round(path.line * canvas.zoom)), joint="curve")
     else:
-        sheet.pen.polygon(points, 255)
+        canvas.pen.polygon(points, 255)
 
 
 def _cut_stencils(leaf: Leaf, scale: float, shift: tuple[float, float]) -> list[_Stencil]:
@@ -95,7 +97,10 @@ _stencils = lru_cache(maxsize=4096)(_cut_stencils)
 
 
 def _paint(image: Image.Image, shapes: Group, scale: float, keep: bool) -> None:
-    """Shapes start on whole pixels, for sharp edges. Text may start on halves, to be centred."""
+    """Paint shapes on an image. With `keep`, their stencils are cached for later pictures.
+
+    Shapes start on whole pixels, for sharp edges. Text may start on half pixels, to be centred.
+    """
     for leaf, x, y, zoom in leaves(shapes, scale=scale):
         steps = 2 if isinstance(leaf, Text) else 1
         (left, across), (top, down) = (divmod(round(at * steps), steps) for at in (x, y))

@@ -7,15 +7,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from pandemic_env.drawing.gif import SIGNATURE, animate
 from pandemic_env.drawing.pictures import checked_scale
 from pandemic_env.drawing.shapes import group
-from pandemic_env.drawing.steps import Telling
-from pandemic_env.drawing.svg import ShapeTable, document
+from pandemic_env.drawing.steps import ReplaySteps
+from pandemic_env.drawing.svg import SharedShapes, document
 from pandemic_env.engine.replay import Replay
 from pandemic_env.errors import OptionError
+
+__all__ = ["replay_gif", "replay_page"]
 
 GIF_SCALE = 0.75
 GIF_SECONDS = 1.0
 # Browsers slow down frames that are any shorter.
-LEAST_SECONDS, MOST_SECONDS = 0.02, 60
+MIN_SECONDS, MAX_SECONDS = 0.02, 60
 _TITLES = {"board": "Pandemic", "dice": "Pandemic: The Cure"}
 # A line of the page's template that no other page has.
 _PAGE_SIGNATURE = b'\n<main id="board" role="img" aria-label="The game after this step">'
@@ -30,17 +32,35 @@ def _template() -> Template:
 
 
 def replay_page(replay: Replay, agent: str | None = None, title: str = "") -> str:
-    """A document that steps through the game, and needs no network.
+    """Draw a replay as one HTML page that steps through the game, and needs no network.
 
-    With an agent or a side, it holds nothing that they didn't know.
+    Args:
+        replay: The game, such as `game.replay()` or `Replay.load(path)`.
+        agent: An agent or a side. The page then holds nothing that they didn't know. With None it
+            shows everything.
+        title: The page's title. By default it is the name of the game.
+
+    Returns:
+        The text of the page.
+
+    Raises:
+        OptionError: `replay` is not a `Replay`, the agent is unknown, or the seats of the side hide
+            their hands from each other.
+        FileFormatError: The replay can't be played.
+
+    Example:
+        >>> from pandemic_env import Game
+        >>> from pandemic_env.drawing.replay import replay_page
+        >>> replay_page(Game.new(game="dice", seed=0).replay(), "player_0")[:15]
+        '<!DOCTYPE html>'
     """
-    telling, table = Telling(replay, agent), ShapeTable()
-    steps = telling.steps()
-    frames = [(step.turn, table.add(step.scene.pieces), step.lines) for step in steps]
+    replay_steps, shapes = ReplaySteps(replay, agent), SharedShapes()
+    steps = replay_steps.steps()
+    frames = [(step.turn, shapes.add(step.scene.pieces), step.lines) for step in steps]
     return _template().render(
-        title=title or _TITLES[telling.game.rules.name],
+        title=title or _TITLES[replay_steps.game.rules.name],
         board=document(steps[0].scene._replace(pieces=group())),
-        data={"shapes": table.rows, "steps": frames},
+        data={"shapes": shapes.rows, "steps": frames},
     )
 
 
@@ -52,11 +72,32 @@ def replay_gif(
     scale: float = GIF_SCALE,
     seconds: float = GIF_SECONDS,
 ) -> bytes:
-    """An animation that shows each step for so many seconds, with its words underneath."""
+    """Draw a replay as an animated GIF, with each step's lines of the log under its picture.
+
+    Args:
+        replay: The game, such as `game.replay()` or `Replay.load(path)`.
+        agent: An agent or a side, to show only what they knew. With None it shows everything.
+        title: Text to add to each step's caption.
+        scale: The size, from 0.25 to 4, as in `picture`.
+        seconds: How long each step is shown, from 0.02 to 60.
+
+    Returns:
+        The bytes of a GIF file.
+
+    Raises:
+        OptionError: `scale` or `seconds` is out of range, or as in `replay_page`.
+        FileFormatError: The replay can't be played.
+
+    Example:
+        >>> from pandemic_env import Game
+        >>> from pandemic_env.drawing.replay import replay_gif
+        >>> replay_gif(Game.new(game="dice", seed=0).replay(), scale=0.25)[:6]
+        b'GIF89a'
+    """
     checked_scale(scale)
-    if not isinstance(seconds, int | float) or not LEAST_SECONDS <= seconds <= MOST_SECONDS:
-        raise OptionError(f"seconds is from {LEAST_SECONDS} to {MOST_SECONDS}, not {seconds!r:.60}")
-    return animate(Telling(replay, agent).steps(), title, scale, seconds)
+    if not isinstance(seconds, int | float) or not MIN_SECONDS <= seconds <= MAX_SECONDS:
+        raise OptionError(f"seconds is from {MIN_SECONDS} to {MAX_SECONDS}, not {seconds!r:.60}")
+    return animate(ReplaySteps(replay, agent).steps(), title, scale, seconds)
 
 
 def is_replay_page(content: bytes) -> bool:

@@ -1,6 +1,7 @@
-"""What a scene is made of. Shapes lie at the origin, and only a group moves or scales them.
+"""The shapes that a scene is made of.
 
-So equal things are equal values wherever they lie, and each back end draws a thing only once.
+Every shape lies at the origin, and only a group moves or scales it. So two pieces that look alike
+are equal values wherever they lie, and each is drawn only once and then reused.
 """
 
 from collections.abc import Iterator
@@ -30,7 +31,7 @@ class Path(NamedTuple):
 
 
 class Text(NamedTuple):
-    """One line. The origin is its top left corner."""
+    """One line of text. The origin is its top left corner."""
 
     text: str
     size: float
@@ -39,6 +40,8 @@ class Text(NamedTuple):
 
 
 class Group(NamedTuple):
+    """Shapes that are moved and scaled together, listed from the back to the front."""
+
     x: float
     y: float
     scale: float
@@ -50,7 +53,7 @@ Shape: TypeAlias = Leaf | Group
 
 
 class Scene(NamedTuple):
-    """The backdrop stays the same throughout a game, and the pieces lie on it."""
+    """A whole picture: a backdrop that stays the same throughout a game, and the pieces on it."""
 
     width: int
     height: int

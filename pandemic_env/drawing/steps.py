@@ -1,7 +1,7 @@
 """A replay as steps: each is some lines of the log, and the scene that they lead to.
 
-The prompts of a game are the referee's data, since a window opens only for the holder of an Event.
-So a seat's steps end only at prompts that it knows of, and only when it has heard something new.
+Which prompts came up is a secret, since a window opens only for the holder of an Event. So the
+steps for one seat end only at prompts that it knows of, and only when its log has a new line.
 """
 
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ from pandemic_env.core.seats import REFEREE
 from pandemic_env.core.state import BaseState
 from pandemic_env.drawing.pictures import state_scene
 from pandemic_env.drawing.shapes import Scene
-from pandemic_env.drawing.sight import Sight
 from pandemic_env.drawing.style import spoken
+from pandemic_env.drawing.viewpoint import Viewpoint
 from pandemic_env.engine.game import Game
 from pandemic_env.engine.moves import play_words
 from pandemic_env.engine.narrator import DECLINING
@@ -31,7 +31,7 @@ _PUBLIC_PROMPTS = {"action", "bioterrorist_action", "place_team"}
 
 
 class Line(NamedTuple):
-    agent: str  # who moved; empty for a happening
+    agent: str  # who moved; empty for something that the rules did
     words: str
 
     def __str__(self) -> str:
@@ -44,8 +44,11 @@ class Step(NamedTuple):
     scene: Scene
 
 
-class Telling:
-    """One replay, as an agent or a side saw it, or as the referee did. Making it checks both."""
+class ReplaySteps:
+    """Divides a replay into steps, as an agent or a side saw it, or as the referee did.
+
+    The constructor checks both the replay and the agent.
+    """
 
     def __init__(self, replay: Replay, agent: str | None = None) -> None:
         if not isinstance(replay, Replay):
@@ -55,19 +58,19 @@ class Telling:
         self._actions = _chosen_ids(self.game)
 
     def steps(self) -> list[Step]:
-        """Declining a window changes nothing, so it joins the step before."""
+        """Every step. Declining a window changes nothing, so that joins the step before it."""
         steps: list[Step] = []
-        for step in self._moments():
+        for step in self._unmerged_steps():
             declines = all(line.agent and line.words in DECLINING for line in step.lines)
             if steps and declines and step.scene == steps[-1].scene:
                 steps[-1].lines.extend(step.lines)
             else:
                 steps.append(step)
         if (result := self.game.result) is not None:
-            steps[-1].lines.append(Line("", _verdict(result)))
+            steps[-1].lines.append(Line("", _closing_line(result)))
         return steps
 
-    def _moments(self) -> Iterator[Step]:
+    def _unmerged_steps(self) -> Iterator[Step]:
         rules, offers, journal = self.game.rules, Offers(), Journal()
         s, actions, told = self.game.origin.begin(offers, journal), iter(self._actions), 0
         while not s.ending:
@@ -78,38 +81,42 @@ class Telling:
             rules.machine.answer(s, action, chosen)
             begins_a_move = len(journal.entries) > entries and journal.entries[entries].agent
             rules.machine.run_to_prompt(s, offers)
-            lines = self._heard(journal.entries[told:entries])
+            lines = self._visible_lines(journal.entries[told:entries])
             if begins_a_move and self._knows_of_prompt(before) and (lines or not told):
                 yield self._step(before, lines)
                 told = entries
-        lines = self._heard(journal.entries[told:])
+        lines = self._visible_lines(journal.entries[told:])
         if lines or not told or s.ending:
             yield self._step(s, lines)
 
-    def _heard(self, entries: list[Entry]) -> list[Line]:
-        listener = REFEREE if self.seat is None else self.seat
-        return [Line(e.agent, words) for e in entries if (words := e.told_to(listener))]
+    def _visible_lines(self, entries: list[Entry]) -> list[Line]:
+        viewer = REFEREE if self.seat is None else self.seat
+        return [Line(e.agent, words) for e in entries if (words := e.told_to(viewer))]
 
     def _knows_of_prompt(self, s: BaseState) -> bool:
         if self.seat is None or not isinstance(s, BoardState):
             return True
-        in_sight = has(s.variant.audiences[s.stack[-1].seat], self.seat)
-        return in_sight or self.game.rules.machine.prompt(s) in _PUBLIC_PROMPTS
+        is_visible = has(s.variant.audiences[s.stack[-1].seat], self.seat)
+        return is_visible or self.game.rules.machine.prompt(s) in _PUBLIC_PROMPTS
 
     def _step(self, s: BaseState, lines: list[Line]) -> Step:
         known = s if self.seat is None else view_of(self.game.rules, s, self.seat).known
-        return Step(known.turns, lines, state_scene(known, Sight(self.seat, None)))
+        return Step(known.turns, lines, state_scene(known, Viewpoint(self.seat, None)))
 
 
 def _chosen_ids(game: Game) -> list[int]:
-    """They come from the game, since an older file may lack the answers to some prompts."""
+    """The ids chosen in a game, from its start.
+
+    They come from a new replay of the game, since an older file may lack the answers to some
+    prompts.
+    """
     offers, replay = Offers(), game.replay()
     s = game.origin.begin(offers)
     moves = (play_words(game.rules.machine, s, offers, move, True) for _, move in replay.moves)
     return [action for move in moves for action in move]
 
 
-def _verdict(result: Result) -> str:
+def _closing_line(result: Result) -> str:
     winners = " and ".join(result.winning_sides) or "nobody"
     verdict = f"the game ends ({spoken(result.reason)}), and is won by {winners}"
     if len(result.scores) > 1 and result.winning_sides:

@@ -1,4 +1,4 @@
-"""The colours of the pictures, and how ids are written in them."""
+"""The colours of the pictures, and how names are written in them."""
 
 INK = "#1d2733"
 MUTED = "#55616e"
@@ -19,7 +19,7 @@ TINT = ("#cfe2fa", "#fdf1bd", "#d5d7db", "#fbd5d1", "#e8d7f6")
 EDGE = ("#134a8f", "#7d6000", "#101215", "#94201a", "#5b2585")
 ON_SOLID = (WHITE, INK, WHITE, WHITE, WHITE)
 
-# By seat, or by team. All are light, for dark letters, and none is a disease's.
+# By seat, or by team. All are light enough for dark letters, and none is a disease's colour.
 PAWNS = ("#7fdcc6", "#ffb877", "#f9b4da", "#bfe27c", "#d9c3a3", "#c8d0e0")
 
 # The colours of large areas, which a GIF's palette holds exactly.
@@ -35,7 +35,7 @@ _SPELLINGS = {
     "st_petersburg": "St. Petersburg",
 }
 _SMALL_WORDS = {"and", "of", "or", "to"}
-_LONGEST_NAME = 40  # an owner's Events can be called anything
+_LONGEST_NAME = 40  # a components file can give an Event a name of any length
 
 
 def titled(name: str) -> str:
@@ -51,6 +51,7 @@ def clipped(text: str, longest: int) -> str:
 
 
 def spoken(name: str) -> str:
+    """Turn `hand_limit` into `hand limit`."""
     return name.replace("_", " ")
 
 

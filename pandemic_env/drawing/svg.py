@@ -1,4 +1,4 @@
-"""Scenes as SVG: one whole picture, or a table of the shapes that many pictures share."""
+"""Scenes as SVG: one whole picture, or a list of the shapes that many pictures share."""
 
 from html import escape
 
@@ -27,10 +27,10 @@ def _path(path: Path) -> str:
 
 
 def _text(text: Text) -> str:
-    """Its length is fixed, so that it keeps to its place in whichever font the reader has."""
+    """The text's length is fixed, so that it fits its place in whichever font the reader has."""
     length = f"textLength='{extent(text)[0]:g}' lengthAdjust='spacingAndGlyphs'"
-    face = f"font-size='{text.size:g}' fill='{text.colour}'" + " font-weight='bold'" * text.bold
-    return f"<text y='{text.size * BASELINE:.1f}' {face} {length}>{escape(text.text)}</text>"
+    font = f"font-size='{text.size:g}' fill='{text.colour}'" + " font-weight='bold'" * text.bold
+    return f"<text y='{text.size * BASELINE:.1f}' {font} {length}>{escape(text.text)}</text>"
 
 
 def markup(shape: Shape) -> str:
@@ -44,7 +44,7 @@ def markup(shape: Shape) -> str:
 
 
 def document(scene: Scene) -> str:
-    """The pieces lie in the last group."""
+    """A scene as an SVG document. The pieces are its last group, which a replay page replaces."""
     paper = _box(Box(scene.width, scene.height, style.PAPER))
     return (
         f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {scene.width} {scene.height}' "
@@ -54,8 +54,12 @@ def document(scene: Scene) -> str:
     )
 
 
-class ShapeTable:
-    """Each distinct shape once: a leaf as markup, a group as x, y, scale and its shapes' rows."""
+class SharedShapes:
+    """The distinct shapes of many scenes, each stored once as a row.
+
+    A leaf's row is its markup. A group's row is its x, y and scale, and then its shapes' row
+    numbers.
+    """
 
     def __init__(self) -> None:
         self.rows: list[str | list[float]] = []

@@ -12,11 +12,11 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 import pygame
 
 _SHARE_OF_DESKTOP = 0.9
-_UNSEEN_DRIVERS = ("dummy", "offscreen")
+_HEADLESS_DRIVERS = ("dummy", "offscreen")
 
 
 def tiled(pictures: Sequence[NDArray[np.uint8]]) -> NDArray[np.uint8]:
-    """One picture as it is, and more of them two abreast."""
+    """One picture as it is, or several in a grid with two columns."""
     if len(pictures) == 1:
         return pictures[0]
     even = [*pictures, *[np.full_like(pictures[0], 255)] * (len(pictures) % 2)]
@@ -25,7 +25,7 @@ def tiled(pictures: Sequence[NDArray[np.uint8]]) -> NDArray[np.uint8]:
 
 def _open(picture: pygame.Rect) -> pygame.Surface:
     pygame.display.init()
-    if pygame.display.get_driver() in _UNSEEN_DRIVERS and "SDL_VIDEODRIVER" not in os.environ:
+    if pygame.display.get_driver() in _HEADLESS_DRIVERS and "SDL_VIDEODRIVER" not in os.environ:
         warnings.warn("no screen was found for the window: use rgb_array or ansi", stacklevel=2)
     desktop = pygame.Rect((0, 0), pygame.display.get_desktop_sizes()[0]).scale_by(_SHARE_OF_DESKTOP)
     size = min(picture.size, picture.fit(desktop).size)
@@ -34,7 +34,7 @@ def _open(picture: pygame.Rect) -> pygame.Surface:
 
 
 class Window:
-    """It holds nothing of pygame's, so an environment with an open window can still be copied."""
+    """Shows pictures on screen. It holds no pygame object, so its environment can be copied."""
 
     def __init__(self) -> None:
         self.dismissed = False  # once the user has closed it, play goes on without it
@@ -57,6 +57,6 @@ class Window:
         pygame.display.quit()
 
     def _keep_pace(self, fps: float) -> None:
-        if pygame.display.get_driver() not in _UNSEEN_DRIVERS:
+        if pygame.display.get_driver() not in _HEADLESS_DRIVERS:
             time.sleep(max(0.0, self._shown_at + 1 / fps - time.time()))
         self._shown_at = time.time()

@@ -12,7 +12,7 @@ from pandemic_env import FileFormatError, Game, OptionError
 from pandemic_env.drawing import style
 from pandemic_env.drawing.gif import captioned
 from pandemic_env.drawing.replay import replay_gif, replay_page
-from pandemic_env.drawing.steps import Telling
+from pandemic_env.drawing.steps import ReplaySteps
 from support.games import apply_words, game_at, play, player
 from support.pages import MARKUP, game_with_markup, short_game, steps_of
 from support.scenes import faults, writing
@@ -44,7 +44,7 @@ def test_a_page_tells_the_whole_log_and_then_the_result(options, agent):
 
 
 def test_each_move_is_a_step_that_shows_what_it_led_to():
-    steps = Telling(short_game().replay()).steps()
+    steps = ReplaySteps(short_game().replay()).steps()
     assert [[str(line) for line in step.lines if line.agent] for step in steps] == [
         [],
         ["player_0: drive chicago"],
@@ -98,7 +98,7 @@ def test_a_gif_has_a_frame_for_each_step_and_holds_the_last():
 
 @pytest.mark.parametrize("title", ["A game\nof two lines", "x" * 5000])
 def test_a_frames_caption_gives_the_move_and_fits(title):
-    step = Telling(short_game().replay()).steps()[1]
+    step = ReplaySteps(short_game().replay()).steps()[1]
     scene = captioned(step, 2, 5, title)
     words = " ".join(text.text for text in writing(scene))
     assert f"Step 2 of 5 {title[:6]}" in words

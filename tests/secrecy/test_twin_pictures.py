@@ -53,7 +53,7 @@ def test_a_page_that_stopped_at_hidden_windows_would_be_caught():
         return replay_page(game.replay(), "player_0")
 
     assert told("airlift", "tokyo") == told("tokyo", "airlift")
-    with mock.patch.object(steps.Telling, "_knows_of_prompt", return_value=True):
+    with mock.patch.object(steps.ReplaySteps, "_knows_of_prompt", return_value=True):
         assert told("airlift", "tokyo") != told("tokyo", "airlift")
 
 

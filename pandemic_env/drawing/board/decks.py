@@ -46,8 +46,8 @@ def _next_player_cards(s: State, viewer: int | None) -> list[Block]:
 
 def _discards_by_colour(s: State) -> list[Block]:
     cities = [count(s.discarded_cards & cities_of(colour)) for colour in range(STANDARD_COLOURS)]
-    heaps = [row([mark(c, 13, hollow=True), label(str(n))], 2) for c, n in enumerate(cities)]
-    return [*heaps, label(f"and {len(player_discards(s)) - sum(cities)} more")]
+    counts = [row([mark(c, 13, hollow=True), label(str(n))], 2) for c, n in enumerate(cities)]
+    return [*counts, label(f"and {len(player_discards(s)) - sum(cities)} more")]
 
 
 def player_deck(s: State, viewer: int | None) -> Panel:

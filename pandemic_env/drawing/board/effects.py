@@ -16,7 +16,7 @@ from pandemic_env.drawing.tokens import event_chip, listing, mark
 
 
 def _event(s: State, event: int) -> list[Block]:
-    """One that lasts for a round names the seat whose next turn ends it."""
+    """An Event in force. One that lasts for a round names the seat whose next turn ends it."""
     owners = [s.variant.agents[seat.index] for seat in s.seats if has(seat.reminders, event)]
     if event == MOBILE_HOSPITAL and s.hospital_team != NOBODY:
         owners = [f"team_{s.hospital_team}"]

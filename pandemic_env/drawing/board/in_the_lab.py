@@ -82,7 +82,7 @@ def lab_panel(s: State, lab: Lab) -> Panel:
 
 
 def _other_awards(s: State) -> dict[str, int]:
-    """Those of this game that aren't a standard colour's, and the least that any Goal pays."""
+    """This game's awards that aren't for a standard colour, with the least that any Goal pays."""
     variant, awards = s.variant, [teams.FIRST_CURE, teams.FIRST_ERADICATION]
     awards += [teams.CURE + PURPLE, teams.ERADICATION + PURPLE] * (variant.colours > PURPLE)
     awards += [teams.STRAIN_CURE, teams.STRAIN_ERADICATION] * variant.virulent_strain

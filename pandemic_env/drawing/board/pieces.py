@@ -28,7 +28,7 @@ from pandemic_env.drawing.tokens import (
     threat_chip,
 )
 
-_WORKS = (
+_FACTORY_ROOF = (
     (0, 0.3),
     (0.33, 0.05),
     (0.33, 0.3),
@@ -50,15 +50,15 @@ def space_name(space: int) -> str:
 
 @cache
 def station(team: int | None = None) -> Block:
-    """A regular station bears a cross, and a team's the team's number."""
+    """A research station. An ordinary one shows a cross, and a team's shows the team's number."""
     fill, sign = (style.WHITE, "✚") if team is None else (style.PAWNS[team], str(team))
     return over(polygon(HOUSE, 21, 23, fill, style.INK, 1.5), label(sign, 13, bold=True), 0.62)
 
 
 @cache
 def factory(doses: str) -> Block:
-    works = polygon((*_WORKS, (1, 1), (0, 1)), 23, 23, style.GOOD_TINT, style.GOOD, 1.5)
-    return over(works, label(doses, 12, bold=True), 0.65)
+    building = polygon((*_FACTORY_ROOF, (1, 1), (0, 1)), 23, 23, style.GOOD_TINT, style.GOOD, 1.5)
+    return over(building, label(doses, 12, bold=True), 0.65)
 
 
 @cache
@@ -72,7 +72,7 @@ def patient_zero() -> Block:
 
 
 def suspect() -> Block:
-    """A place where the Bio-Terrorist could be."""
+    """The marker for a place where the Bio-Terrorist could be."""
     disc = box(17, 17, style.WHITE, style.SOLID[PURPLE], 1.5, 8.5)
     return over(disc, label("?", 13, style.EDGE[PURPLE], True))
 
@@ -95,7 +95,7 @@ def terrorist_pawn(s: State, shape: PawnShape = pawn) -> Block:
 
 @cache
 def mention(name: str) -> Block:
-    """A card of either deck, in little room."""
+    """A card of either deck as a small sign and its name, without a frame."""
     if name in CITY_NAMES:
         colour = colour_of(CITY_NAMES.index(name))
         return row([mark(colour, 11, hollow=True), label(style.titled(name), 13)], 2)
@@ -119,8 +119,8 @@ def card(name: str) -> Block:
     number = PLAYER_CARD_NAMES.index(name)
     if number < FIRST_EVENT:
         colour = colour_of(number)
-        face = row([mark(colour, 11), label(style.titled(name), 13)], 3)
-        return framed(face, style.TINT[colour], style.RULE, x=4)
+        front = row([mark(colour, 11), label(style.titled(name), 13)], 3)
+        return framed(front, style.TINT[colour], style.RULE, x=4)
     return (threat_chip if number >= FIRST_EPIDEMIC else event_chip)(_card_title(name))
 
 

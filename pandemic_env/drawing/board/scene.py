@@ -14,8 +14,8 @@ from pandemic_env.drawing.board.in_the_lab import lab_panel, teams_panel
 from pandemic_env.drawing.board.seats import seat_panels
 from pandemic_env.drawing.board.world_map import map_backdrop, map_pieces
 from pandemic_env.drawing.shapes import Box, Group, Scene, group
-from pandemic_env.drawing.sight import Sight, banner
 from pandemic_env.drawing.tokens import cure_card, outbreak_track, track
+from pandemic_env.drawing.viewpoint import Viewpoint, banner
 from pandemic_env.formats.spelling import counted
 
 WIDTH, HEIGHT = atlas.WIDTH, 1056
@@ -53,7 +53,7 @@ def _disease(disease: Disease) -> Block:
     return cure_card(disease.colour, name, beaten, 128)
 
 
-def _header(s: State, sight: Sight) -> Group:
+def _header(s: State, viewpoint: Viewpoint) -> Group:
     rates = track([str(rate) for rate in state.INFECTION_RATES], s.infection_marker)
     gauges = [
         outbreak_track(s.outbreaks, state.FATAL_OUTBREAKS),
@@ -61,23 +61,27 @@ def _header(s: State, sight: Sight) -> Group:
         row(map(_disease, s.diseases), 4),
     ]
     right = fit([[row(gauges, 16)]], WIDTH * 0.72, MAP_TOP)
-    left = banner(s, sight, _headline(s), WIDTH - right.width - 36)
+    left = banner(s, viewpoint, _headline(s), WIDTH - right.width - 36)
     return group(left.at(12, MAP_TOP / 2, 0, 0.5), right.at(WIDTH - _GAP, MAP_TOP / 2, 1, 0.5))
 
 
-def _lower_panels(s: State, sight: Sight) -> list[Panel]:
-    panels = [player_deck(s, sight.viewer), infection_deck(s, sight.viewer), effects_panel(s)]
+def _lower_panels(s: State, viewpoint: Viewpoint) -> list[Panel]:
+    panels = [
+        player_deck(s, viewpoint.viewer),
+        infection_deck(s, viewpoint.viewer),
+        effects_panel(s),
+    ]
     if s.lab is not None:
         panels.append(lab_panel(s, s.lab))
     return [*panels, teams_panel(s)] if s.teams else panels
 
 
-def board_scene(s: State, sight: Sight) -> Scene:
+def board_scene(s: State, viewpoint: Viewpoint) -> Scene:
     # The coasts run past the map's edges, and these margins cover them.
     below = group(Box(WIDTH, HEIGHT - _MAP_BOTTOM, style.PAPER), y=_MAP_BOTTOM)
     backdrop = group(group(map_backdrop(s), y=MAP_TOP), Box(WIDTH, MAP_TOP, style.PAPER), below)
     seats = strip(seat_panels(s), WIDTH - 2 * _GAP, _SEATS)
-    decks = strip(_lower_panels(s, sight), WIDTH - 2 * _GAP, _DECKS)
+    decks = strip(_lower_panels(s, viewpoint), WIDTH - 2 * _GAP, _DECKS)
     panels = column([seats, decks], _GAP).at(_GAP, _MAP_BOTTOM + _GAP)
-    pieces = group(_header(s, sight), group(map_pieces(s), y=MAP_TOP), panels)
+    pieces = group(_header(s, viewpoint), group(map_pieces(s), y=MAP_TOP), panels)
     return Scene(WIDTH, HEIGHT, backdrop, pieces)

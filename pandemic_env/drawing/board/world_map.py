@@ -13,7 +13,8 @@ from pandemic_env.drawing.board.atlas import CROSSINGS, HEIGHT, PLACES, WIDTH, o
 from pandemic_env.drawing.shapes import Box, Group, Path, Point, Shape, group
 from pandemic_env.drawing.tokens import PawnShape, mark, pawn, tag
 
-# A cell, from its space's centre: pawns above, markers to the left, cubes to the right, name below.
+# How far a cell extends from its space's centre: to each side, up and down. Pawns go above the
+# centre, markers to its left, cubes to its right, and the name below.
 REACH, ABOVE, BELOW = 54, 41, 33
 _NODE = 22
 _BESIDE = _NODE / 2 + 2
@@ -70,7 +71,7 @@ def _backdrop(spaces: int, to_hinterlands: int) -> Group:
 
 
 def map_backdrop(s: State) -> Group:
-    """A city that is linked to its colour's Hinterland bears an H, as that space does."""
+    """The map without pieces. An H marks each Hinterland, and each city that is linked to one."""
     world = s.variant.map
     hinterlands = world.spaces >> CITIES << CITIES
     return _backdrop(world.spaces, hinterlands | world.linked_to(hinterlands))
@@ -136,10 +137,10 @@ def map_pieces(s: State) -> Group:
         if above or beside or any(cubes):
             x, y = PLACES[space]
             cells.append(group(_cell(tuple(above), tuple(beside), cubes), x=x, y=y))
-    return group(*cells, _key(tuple(_key_entries(s))).at(8, HEIGHT - 8, 0, 1))
+    return group(*cells, _legend(tuple(_legend_entries(s))).at(8, HEIGHT - 8, 0, 1))
 
 
-def _key_entries(s: State) -> list[tuple[Block, str]]:
+def _legend_entries(s: State) -> list[tuple[Block, str]]:
     """The pieces of this game, and how many are left in the supply."""
     stations = stations_in_game(s) - count(s.stations)
     entries = [(mark(0, 20, hollow=True), "City"), (mark(0, _CUBE), "Cube")]
@@ -161,6 +162,6 @@ def _key_entries(s: State) -> list[tuple[Block, str]]:
 
 
 @lru_cache(maxsize=256)
-def _key(entries: tuple[tuple[Block, str], ...]) -> Block:
+def _legend(entries: tuple[tuple[Block, str], ...]) -> Block:
     lines = [row([over(box(24, 24, None), sign), label(text, 13)], 6) for sign, text in entries]
     return framed(column(lines, 2), style.WHITE, style.RULE, x=8, y=6)

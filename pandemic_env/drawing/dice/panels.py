@@ -1,4 +1,4 @@
-"""The dice game's panels: the track, this turn's dice, the Events, the heaps and the seats."""
+"""The dice game's panels: the track, this turn's dice, the Events, the bag and the seats."""
 
 from itertools import groupby
 
@@ -88,7 +88,7 @@ def effects_panel(s: State) -> Panel:
     return Panel(heading("In force"), [lasting + _this_turn(s) or [note("Nothing")]])
 
 
-def heaps_panel(s: State) -> Panel:
+def infection_dice_panel(s: State) -> Panel:
     body = [
         [note("Bag"), *(counts_of(s.bag, 16) or [label("empty")])],
         [note("CDC crosses"), *(counts_of(s.cdc + s.crosses, 16) or [label("none")])],

@@ -55,11 +55,11 @@ def ring_backdrop() -> Group:
     return group(sea, *map(_tile, range(REGIONS)), *arrows, center, name, x=WIDTH / 2, y=HEIGHT / 2)
 
 
-def dice_by_colour(heap: int, size: float = 24) -> list[Block]:
-    """Up to three dice of a colour stay together, as many as a region holds."""
+def dice_by_colour(counts: int, size: float = 24) -> list[Block]:
+    """The dice of a tally, in groups of up to three of one colour, which is a region's limit."""
     found = []
-    for colour in members(tally.kinds(heap)):
-        dice = [pieces.infection_die(colour, size)] * tally.number(heap, colour)
+    for colour in members(tally.kinds(counts)):
+        dice = [pieces.infection_die(colour, size)] * tally.number(counts, colour)
         found += [row(dice[start : start + 3], 1) for start in range(0, len(dice), 3)]
     return found
 
