@@ -7,7 +7,7 @@ from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE, PUR
 from pandemic_env.board.positions.names import disease_named, space_named, spaces_named
 from pandemic_env.board.positions.schema import Bioterrorist, Position, VirulentStrain
 from pandemic_env.board.rules import purposes, trail
-from pandemic_env.board.rules.on_the_brink import bioterrorist
+from pandemic_env.board.rules.on_the_brink.bioterrorist import begin_turn, is_playing
 from pandemic_env.board.rules.pieces import Terrorist
 from pandemic_env.board.rules.questions import occupied
 from pandemic_env.board.rules.state import BIOTERRORIST_TURN, State
@@ -60,7 +60,7 @@ def read_terrorist(s: State, terrorist: Terrorist, position: Position) -> None:
     given = position.bioterrorist or Bioterrorist()
     terrorist.cards = named_set(given.hand, CITY_NAMES)
     terrorist.hand_size = len(given.hand)
-    playing = bioterrorist.is_playing(s)
+    playing = is_playing(s)
     terrorist.captured = given.captured and playing
     require(not (given.captured and given.city), "a captured Bio-Terrorist is in no city")
     if playing and not given.captured:
@@ -90,7 +90,7 @@ def _resume_turn(s: State, terrorist: Terrorist, given: Bioterrorist) -> None:
     require(given.drives <= drives_possible, "the Bio-Terrorist has made over 3 moves")
     require(not (given.captured and given.drives), "a captured Bio-Terrorist hasn't driven")
     terrorist.actions, terrorist.drives = given.actions, given.drives
-    bioterrorist.begin_turn(s)
+    begin_turn(s)
     if given.trail is None:
         return
     steps = [spaces_named(s, cities) for cities in given.trail]
