@@ -20,7 +20,7 @@ from pandemic_env.board.data.world import (
 from pandemic_env.board.positions.writer import known_hand
 from pandemic_env.board.rules import windows
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, WINDOW
-from pandemic_env.board.rules.pieces import ACTIVE, Seat, Terrorist
+from pandemic_env.board.rules.pieces import ACTIVE, BioterroristSeat, Seat
 from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.trail import MOVES_PER_TURN
@@ -63,8 +63,8 @@ def _route(s: State, start: int, end: int) -> str:
 
 def _own_space(s: State, viewer: int) -> int:
     """The CDC moves the player's pawn, so that is its place."""
-    if s.terrorist is not None and viewer == s.terrorist.index:
-        return s.terrorist.city
+    if s.bioterrorist is not None and viewer == s.bioterrorist.index:
+        return s.bioterrorist.city
     return s.seats[0 if s.variant.solo else viewer].city
 
 
@@ -78,9 +78,9 @@ def _suits(s: State, seat: Seat) -> str:
     return f"{s.variant.agents[seat.index]} {', '.join(suits)}"
 
 
-def _moves_left(terrorist: Terrorist) -> str:
-    moves = MOVES_PER_TURN - terrorist.actions - terrorist.drives
-    others = min(moves, BIOTERRORIST_ACTIONS - terrorist.actions)
+def _moves_left(bioterrorist: BioterroristSeat) -> str:
+    moves = MOVES_PER_TURN - bioterrorist.actions - bioterrorist.drives
+    others = min(moves, BIOTERRORIST_ACTIONS - bioterrorist.actions)
     parts = [f"{others} action{'s' * (others != 1)}"] * (others > 0)
     return " and ".join(parts + ["1 drive"] * (moves > others))
 
@@ -154,7 +154,7 @@ class BoardGuide(Guide):
             "space": space,
             "cards": _cards(f),
             "request": f"move your pawn to {space}" if space else f"give you {_cards(f)}",
-            "moves": _moves_left(s.terrorist) if s.terrorist else "",
+            "moves": _moves_left(s.bioterrorist) if s.bioterrorist else "",
         }
 
     def shares_secrets(self, view: View, seat: int) -> bool:

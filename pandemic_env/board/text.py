@@ -17,7 +17,7 @@ from pandemic_env.board.rules.emergency_pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer
 from pandemic_env.board.rules.kinds import KIND_NAMES
 from pandemic_env.board.rules.lab_pieces import Lab, Team
-from pandemic_env.board.rules.pieces import STATUS_NAMES, Disease, Seat, Terrorist
+from pandemic_env.board.rules.pieces import STATUS_NAMES, BioterroristSeat, Disease, Seat
 from pandemic_env.board.rules.questions import infection_rate
 from pandemic_env.board.rules.state import ENDING_NAMES, FATAL_OUTBREAKS, PHASE_NAMES, State
 from pandemic_env.core.bits import members
@@ -32,7 +32,7 @@ def draw_board(s: State, viewer: int, asked: bool) -> str:
         _heading(s, asked),
         f"Outbreaks {s.outbreaks} of {FATAL_OUTBREAKS}; infection rate {infection_rate(s)}",
         *[_seat(s, seat) for seat in s.seats],
-        *([_terrorist(s, s.terrorist)] if s.terrorist else []),
+        *([_bioterrorist(s, s.bioterrorist)] if s.bioterrorist else []),
         *[_disease(disease) for disease in s.diseases],
         *([_strain(s)] if s.variant.virulent_strain else []),
         *(_lab(s, s.lab) if s.lab else []),
@@ -84,19 +84,21 @@ def _seat(s: State, seat: Seat) -> str:
     return f"{s.variant.agents[seat.index]}{role}{city} holds {listed(hand)}{stored}"
 
 
-def _terrorist(s: State, terrorist: Terrorist) -> str:
-    suspects = listed(names_in(terrorist.suspects, SPACE_NAMES))
-    if terrorist.captured:
+def _bioterrorist(s: State, bioterrorist: BioterroristSeat) -> str:
+    suspects = listed(names_in(bioterrorist.suspects, SPACE_NAMES))
+    if bioterrorist.captured:
         where = "is captured"
-    elif terrorist.spotted:
-        where = f"is spotted in {SPACE_NAMES[terrorist.city]}"
-    elif terrorist.city != NOWHERE:
-        where = f"hides in {SPACE_NAMES[terrorist.city]} (suspected in {suspects})"
+    elif bioterrorist.spotted:
+        where = f"is spotted in {SPACE_NAMES[bioterrorist.city]}"
+    elif bioterrorist.city != NOWHERE:
+        where = f"hides in {SPACE_NAMES[bioterrorist.city]} (suspected in {suspects})"
     else:
-        where = f"could be in {suspects}" if terrorist.suspects else "is off the board"
-    hand = names_in(terrorist.cards, SPACE_NAMES)
-    cards = listed(hand) if len(hand) == terrorist.hand_size else f"{terrorist.hand_size} hidden"
-    return f"{s.variant.agents[terrorist.index]} {where}; holds {cards}"
+        where = f"could be in {suspects}" if bioterrorist.suspects else "is off the board"
+    hand = names_in(bioterrorist.cards, SPACE_NAMES)
+    cards = (
+        listed(hand) if len(hand) == bioterrorist.hand_size else f"{bioterrorist.hand_size} hidden"
+    )
+    return f"{s.variant.agents[bioterrorist.index]} {where}; holds {cards}"
 
 
 def _strain(s: State) -> str:
@@ -175,7 +177,7 @@ def _team(s: State, team: Team) -> str:
 
 
 def _disease(disease: Disease) -> str:
-    cities = sorted(members(disease.one), key=lambda city: -disease.cubes(city))
+    cities = sorted(members(disease.infected), key=lambda city: -disease.cubes(city))
     cubes = listed([f"{SPACE_NAMES[city]} {disease.cubes(city)}" for city in cities])
     status = f"{STATUS_NAMES[disease.status]}, {disease.supply} in supply"
     if disease.samples:

@@ -81,7 +81,7 @@ def _dice(s: State) -> str:
     turn = s.turn
     effects = {
         "biohazards pending": turn.biohazards,
-        "biohazards to ignore": turn.shields,
+        "biohazards to ignore": turn.biohazards_to_ignore,
         "cure bonus": turn.cure_bonus,
         "retries": turn.retries,
     }

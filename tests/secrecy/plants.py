@@ -20,7 +20,7 @@ from pandemic_env.board.rules.flow import draw_step, turn
 from pandemic_env.board.rules.in_the_lab.team import Draft, DraftRoles
 from pandemic_env.board.rules.lab_pieces import Lab, Team
 from pandemic_env.board.rules.on_the_brink import bioterrorist
-from pandemic_env.board.rules.pieces import Seat, Terrorist
+from pandemic_env.board.rules.pieces import BioterroristSeat, Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency import emergency_events
 from pandemic_env.board.rules.state_of_emergency import events as box_events
@@ -151,22 +151,22 @@ def the_log_tells_a_charter_from_a_direct_flight(honest, kind, s, f, action):
 
 @plant("hunting him", "observation", bioterrorist.Action, "answer")
 def the_suspects_follow_his_true_number_of_drives(honest, kind, s, f, action):
-    if action == actions.PASS and not s.terrorist.captured:
-        s.terrorist.suspects = s.terrorist.trail[s.terrorist.drives]
+    if action == actions.PASS and not s.bioterrorist.captured:
+        s.bioterrorist.suspects = s.bioterrorist.trail[s.bioterrorist.drives]
     honest(kind, s, f, action)
 
 
 @plant("hunting him", "observation", bioterrorist, "draw_in_secret")
-def the_players_remember_the_very_card_that_he_drew(honest, s, terrorist):
+def the_players_remember_the_very_card_that_he_drew(honest, s, bioterrorist):
     s.memory = infection_deck.with_sight(s, s.memory, 1 << s.infection_top - 1)
-    return honest(s, terrorist)
+    return honest(s, bioterrorist)
 
 
-@plant("hunting him", "batch", Terrorist, "load_public")
-def a_reused_buffer_keeps_his_hand_from_the_row_before(honest, terrorist, other):
-    stale = terrorist.cards
-    honest(terrorist, other)
-    terrorist.cards = stale
+@plant("hunting him", "batch", BioterroristSeat, "load_public")
+def a_reused_buffer_keeps_his_hand_from_the_row_before(honest, bioterrorist, other):
+    stale = bioterrorist.cards
+    honest(bioterrorist, other)
+    bioterrorist.cards = stale
 
 
 @plant("private hands", "reward", scoring, "progress")
@@ -205,7 +205,7 @@ def the_position_of_a_view_names_the_cards_in_hidden_hands(honest, game, agent):
 def the_map_of_a_view_marks_his_city(honest, game, agent):
     view = honest(game, agent)
     marked = view.adjacency.copy()
-    marked[game.true_state.terrorist.city] = True
+    marked[game.true_state.bioterrorist.city] = True
     view.__class__ = type("MarkedView", (type(view),), {"adjacency": marked})
     return view
 
@@ -276,7 +276,7 @@ def the_view_holds_the_next_roll_of_the_die(honest, s, viewer, known):
 @plant("as he sees their plans", "observation", box_events, "look_at_top")
 def everyone_sees_the_planned_cards(honest, s, looker, cards):
     honest(s, looker, cards)
-    s.planners |= 1 << s.terrorist.index
+    s.planners |= 1 << s.bioterrorist.index
 
 
 @plant("as he sees their plans", "log", box_events.ResourcePlanning, "audience")
@@ -310,10 +310,10 @@ def limited_options_lays_the_hands_on_the_table(honest, s, seat):
     honest(s, seat)
 
 
-@plant("hunting him in the Hinterlands", "observation", Terrorist, "load_public")
-def only_the_hinterland_of_his_region_is_suspected(honest, terrorist, other):
-    honest(terrorist, other)
-    terrorist.suspects &= ALL_CITIES | 1 << CITIES + colour_of(max(0, other.city))
+@plant("hunting him in the Hinterlands", "observation", BioterroristSeat, "load_public")
+def only_the_hinterland_of_his_region_is_suspected(honest, bioterrorist, other):
+    honest(bioterrorist, other)
+    bioterrorist.suspects &= ALL_CITIES | 1 << CITIES + colour_of(max(0, other.city))
 
 
 @plant("private hands", "parallel", windows, "_hidden_candidates")

@@ -68,7 +68,7 @@ def _twins(s: State) -> Iterator[tuple[str, State]]:
 def _outcome(s: State, action: int) -> dict[str, Any]:
     MACHINE.step(s, action, Offers())
     return {
-        "cubes": [(disease.one, disease.two, disease.three) for disease in s.diseases],
+        "cubes": [(disease.infected, disease.two_or_more, disease.full) for disease in s.diseases],
         "hands": [seat.hand_size for seat in s.seats],
         "doses": s.vaccines and s.vaccines.supply,
         "outbreaks": s.outbreaks,
@@ -100,7 +100,7 @@ def ending(game: Game) -> Iterator[str]:
     winners = (
         "a tie" if len(result.winning_sides) > 1 else "".join(result.winning_sides) or "nobody"
     )
-    yield f"{'bioterrorist' if s.terrorist else game.options.mode} game goes to {winners}"
+    yield f"{'bioterrorist' if s.bioterrorist else game.options.mode} game goes to {winners}"
     if s.ending == WON:
         uncured = [disease.colour for disease in s.diseases if disease.status == ACTIVE]
         if uncured:

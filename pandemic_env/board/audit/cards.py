@@ -126,7 +126,7 @@ class Census:
             self._add(card)
 
     def _search_infection_cards(self, s: State) -> None:
-        face_down: i64 = 0 if s.terrorist is None else s.terrorist.cards
+        face_down: i64 = 0 if s.bioterrorist is None else s.bioterrorist.cards
         for place in range(s.infection_bottom, s.infection_top):
             face_down = joined(face_down, bit(s.infection_deck[place]))
         require(face_down == s.infection_unseen, "the table knows which cards are face down")
@@ -143,9 +143,9 @@ def _check_memory(s: State, memory: Memory) -> None:
     for place in range(s.infection_bottom, s.infection_top):
         admitted = has(memory.places[place], s.infection_deck[place])
         require(admitted, "each memory of the Infection deck admits the true order")
-    if s.terrorist is not None:
-        unexplained = s.terrorist.cards
+    if s.bioterrorist is not None:
+        unexplained = s.bioterrorist.cards
         for cards in memory.held:
             unexplained &= ~cards
-        fits = unexplained == 0 and len(memory.held) == count(s.terrorist.cards)
+        fits = unexplained == 0 and len(memory.held) == count(s.bioterrorist.cards)
         require(fits, "each memory of the Bio-Terrorist's hand admits the true one")

@@ -8,7 +8,7 @@ from pandemic_env.board.data.world import NOWHERE, PURPLE
 from pandemic_env.board.rules import kinds, state
 from pandemic_env.board.rules.emergency_pieces import Vaccines
 from pandemic_env.board.rules.lab_pieces import Lab
-from pandemic_env.board.rules.pieces import ACTIVE, CURED, ERADICATED, Disease, Terrorist
+from pandemic_env.board.rules.pieces import ACTIVE, CURED, ERADICATED, BioterroristSeat, Disease
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import bit, count, has, lowest
@@ -32,11 +32,15 @@ def check_cubes(s: State) -> i64:
 
 
 def _check_disease(s: State, disease: Disease) -> None:
-    stray = disease.three & ~disease.two | disease.two & ~disease.one
-    require(stray | disease.one & ~s.variant.map.spaces == 0, "a space holds 0 to 3 of a colour")
+    stray = disease.full & ~disease.two_or_more | disease.two_or_more & ~disease.infected
+    require(
+        stray | disease.infected & ~s.variant.map.spaces == 0, "a space holds 0 to 3 of a colour"
+    )
     require(disease.supply >= 0 and disease.samples >= 0, "no heap of cubes is overdrawn")
-    require(disease.status != ERADICATED or disease.one == 0, "an eradicated disease has no cubes")
-    gone = disease.status == CURED and disease.one == 0
+    require(
+        disease.status != ERADICATED or disease.infected == 0, "an eradicated disease has no cubes"
+    )
+    gone = disease.status == CURED and disease.infected == 0
     require(not gone or s.ending != 0, "a cured disease with no cubes is eradicated")
 
 
@@ -53,7 +57,7 @@ def check_pawns(s: State) -> i64:
         if seat.role == roles.MEDIC and not s.ending:
             for disease in s.diseases:
                 needs_dose = disease.colour == PURPLE and s.variant.superbug and seat.doses == 0
-                stays = disease.status != ACTIVE and has(disease.one, seat.city)
+                stays = disease.status != ACTIVE and has(disease.infected, seat.city)
                 require(needs_dose or not stays, "no cured disease stays in the Medic's city")
     if not has(in_play, roles.FIELD_OPERATIVE):
         for disease in s.diseases:
@@ -94,28 +98,32 @@ def check_ending(s: State) -> None:
 def _beaten(s: State, cured: i64, eradicated: i64) -> bool:
     if s.variant.superbug and not has(eradicated, PURPLE):
         return False
-    clear = len(s.diseases) == PURPLE or s.diseases[PURPLE].one == 0
+    clear = len(s.diseases) == PURPLE or s.diseases[PURPLE].infected == 0
     if cured & 0b1111 == 0b1111 and (clear or has(cured, PURPLE)):
         return True
     three = count(eradicated & 0b1111) >= 3
     return len(s.teams) > 0 and (count(eradicated) >= 4 or (three and clear))
 
 
-def check_terrorist(s: State, terrorist: Terrorist) -> None:
-    away = terrorist.captured or s.diseases[PURPLE].status == ERADICATED
-    require((terrorist.city == NOWHERE) == away, "he leaves the board only if captured or beaten")
-    require(away or has(terrorist.suspects, terrorist.city), "the evidence admits where he is")
+def check_bioterrorist(s: State, bioterrorist: BioterroristSeat) -> None:
+    away = bioterrorist.captured or s.diseases[PURPLE].status == ERADICATED
+    require(
+        (bioterrorist.city == NOWHERE) == away, "he leaves the board only if captured or beaten"
+    )
+    require(
+        away or has(bioterrorist.suspects, bioterrorist.city), "the evidence admits where he is"
+    )
     met = False
     for seat in s.seats:
-        met = met or seat.city == terrorist.city
-    require(terrorist.spotted == met, "he is spotted just when a pawn is in his city")
+        met = met or seat.city == bioterrorist.city
+    require(bioterrorist.spotted == met, "he is spotted just when a pawn is in his city")
     discarding = not s.ending and s.stack[-1].kind == kinds.BIOTERRORIST_HAND_LIMIT
     require(
-        count(terrorist.cards) == terrorist.hand_size <= 7 + i64(discarding),
+        count(bioterrorist.cards) == bioterrorist.hand_size <= 7 + i64(discarding),
         "he holds at most 7 cards",
     )
     require(
-        terrorist.actions <= 2 and terrorist.actions + terrorist.drives <= 3,
+        bioterrorist.actions <= 2 and bioterrorist.actions + bioterrorist.drives <= 3,
         "he has 2 actions and a drive",
     )
 
@@ -139,7 +147,7 @@ def check_lab(s: State, lab: Lab) -> None:
     require(count(cards) == 14 and face_down == lab.face_down, "Sequence cards are conserved")
     for disease in s.diseases:
         require(
-            disease.one == 0 or not has(lab.absent, disease.colour),
+            disease.infected == 0 or not has(lab.absent, disease.colour),
             "a colour on the board has appeared",
         )
 

@@ -107,8 +107,8 @@ class Playout:
             return
         self._check_markers(s, pieces.check_pawns(s))
         pieces.check_teams(s)
-        if s.terrorist is not None:
-            pieces.check_terrorist(s, s.terrorist)
+        if s.bioterrorist is not None:
+            pieces.check_bioterrorist(s, s.bioterrorist)
         if _asked(s) == kinds.ACTION:
             pieces.check_action_prompt(s)
 
@@ -143,7 +143,7 @@ class Playout:
 
     def _check_markers(self, s: State, roles_in_play: i64) -> None:
         stations = count(s.stations) + count(s.factories())
-        least: i64 = 0 if s.terrorist is not None else self._stations
+        least: i64 = 0 if s.bioterrorist is not None else self._stations
         require(least <= stations <= 6, "stations are conserved, up to 6")
         self._stations = stations
         self._had_colonel = self._had_colonel or has(roles_in_play, roles.COLONEL)

@@ -10,7 +10,7 @@ from pandemic_env.board.data.world import CITY_NAMES, COLOUR_NAMES, NOWHERE, PUR
 from pandemic_env.board.positions import schema
 from pandemic_env.board.positions.names import disease_named
 from pandemic_env.board.rules import purposes
-from pandemic_env.board.rules.in_the_lab import bench
+from pandemic_env.board.rules.in_the_lab import lab_board
 from pandemic_env.board.rules.lab_pieces import Lab, Line, Team
 from pandemic_env.board.rules.pieces import ACTIVE
 from pandemic_env.board.rules.questions import cure_cities
@@ -57,14 +57,14 @@ def read_lab(s: State, lab: Lab, given: schema.Lab) -> None:
     lab.face_down = named_set((SEQUENCE_NAMES[card] for card in lab.deck), SEQUENCE_NAMES)
     lab.discards = named_set(given.sequence_discard, SEQUENCE_NAMES)
     for colour in given.never_appeared:
-        require(not disease_named(s, colour).one, f"{colour} has appeared: it is on the board")
+        require(not disease_named(s, colour).infected, f"{colour} has appeared: it is on the board")
     lab.absent = named_set(given.never_appeared, COLOUR_NAMES)
     lab.spare_purple = s.variant.superbug if given.spare_purple is None else given.spare_purple
     if lab.spare_purple:
         require(s.variant.superbug, "spare_purple needs the superbug challenge")
         s.diseases[PURPLE].supply -= 1
     if given.lines is None:
-        lab.lines[0].sequence = bench.draw_sequence(s, lab)
+        lab.lines[0].sequence = lab_board.draw_sequence(s, lab)
     for line, given_line in zip(lab.lines, given.lines or (), strict=False):
         if given_line:
             _read_line(s, line, given_line)
@@ -90,7 +90,7 @@ def _read_line(s: State, line: Line, given: schema.Line) -> None:
     cubes, spots = _from_supply(s, given.cubes), sequence.spots(line.colour)
     if given.open_spots is None:
         line.open = spots
-        fits = bench.fill_matching_spots(line, cubes) == 0
+        fits = lab_board.fill_matching_spots(line, cubes) == 0
     else:
         line.cubes, line.open = cubes, _tally(given.open_spots)
         fits = all(n <= cube_counts(spots).get(colour, 0) for colour, n in given.open_spots.items())

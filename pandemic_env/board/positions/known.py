@@ -19,9 +19,9 @@ def write_known_position(known: State, viewer: int) -> dict[str, Any]:
         if holder.pop("infection_layers", None) is not None and has(seat.audience, viewer):
             memory = memory_of_seat(known, seat)
             holder["infection_layers"] = write_layers(known, memory, name_cards=True)
-    if known.terrorist is not None:
+    if known.bioterrorist is not None:
         his = position["bioterrorist"]
-        his["hand"] = _with_unknown(his["hand"], known.terrorist.hand_size)
+        his["hand"] = _with_unknown(his["hand"], known.bioterrorist.hand_size)
     if known.lab is not None:
         position["lab"]["sequence_deck"] = _with_unknown([], count(known.lab.face_down))
 

@@ -14,7 +14,7 @@ from pandemic_env.formats.positions import require
 def read_layers(s: State, layers: list[Layer]) -> Memory:
     """The places that no layer covers, his hand's included, form one last layer."""
     deck = list(reversed(s.infection_deck))
-    hand: int = 0 if s.terrorist is None else s.terrorist.cards
+    hand: int = 0 if s.bioterrorist is None else s.bioterrorist.cards
     places: list[int] = []
     held: list[int] = []
     for layer in layers:

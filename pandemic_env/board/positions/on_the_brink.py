@@ -8,7 +8,7 @@ from pandemic_env.board.positions.names import disease_named, space_named, space
 from pandemic_env.board.positions.schema import Bioterrorist, Position, VirulentStrain
 from pandemic_env.board.rules import purposes, trail
 from pandemic_env.board.rules.on_the_brink.bioterrorist import begin_turn, is_playing
-from pandemic_env.board.rules.pieces import Terrorist
+from pandemic_env.board.rules.pieces import BioterroristSeat
 from pandemic_env.board.rules.questions import occupied
 from pandemic_env.board.rules.state import BIOTERRORIST_TURN, State
 from pandemic_env.core import tally
@@ -55,62 +55,62 @@ def write_strain(s: State) -> dict[str, Any]:
     }
 
 
-def read_terrorist(s: State, terrorist: Terrorist, position: Position) -> None:
+def read_bioterrorist(s: State, bioterrorist: BioterroristSeat, position: Position) -> None:
     """Left out, he hides in a random city with no cards, and could be wherever no pawn is."""
     given = position.bioterrorist or Bioterrorist()
-    terrorist.cards = named_set(given.hand, CITY_NAMES)
-    terrorist.hand_size = len(given.hand)
+    bioterrorist.cards = named_set(given.hand, CITY_NAMES)
+    bioterrorist.hand_size = len(given.hand)
     playing = is_playing(s)
-    terrorist.captured = given.captured and playing
+    bioterrorist.captured = given.captured and playing
     require(not (given.captured and given.city), "a captured Bio-Terrorist is in no city")
     if playing and not given.captured:
-        _place(s, terrorist, given)
+        _place(s, bioterrorist, given)
     if position.phase == "bioterrorist":
         require(playing, "the Bio-Terrorist has no turn once purple is eradicated")
-        _resume_turn(s, terrorist, given)
+        _resume_turn(s, bioterrorist, given)
     else:
         moved = given.actions or given.drives or given.trail
         require(not moved, "actions, drives and trail belong to the phase 'bioterrorist'")
 
 
-def _place(s: State, terrorist: Terrorist, given: Bioterrorist) -> None:
+def _place(s: State, bioterrorist: BioterroristSeat, given: Bioterrorist) -> None:
     suspects = s.variant.map.spaces if given.suspects is None else spaces_named(s, given.suspects)
     if given.city is None:
         require(suspects & ~occupied(s), "the Bio-Terrorist's suspects leave him nowhere to hide")
-        terrorist.city = s.chance.shuffle_set(purposes.HIDING_PLACE, suspects & ~occupied(s))[-1]
+        bioterrorist.city = s.chance.shuffle_set(purposes.HIDING_PLACE, suspects & ~occupied(s))[-1]
     else:
-        terrorist.city = space_named(s, given.city)
-    require(has(suspects, terrorist.city), "the Bio-Terrorist's suspects leave out his city")
-    terrorist.suspects = suspects
-    trail.look_around(s, terrorist)
+        bioterrorist.city = space_named(s, given.city)
+    require(has(suspects, bioterrorist.city), "the Bio-Terrorist's suspects leave out his city")
+    bioterrorist.suspects = suspects
+    trail.look_around(s, bioterrorist)
 
 
-def _resume_turn(s: State, terrorist: Terrorist, given: Bioterrorist) -> None:
+def _resume_turn(s: State, bioterrorist: BioterroristSeat, given: Bioterrorist) -> None:
     drives_possible = trail.MOVES_PER_TURN - given.actions
     require(given.drives <= drives_possible, "the Bio-Terrorist has made over 3 moves")
     require(not (given.captured and given.drives), "a captured Bio-Terrorist hasn't driven")
-    terrorist.actions, terrorist.drives = given.actions, given.drives
+    bioterrorist.actions, bioterrorist.drives = given.actions, given.drives
     begin_turn(s)
     if given.trail is None:
         return
     steps = [spaces_named(s, cities) for cities in given.trail]
     require(len(steps) == drives_possible + 1, f"trail needs {drives_possible + 1} lists of cities")
-    terrorist.trail = tuple(steps)
-    trail.acted_in(s, terrorist, s.variant.map.spaces)
-    fits = given.captured or has(terrorist.trail[given.drives], terrorist.city)
+    bioterrorist.trail = tuple(steps)
+    trail.acted_in(s, bioterrorist, s.variant.map.spaces)
+    fits = given.captured or has(bioterrorist.trail[given.drives], bioterrorist.city)
     require(fits, "the Bio-Terrorist's trail leaves out his city")
 
 
-def write_terrorist(s: State, terrorist: Terrorist) -> dict[str, Any]:
+def write_bioterrorist(s: State, bioterrorist: BioterroristSeat) -> dict[str, Any]:
     his_turn = s.phase == BIOTERRORIST_TURN
     return {
-        "city": None if terrorist.city == NOWHERE else SPACE_NAMES[terrorist.city],
-        "hand": names_in(terrorist.cards, CITY_NAMES),
-        "captured": terrorist.captured,
-        "suspects": names_in(terrorist.suspects, SPACE_NAMES),
+        "city": None if bioterrorist.city == NOWHERE else SPACE_NAMES[bioterrorist.city],
+        "hand": names_in(bioterrorist.cards, CITY_NAMES),
+        "captured": bioterrorist.captured,
+        "suspects": names_in(bioterrorist.suspects, SPACE_NAMES),
         **unless_empty(
-            actions=terrorist.actions,
-            drives=terrorist.drives,
-            trail=[names_in(cities, SPACE_NAMES) for cities in terrorist.trail if his_turn],
+            actions=bioterrorist.actions,
+            drives=bioterrorist.drives,
+            trail=[names_in(cities, SPACE_NAMES) for cities in bioterrorist.trail if his_turn],
         ),
     }

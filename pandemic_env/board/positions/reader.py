@@ -139,7 +139,9 @@ def _check_diseases(s: State) -> None:
     for disease, colour in zip(s.diseases, COLOUR_NAMES, strict=False):
         require(disease.supply >= 0, f"it needs {-disease.supply} more {colour} cubes than exist")
         gone = disease.status == ERADICATED
-        require(not (gone and disease.one), f"{colour} is eradicated but has cubes on the board")
+        require(
+            not (gone and disease.infected), f"{colour} is eradicated but has cubes on the board"
+        )
     for seat in s.seats:
         apply_medic(s, seat)
     require(not has_won(s), "the players have already won")
@@ -220,8 +222,8 @@ def _turn(s: State, position: Position) -> None:
             s.actions_left = position.actions_left
     else:
         s.turns, s.active = 1, position.turn
-    if s.terrorist is not None:
-        on_the_brink.read_terrorist(s, s.terrorist, position)
+    if s.bioterrorist is not None:
+        on_the_brink.read_bioterrorist(s, s.bioterrorist, position)
     s.used = named_set(position.used, ONCE_A_TURN_NAMES)
     s.declined = named_set(position.declined, DECLINED_NAMES)
     s.waiting = named_set(position.waiting, DECLINED_NAMES)
@@ -280,7 +282,7 @@ def _secrets(s: State, seat: Seat, player: Player) -> None:
         seat.peeked, seat.memory = peeked, memory
     elif memory is not None:
         fault = f"{agent} has a memory of its own, but here all seats share theirs"
-        require(s.terrorist is not None, fault)
+        require(s.bioterrorist is not None, fault)
         # The Bio-Terrorist hears what the players remember, so it joins what everyone knows.
         places = [
             ours & theirs for ours, theirs in zip(s.memory.places, memory.places, strict=True)

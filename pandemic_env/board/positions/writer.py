@@ -24,7 +24,7 @@ from pandemic_env.board.data.world import (
 from pandemic_env.board.positions.bonus_cards import bonus_names
 from pandemic_env.board.positions.in_the_lab import write_lab, write_team
 from pandemic_env.board.positions.layers import write_layers
-from pandemic_env.board.positions.on_the_brink import write_strain, write_terrorist
+from pandemic_env.board.positions.on_the_brink import write_bioterrorist, write_strain
 from pandemic_env.board.positions.schema import REQUEST_NAMES
 from pandemic_env.board.positions.state_of_emergency import write_state_of_emergency
 from pandemic_env.board.rules import kinds
@@ -51,7 +51,7 @@ def write_position(s: State) -> dict[str, Any]:
         **_player_cards(s),
         **_infection_cards(s),
         **({"virulent_strain": write_strain(s)} if s.variant.virulent_strain else {}),
-        **({"bioterrorist": write_terrorist(s, s.terrorist)} if s.terrorist else {}),
+        **({"bioterrorist": write_bioterrorist(s, s.bioterrorist)} if s.bioterrorist else {}),
         **({"lab": write_lab(s, s.lab)} if s.lab else {}),
         **({"cdc": _cdc(s, s.seats[-1])} if s.variant.solo else {}),
         **unless_empty(

@@ -114,7 +114,7 @@ def _break_out(s: State, disease: Disease, origin: i64, protected: i64, spared: 
 
 def _count_outbreak(s: State, disease: Disease, space: i64) -> None:
     s.note("{colour} breaks out in {space}", space=space, colour=disease.colour)
-    if disease.colour == PURPLE and s.terrorist is not None:
+    if disease.colour == PURPLE and s.bioterrorist is not None:
         s.note("{space} flares out", space=space)
         disease.set_cubes(space, 1)
     spaces: i64 = 2 if s.afflicts(strains.SLIPPERY_SLOPE, disease.colour) else 1
@@ -128,7 +128,7 @@ def _count_outbreak(s: State, disease: Disease, space: i64) -> None:
 
 def remove_cubes(s: State, disease: Disease, space: i64, at_most: i64) -> None:
     disease.set_cubes(space, max(0, disease.cubes(space) - at_most))
-    if disease.one == 0:
+    if disease.infected == 0:
         check_eradication(s, disease)
         if disease.colour == PURPLE and s.is_won():
             awards.for_last_purple_cube(s)
@@ -136,14 +136,14 @@ def remove_cubes(s: State, disease: Disease, space: i64, at_most: i64) -> None:
 
 def check_eradication(s: State, disease: Disease) -> None:
     """See what follows from a cure, or from a disease's last cube leaving the board."""
-    if disease.status == CURED and disease.one == 0:
+    if disease.status == CURED and disease.infected == 0:
         disease.status = ERADICATED
         s.note("{colour} is eradicated", colour=disease.colour)
         awards.for_eradication(s, disease.colour)
-        if disease.colour == PURPLE and s.terrorist is not None:
+        if disease.colour == PURPLE and s.bioterrorist is not None:
             s.note("the Bio-Terrorist is out of the game")
-            s.terrorist.leave_board()
-            s.terrorist.captured = False
+            s.bioterrorist.leave_board()
+            s.bioterrorist.captured = False
     if has_won(s):
         s.end(WON)
 
@@ -153,7 +153,7 @@ def apply_medic(s: State, seat: Seat) -> None:
     if seat.role != roles.MEDIC:
         return
     for disease in s.diseases:
-        if disease.status != ACTIVE and has(disease.one, seat.city):
+        if disease.status != ACTIVE and has(disease.infected, seat.city):
             if disease.colour == PURPLE and s.vaccines is not None:
                 if seat.doses == 0:
                     return
@@ -167,7 +167,7 @@ def apply_containment_specialist(s: State, seat: Seat) -> None:
     if seat.role != roles.CONTAINMENT_SPECIALIST:
         return
     for disease in s.diseases:
-        if has(disease.two, seat.city):
+        if has(disease.two_or_more, seat.city):
             s.note("{colour} is contained in {space}", space=seat.city, colour=disease.colour)
             remove_cubes(s, disease, seat.city, 1)
 
@@ -175,7 +175,7 @@ def apply_containment_specialist(s: State, seat: Seat) -> None:
 def colours_in(s: State, space: i64) -> i64:
     colours: i64 = 0
     for disease in s.diseases:
-        colours |= (disease.one >> space & 1) << disease.colour
+        colours |= (disease.infected >> space & 1) << disease.colour
     return colours
 
 

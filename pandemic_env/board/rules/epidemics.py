@@ -12,7 +12,7 @@ from pandemic_env.core.frames import NONE, Frame
 
 
 def spread_purple(s: State, space: i64) -> None:
-    if has(s.diseases[PURPLE].one, space):
+    if has(s.diseases[PURPLE].infected, space):
         place_cubes(s, s.diseases[PURPLE], space, 1)
 
 

@@ -10,7 +10,7 @@ from pandemic_env.board.data.events import FORECAST
 from pandemic_env.board.data.world import ALL_CITIES, CITIES, PURPLE
 from pandemic_env.board.rules import purposes
 from pandemic_env.board.rules.kinds import EVENT_KIND
-from pandemic_env.board.rules.pieces import ERADICATED, Memory, Seat, Terrorist
+from pandemic_env.board.rules.pieces import ERADICATED, BioterroristSeat, Memory, Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, count, has
 from pandemic_env.core.frames import NONE
@@ -47,13 +47,13 @@ def draw_bottom(s: State) -> i64:
     return NONE
 
 
-def draw_in_secret(s: State, terrorist: Terrorist) -> i64:
+def draw_in_secret(s: State, bioterrorist: BioterroristSeat) -> i64:
     """Move the top card to the Bio-Terrorist's hand, along with what each seat knows of it."""
     _restock(s)
     s.infection_top -= 1
     card: i64 = s.infection_deck[s.infection_top]
-    terrorist.cards |= bit(card)
-    terrorist.hand_size += 1
+    bioterrorist.cards |= bit(card)
+    bioterrorist.hand_size += 1
     s.memory = _with_held(s.memory, s.infection_top)
     for seat in s.seats:
         if seat.memory is not None:
@@ -65,10 +65,10 @@ def _with_held(memory: Memory, place: i64) -> Memory:
     return Memory(memory.places, append(memory.held[:], memory.places[place]))
 
 
-def discard_from_hand(s: State, terrorist: Terrorist, card: i64) -> None:
-    s.note("{seat} discards {space}", seat=terrorist.index, space=card)
-    terrorist.cards &= ~bit(card)
-    terrorist.hand_size -= 1
+def discard_from_hand(s: State, bioterrorist: BioterroristSeat, card: i64) -> None:
+    s.note("{seat} discards {space}", seat=bioterrorist.index, space=card)
+    bioterrorist.cards &= ~bit(card)
+    bioterrorist.hand_size -= 1
     s.memory = _without_held(s, s.memory, card)
     for seat in s.seats:
         if seat.memory is not None:
@@ -179,7 +179,9 @@ def memory_of_viewer(s: State, viewer: i64) -> Memory:
 
 def may_be_in_deck(s: State) -> i64:
     """The face-down cards, less those that this state knows the Bio-Terrorist to hold."""
-    return s.infection_unseen if s.terrorist is None else s.infection_unseen & ~s.terrorist.cards
+    return (
+        s.infection_unseen if s.bioterrorist is None else s.infection_unseen & ~s.bioterrorist.cards
+    )
 
 
 def peek(s: State, looker: Seat, cards: i64) -> None:

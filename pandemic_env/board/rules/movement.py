@@ -21,8 +21,8 @@ from pandemic_env.core.offers import Offers
 
 def move_pawn(s: State, pawn: Seat, space: i64) -> None:
     pawn.city = space
-    if s.terrorist is not None:
-        look_around(s, s.terrorist)
+    if s.bioterrorist is not None:
+        look_around(s, s.bioterrorist)
     if pawn.role == roles.COLONEL and has(s.quarantined & ~s.doubly_quarantined, space):
         s.note("the Colonel renews the quarantine in {space}", space=space)
         s.doubly_quarantined |= bit(space)

@@ -107,26 +107,30 @@ class Disease:
         self.colour = colour
         self.supply = supply
         self.status: i64 = ACTIVE
-        self.one: i64 = 0
-        self.two: i64 = 0
-        self.three: i64 = 0
+        self.infected: i64 = 0
+        self.two_or_more: i64 = 0
+        self.full: i64 = 0
         self.samples: i64 = 0  # cubes on the Field Operative's role card
         self.treated: i64 = 0  # where it was treated this turn, in a Virulent Strain game
 
     def load_public(self, other: "Disease") -> None:
         self.supply = other.supply
         self.status = other.status
-        self.one = other.one
-        self.two = other.two
-        self.three = other.three
+        self.infected = other.infected
+        self.two_or_more = other.two_or_more
+        self.full = other.full
         self.samples = other.samples
         self.treated = other.treated
 
     def cubes(self, space: i64) -> i64:
-        return (self.one >> space & 1) + (self.two >> space & 1) + (self.three >> space & 1)
+        return (
+            (self.infected >> space & 1)
+            + (self.two_or_more >> space & 1)
+            + (self.full >> space & 1)
+        )
 
     def on_board(self) -> i64:
-        return count(self.one) + count(self.two) + count(self.three)
+        return count(self.infected) + count(self.two_or_more) + count(self.full)
 
     def return_samples(self, cubes: i64) -> None:
         self.samples -= cubes
@@ -136,14 +140,14 @@ class Disease:
         """Move cubes between the supply and a space. Rules go through the gates in `cubes`."""
         self.supply -= cubes - self.cubes(space)
         here: i64 = 1 << space
-        self.one = self.one | here if cubes >= 1 else self.one & ~here
-        self.two = self.two | here if cubes >= 2 else self.two & ~here
-        self.three = self.three | here if cubes >= 3 else self.three & ~here
+        self.infected = self.infected | here if cubes >= 1 else self.infected & ~here
+        self.two_or_more = self.two_or_more | here if cubes >= 2 else self.two_or_more & ~here
+        self.full = self.full | here if cubes >= 3 else self.full & ~here
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Terrorist:
+class BioterroristSeat:
     """The Bio-Terrorist. His seat comes after the players', and his cards are Infection cards."""
 
     def __init__(self, index: i64) -> None:
@@ -158,7 +162,7 @@ class Terrorist:
         self.suspects: i64 = 0  # the cities where he could be, by public evidence
         self.trail: tuple[int, ...] = ()  # in his turn: the same after at most 0, 1, ... drives
 
-    def load_public(self, other: "Terrorist") -> None:
+    def load_public(self, other: "BioterroristSeat") -> None:
         self.city = other.city if other.spotted else NOWHERE
         self.cards = 0
         self.drives = 0
@@ -169,7 +173,7 @@ class Terrorist:
         self.suspects = other.suspects
         self.trail = other.trail
 
-    def load_secrets(self, other: "Terrorist") -> None:
+    def load_secrets(self, other: "BioterroristSeat") -> None:
         self.city = other.city
         self.cards = other.cards
         self.drives = other.drives

@@ -83,7 +83,7 @@ def _travel_ban_lapses(s: State) -> bool:
 def cubes_infected(s: State, disease: Disease, city: i64) -> i64:
     """The cubes that a card or the die brings in the Infect step."""
     chronic = s.afflicts(strains.CHRONIC_EFFECT, disease.colour)
-    return 2 if chronic and not has(disease.one, city) else 1
+    return 2 if chronic and not has(disease.infected, city) else 1
 
 
 def protected_spaces(s: State, disease: Disease) -> i64:
@@ -109,7 +109,7 @@ def closed_spaces(s: State) -> i64:
     """The spaces that Government Interference lets no pawn leave."""
     if not has(s.strain_cards, strains.GOVERNMENT_INTERFERENCE):
         return 0
-    return s.diseases[s.strain].one & ~s.diseases[s.strain].treated & ~s.quarantined
+    return s.diseases[s.strain].infected & ~s.diseases[s.strain].treated & ~s.quarantined
 
 
 def released(s: State) -> bool:
@@ -238,7 +238,7 @@ def infected_cards_missing(s: State, colour: i64, cards: i64) -> i64:
     needed: i64 = 0 if s.variant.lab else 2 if s.variant.major_purple else 1
     if s.afflicts(strains.COMPLEX_MOLECULAR_STRUCTURE, PURPLE):
         needed += 1
-    return max(0, needed - count(cards & s.diseases[PURPLE].one))
+    return max(0, needed - count(cards & s.diseases[PURPLE].infected))
 
 
 def has_won(s: State, excused: i64 = 0) -> bool:
@@ -251,7 +251,7 @@ def has_won(s: State, excused: i64 = 0) -> bool:
         if disease.status == ERADICATED:
             eradicated |= bit(disease.colour)
     standard = bit(STANDARD_COLOURS) - 1
-    no_purple = s.variant.colours == STANDARD_COLOURS or s.diseases[PURPLE].one == 0
+    no_purple = s.variant.colours == STANDARD_COLOURS or s.diseases[PURPLE].infected == 0
     if s.variant.superbug and not has(eradicated, PURPLE):
         return False
     if cured & standard == standard and (no_purple or has(cured, PURPLE)):

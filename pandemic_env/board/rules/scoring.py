@@ -27,7 +27,9 @@ _PURPLE_CUBE: Final = 30  # for the Bio-Terrorist
 
 def side_won(s: State, side: i64) -> bool:
     if side == BIOTERRORIST:
-        return s.ending == LOST_TO_PURPLE_CUBES or (not s.is_won() and s.diseases[PURPLE].one != 0)
+        return s.ending == LOST_TO_PURPLE_CUBES or (
+            not s.is_won() and s.diseases[PURPLE].infected != 0
+        )
     return s.is_won() and all(prestige(s, team) <= score(s, side) for team in s.teams)
 
 
@@ -54,7 +56,7 @@ def progress(s: State, side: i64) -> i64:
         total += _CUBE * disease.on_board()
         if disease.status != ACTIVE:
             total += _CURE + (_ERADICATION if disease.status == ERADICATED else 0)
-        elif s.seats[0].audience == EVERYONE and s.terrorist is None:
+        elif s.seats[0].audience == EVERYONE and s.bioterrorist is None:
             total += _best_hand(s, disease.colour)
     if side >= FIRST_TEAM:
         total += _AWARD * count(s.teams[side - FIRST_TEAM].awards)

@@ -9,7 +9,7 @@ from pandemic_env.board.data.cards import PLAYER_CARD_NAMES
 from pandemic_env.board.data.world import COLOUR_NAMES, OFF_BOARD, SPACE_NAMES
 from pandemic_env.board.rules.emergency_pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.rules.lab_pieces import Lab, Team
-from pandemic_env.board.rules.pieces import BLANK_MEMORY, Disease, Seat, Terrorist
+from pandemic_env.board.rules.pieces import BLANK_MEMORY, BioterroristSeat, Disease, Seat
 from pandemic_env.board.rules.variant import Variant
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.frames import NOBODY, NONE
@@ -75,7 +75,7 @@ class State(BaseState):
         self.diseases: Final = [
             Disease(colour, variant.cubes[colour]) for colour in range(variant.colours)
         ]
-        self.terrorist = Terrorist(variant.players) if variant.bioterrorist else None
+        self.bioterrorist = BioterroristSeat(variant.players) if variant.bioterrorist else None
         self.lab = Lab() if variant.lab else None
         self.emergency_deck = EmergencyDeck() if variant.emergency_events else None
         self.vaccines = Vaccines() if variant.superbug else None
@@ -142,8 +142,8 @@ class State(BaseState):
             self.seats[index].load_public(other.seats[index])
         for colour in range(self.variant.colours):
             self.diseases[colour].load_public(other.diseases[colour])
-        if self.terrorist is not None and other.terrorist is not None:
-            self.terrorist.load_public(other.terrorist)
+        if self.bioterrorist is not None and other.bioterrorist is not None:
+            self.bioterrorist.load_public(other.bioterrorist)
         if self.lab is not None and other.lab is not None:
             self.lab.load_public(other.lab)
         if self.variant.bonus_cards:
@@ -211,8 +211,8 @@ class State(BaseState):
         self.load_public(other)
         for index in range(self.variant.players):
             self.seats[index].load_secrets(other.seats[index])
-        if self.terrorist is not None and other.terrorist is not None:
-            self.terrorist.load_secrets(other.terrorist)
+        if self.bioterrorist is not None and other.bioterrorist is not None:
+            self.bioterrorist.load_secrets(other.bioterrorist)
         if self.lab is not None and other.lab is not None:
             self.lab.deck = other.lab.deck
         for team in self.teams:

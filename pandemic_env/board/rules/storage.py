@@ -4,7 +4,7 @@ from typing import Any, Final, final
 
 from pandemic_env.board.rules.emergency_pieces import EmergencyDeck, Vaccines
 from pandemic_env.board.rules.lab_pieces import Lab, Line, Team
-from pandemic_env.board.rules.pieces import Disease, Memory, Seat, Terrorist, memory_of
+from pandemic_env.board.rules.pieces import BioterroristSeat, Disease, Memory, Seat, memory_of
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.storage import Storage
 
@@ -21,5 +21,5 @@ class BoardStorage(Storage):
 
 
 STORAGE: Final = BoardStorage(
-    (State, Seat, Disease, Terrorist, Lab, Line, Team, EmergencyDeck, Vaccines)
+    (State, Seat, Disease, BioterroristSeat, Lab, Line, Team, EmergencyDeck, Vaccines)
 )

@@ -21,7 +21,7 @@ def treatable(s: State, space: i64, actions: i64) -> i64:
 
 
 def may_vaccinate(s: State, seat: Seat, space: i64) -> bool:
-    return seat.doses > 0 and has(s.diseases[PURPLE].one, space)
+    return seat.doses > 0 and has(s.diseases[PURPLE].infected, space)
 
 
 def treatable_or_vaccinable(s: State, seat: Seat, space: i64) -> i64:

@@ -50,7 +50,9 @@ def _relative(s: State, viewer: i64, seat: i64) -> i64:
 
 def _board(s: State, out: Writer) -> None:
     for disease in s.diseases:
-        out.put_levels(t.CUBES + disease.colour * SPACES, disease.one, disease.two, disease.three)
+        out.put_levels(
+            t.CUBES + disease.colour * SPACES, disease.infected, disease.two_or_more, disease.full
+        )
         out.put(t.SUPPLY + disease.colour, disease.supply)
         out.put(t.SAMPLES + disease.colour, disease.samples)
         out.put(t.CURED + disease.colour, int(disease.status != ACTIVE))

@@ -9,7 +9,7 @@ from pandemic_env.board.data.lab import DISHES, LINES
 from pandemic_env.board.data.world import COLOURS, NOWHERE, SPACES
 from pandemic_env.board.rules.infection_deck import memory_of_viewer
 from pandemic_env.board.rules.lab_pieces import Lab, Line
-from pandemic_env.board.rules.pieces import Terrorist
+from pandemic_env.board.rules.pieces import BioterroristSeat
 from pandemic_env.board.rules.questions import closed_spaces
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.views import tensors as t
@@ -21,8 +21,8 @@ from pandemic_env.core.writer import Writer
 def encode_expansions(s: State, viewer: i64, out: Writer) -> None:
     if s.variant.virulent_strain:
         _strain(s, out)
-    if s.terrorist is not None:
-        _terrorist(s, s.terrorist, viewer, out)
+    if s.bioterrorist is not None:
+        _bioterrorist(s, s.bioterrorist, viewer, out)
     if s.lab is not None:
         _lab(s, s.lab, out)
     if s.variant.teams:
@@ -44,25 +44,25 @@ def _strain(s: State, out: Writer) -> None:
     out.put_set(t.CLOSED, closed_spaces(s))
 
 
-def _terrorist(s: State, terrorist: Terrorist, viewer: i64, out: Writer) -> None:
-    out.put(t.IS_TERRORIST, int(viewer == terrorist.index))
-    out.put(t.CAPTURED, int(terrorist.captured))
-    out.put(t.SPOTTED, int(terrorist.spotted))
-    out.put(t.TERRORIST_CARDS, terrorist.hand_size)
-    out.put(t.TERRORIST_ACTIONS, terrorist.actions)
-    out.put(t.TERRORIST_DRIVES, terrorist.drives)
-    if terrorist.city != NOWHERE:
-        out.put(t.TERRORIST_CITY + terrorist.city)
-    out.put_set(t.SUSPECTS, terrorist.suspects)
-    certain = terrorist.cards
+def _bioterrorist(s: State, bioterrorist: BioterroristSeat, viewer: i64, out: Writer) -> None:
+    out.put(t.IS_BIOTERRORIST, int(viewer == bioterrorist.index))
+    out.put(t.CAPTURED, int(bioterrorist.captured))
+    out.put(t.SPOTTED, int(bioterrorist.spotted))
+    out.put(t.BIOTERRORIST_CARDS, bioterrorist.hand_size)
+    out.put(t.BIOTERRORIST_ACTIONS, bioterrorist.actions)
+    out.put(t.BIOTERRORIST_DRIVES, bioterrorist.drives)
+    if bioterrorist.city != NOWHERE:
+        out.put(t.BIOTERRORIST_CITY + bioterrorist.city)
+    out.put_set(t.SUSPECTS, bioterrorist.suspects)
+    certain = bioterrorist.cards
     if certain == 0:
         held = memory_of_viewer(s, viewer).held
         for index in range(i64(len(held))):
             cards = held[index] & s.infection_unseen
-            out.put_set(t.TERRORIST_HAND, cards)
+            out.put_set(t.BIOTERRORIST_HAND, cards)
             if count(cards) == _places_within(s, held, cards):
                 certain |= cards
-    out.put_set(t.TERRORIST_HAND, certain, 2)
+    out.put_set(t.BIOTERRORIST_HAND, certain, 2)
 
 
 def _places_within(s: State, held: vec[i64], cards: i64) -> i64:

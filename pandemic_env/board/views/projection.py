@@ -20,8 +20,12 @@ def project(s: State, viewer: i64, known: State) -> None:
         if has(seat.audience, viewer):
             known.seats[seat.index].load_secrets(seat)
             in_sight |= marks(seat, holdings(seat))
-    if s.terrorist is not None and known.terrorist is not None and viewer == s.terrorist.index:
-        known.terrorist.load_secrets(s.terrorist)
+    if (
+        s.bioterrorist is not None
+        and known.bioterrorist is not None
+        and viewer == s.bioterrorist.index
+    ):
+        known.bioterrorist.load_secrets(s.bioterrorist)
     if s.variant.teams:
         known.teams[viewer // 2].load_secrets(s.teams[viewer // 2])
     if has(s.planners, viewer):

@@ -11,7 +11,7 @@ from pandemic_env.board.rules.flow.machine import MACHINE
 from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer, with_sight
 from pandemic_env.board.rules.kinds import ACTION, KINDS, PRODUCE_DOSES
 from pandemic_env.board.rules.lab_pieces import Team
-from pandemic_env.board.rules.pieces import Terrorist
+from pandemic_env.board.rules.pieces import BioterroristSeat
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.superbug import vaccines_of
 from pandemic_env.board.rules.storage import STORAGE
@@ -78,8 +78,8 @@ def deal_secrets(known: State, viewer: i64, random: Stream) -> State:
         s.lab.deck = bytes(_shuffled(s.lab.face_down, random))
     if s.variant.teams:
         _deal_rivals(s, s.teams[viewer // 2], random)
-    if s.terrorist is not None and viewer != s.terrorist.index:
-        _hide(s.terrorist, random)
+    if s.bioterrorist is not None and viewer != s.bioterrorist.index:
+        _hide(s.bioterrorist, random)
     while not _deal_infection_cards(s, viewer, random):
         pass
     for seat in s.seats:
@@ -88,12 +88,14 @@ def deal_secrets(known: State, viewer: i64, random: Stream) -> State:
     return s
 
 
-def _hide(terrorist: Terrorist, random: Stream) -> None:
+def _hide(bioterrorist: BioterroristSeat, random: Stream) -> None:
     """Put him in any city that fits the evidence, by the fewest drives if it is his turn."""
-    if terrorist.city == NOWHERE and terrorist.suspects:
-        terrorist.city = nth(terrorist.suspects, random.below(count(terrorist.suspects)))
-    if terrorist.city != NOWHERE:
-        terrorist.drives = len([step for step in terrorist.trail if not has(step, terrorist.city)])
+    if bioterrorist.city == NOWHERE and bioterrorist.suspects:
+        bioterrorist.city = nth(bioterrorist.suspects, random.below(count(bioterrorist.suspects)))
+    if bioterrorist.city != NOWHERE:
+        bioterrorist.drives = len(
+            [step for step in bioterrorist.trail if not has(step, bioterrorist.city)]
+        )
 
 
 def _shuffled(items: i64, random: Stream) -> bytearray:
@@ -125,7 +127,7 @@ def _deal_infection_cards(s: State, viewer: i64, random: Stream) -> bool:
     """
     memory = memory_of_viewer(s, viewer)
     places = memory.places
-    hidden_hand = s.terrorist is not None and viewer != s.terrorist.index
+    hidden_hand = s.bioterrorist is not None and viewer != s.bioterrorist.index
     if hidden_hand:
         places = extend(places[:], memory.held)
     deck = bytearray(len(places))
@@ -142,8 +144,8 @@ def _deal_infection_cards(s: State, viewer: i64, random: Stream) -> bool:
                 free &= ~bit(deck[place])
                 empty &= ~bit(place)
     s.infection_deck = bytes(deck[: s.infection_top])
-    if hidden_hand and s.terrorist is not None:
-        s.terrorist.cards = set_of(list(deck[s.infection_top :]))
+    if hidden_hand and s.bioterrorist is not None:
+        s.bioterrorist.cards = set_of(list(deck[s.infection_top :]))
     return True
 
 

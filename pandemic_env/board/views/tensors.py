@@ -47,11 +47,11 @@ PICKED_CARDS: Final = TENSORS.space("picked_cards", 1, 1, "The cards picked so f
 CLOSED: Final = TENSORS.space(
     "closed", 1, 1, "Spaces that Government Interference lets no pawn leave"
 )
-TERRORIST_CITY: Final = TENSORS.space(
+BIOTERRORIST_CITY: Final = TENSORS.space(
     "bioterrorist_city", 1, 1, "His city, if spotted or in his own view"
 )
 SUSPECTS: Final = TENSORS.space("suspects", 1, 1, "Where he could be, by public evidence")
-TERRORIST_HAND: Final = TENSORS.space(
+BIOTERRORIST_HAND: Final = TENSORS.space(
     "bioterrorist_hand", 1, 2, "1 if he may hold the card, 2 if he does"
 )
 LAB_CARDS: Final = TENSORS.space("lab_cards", 1, 2, "The research line that a City card lies on")
@@ -128,16 +128,16 @@ STRAIN_DRAWN: Final = TENSORS.row(
     "strain_drawn", 1, 1, "Whether this Infect step drew a strain city"
 )
 MUTATION_EVENTS: Final = TENSORS.row("mutation_events", 3, 1, "Mutation Events in the Player deck")
-IS_TERRORIST: Final = TENSORS.row(
+IS_BIOTERRORIST: Final = TENSORS.row(
     "is_bioterrorist", 1, 1, "Whether the viewer is the Bio-Terrorist"
 )
 CAPTURED: Final = TENSORS.row("captured", 1, 1, "Whether he is captured")
 SPOTTED: Final = TENSORS.row("spotted", 1, 1, "Whether he shares a city with a pawn")
-TERRORIST_CARDS: Final = TENSORS.row("bioterrorist_cards", 1, 8, "Cards in his hand")
-TERRORIST_ACTIONS: Final = TENSORS.row(
+BIOTERRORIST_CARDS: Final = TENSORS.row("bioterrorist_cards", 1, 8, "Cards in his hand")
+BIOTERRORIST_ACTIONS: Final = TENSORS.row(
     "bioterrorist_actions", 1, 2, "His actions so far, drives apart"
 )
-TERRORIST_DRIVES: Final = TENSORS.row(
+BIOTERRORIST_DRIVES: Final = TENSORS.row(
     "bioterrorist_drives", 1, 3, "His drives so far, in his own view"
 )
 DISHES: Final = TENSORS.table("dishes", lab.DISHES, COLOURS, 24, "Cubes in each dish")

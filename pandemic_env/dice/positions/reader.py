@@ -181,7 +181,9 @@ def _turn(s: State, position: Position) -> None:
 def _this_turn(s: State, given: ThisTurn) -> None:
     now = s.turn
     cautious = s.player().can(cards.CAUTION) and s.phase <= ACTIONS
-    now.shields = int(cautious) if given.ignored_biohazards is None else given.ignored_biohazards
+    now.biohazards_to_ignore = (
+        int(cautious) if given.ignored_biohazards is None else given.ignored_biohazards
+    )
     now.spent, now.cure_bonus, now.retries = given.spent, given.cure_bonus, given.retries
     now.hospital, now.quiet = given.hospital, given.quiet
     now.visited = named_set(given.visited, REGION_NAMES) | bit(s.player().region)

@@ -90,7 +90,7 @@ def _player(s: State, seat: Seat) -> dict[str, Any]:
 def _this_turn(s: State) -> dict[str, Any]:
     turn = s.turn
     return {
-        "ignored_biohazards": turn.shields,
+        "ignored_biohazards": turn.biohazards_to_ignore,
         **unless_empty(
             spent=turn.spent,
             biohazards=turn.biohazards,

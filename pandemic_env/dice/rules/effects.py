@@ -57,7 +57,7 @@ class ForThisTurn(Kind):
         elif self.effect == cards.RETRY_CURE:
             turn.retries += f.number
         elif self.effect == cards.IGNORE_BIOHAZARDS:
-            turn.shields += f.number
+            turn.biohazards_to_ignore += f.number
         elif self.effect == cards.RECOVER_DICE:
             dice = min(f.number, turn.spent)
             turn.spent -= dice

@@ -97,7 +97,7 @@ class Turn:
         self.showing: i64 = 0  # the unspent dice, by slot
         self.spent: i64 = 0  # how many dice are spent and set aside
         self.biohazards: i64 = 0  # rolled, and yet to take effect
-        self.shields: i64 = 0  # how many more biohazards are ignored
+        self.biohazards_to_ignore: i64 = 0  # how many more biohazards are ignored
         self.cure_bonus: i64 = 0
         self.retries: i64 = 0
         self.hospital = False
@@ -113,7 +113,7 @@ class Turn:
         self.showing = other.showing
         self.spent = other.spent
         self.biohazards = other.biohazards
-        self.shields = other.shields
+        self.biohazards_to_ignore = other.biohazards_to_ignore
         self.cure_bonus = other.cure_bonus
         self.retries = other.retries
         self.hospital = other.hospital

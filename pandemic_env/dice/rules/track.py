@@ -50,9 +50,9 @@ class Biohazards(Kind):
             hot_zones.reroll(s, s.here(), ISOLATION_WARD)
             return
         s.pop()
-        ignored = min(turn.shields, turn.biohazards)
+        ignored = min(turn.biohazards_to_ignore, turn.biohazards)
         spaces = turn.biohazards - ignored
-        turn.shields, turn.biohazards = turn.shields - ignored, 0
+        turn.biohazards_to_ignore, turn.biohazards = turn.biohazards_to_ignore - ignored, 0
         for _each in range(ignored):
             s.note("a biohazard is ignored")
         if spaces:

@@ -33,7 +33,7 @@ def begin_turn(s: State, seat: Seat) -> None:
     s.changed()
     s.turn.load(_NEW_TURN)
     s.turn.visited = bit(seat.region)
-    s.turn.shields = 1 if seat.can(cards.CAUTION) else 0
+    s.turn.biohazards_to_ignore = 1 if seat.can(cards.CAUTION) else 0
     seat.centers = 0
     if seat.reminders:
         lapsed, seat.reminders = seat.reminders, 0
@@ -152,7 +152,7 @@ class Action(Step):
         s.pop()
         while storable := hand.showing(s) & faces.STORABLE:
             hand.store(s, lowest(storable))
-        s.turn.showing = s.turn.spent = s.turn.shields = 0
+        s.turn.showing = s.turn.spent = s.turn.biohazards_to_ignore = 0
 
 
 @final

@@ -85,8 +85,8 @@ def _turn(s: State, out: Writer) -> None:
         slots &= slots - 1
     out.put(t.SPENT, turn.spent)
     out.put(t.BIOHAZARDS, turn.biohazards)
-    if turn.shields | turn.cure_bonus | turn.retries or turn.hospital or turn.quiet:
-        out.put(t.TURN_EFFECTS, min(turn.shields, t.MOST_COUNTED))
+    if turn.biohazards_to_ignore | turn.cure_bonus | turn.retries or turn.hospital or turn.quiet:
+        out.put(t.TURN_EFFECTS, min(turn.biohazards_to_ignore, t.MOST_COUNTED))
         out.put(t.TURN_EFFECTS + 1, min(turn.cure_bonus, t.MOST_COUNTED))
         out.put(t.TURN_EFFECTS + 2, min(turn.retries, t.MOST_COUNTED))
         out.put(t.TURN_EFFECTS + 3, int(turn.hospital))

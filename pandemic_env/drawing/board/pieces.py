@@ -89,7 +89,7 @@ def player_pawn(s: State, seat: Seat, shape: PawnShape = pawn) -> Block:
     return shape(letters, fill, has_the_turn(s, seat.index), style.INK)
 
 
-def terrorist_pawn(s: State, shape: PawnShape = pawn) -> Block:
+def bioterrorist_pawn(s: State, shape: PawnShape = pawn) -> Block:
     return shape("BT", style.EDGE[PURPLE], has_the_turn(s, s.variant.players), style.WHITE)
 
 

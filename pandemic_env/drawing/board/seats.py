@@ -4,7 +4,7 @@ from pandemic_env.board.data.events import EVENTS
 from pandemic_env.board.data.roles import CDC, FIELD_OPERATIVE, ROLES
 from pandemic_env.board.data.world import CITY_NAMES, NOWHERE, OFF_BOARD
 from pandemic_env.board.positions.writer import known_hand
-from pandemic_env.board.rules.pieces import Seat, Terrorist
+from pandemic_env.board.rules.pieces import BioterroristSeat, Seat
 from pandemic_env.board.rules.state import State
 from pandemic_env.core import tally
 from pandemic_env.core.bits import count, has
@@ -19,7 +19,7 @@ from pandemic_env.formats.spelling import counted
 
 def seat_panels(s: State) -> list[Panel]:
     return [_player(s, seat) for seat in s.seats] + (
-        [_terrorist(s, s.terrorist)] if s.terrorist else []
+        [_bioterrorist(s, s.bioterrorist)] if s.bioterrorist else []
     )
 
 
@@ -56,19 +56,21 @@ def _player(s: State, seat: Seat) -> Panel:
     return Panel(_title(s, seat), body, active=pieces.has_the_turn(s, seat.index))
 
 
-def _whereabouts(terrorist: Terrorist) -> str:
-    places = counted(count(terrorist.suspects), "place")
-    if terrorist.captured:
+def _whereabouts(bioterrorist: BioterroristSeat) -> str:
+    places = counted(count(bioterrorist.suspects), "place")
+    if bioterrorist.captured:
         return "Captured"
-    if terrorist.spotted:
-        return f"Spotted in {pieces.space_name(terrorist.city)}"
-    if terrorist.city != NOWHERE:
-        return f"Hiding in {pieces.space_name(terrorist.city)}, and suspected in {places}"
-    return f"Could be in {places}" if terrorist.suspects else "Off the board"
+    if bioterrorist.spotted:
+        return f"Spotted in {pieces.space_name(bioterrorist.city)}"
+    if bioterrorist.city != NOWHERE:
+        return f"Hiding in {pieces.space_name(bioterrorist.city)}, and suspected in {places}"
+    return f"Could be in {places}" if bioterrorist.suspects else "Off the board"
 
 
-def _terrorist(s: State, terrorist: Terrorist) -> Panel:
-    title = seat_title(pieces.terrorist_pawn(s), "Bio-Terrorist", s.variant.agents[terrorist.index])
-    hand = _hand(names_in(terrorist.cards, CITY_NAMES), terrorist.hand_size)
-    body = [words(_whereabouts(terrorist)), hand]
-    return Panel(title, body, active=pieces.has_the_turn(s, terrorist.index))
+def _bioterrorist(s: State, bioterrorist: BioterroristSeat) -> Panel:
+    title = seat_title(
+        pieces.bioterrorist_pawn(s), "Bio-Terrorist", s.variant.agents[bioterrorist.index]
+    )
+    hand = _hand(names_in(bioterrorist.cards, CITY_NAMES), bioterrorist.hand_size)
+    body = [words(_whereabouts(bioterrorist)), hand]
+    return Panel(title, body, active=pieces.has_the_turn(s, bioterrorist.index))

@@ -79,10 +79,10 @@ def map_backdrop(s: State) -> Group:
 
 def _pawns(s: State, space: int, shape: PawnShape) -> list[Block]:
     found = [pieces.player_pawn(s, seat, shape) for seat in s.seats if seat.city == space]
-    if s.terrorist is not None:
-        if s.terrorist.city == space:
-            found.append(pieces.terrorist_pawn(s, shape))
-        elif has(s.terrorist.suspects, space):
+    if s.bioterrorist is not None:
+        if s.bioterrorist.city == space:
+            found.append(pieces.bioterrorist_pawn(s, shape))
+        elif has(s.bioterrorist.suspects, space):
             found.append(pieces.suspect())
     return found
 
@@ -154,7 +154,7 @@ def _legend_entries(s: State) -> list[tuple[Block, str]]:
         entries.append((pieces.factory("n"), f"Factory's doses, {s.vaccines.supply} left"))
     if s.variant.hinterlands:
         entries.append((mark(0, 20, "H", hollow=True), "Linked to Hinterlands"))
-    if s.terrorist is not None:
+    if s.bioterrorist is not None:
         entries.append((pieces.suspect(), "Bio-Terrorist may be here"))
     if s.emergency_deck is not None and s.emergency_deck.patient_zero != NOWHERE:
         entries.append((pieces.patient_zero(), "Patient Zero"))

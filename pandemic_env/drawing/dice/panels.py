@@ -69,7 +69,7 @@ def events_panel(s: State) -> Panel:
 def _this_turn(s: State) -> list[Block]:
     turn = s.turn
     effects = {
-        f"Ignore {counted(turn.shields, 'biohazard')}": turn.shields,
+        f"Ignore {counted(turn.biohazards_to_ignore, 'biohazard')}": turn.biohazards_to_ignore,
         f"Cure roll +{turn.cure_bonus}": turn.cure_bonus,
         counted(turn.retries, "more cure roll"): turn.retries,
         "Hospital": turn.hospital,

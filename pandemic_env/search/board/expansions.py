@@ -7,8 +7,8 @@ from mypy_extensions import i64, mypyc_attr
 from pandemic_env.board.data.amounts import BIOTERRORIST_ACTIONS
 from pandemic_env.board.rules import awards, lab_pieces
 from pandemic_env.board.rules import state as engine
-from pandemic_env.board.rules.in_the_lab import bench
-from pandemic_env.board.rules.pieces import Terrorist
+from pandemic_env.board.rules.in_the_lab import lab_board
+from pandemic_env.board.rules.pieces import BioterroristSeat
 from pandemic_env.board.rules.trail import MOVES_PER_TURN
 from pandemic_env.core.frames import NONE
 
@@ -22,49 +22,49 @@ class Bioterrorist:
         index: His seat, which comes after the players'.
     """
 
-    def __init__(self, terrorist: Terrorist) -> None:
-        self._terrorist: Final = terrorist
-        self.index: Final = terrorist.index
+    def __init__(self, bioterrorist: BioterroristSeat) -> None:
+        self._bioterrorist: Final = bioterrorist
+        self.index: Final = bioterrorist.index
 
     @property
     def city(self) -> i64:
         """His space, or `NONE` if it is unknown or he is off the board."""
-        return self._terrorist.city
+        return self._bioterrorist.city
 
     @property
     def suspects(self) -> i64:
         """The set of spaces where he could be, by what the players have seen."""
-        return self._terrorist.suspects
+        return self._bioterrorist.suspects
 
     @property
     def cards(self) -> i64:
         """The set of his Infection cards. It is empty in the players' views."""
-        return self._terrorist.cards
+        return self._bioterrorist.cards
 
     @property
     def hand_size(self) -> i64:
         """The number of his cards."""
-        return self._terrorist.hand_size
+        return self._bioterrorist.hand_size
 
     @property
     def is_spotted(self) -> bool:
         """Whether he shares a city with a pawn."""
-        return self._terrorist.spotted
+        return self._bioterrorist.spotted
 
     @property
     def is_captured(self) -> bool:
         """Whether he is captured."""
-        return self._terrorist.captured
+        return self._bioterrorist.captured
 
     @property
     def moves_left(self) -> i64:
         """How many more moves his turn allows, drives included, as far as the viewer knows."""
-        return MOVES_PER_TURN - self._terrorist.actions - self._terrorist.drives
+        return MOVES_PER_TURN - self._bioterrorist.actions - self._bioterrorist.drives
 
     @property
     def actions_left(self) -> i64:
         """How many of those may be something other than a drive."""
-        return min(self.moves_left, BIOTERRORIST_ACTIONS - self._terrorist.actions)
+        return min(self.moves_left, BIOTERRORIST_ACTIONS - self._bioterrorist.actions)
 
 
 @final
@@ -104,7 +104,7 @@ class ResearchLine:
     @property
     def wild_spots(self) -> i64:
         """Those of the empty spots that take any cube, since their colour is eradicated."""
-        return bench.wild_spots(self._s, self._line)
+        return lab_board.wild_spots(self._s, self._line)
 
     @property
     def vials(self) -> i64:

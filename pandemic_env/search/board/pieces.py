@@ -104,17 +104,17 @@ class Disease:
     @property
     def infected(self) -> i64:
         """The set of spaces with at least one of its cubes."""
-        return self._disease.one
+        return self._disease.infected
 
     @property
     def two_or_more(self) -> i64:
         """The set of spaces with at least two."""
-        return self._disease.two
+        return self._disease.two_or_more
 
     @property
     def full(self) -> i64:
         """The set of spaces with three, where another would cause an outbreak."""
-        return self._disease.three
+        return self._disease.full
 
     @property
     def on_board(self) -> i64:

@@ -10,7 +10,7 @@ from pandemic_env.board.rules import kinds, lab_pieces
 from pandemic_env.board.rules import state as engine
 from pandemic_env.board.rules.flow.machine import MACHINE, work
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, finish_action
-from pandemic_env.board.rules.on_the_brink.bioterrorist import terrorist_of
+from pandemic_env.board.rules.on_the_brink.bioterrorist import bioterrorist_of
 from pandemic_env.board.rules.questions import partner_follows
 from pandemic_env.board.rules.trail import acted_in
 from pandemic_env.board.views.projection import project, tidy
@@ -173,10 +173,10 @@ class Simulator(BaseSimulator):
             s.player_cards_left -= 1
             return True
         if action == actions.DRAW:
-            terrorist = terrorist_of(s)
-            terrorist.actions += 1
-            terrorist.hand_size += 1
-            acted_in(s, terrorist, s.variant.map.spaces)
+            bioterrorist = bioterrorist_of(s)
+            bioterrorist.actions += 1
+            bioterrorist.hand_size += 1
+            acted_in(s, bioterrorist, s.variant.map.spaces)
             return True
         if lab is not None and kind == actions.CURE:
             return self._pick_for_lab_cure(lab._lab, action)

@@ -48,8 +48,8 @@ class State(BaseState):
         self.set_up: Final[SetUp] = set_up_of(state.variant)
         self.seats: Final = [Seat(state, seat) for seat in state.seats]
         self.diseases: Final = [Disease(state, disease) for disease in state.diseases]
-        terrorist, lab = state.terrorist, state.lab
-        self.bioterrorist: Final = None if terrorist is None else Bioterrorist(terrorist)
+        bioterrorist, lab = state.bioterrorist, state.lab
+        self.bioterrorist: Final = None if bioterrorist is None else Bioterrorist(bioterrorist)
         self.lab: Final = None if lab is None else Lab(state, lab)
         self.teams: Final = [Team(state, team) for team in state.teams]
 

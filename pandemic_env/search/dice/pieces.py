@@ -150,7 +150,7 @@ class Turn:
     @property
     def biohazards_to_ignore(self) -> i64:
         """How many more biohazards would leave the infection marker where it is."""
-        return self._turn.shields
+        return self._turn.biohazards_to_ignore
 
     @property
     def cure_bonus(self) -> i64:

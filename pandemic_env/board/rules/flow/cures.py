@@ -10,7 +10,7 @@ from pandemic_env.board.data.world import PURPLE
 from pandemic_env.board.rules import awards, kinds
 from pandemic_env.board.rules.cubes import apply_medic, check_eradication
 from pandemic_env.board.rules.hands import discard, show
-from pandemic_env.board.rules.in_the_lab import bench
+from pandemic_env.board.rules.in_the_lab import lab_board
 from pandemic_env.board.rules.kinds import Kind, Move, finish_action, register
 from pandemic_env.board.rules.payment import can_pay, has_infected_cards, suits
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, Disease, Seat
@@ -60,7 +60,7 @@ def discover_cure(s: State, disease: Disease) -> None:
     s.lapse(bit(events.SEQUENCING_BREAKTHROUGH))
     awards.for_cure(s, disease.colour)
     if s.lab is not None:
-        bench.renew_line(s, s.lab, disease.colour)
+        lab_board.renew_line(s, s.lab, disease.colour)
     for seat in s.seats:
         apply_medic(s, seat)
     check_eradication(s, disease)

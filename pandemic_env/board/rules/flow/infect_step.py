@@ -112,7 +112,7 @@ def _infect(s: State, space: i64) -> None:
 def _turns_purple(s: State, city: i64) -> bool:
     purple = s.diseases[PURPLE]
     eradicated = ERADICATED in (purple.status, s.diseases[colour_of(city)].status)
-    return not eradicated and not has(purple.one, city)
+    return not eradicated and not has(purple.infected, city)
 
 
 def _infect_with_superbug(s: State, city: i64) -> None:

@@ -27,7 +27,7 @@ from pandemic_env.board.data.world import (
 from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.emergency_pieces import EmergencyDeck
 from pandemic_env.board.rules.hands import deal_card
-from pandemic_env.board.rules.in_the_lab import bench, solo, team
+from pandemic_env.board.rules.in_the_lab import lab_board, solo, team
 from pandemic_env.board.rules.infection_deck import add_layer, draw_top
 from pandemic_env.board.rules.on_the_brink import bioterrorist
 from pandemic_env.board.rules.state import State
@@ -64,9 +64,9 @@ def set_up(s: State) -> None:
     elif not s.variant.solo:
         s.active = _first_player(s)
     if s.lab is not None:
-        bench.set_up(s, s.lab)
-    if s.terrorist is not None:
-        bioterrorist.set_up(s, s.terrorist)
+        lab_board.set_up(s, s.lab)
+    if s.bioterrorist is not None:
+        bioterrorist.set_up(s, s.bioterrorist)
 
 
 def _deal_roles(s: State) -> None:

@@ -159,7 +159,7 @@ def _verbs(s: State, seat: Seat) -> i64:
             verbs |= VACCINE_VERBS
     if s.ordered:
         verbs |= bit(actions.DISPATCH)
-    if s.terrorist is not None:
+    if s.bioterrorist is not None:
         verbs |= bit(actions.CAPTURE)
     if s.lab is not None:
         verbs |= LAB_VERBS

@@ -21,8 +21,8 @@ from pandemic_env.board.data.world import ALL_CITIES, PURPLE, cities_of
 from pandemic_env.board.rules import kinds, windows
 from pandemic_env.board.rules.cubes import remove_cubes, run_out
 from pandemic_env.board.rules.hands import discard, remove_card, show
-from pandemic_env.board.rules.in_the_lab import bench
-from pandemic_env.board.rules.in_the_lab.bench import lab_of
+from pandemic_env.board.rules.in_the_lab import lab_board
+from pandemic_env.board.rules.in_the_lab.lab_board import lab_of
 from pandemic_env.board.rules.kinds import (
     KINDS,
     Event,
@@ -132,7 +132,7 @@ class Characterize(LabMove):
         for other in lab_of(s).lines:
             if other.colour == colour:
                 s.note("the other research line for {colour} is closed", colour=colour)
-                bench.close_line(s, lab_of(s), other)
+                lab_board.close_line(s, lab_of(s), other)
         line.colour = colour
         line.characterized = card
         line.open = s.variant.printed.sequences[line.sequence].spots(colour)
@@ -148,7 +148,7 @@ class Characterize(LabMove):
             return 0
         if not has(s.variant.printed.sequences[line.sequence].vials, colour):
             return 0
-        return s.diseases[PURPLE].one if colour == PURPLE else _suit(colour)
+        return s.diseases[PURPLE].infected if colour == PURPLE else _suit(colour)
 
 
 @final
@@ -215,7 +215,7 @@ class ProcessSample(LabMove):
 
 
 def _move_to_dish(s: State, dish: i64, cubes: i64, kept: i64) -> None:
-    bench.return_cubes(s, cubes - kept)
+    lab_board.return_cubes(s, cubes - kept)
     lab_of(s).set_dish(dish, lab_of(s).dishes[dish] + kept)
 
 
@@ -231,7 +231,7 @@ def _grow(s: State, cubes: i64) -> None:
 
 
 def _move_to_line(s: State, seat: i64, index: i64, cubes: i64) -> None:
-    lab_of(s).loose = bench.fill_matching_spots(lab_of(s).lines[index], cubes)
+    lab_of(s).loose = lab_board.fill_matching_spots(lab_of(s).lines[index], cubes)
     s.push(kinds.FILL_SPOTS, seat).number = DISHES + index + 1
 
 
@@ -241,21 +241,23 @@ class FillSpots(LabMove):
 
     def run(self, s: State, f: Frame) -> bool:
         lab = lab_of(s)
-        if lab.loose and bench.wild_spots(s, self.line(s, f)):
+        if lab.loose and lab_board.wild_spots(s, self.line(s, f)):
             return True
         s.pop()
-        bench.return_cubes(s, lab.loose)
+        lab_board.return_cubes(s, lab.loose)
         lab.loose = 0
         return False
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         loose = lab_of(s).loose
         out.add_set(actions.COLOUR, tally.kinds(loose))
-        out.indifferent = tally.total(loose) <= tally.total(bench.wild_spots(s, self.line(s, f)))
+        out.indifferent = tally.total(loose) <= tally.total(
+            lab_board.wild_spots(s, self.line(s, f))
+        )
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         line = self.line(s, f)
-        line.open -= tally.of(lowest(tally.kinds(bench.wild_spots(s, line))))
+        line.open -= tally.of(lowest(tally.kinds(lab_board.wild_spots(s, line))))
         line.cubes += tally.of(action - actions.COLOUR)
         lab_of(s).loose -= tally.of(action - actions.COLOUR)
 
@@ -276,7 +278,7 @@ class TestCure(LabMove):
         elif f.cards == 0:
             offer_cards(self._cards(s, self.line(s, f)) & held, out)
         else:
-            out.add_set(actions.SPACE, s.diseases[f.colour].one)
+            out.add_set(actions.SPACE, s.diseases[f.colour].infected)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.number == 0:
@@ -285,7 +287,7 @@ class TestCure(LabMove):
         elif f.cards == 0:
             f.cards = chosen_card(action)
             show(s, s.seats[f.seat], action - actions.CARD)
-            if s.diseases[f.colour].one == 0:
+            if s.diseases[f.colour].infected == 0:
                 self._test(s, f)
         else:
             self._test(s, f)
@@ -301,7 +303,7 @@ class TestCure(LabMove):
             return 0
         if line.colour != PURPLE:
             return _suit(line.colour)
-        return s.diseases[PURPLE].one if s.variant.major_purple else ALL_CITIES
+        return s.diseases[PURPLE].infected if s.variant.major_purple else ALL_CITIES
 
 
 @final
@@ -314,11 +316,11 @@ class SequenceDisease(LabMove):
 
     def run(self, s: State, f: Frame) -> bool:
         if lab_of(s).drawn == NONE:
-            lab_of(s).drawn = bench.draw_sequence(s, lab_of(s))
+            lab_of(s).drawn = lab_board.draw_sequence(s, lab_of(s))
         return True
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        lines = bench.open_lines(lab_of(s))
+        lines = lab_board.open_lines(lab_of(s))
         built = count(s.stations) + count(s.factories())
         out.add_set(_LINE, 0b11 if count(lines) < built else lines)
         out.add(actions.DONE)
@@ -337,7 +339,7 @@ class SequenceDisease(LabMove):
             cubes, line.cubes, line.open = line.cubes, 0, sequence.spots(line.colour)
             _move_to_line(s, f.seat, action - _LINE, cubes)
         elif line.sequence != NONE:
-            bench.close_line(s, lab, line)
+            lab_board.close_line(s, lab, line)
         line.sequence = card
 
 
@@ -395,16 +397,16 @@ class CloseLine(Prompt):
         self.numbers = [f"close {name}" if "line" in name else "" for name in PLACE_NAMES]
 
     def run(self, s: State, f: Frame) -> bool:
-        if count(bench.open_lines(lab_of(s))) > count(s.stations):
+        if count(lab_board.open_lines(lab_of(s))) > count(s.stations):
             return True
         s.pop()
         return False
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(_LINE, bench.open_lines(lab_of(s)))
+        out.add_set(_LINE, lab_board.open_lines(lab_of(s)))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        bench.close_line(s, lab_of(s), lab_of(s).lines[action - _LINE])
+        lab_board.close_line(s, lab_of(s), lab_of(s).lines[action - _LINE])
 
 
 register(kinds.TAKE_SAMPLE, TakeSample())

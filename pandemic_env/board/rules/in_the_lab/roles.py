@@ -161,7 +161,7 @@ class Virologist(Move):
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         if f.cards:
-            out.add_set(actions.SPACE, s.diseases[f.colour].one)
+            out.add_set(actions.SPACE, s.diseases[f.colour].infected)
         else:
             out.add_set(actions.CARD, self._cards(s, s.seats[f.seat]))
 
@@ -178,7 +178,7 @@ class Virologist(Move):
     def _cards(self, s: State, seat: Seat) -> i64:
         cards: i64 = 0
         for disease in s.diseases:
-            if disease.one:
+            if disease.infected:
                 cards |= cities_of(disease.colour)
         return cards & seat.cards
 

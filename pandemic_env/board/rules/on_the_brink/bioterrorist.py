@@ -15,7 +15,7 @@ from pandemic_env.board.rules import kinds, trail
 from pandemic_env.board.rules.cubes import place_cubes
 from pandemic_env.board.rules.infection_deck import deck_size, discard_from_hand, draw_in_secret
 from pandemic_env.board.rules.kinds import KINDS, Move, Prompt, finish_action, register
-from pandemic_env.board.rules.pieces import ERADICATED, Seat, Terrorist
+from pandemic_env.board.rules.pieces import ERADICATED, BioterroristSeat, Seat
 from pandemic_env.board.rules.questions import protected_spaces
 from pandemic_env.board.rules.state import (
     BIOTERRORIST_TURN,
@@ -38,51 +38,51 @@ _VERBS: Final = (
 )
 
 
-def terrorist_of(s: State) -> Terrorist:
-    return cast(Terrorist, s.terrorist)
+def bioterrorist_of(s: State) -> BioterroristSeat:
+    return cast(BioterroristSeat, s.bioterrorist)
 
 
 def is_playing(s: State) -> bool:
-    return s.terrorist is not None and s.diseases[PURPLE].status != ERADICATED
+    return s.bioterrorist is not None and s.diseases[PURPLE].status != ERADICATED
 
 
-def set_up(s: State, terrorist: Terrorist) -> None:
+def set_up(s: State, bioterrorist: BioterroristSeat) -> None:
     for _each in range(STARTING_HAND):
-        _draw(s, terrorist)
-    s.push(kinds.BIOTERRORIST_START, terrorist.index)
+        _draw(s, bioterrorist)
+    s.push(kinds.BIOTERRORIST_START, bioterrorist.index)
 
 
 def begin_turn(s: State) -> None:
-    terrorist = terrorist_of(s)
+    bioterrorist = bioterrorist_of(s)
     s.phase = BIOTERRORIST_TURN
     s.used = 0
     s.something_happened()
-    s.note("{seat} begins a turn", seat=terrorist.index)
-    trail.start_trail(s, terrorist)
-    s.push(kinds.BIOTERRORIST_ACTION, terrorist.index)
+    s.note("{seat} begins a turn", seat=bioterrorist.index)
+    trail.start_trail(s, bioterrorist)
+    s.push(kinds.BIOTERRORIST_ACTION, bioterrorist.index)
 
 
-def _draw(s: State, terrorist: Terrorist) -> None:
-    card = draw_in_secret(s, terrorist)
-    audience: i64 = s.variant.audiences[terrorist.index]
-    s.note("{seat} draws {space}", seat=terrorist.index, space=card, audience=audience)
-    s.note("{seat} draws a card", seat=terrorist.index, audience=~audience)
+def _draw(s: State, bioterrorist: BioterroristSeat) -> None:
+    card = draw_in_secret(s, bioterrorist)
+    audience: i64 = s.variant.audiences[bioterrorist.index]
+    s.note("{seat} draws {space}", seat=bioterrorist.index, space=card, audience=audience)
+    s.note("{seat} draws a card", seat=bioterrorist.index, audience=~audience)
 
 
-def _arrive(s: State, terrorist: Terrorist, city: i64) -> None:
-    terrorist.city = city
-    trail.look_around(s, terrorist)
+def _arrive(s: State, bioterrorist: BioterroristSeat, city: i64) -> None:
+    bioterrorist.city = city
+    trail.look_around(s, bioterrorist)
 
 
-def _fly(s: State, terrorist: Terrorist, card: i64, city: i64) -> None:
+def _fly(s: State, bioterrorist: BioterroristSeat, card: i64, city: i64) -> None:
     """Direct and Charter Flights look alike: each shows the card's airport."""
-    discard_from_hand(s, terrorist, card)
-    s.note("{seat} is sighted at the airport of {space}", seat=terrorist.index, space=card)
-    _arrive(s, terrorist, city)
+    discard_from_hand(s, bioterrorist, card)
+    s.note("{seat} is sighted at the airport of {space}", seat=bioterrorist.index, space=card)
+    _arrive(s, bioterrorist, city)
 
 
-def _is_hidden(terrorist: Terrorist) -> bool:
-    return not terrorist.spotted and not terrorist.captured
+def _is_hidden(bioterrorist: BioterroristSeat) -> bool:
+    return not bioterrorist.spotted and not bioterrorist.captured
 
 
 class SecretPrompt(Prompt):
@@ -97,13 +97,13 @@ class SecretMove(SecretPrompt):
         super().__init__()
         self.continues = True
 
-    def possible(self, s: State, terrorist: Terrorist) -> bool:
+    def possible(self, s: State, bioterrorist: BioterroristSeat) -> bool:
         raise NotImplementedError
 
-    def finish(self, s: State) -> Terrorist:
+    def finish(self, s: State) -> BioterroristSeat:
         s.pop()
-        terrorist_of(s).actions += 1
-        return terrorist_of(s)
+        bioterrorist_of(s).actions += 1
+        return bioterrorist_of(s)
 
 
 @final
@@ -113,8 +113,8 @@ class Start(SecretPrompt):
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         s.pop()
-        terrorist_of(s).suspects = s.variant.map.spaces
-        _arrive(s, terrorist_of(s), action - actions.SPACE)
+        bioterrorist_of(s).suspects = s.variant.map.spaces
+        _arrive(s, bioterrorist_of(s), action - actions.SPACE)
 
     def lead(self, action: i64) -> str:
         return "start" if actions.SPACE <= action < actions.CARD else ""
@@ -125,67 +125,67 @@ class Action(SecretPrompt):
     """Up to two actions and one more drive, in any order. With none left he can only pass."""
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        terrorist = terrorist_of(s)
+        bioterrorist = bioterrorist_of(s)
         out.add(actions.PASS)
-        if terrorist.actions + terrorist.drives == trail.MOVES_PER_TURN:
+        if bioterrorist.actions + bioterrorist.drives == trail.MOVES_PER_TURN:
             return
-        if not terrorist.captured:
-            out.add_set(actions.DRIVE, s.variant.map.links[terrorist.city])
-        if terrorist.actions == BIOTERRORIST_ACTIONS:
+        if not bioterrorist.captured:
+            out.add_set(actions.DRIVE, s.variant.map.links[bioterrorist.city])
+        if bioterrorist.actions == BIOTERRORIST_ACTIONS:
             return
         for verb in _VERBS:
-            if cast(SecretMove, KINDS[verb]).possible(s, terrorist):
+            if cast(SecretMove, KINDS[verb]).possible(s, bioterrorist):
                 out.add(verb)
-        if not terrorist.captured:
-            out.add_set(actions.DIRECT, terrorist.cards & ~bit(terrorist.city))
-            if has(terrorist.cards, terrorist.city):
+        if not bioterrorist.captured:
+            out.add_set(actions.DIRECT, bioterrorist.cards & ~bit(bioterrorist.city))
+            if has(bioterrorist.cards, bioterrorist.city):
                 out.add(actions.CHARTER)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        terrorist = terrorist_of(s)
+        bioterrorist = bioterrorist_of(s)
         if action == actions.PASS:
             s.pop()
-            terrorist.actions = terrorist.drives = 0
-            terrorist.trail = ()
+            bioterrorist.actions = bioterrorist.drives = 0
+            bioterrorist.trail = ()
         elif action >= actions.DIRECT:
-            terrorist.actions += 1
-            _fly(s, terrorist, action - actions.DIRECT, action - actions.DIRECT)
-            trail.flew(s, terrorist, action - actions.DIRECT)
+            bioterrorist.actions += 1
+            _fly(s, bioterrorist, action - actions.DIRECT, action - actions.DIRECT)
+            trail.flew(s, bioterrorist, action - actions.DIRECT)
         elif action >= actions.DRIVE:
-            self._drive(s, terrorist, action - actions.DRIVE)
+            self._drive(s, bioterrorist, action - actions.DRIVE)
         else:
             s.push(kinds.BIOTERRORIST_CHARTER if action == actions.CHARTER else action, f.seat)
 
-    def _drive(self, s: State, terrorist: Terrorist, city: i64) -> None:
-        was_spotted = terrorist.spotted
-        terrorist.drives += 1
-        _arrive(s, terrorist, city)
-        if was_spotted or terrorist.spotted:
-            trail.drove_in_sight(s, terrorist)
+    def _drive(self, s: State, bioterrorist: BioterroristSeat, city: i64) -> None:
+        was_spotted = bioterrorist.spotted
+        bioterrorist.drives += 1
+        _arrive(s, bioterrorist, city)
+        if was_spotted or bioterrorist.spotted:
+            trail.drove_in_sight(s, bioterrorist)
 
 
 @final
 class CharterFlight(SecretMove):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.SPACE, s.variant.map.spaces & ~bit(terrorist_of(s).city))
+        out.add_set(actions.SPACE, s.variant.map.spaces & ~bit(bioterrorist_of(s).city))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        terrorist = self.finish(s)
-        airport = terrorist.city
-        _fly(s, terrorist, airport, action - actions.SPACE)
-        trail.flew(s, terrorist, airport)
+        bioterrorist = self.finish(s)
+        airport = bioterrorist.city
+        _fly(s, bioterrorist, airport, action - actions.SPACE)
+        trail.flew(s, bioterrorist, airport)
 
 
 @final
 class DrawCard(SecretMove):
-    def possible(self, s: State, terrorist: Terrorist) -> bool:
+    def possible(self, s: State, bioterrorist: BioterroristSeat) -> bool:
         return deck_size(s) > 0 or s.infection_discard != 0
 
     def run(self, s: State, f: Frame) -> bool:
-        terrorist = self.finish(s)
-        _draw(s, terrorist)
-        trail.acted_in(s, terrorist, s.variant.map.spaces)
-        if terrorist.hand_size > BIOTERRORIST_HAND_LIMIT:
+        bioterrorist = self.finish(s)
+        _draw(s, bioterrorist)
+        trail.acted_in(s, bioterrorist, s.variant.map.spaces)
+        if bioterrorist.hand_size > BIOTERRORIST_HAND_LIMIT:
             s.push(kinds.BIOTERRORIST_HAND_LIMIT, f.seat)
         return False
 
@@ -193,11 +193,11 @@ class DrawCard(SecretMove):
 @final
 class HandLimit(SecretPrompt):
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.CARD, terrorist_of(s).cards)
+        out.add_set(actions.CARD, bioterrorist_of(s).cards)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         s.pop()
-        discard_from_hand(s, terrorist_of(s), action - actions.CARD)
+        discard_from_hand(s, bioterrorist_of(s), action - actions.CARD)
 
     def lead(self, action: i64) -> str:
         return "discard" if actions.CARD <= action < actions.EVENT else ""
@@ -207,16 +207,16 @@ class HandLimit(SecretPrompt):
 class InfectLocally(SecretMove):
     """Not offered in a protected city, where it would be the same as doing nothing."""
 
-    def possible(self, s: State, terrorist: Terrorist) -> bool:
-        if s.used & INFECT_LOCALLY or not _is_hidden(terrorist):
+    def possible(self, s: State, bioterrorist: BioterroristSeat) -> bool:
+        if s.used & INFECT_LOCALLY or not _is_hidden(bioterrorist):
             return False
-        return not has(protected_spaces(s, s.diseases[PURPLE]), terrorist.city)
+        return not has(protected_spaces(s, s.diseases[PURPLE]), bioterrorist.city)
 
     def run(self, s: State, f: Frame) -> bool:
-        terrorist = self.finish(s)
+        bioterrorist = self.finish(s)
         s.used |= INFECT_LOCALLY
-        trail.acted_in(s, terrorist, bit(terrorist.city))
-        _infect(s, terrorist.city)
+        trail.acted_in(s, bioterrorist, bit(bioterrorist.city))
+        _infect(s, bioterrorist.city)
         return False
 
 
@@ -227,58 +227,58 @@ def _infect(s: State, city: i64) -> None:
 
 @final
 class InfectRemotely(SecretMove):
-    def possible(self, s: State, terrorist: Terrorist) -> bool:
-        return not s.used & INFECT_REMOTELY and _is_hidden(terrorist) and terrorist.cards != 0
+    def possible(self, s: State, bioterrorist: BioterroristSeat) -> bool:
+        return not s.used & INFECT_REMOTELY and _is_hidden(bioterrorist) and bioterrorist.cards != 0
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.CARD, terrorist_of(s).cards)
+        out.add_set(actions.CARD, bioterrorist_of(s).cards)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        terrorist = self.finish(s)
+        bioterrorist = self.finish(s)
         s.used |= INFECT_REMOTELY
-        discard_from_hand(s, terrorist, action - actions.CARD)
-        trail.acted_in(s, terrorist, s.variant.map.spaces)
+        discard_from_hand(s, bioterrorist, action - actions.CARD)
+        trail.acted_in(s, bioterrorist, s.variant.map.spaces)
         _infect(s, action - actions.CARD)
 
 
 @final
 class Sabotage(SecretMove):
-    def possible(self, s: State, terrorist: Terrorist) -> bool:
-        if s.used & SABOTAGE or not _is_hidden(terrorist):
+    def possible(self, s: State, bioterrorist: BioterroristSeat) -> bool:
+        if s.used & SABOTAGE or not _is_hidden(bioterrorist):
             return False
-        return has(s.stations, terrorist.city) and self._cards(terrorist) != 0
+        return has(s.stations, bioterrorist.city) and self._cards(bioterrorist) != 0
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.CARD, self._cards(terrorist_of(s)))
+        out.add_set(actions.CARD, self._cards(bioterrorist_of(s)))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        terrorist = self.finish(s)
+        bioterrorist = self.finish(s)
         s.used |= SABOTAGE
-        discard_from_hand(s, terrorist, action - actions.CARD)
-        s.note("the station in {space} is sabotaged", space=terrorist.city)
-        s.stations &= ~bit(terrorist.city)
-        trail.acted_in(s, terrorist, bit(terrorist.city))
+        discard_from_hand(s, bioterrorist, action - actions.CARD)
+        s.note("the station in {space} is sabotaged", space=bioterrorist.city)
+        s.stations &= ~bit(bioterrorist.city)
+        trail.acted_in(s, bioterrorist, bit(bioterrorist.city))
         if s.lab is not None:
             s.push(kinds.CLOSE_LINE, f.seat)
 
-    def _cards(self, terrorist: Terrorist) -> i64:
-        return terrorist.cards & cities_of(colour_of(terrorist.city))
+    def _cards(self, bioterrorist: BioterroristSeat) -> i64:
+        return bioterrorist.cards & cities_of(colour_of(bioterrorist.city))
 
 
 @final
 class Escape(SecretMove):
-    def possible(self, s: State, terrorist: Terrorist) -> bool:
-        return terrorist.captured and terrorist.cards != 0
+    def possible(self, s: State, bioterrorist: BioterroristSeat) -> bool:
+        return bioterrorist.captured and bioterrorist.cards != 0
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.CARD, terrorist_of(s).cards)
+        out.add_set(actions.CARD, bioterrorist_of(s).cards)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
-        terrorist = self.finish(s)
-        terrorist.captured = False
+        bioterrorist = self.finish(s)
+        bioterrorist.captured = False
         s.note("{seat} escapes", seat=f.seat)
-        _fly(s, terrorist, action - actions.CARD, action - actions.CARD)
-        trail.escaped(s, terrorist, action - actions.CARD)
+        _fly(s, bioterrorist, action - actions.CARD, action - actions.CARD)
+        trail.escaped(s, bioterrorist, action - actions.CARD)
 
 
 @final
@@ -286,15 +286,15 @@ class Capture(Move):
     """A player's action."""
 
     def available(self, s: State, seat: Seat) -> bool:
-        return terrorist_of(s).spotted and terrorist_of(s).city == seat.city
+        return bioterrorist_of(s).spotted and bioterrorist_of(s).city == seat.city
 
     def run(self, s: State, f: Frame) -> bool:
         finish_action(s)
-        terrorist = terrorist_of(s)
-        terrorist.leave_board()
-        terrorist.captured = True
-        for card in members(terrorist.cards):
-            discard_from_hand(s, terrorist, card)
+        bioterrorist = bioterrorist_of(s)
+        bioterrorist.leave_board()
+        bioterrorist.captured = True
+        for card in members(bioterrorist.cards):
+            discard_from_hand(s, bioterrorist, card)
         return False
 
 

@@ -151,17 +151,17 @@ class RapidVaccineDeployment(Event):
     """Pick a city for each cube. `cards` is the cities picked, and `number` the cubes removed."""
 
     def available(self, s: State, seat: Seat) -> bool:
-        return _just_cured(s).one != 0
+        return _just_cured(s).infected != 0
 
     def run(self, s: State, f: Frame) -> bool:
         f.colour = _just_cured(s).colour
-        if f.number < VACCINATED_CUBES and _just_cured(s).one:
+        if f.number < VACCINATED_CUBES and _just_cured(s).infected:
             return True
         s.pop()
         return False
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        infected = s.diseases[f.colour].one
+        infected = s.diseases[f.colour].infected
         for city in members(infected):
             if _can_connect(
                 s.variant.map, f.cards | bit(city), infected, VACCINATED_CUBES - f.number - 1
@@ -238,7 +238,7 @@ class RemoteTreatment(Event):
     def _infected(self, s: State) -> i64:
         spaces: i64 = 0
         for disease in s.diseases:
-            spaces |= disease.one
+            spaces |= disease.infected
         return spaces
 
 

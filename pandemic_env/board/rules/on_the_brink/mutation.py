@@ -47,7 +47,7 @@ def resolve_mutation_card(s: State) -> None:
 
 def _the_mutation_intensifies(s: State) -> None:
     purple = s.diseases[PURPLE]
-    for space in members(purple.two & ~purple.three):
+    for space in members(purple.two_or_more & ~purple.full):
         place_cubes(s, purple, space, 1)
 
 

@@ -68,5 +68,5 @@ def _unacceptable_loss(s: State, strain: Disease) -> None:
 
 def _uncounted_populations(s: State, strain: Disease) -> None:
     s.note("{colour} grows among uncounted populations", colour=strain.colour)
-    for space in members(strain.one & ~strain.two):
+    for space in members(strain.infected & ~strain.two_or_more):
         place_cubes(s, strain, space, 1)

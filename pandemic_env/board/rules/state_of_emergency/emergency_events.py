@@ -83,7 +83,7 @@ def _disease_zones_expand(s: State) -> None:
     """It goes by the cubes that were there when the card was played."""
     for disease in s.diseases[:STANDARD_COLOURS]:
         broken_out: i64 = 0
-        for space in members(disease.one & ~s.variant.map.region(disease.colour)):
+        for space in members(disease.infected & ~s.variant.map.region(disease.colour)):
             broken_out = place_cubes(s, disease, space, 1, broken_out)
 
 

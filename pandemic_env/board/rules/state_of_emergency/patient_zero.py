@@ -19,7 +19,7 @@ def infect_patient_zero(s: State) -> None:
     if was_eradicated:
         disease.status = CURED
     place_cubes(s, disease, city, 1)
-    if was_eradicated and disease.one:
+    if was_eradicated and disease.infected:
         s.note("{colour} is no longer eradicated", colour=disease.colour)
     elif was_eradicated:
         disease.status = ERADICATED

@@ -140,7 +140,7 @@ class PharmacistPrescribe(Move):
 
 def _at_home(s: State, colour: i64) -> i64:
     """The spaces of a colour that have its cubes."""
-    return s.diseases[colour].one & s.variant.map.region(colour)
+    return s.diseases[colour].infected & s.variant.map.region(colour)
 
 
 @final
@@ -169,7 +169,7 @@ class PharmacistDispense(Move):
         spaces: i64 = 0
         for disease in s.diseases:
             if disease.status != ACTIVE:
-                spaces |= disease.one
+                spaces |= disease.infected
         return spaces
 
 

@@ -26,7 +26,7 @@ def set_up(s: State, lab: Lab) -> None:
         lab.spare_purple = True
         s.diseases[PURPLE].supply -= 1
     for disease in s.diseases:
-        if disease.one == 0:
+        if disease.infected == 0:
             lab.absent |= bit(disease.colour)
 
 
