@@ -24,10 +24,12 @@ _BIOTERRORIST_STEPS = 2 * BIOTERRORIST_ACTIONS + 1
 
 
 class PaddedClock(Clock):
+    """A clock that adds idle steps, so that the number of steps reveals no secret."""
+
     def __init__(self, copy: Callable[[BaseState], BaseState]) -> None:
         super().__init__(copy)
         self._unasked: list[int] = []  # the seats that have yet to get their step at this moment
-        self._moment: BaseState | None = None  # its state, until a step has shown it
+        self._moment: BaseState | None = None  # the state at this moment, until a step has shown it
         self._declined = False  # whether the last decision passed in a window
         self._his_steps_left: int | None = None  # None outside the Bio-Terrorist's turn
 
@@ -70,7 +72,7 @@ class PaddedClock(Clock):
             self._add_step(None if mid_move else s)
 
     def _begin_his_turn(self, s: State) -> int:
-        """Gives the steps left of his turn, which may have begun already."""
+        """Start counting the Bio-Terrorist's steps, unless it has begun, and return those left."""
         if self._his_steps_left is None:
             self._pad()
             # In the Lab, a Sabotage may also ask him which research line to close.

@@ -16,7 +16,7 @@ HINTERLAND_LINKS = 18
 TEAM_BONUS_NAMES = bonus.BONUS_NAMES[: bonus.ISOLATED_SAMPLE]
 SUPERBUG_BONUS_NAMES = bonus.BONUS_NAMES[bonus.REGIONAL_RESPONSE_TEAM :]
 STANDARD_COLOUR_NAMES = COLOUR_NAMES[:STANDARD_COLOURS]
-# The other awards score through the Goal cards alone.
+# The awards with a prestige value of their own. The others score only through the Goal cards.
 VALUED_AWARDS = [a for a in teams.AWARD_NAMES if a.split("_")[0] not in STANDARD_COLOUR_NAMES]
 # The challenge or mode that reads each section.
 READ_BY = {
@@ -70,7 +70,10 @@ class SequenceCard(Component):
 
 
 class Components(Box):
-    """A file's sections. Each replaces the built-in one, but awards are replaced one by one."""
+    """The sections of a components file.
+
+    Each replaces the built-in section, except that `awards` replaces only the awards that it lists.
+    """
 
     goals: list[Goal] | None = None
     awards: Annotated[dict[str, Award], keyed_by(VALUED_AWARDS, "award")] | None = None
@@ -86,7 +89,7 @@ class Components(Box):
     ) = None
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def _has_every_card(self) -> Self:
         for section, cards, printed in [
             ("goals", self.goals, teams.GOALS),
             ("bonus_cards", _copies(self.bonus_cards), bonus.TEAM_BONUS_CARDS),

@@ -62,20 +62,20 @@ def _route(s: State, start: int, end: int) -> str:
 
 
 def _own_space(s: State, viewer: int) -> int:
-    """The CDC moves the player's pawn, so that is its place."""
+    """Where the viewer's pawn is. The CDC has none and moves the player's, so it gets that one."""
     if s.bioterrorist is not None and viewer == s.bioterrorist.index:
         return s.bioterrorist.city
     return s.seats[0 if s.variant.solo else viewer].city
 
 
-def _suits(s: State, seat: Seat) -> str:
-    suits = []
+def _cards_towards_cures(s: State, seat: Seat) -> str:
+    parts = []
     for colour in range(STANDARD_COLOURS):
         if held := count(seat.cards & cities_of(colour)):
             uncured = s.diseases[colour].status == ACTIVE
             needed = f"/{cards_to_cure(s, seat, colour)}" if uncured else ""
-            suits.append(f"{held}{needed} {COLOUR_NAMES[colour]}")
-    return f"{s.variant.agents[seat.index]} {', '.join(suits)}"
+            parts.append(f"{held}{needed} {COLOUR_NAMES[colour]}")
+    return f"{s.variant.agents[seat.index]} {', '.join(parts)}"
 
 
 def _moves_left(bioterrorist: BioterroristSeat) -> str:
@@ -124,7 +124,9 @@ class BoardGuide(Guide):
 
     def notes(self, view: View) -> list[str]:
         s, notes = _state(view), []
-        if hands := [_suits(s, seat) for seat in s.seats if seat.cards and seat.role != NONE]:
+        if hands := [
+            _cards_towards_cures(s, seat) for seat in s.seats if seat.cards and seat.role != NONE
+        ]:
             notes.append(f"Cards held/needed for a cure: {'; '.join(hands)}")
         space = _own_space(s, view.seat)
         if 0 <= space < SPACES and s.turns:

@@ -1,4 +1,4 @@
-"""The board game's prompts to which a replay of format version 1 holds no answer."""
+"""Recognises the prompts that a board game's replay of format version 1 has no answer for."""
 
 from pandemic_env.board.data import events
 from pandemic_env.board.rules import kinds, windows
@@ -8,7 +8,7 @@ from pandemic_env.core.offers import Offers
 
 
 def is_missing_from_version_1(s: State, offers: Offers) -> bool:
-    """A window that opens only so that the Field Director can move a pawn while his partner acts.
+    """Whether a window opens only for the Field Director to move a pawn while his partner acts.
 
     If it also opens for an Event that he has not yet passed over, the replay has his answer.
     """
@@ -16,5 +16,5 @@ def is_missing_from_version_1(s: State, offers: Offers) -> bool:
     if f.kind != kinds.WINDOW or f.seat == s.active:
         return False
     seat = s.seats[f.seat]
-    offered = windows.marks(seat, windows.playable(s, seat, bit(f.number)))
+    offered = windows.passed_over_bits(seat, windows.playable(s, seat, bit(f.number)))
     return offered & ~(s.declined | s.waiting) == bit(events.ESCORT)

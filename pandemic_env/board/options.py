@@ -75,7 +75,8 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-def _with_brought(challenges: tuple[str, ...]) -> set[str]:
+def _with_implied(challenges: tuple[str, ...]) -> set[str]:
+    """The challenges with those that they require: the Superbug is played with Quarantines."""
     return {*challenges, *["quarantines"] * ("superbug" in challenges)}
 
 
@@ -83,7 +84,7 @@ Role = Annotated[str, one_of(ROLES.pool(EXPANSIONS), "role")]
 Event = Annotated[str, one_of(EVENTS.names, "Event")]
 Expansion = Annotated[str, one_of(EXPANSIONS, "expansion")]
 Challenge = Annotated[str, one_of(list(CHALLENGES), "challenge")]
-Challenges = Annotated[tuple[Challenge, ...], LIST, ONCE, AfterValidator(_with_brought), SORTED]
+Challenges = Annotated[tuple[Challenge, ...], LIST, ONCE, AfterValidator(_with_implied), SORTED]
 
 
 def legal_combinations() -> list[tuple[str, tuple[str, ...]]]:
@@ -97,7 +98,7 @@ def legal_combinations() -> list[tuple[str, tuple[str, ...]]]:
         (mode, chosen)
         for mode in MODES
         for chosen in sets
-        if _with_brought(chosen) == set(chosen)
+        if _with_implied(chosen) == set(chosen)
         and not any({mode, *chosen}.issuperset(pair) for pair in FORBIDDEN)
     ]
 

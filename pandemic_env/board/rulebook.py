@@ -1,4 +1,4 @@
-"""The board game, as the shared code reaches it."""
+"""The board game's `Rulebook`, through which the engine sets it up, runs it and shows it."""
 
 from typing import Any, Final, cast, final
 

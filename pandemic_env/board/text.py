@@ -1,4 +1,4 @@
-"""The board as text, drawn from a view or, for the referee, from the game."""
+"""The board as text, from what a seat knows or, for the referee, from the whole state."""
 
 from itertools import groupby
 
@@ -27,7 +27,7 @@ from pandemic_env.formats.positions import listed
 
 
 def draw_board(s: State, viewer: int, asked: bool) -> str:
-    """Show all that `s` holds but the order of its decks, which appears as `viewer` knows it."""
+    """Everything in `s` as text. The decks' order is shown only as far as `viewer` knows it."""
     lines = [
         _heading(s, asked),
         f"Outbreaks {s.outbreaks} of {FATAL_OUTBREAKS}; infection rate {infection_rate(s)}",
@@ -133,26 +133,28 @@ def _emergencies(s: State, deck: EmergencyDeck) -> str:
     return text
 
 
-def _heap(counts: dict[str, int]) -> str:
+def _by_colour(counts: dict[str, int]) -> str:
     return " ".join(f"{number} {colour}" for colour, number in counts.items()) or "none"
 
 
 def _sequence(s: State, name: str) -> str:
     card = s.variant.printed.sequences[SEQUENCE_NAMES.index(name)]
     spots = cube_counts(card.coloured) | ({"gray": card.gray} if card.gray else {})
-    return f"{name} (cures {listed(names_in(card.vials, COLOUR_NAMES))}; spots {_heap(spots)})"
+    return f"{name} (cures {listed(names_in(card.vials, COLOUR_NAMES))}; spots {_by_colour(spots)})"
 
 
 def _lab(s: State, lab: Lab) -> list[str]:
     board = write_lab(s, lab)
-    lines = [f"Dishes: {listed([f'{d} {_heap(cubes)}' for d, cubes in board['dishes'].items()])}"]
+    lines = [
+        f"Dishes: {listed([f'{d} {_by_colour(cubes)}' for d, cubes in board['dishes'].items()])}"
+    ]
     if lab.spare_purple:
         lines[0] += "; 1 purple beside them"
     for number, line in enumerate(board["lines"], 1):
         text = _sequence(s, line["sequence"]) if line else "closed"
         if line and "colour" in line:
             tested = "tested" if line["tested"] else "untested"
-            text += f" for {line['colour']}, {tested}, still needs {_heap(line['open_spots'])}"
+            text += f" for {line['colour']}, {tested}, still needs {_by_colour(line['open_spots'])}"
         lines.append(f"line_{number}: {text}")
     return lines + ([f"Drawn: {_sequence(s, board['drawn'])}"] if "drawn" in board else [])
 

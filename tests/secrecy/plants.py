@@ -158,7 +158,7 @@ def the_suspects_follow_his_true_number_of_drives(honest, kind, s, f, action):
 
 @plant("hunting him", "observation", bioterrorist, "draw_in_secret")
 def the_players_remember_the_very_card_that_he_drew(honest, s, bioterrorist):
-    s.memory = infection_deck.with_sight(s, s.memory, 1 << s.infection_top - 1)
+    s.memory = infection_deck.with_places_seen(s, s.memory, 1 << s.infection_top - 1)
     return honest(s, bioterrorist)
 
 

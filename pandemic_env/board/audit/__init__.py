@@ -1,1 +1,1 @@
-"""Random play under the invariants, for the sweep and the tests. No rule depends on it."""
+"""Random play that checks invariants, for the sweep and the tests. No rule depends on it."""

@@ -1,4 +1,4 @@
-"""Where the cards are, and whether the table's counts and memories of the decks are true."""
+"""Checks where the cards are, and that the public counts and memories of the decks are true."""
 
 from typing import final
 
@@ -27,13 +27,17 @@ def require(holds: bool, invariant: str) -> None:
 
 
 def joined(some: i64, others: i64) -> i64:
+    """The union of two sets, which must have nothing in common."""
     require(some & others == 0, "no card or marker is in two places")
     return some | others
 
 
 @final
 class Census:
-    """The cards of each kind that are found by looking in every place. Bonus cards are a tally."""
+    """The cards of each kind, found by looking in every place where a card can be.
+
+    Each kind is a set, except that Bonus cards are a tally and Epidemics a number.
+    """
 
     def __init__(self, s: State) -> None:
         self.cities: i64 = 0
@@ -58,7 +62,7 @@ class Census:
                 self._check_cards_under(s, pile)
                 pile += 1
             self._add(deck[place])
-        require(pile == len(floors), "every pile that the table counts has a card left")
+        require(pile == len(floors), "every pile that is counted has a card left")
 
     def _add(self, card: i64) -> None:
         if card < FIRST_EVENT:
@@ -82,7 +86,7 @@ class Census:
             true = true and s.bonus_under[pile] == tally.total(self.bonus)
         if s.emergency_deck is not None:
             true = true and s.emergency_deck.under[pile] == count(self.emergencies)
-        require(true, "the table's count of the special cards under each pile is true")
+        require(true, "the public count of the special cards under each pile is true")
 
     def _check_deck_counts(self, s: State) -> None:
         true = s.epidemics_left == self.epidemics and s.mutation_events == self.mutation_events
@@ -91,7 +95,7 @@ class Census:
         if s.variant.bonus_cards and s.player_cards_left:
             on_top = tally.total(self.bonus) - s.bonus_under[-1]
             true = true and s.top_bonus_least <= on_top <= s.top_bonus_most
-        require(true, "the table's count of the special cards in the Player deck is true")
+        require(true, "the public count of the special cards in the Player deck is true")
         if s.planned:
             top = s.player_deck[s.player_cards_left - s.planned : s.player_cards_left]
             require(top == s.plan, "the cards of Resource Planning lie as they were seen")
@@ -129,7 +133,7 @@ class Census:
         face_down: i64 = 0 if s.bioterrorist is None else s.bioterrorist.cards
         for place in range(s.infection_bottom, s.infection_top):
             face_down = joined(face_down, bit(s.infection_deck[place]))
-        require(face_down == s.infection_unseen, "the table knows which cards are face down")
+        require(face_down == s.infection_unseen, "everyone knows which cards are face down")
         self.infection_cards = joined(face_down, s.infection_discard)
         if s.emergency_deck is not None and s.emergency_deck.patient_zero != NOWHERE:
             self.infection_cards = joined(self.infection_cards, bit(s.emergency_deck.patient_zero))

@@ -1,4 +1,4 @@
-"""What the rules allow in any one state. None of it asks the rule code, which it is to check."""
+"""Checks what the rules allow in any one state, without calling the rule code that it checks."""
 
 from mypy_extensions import i64
 
@@ -16,7 +16,7 @@ from pandemic_env.core.frames import NONE
 
 
 def check_cubes(s: State) -> i64:
-    """Gives the number that have left the game."""
+    """Check that cubes are conserved, and return how many have left the game."""
     in_lab: i64 = 0 if s.lab is None else s.lab.cubes()
     lost: i64 = 0
     for disease in s.diseases:
@@ -36,7 +36,7 @@ def _check_disease(s: State, disease: Disease) -> None:
     require(
         stray | disease.infected & ~s.variant.map.spaces == 0, "a space holds 0 to 3 of a colour"
     )
-    require(disease.supply >= 0 and disease.samples >= 0, "no heap of cubes is overdrawn")
+    require(disease.supply >= 0 and disease.samples >= 0, "no count of cubes is negative")
     require(
         disease.status != ERADICATED or disease.infected == 0, "an eradicated disease has no cubes"
     )
@@ -45,7 +45,7 @@ def _check_disease(s: State, disease: Disease) -> None:
 
 
 def check_pawns(s: State) -> i64:
-    """Gives the set of roles in play."""
+    """Check the pawns and the role cards, and return the set of roles in play."""
     in_play: i64 = 0
     for seat in s.seats:
         in_play = joined(in_play, bit(seat.role))
@@ -172,7 +172,7 @@ def check_vaccines(s: State, vaccines: Vaccines) -> None:
         doses += vaccines.doses[lowest(factories)]
         factories &= factories - 1
     for seat in s.seats:
-        require(seat.doses >= 0, "no role card's doses are overdrawn")
+        require(seat.doses >= 0, "no count of doses is negative")
         doses += seat.doses
     require(doses == 24 and vaccines.supply >= 0, "the 24 doses are conserved")
     cured = s.diseases[PURPLE].status != ACTIVE

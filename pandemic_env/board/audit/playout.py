@@ -23,7 +23,8 @@ from pandemic_env.engine.game import Game
 
 MOST_PROMPTS: Final = 20_000
 
-# By an id's first word. Flights are rare, so that hands fill up.
+# The weight of each action id goes by the first word of its name. Flights are rare, so that hands
+# fill up.
 _USUAL_WEIGHT: Final = 60
 _WORDS_BY_WEIGHT: Final = {
     4: "direct return_sample",
@@ -47,6 +48,7 @@ _WEIGHTS: Final = _weights()
 
 
 def lively_choice(offers: Offers, random: Stream) -> i64:
+    """A random legal action, weighted towards the moves that lead to cures and to rare rules."""
     ids = offers.ids()
     total: i64 = 0
     for action in ids:
@@ -86,7 +88,7 @@ class Playout:
         self._check(cast(State, self.game.true_state))
 
     def run(self, random: Stream, prompts: i64 = MOST_PROMPTS) -> None:
-        """Make so many lively choices, or fewer if the game ends."""
+        """Answer this many prompts by `lively_choice`, or fewer if the game ends."""
         while prompts and not self.game.true_state.ending:
             self.step(lively_choice(self.game.offers, random))
             prompts -= 1

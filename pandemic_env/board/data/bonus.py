@@ -1,4 +1,4 @@
-"""The Bonus cards of the team game and of the Superbug. Their mix is in `components.yaml`."""
+"""The Bonus cards of the team game and of the Superbug. `components.yaml` has how many of each."""
 
 from typing import Final
 

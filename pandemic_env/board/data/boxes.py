@@ -15,7 +15,10 @@ STATE_OF_EMERGENCY: Final = "state_of_emergency"
 
 @final
 class Catalogue:
-    """Numbers one kind of card. New rows go last, since ids appear in observations."""
+    """The names and boxes of one kind of card, numbered in the order in which they are added.
+
+    Add new cards last, since the numbers are part of action ids and observations.
+    """
 
     def __init__(self) -> None:
         self.names: list[str] = []

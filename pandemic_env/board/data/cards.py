@@ -44,7 +44,9 @@ PLAYER_CARD_NAMES: Final = [
 ANY_CARD: Final = CITIES
 ANY_CITY_CARD: Final = (1 << (ANY_CARD + 1)) - 1
 
-# In a set of cards, an Isolated Disease Sample is SAMPLE_MEMBER plus its colour, past any space.
+# A set of cards has a bit for each city, and after those of all spaces a bit for each colour of
+# Isolated Disease Sample. A card's bit is called its member, and a Sample's is SAMPLE_MEMBER plus
+# its colour.
 SAMPLE_MEMBER: Final = SPACES
 ALL_SAMPLES: Final = ((1 << STANDARD_COLOURS) - 1) << SAMPLE_MEMBER
 FIRST_SAMPLE: Final = FIRST_BONUS + ISOLATED_SAMPLE
@@ -55,7 +57,7 @@ MEMBER_NAMES: Final = [
 ]
 
 # Infection cards. After the cities come two purple cards: the Mutation's, or else the Superbug's.
-# They are alike, but memory has to tell them apart.
+# The two look alike, but are numbered apart so that a memory of the deck can follow each.
 INFECTION_CARD_NAMES: Final = [*CITY_NAMES, "mutation_1", "mutation_2"]
 SUPERBUG_INFECTION_NAMES: Final = [*CITY_NAMES, "superbug_1", "superbug_2"]
 PURPLE_CARDS: Final = 0b11 << CITIES
@@ -75,4 +77,5 @@ def card_of(member: i64) -> i64:
 
 
 def member_of(card: i64) -> i64:
+    """The member of a set of cards that stands for a City card or an Isolated Disease Sample."""
     return card if card < CITIES else SAMPLE_MEMBER + card - FIRST_SAMPLE

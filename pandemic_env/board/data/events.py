@@ -70,7 +70,8 @@ POWER_NAMES: Final = [
 ]
 INTERRUPT_NAMES: Final = [*EVENTS.names, *[""] * (SLOTS - len(EVENTS.names)), *POWER_NAMES]
 
-# Several seats can hold doses, so each has a mark of its own for having passed over their return.
+# Several seats can hold doses. So in `State.declined` and `State.waiting`, each seat has its own
+# bit for having passed over returning one: KEPT_DOSES plus the seat.
 KEPT_DOSES: Final = SLOTS + 8
 DECLINED_NAMES: Final = [
     *INTERRUPT_NAMES,

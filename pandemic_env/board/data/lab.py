@@ -1,4 +1,4 @@
-"""The lab board and its Sequence cards. The cards' faces are in `components.yaml`."""
+"""The lab board and its Sequence cards. What the cards show is in `components.yaml`."""
 
 from typing import Final
 
@@ -13,5 +13,5 @@ GROWTH: Final = 4
 DISHES: Final = 5
 LINES: Final = 2
 
-# A lab prompt's numbers name the dishes, and then the research lines.
+# At a lab prompt, the ids from `actions.NUMBER` on name the dishes and then the research lines.
 PLACE_NAMES: Final = [*DISH_NAMES, "line_1", "line_2"]

@@ -62,7 +62,7 @@ class Map:
         self._distances = self._measure()
 
     def linked_to(self, spaces: i64) -> i64:
-        """The spaces that touch any of these."""
+        """The spaces that are linked to any of these."""
         linked: i64 = 0
         while spaces:
             linked |= self.links[lowest(spaces)]
@@ -74,11 +74,11 @@ class Map:
         return cities_of(colour) | bit(CITIES + colour) & self.spaces
 
     def distance(self, start: i64, end: i64) -> i64:
-        """Links on the shortest drive between two spaces."""
+        """The number of links on the shortest drive between two spaces."""
         return self._distances[start * SPACES + end]
 
     def _measure(self) -> bytes:
-        table = bytearray(SPACES * SPACES)
+        distances = bytearray(SPACES * SPACES)
         for start in members(self.spaces):
             reached = bit(start)
             steps = 0
@@ -86,9 +86,9 @@ class Map:
                 steps += 1
                 ring = self.linked_to(reached) & ~reached
                 for space in members(ring):
-                    table[start * SPACES + space] = steps
+                    distances[start * SPACES + space] = steps
                 reached |= ring
-        return bytes(table)
+        return bytes(distances)
 
 
 MAIN_BOARD: Final = Map([])

@@ -9,7 +9,7 @@ from pandemic_env.formats.positions import require
 
 
 def read_bonus_cards(s: State, position: Position, named: list[str]) -> None:
-    """Everyone knows how many are in each pile, unless `top_pile_bonus` gives a range."""
+    """Count the Bonus cards. Each pile's count is public, unless `top_pile_bonus` gives a range."""
     box = tally.listed(s.variant.printed.bonus_cards)
     for card, name in enumerate(BONUS_NAMES):
         require(named.count(name) <= box.count(card), f"the box has only {box.count(card)} {name}")

@@ -45,7 +45,7 @@ def _from_supply(s: State, counts: dict[str, int]) -> int:
 
 
 def read_lab(s: State, lab: Lab, given: schema.Lab) -> None:
-    """Left out, the dishes are empty and the first line has the top Sequence card."""
+    """Set up the lab. By default the dishes are empty, and line 1 has the top Sequence card."""
     lab.dishes = tuple(_from_supply(s, given.dishes.get(dish, {})) for dish in DISH_NAMES)
     lines = [line for line in given.lines or () if line]
     named = [*given.sequence_deck, *given.sequence_discard, *(line.sequence for line in lines)]
@@ -83,9 +83,9 @@ def _read_line(s: State, line: Line, given: schema.Line) -> None:
     require(given.characterized, f"the {given.colour} line needs the card that characterized it")
     line.characterized = MEMBER_NAMES.index(given.characterized or "")
     line.tested = MEMBER_NAMES.index(given.tested) if given.tested else NONE
-    suit = cure_cities(line.colour) | s.variant.superbug * bit(SAMPLE_MEMBER + line.colour)
+    allowed_cards = cure_cities(line.colour) | s.variant.superbug * bit(SAMPLE_MEMBER + line.colour)
     for card in filter(None, (given.characterized, given.tested)):
-        fits = has(suit, MEMBER_NAMES.index(card))
+        fits = has(allowed_cards, MEMBER_NAMES.index(card))
         require(fits, f"{card} is not of the colour of the {given.colour} line")
     cubes, spots = _from_supply(s, given.cubes), sequence.spots(line.colour)
     if given.open_spots is None:
@@ -129,7 +129,7 @@ def _write_line(line: Line) -> dict[str, Any] | None:
 
 
 def read_teams(s: State, listed: list[schema.Team] | None) -> None:
-    """Left out, a team has no station and no award, and is dealt a Goal."""
+    """Set up the teams. By default a team has no station and no award, and is dealt a Goal."""
     given = [schema.Team()] * len(s.teams) if listed is None else listed
     require(len(given) == len(s.teams), f"teams lists {len(given)} of the {len(s.teams)} teams")
     goals = [goal for team in given for goal in (team.goal, team.other_goal) if goal]

@@ -11,7 +11,7 @@ from pandemic_env.core.bits import count, has, lowest
 
 
 def write_known_position(known: State, viewer: int) -> dict[str, Any]:
-    """`known` is the state of a view, so no secret is there to be written."""
+    """The position that a seat knows. `known` is a view's state, so it has no secret to leak."""
     position = write_position(known)
     holders = [*position["players"], *([position["cdc"]] if known.variant.solo else [])]
     for seat, holder in zip(known.seats, holders, strict=True):

@@ -56,7 +56,10 @@ def write_strain(s: State) -> dict[str, Any]:
 
 
 def read_bioterrorist(s: State, bioterrorist: BioterroristSeat, position: Position) -> None:
-    """Left out, he hides in a random city with no cards, and could be wherever no pawn is."""
+    """Set up the Bio-Terrorist.
+
+    By default he hides in a random city with no cards, and is suspected wherever no pawn is.
+    """
     given = position.bioterrorist or Bioterrorist()
     bioterrorist.cards = named_set(given.hand, CITY_NAMES)
     bioterrorist.hand_size = len(given.hand)
@@ -82,7 +85,7 @@ def _place(s: State, bioterrorist: BioterroristSeat, given: Bioterrorist) -> Non
         bioterrorist.city = space_named(s, given.city)
     require(has(suspects, bioterrorist.city), "the Bio-Terrorist's suspects leave out his city")
     bioterrorist.suspects = suspects
-    trail.look_around(s, bioterrorist)
+    trail.update_spotted(s, bioterrorist)
 
 
 def _resume_turn(s: State, bioterrorist: BioterroristSeat, given: Bioterrorist) -> None:

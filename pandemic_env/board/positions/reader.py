@@ -24,7 +24,7 @@ from pandemic_env.board.rules import kinds, purposes
 from pandemic_env.board.rules.cubes import apply_medic
 from pandemic_env.board.rules.flow.turn import begin_turn
 from pandemic_env.board.rules.hands import add_card
-from pandemic_env.board.rules.infection_deck import with_sight
+from pandemic_env.board.rules.infection_deck import with_places_seen
 from pandemic_env.board.rules.pieces import ERADICATED, STATUS_NAMES, Seat, memory_of
 from pandemic_env.board.rules.questions import hand_limit, has_won
 from pandemic_env.board.rules.state import ONCE_A_TURN_NAMES, State
@@ -36,7 +36,7 @@ from pandemic_env.formats.positions import each_once, require
 
 
 def lay_out(s: State, position: Position) -> None:
-    """Leave the state at the position's action prompt."""
+    """Fill a fresh state from a position, and leave it at that position's action prompt."""
     listed, pawns = len(position.players), s.variant.pawns
     require(listed == pawns, f"it lists {listed} players, but the options give {pawns} pawns")
     _refuse_keys_of_other_games(s, position)
@@ -230,7 +230,7 @@ def _turn(s: State, position: Position) -> None:
 
 
 def _effects(s: State, position: Position) -> None:
-    """An Event that lasts a round lies before the current player, unless another has it."""
+    """Put Events in force. One that lasts a round is the current player's reminder by default."""
     s.in_force = named_set(position.effects, EVENTS.names)
     fleeting = names_in(s.in_force & ~events.LASTING, EVENTS.names)
     require(not fleeting, f"effects: {', '.join(fleeting)} has no effect that lasts")
@@ -275,7 +275,7 @@ def _secrets(s: State, seat: Seat, player: Player) -> None:
     if player.infection_layers is not None:
         memory = read_layers(s, player.infection_layers)
     elif peeked:
-        memory = with_sight(s, s.memory, peeked)
+        memory = with_places_seen(s, s.memory, peeked)
     if seat.audience != EVERYONE:
         seat.pile_draws = player.pile_draws
         seat.shown = named_set(player.shown, MEMBER_NAMES)

@@ -71,13 +71,13 @@ InfectionCard = Annotated[
 Interrupt = Annotated[str, one_of(DECLINED_NAMES, "Event")]
 Cubes = Annotated[dict[str, Annotated[Count, Field(le=3)]], keyed_by(COLOUR_NAMES, "colour")]
 Colour = Annotated[str, one_of(COLOUR_NAMES, "colour")]
-Heap = Annotated[dict[str, Annotated[Count, Field(le=24)]], keyed_by(COLOUR_NAMES, "colour")]
+CubeCounts = Annotated[dict[str, Annotated[Count, Field(le=24)]], keyed_by(COLOUR_NAMES, "colour")]
 SequenceCard = Annotated[str, one_of(lab.SEQUENCE_NAMES, "Sequence card")]
 Goal = Annotated[str, one_of(teams.GOAL_NAMES, "Goal")]
 Status = Annotated[str, one_of(STATUS_NAMES, "state of a disease")]
 
 
-class Mixture(Model):
+class MixedLayer(Model):
     """Places in the Infection deck, or in the Bio-Terrorist's hand, that hold some of `cards`."""
 
     places: Size
@@ -87,8 +87,8 @@ class Mixture(Model):
 
 # A number is a layer whose cards are known, but not their order.
 Layer = Annotated[
-    Annotated[Size, Tag("size")] | Annotated[Mixture, Tag("mixture")],
-    Discriminator(lambda layer: "mixture" if isinstance(layer, dict | Mixture) else "size"),
+    Annotated[Size, Tag("size")] | Annotated[MixedLayer, Tag("mixture")],
+    Discriminator(lambda layer: "mixture" if isinstance(layer, dict | MixedLayer) else "size"),
 ]
 
 
@@ -97,7 +97,7 @@ class Player(Model):
     city: Space = "atlanta"
     hand: list[HandCard] = []
     stored_event: Event | None = None
-    samples: Heap = {}
+    samples: CubeCounts = {}
     reminders: list[Event] = []
     doses: Doses = 0
     shown: list[CityOrSample] = []
@@ -129,12 +129,12 @@ class Line(Model):
     colour: Colour | None = None
     characterized: CityOrSample | None = None
     tested: CityOrSample | None = None
-    cubes: Heap = {}
-    open_spots: Heap | None = None
+    cubes: CubeCounts = {}
+    open_spots: CubeCounts | None = None
 
 
 class Lab(Model):
-    dishes: Annotated[dict[str, Heap], keyed_by(lab.DISH_NAMES, "dish")] = {}
+    dishes: Annotated[dict[str, CubeCounts], keyed_by(lab.DISH_NAMES, "dish")] = {}
     lines: Annotated[list[Line | None], Field(max_length=lab.LINES)] | None = None
     sequence_deck: list[SequenceCard] = []
     sequence_discard: list[SequenceCard] = []
@@ -246,5 +246,5 @@ class Position(Model):
 
 
 def parse(data: Any) -> Position:
-    """Check the form of a position. `reader` checks it against the rules."""
+    """Check the keys and values of a position. `reader.py` checks it against the rules."""
     return parse_as(Position, data, STARTING_PHASES)

@@ -21,7 +21,7 @@ _EMERGENCIES = emergencies.EMERGENCIES.names
 
 
 def read_quarantines(s: State, markers: dict[str, int], had_colonel: bool) -> None:
-    """The Colonel's two markers stay on the board when he leaves the game."""
+    """Place the markers. The Colonel's two extra ones stay on the board if his role has left."""
     s.quarantined = spaces_named(s, [name for name, shows in markers.items() if shows])
     s.doubly_quarantined = spaces_named(s, [name for name, shows in markers.items() if shows == 2])
     most = MARKERS_WITH_COLONEL if had_colonel else quarantine_markers(s)
@@ -43,7 +43,7 @@ def read_vaccines(s: State, vaccines: Vaccines, position: schema.Position) -> No
 
 
 def read_emergencies(s: State, deck: EmergencyDeck, position: schema.Position) -> None:
-    """Those named nowhere may be in the deck, for all that the players know."""
+    """Set up the Emergency Events. For all that the players know, unnamed ones are in the deck."""
     given = position.emergency_events or schema.EmergencyEvents()
     elsewhere = [n for n in (*position.player_deck, *position.player_discard) if n in _EMERGENCIES]
     each_once([*given.effects, *elsewhere], "Emergency Event")

@@ -111,7 +111,11 @@ def _player(s: State, seat: Seat) -> dict[str, Any]:
 
 
 def _phase(s: State) -> str:
-    """`actions` and `bioterrorist` at action prompts alone, since no other can be restored."""
+    """The phase to write. In the middle of a move, it is the name of the prompt instead.
+
+    So `actions` and `bioterrorist` appear only at action prompts, the only ones that can be
+    restored.
+    """
     action_prompts = (kinds.ACTION, kinds.BIOTERRORIST_ACTION)
     if s.phase in (ACTIONS, BIOTERRORIST_TURN) and s.stack[-1].kind not in action_prompts:
         return kinds.KIND_NAMES[s.stack[-1].kind]

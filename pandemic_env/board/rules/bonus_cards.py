@@ -1,7 +1,8 @@
 """The Bonus cards of the team game and of the Superbug.
 
-Related Genetic Structure and Isolated Disease Sample stand in for City cards: in `payment`, and the
-Sample also in `questions.shareable_cards`, the lab's actions and the Pharmacist's.
+Only Regional Response Team is here. Related Genetic Structure and Isolated Disease Sample can be
+used in place of City cards. `payment.py` counts both towards a cure, and the Sample also appears in
+`questions.shareable_cards`, the lab actions and the Pharmacist's action.
 """
 
 from typing import Final, final
@@ -29,9 +30,9 @@ _RESPONSE_CARD: Final = FIRST_BONUS + REGIONAL_RESPONSE_TEAM
 
 @final
 class RegionalResponseTeam(Move):
-    """Pick the card and a city of its colour, and there a colour to treat, if there is one.
+    """Pick the card, a city of its colour to go to, and a colour to treat there, if any.
 
-    `number` is 1 more than the card's colour.
+    `f.number` is 0 until the card is picked, and then the card's colour plus 1.
     """
 
     def available(self, s: State, seat: Seat) -> bool:

@@ -1,4 +1,7 @@
-"""Asking a rival team's leave to move its pawn or hand it a card. Within a side it is implied."""
+"""Asking a rival team's permission to move its pawn or to give it a card.
+
+Seats of the same side always agree, and are never asked.
+"""
 
 from typing import Final, final
 
@@ -15,21 +18,26 @@ from pandemic_env.core.bits import bit
 from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.offers import Offers
 
-# A set of requests holds cards, ANY_CARD, and each team's wish to move a pawn.
+# A request is a member of a set: a card, ANY_CARD, or _MOVE_BY_TEAM plus the number of the team
+# that wants to move a pawn.
 _MOVE_BY_TEAM: Final = ANY_CARD + 1
 
 
 def move_request(mover: Seat) -> i64:
+    """The request, as a set of one, that this seat's team makes to move another's pawn."""
     return bit(_MOVE_BY_TEAM + mover.index // 2)
 
 
 def may_move(s: State, f: Frame, action: i64, pawn: Seat, space: i64) -> bool:
-    """Whether the move may go ahead. If not, the owner is asked; a yes gives `action` again."""
+    """Whether the pawn may be moved now. If not, its owner is being asked.
+
+    If the owner accepts, the frame `f` is given `action` again, and this then returns True.
+    """
     return _agreed(s, f, action, pawn, move_request(s.seats[f.seat]), space)
 
 
 def may_give(s: State, f: Frame, action: i64, taker: Seat) -> bool:
-    """The same for handing over the card in `f.cards`."""
+    """Whether the card in `f.cards` may be given now. If not, it asks as `may_move` does."""
     return _agreed(s, f, action, taker, f.cards, NOWHERE)
 
 
@@ -47,7 +55,11 @@ def _agreed(s: State, f: Frame, action: i64, owner: Seat, request: i64, space: i
 
 @final
 class Consent(Prompt):
-    """A refusal is free, and bars that request for the turn."""
+    """Accept or refuse a rival's request. A refused request can't be made again in this turn.
+
+    A refusal costs no action. `f.pawn` is the seat that asks, `f.cards` the request, `f.space`
+    where the pawn would go, and `f.number` the kind of the move that waits for the answer.
+    """
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add(actions.ACCEPT)

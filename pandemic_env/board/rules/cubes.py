@@ -1,4 +1,8 @@
-"""The two gates that cubes pass through, with outbreaks and eradication."""
+"""Placing and removing cubes, with the outbreaks and eradications that follow.
+
+Other rules change the cubes on the board through `place_cubes` and `remove_cubes`, so that every
+role and card that bears on cubes is applied in one place.
+"""
 
 from mypy_extensions import i64
 
@@ -19,19 +23,20 @@ from pandemic_env.board.rules.state import (
 from pandemic_env.core.bits import bit, has, lowest
 
 
-def place_cubes(s: State, disease: Disease, space: i64, cubes: i64, spared: i64 = 0) -> i64:
-    """Infect a space. If it can't hold all the cubes it fills up and breaks out, once.
+def place_cubes(s: State, disease: Disease, space: i64, cubes: i64, broken_out: i64 = 0) -> i64:
+    """Infect a space. If it can't hold all the cubes, it is filled to 3 and has one outbreak.
 
-    `spared` is the spaces that have broken out for this card. Give them with any that now do.
+    `broken_out` is the spaces that have already had an outbreak for this card, and take no more
+    cubes from it. Returns that set, with any spaces that have an outbreak now.
     """
-    if disease.status == ERADICATED or s.ending or has(spared, space):
-        return spared
+    if disease.status == ERADICATED or s.ending or has(broken_out, space):
+        return broken_out
     protected = protected_spaces(s, disease)
     if has(protected, space):
         _note_protection(s, disease, space)
-    elif _overflows(s, disease, space, cubes) and not _advance_team(s, space):
-        return _break_out(s, disease, space, protected, spared)
-    return spared
+    elif _overflows(s, disease, space, cubes) and not _advance_team_prevents(s, space):
+        return _break_out(s, disease, space, protected, broken_out)
+    return broken_out
 
 
 def _note_protection(s: State, disease: Disease, space: i64) -> None:
@@ -39,7 +44,11 @@ def _note_protection(s: State, disease: Disease, space: i64) -> None:
 
 
 def _quarantine_holds(s: State, space: i64) -> bool:
-    """A marker takes one step for a whole effect, however often that reaches the space."""
+    """Whether a quarantine marker keeps cubes out of this space.
+
+    The marker then goes from 2 to 1, or from 1 off the board. It does so only once for a whole
+    effect, however often that effect reaches the space.
+    """
     if has(s.quarantined & ~s.shielded, space):
         s.note("the quarantine holds in {space}", space=space)
         s.shielded |= bit(space)
@@ -49,8 +58,8 @@ def _quarantine_holds(s: State, space: i64) -> bool:
     return has(s.shielded, space)
 
 
-def _advance_team(s: State, space: i64) -> bool:
-    """Spend it on the next outbreak, if it is in force."""
+def _advance_team_prevents(s: State, space: i64) -> bool:
+    """Whether Advance Team is in force, in which case it stops this outbreak and is discarded."""
     if not s.is_in_force(events.ADVANCE_TEAM):
         return False
     s.note("the Advance Team prevents an outbreak in {space}", space=space)
@@ -60,8 +69,8 @@ def _advance_team(s: State, space: i64) -> bool:
     return True
 
 
-def _zone_ban(s: State, space: i64) -> bool:
-    """Whether it stops a chain reaction from going on in this space."""
+def _zone_ban_prevents(s: State, space: i64) -> bool:
+    """Whether Infection Zone Ban stops a chain reaction from going on in this space."""
     if not s.is_in_force(events.INFECTION_ZONE_BAN):
         return False
     s.note("the Infection Zone Ban prevents an outbreak in {space}", space=space)
@@ -69,6 +78,7 @@ def _zone_ban(s: State, space: i64) -> bool:
 
 
 def _overflows(s: State, disease: Disease, space: i64, cubes: i64) -> bool:
+    """Add as many of the cubes as fit, and return whether some didn't, which is an outbreak."""
     if has(s.quarantined | s.shielded, space) and _quarantine_holds(s, space):
         return False
     if s.lab is not None:
@@ -84,35 +94,40 @@ def _overflows(s: State, disease: Disease, space: i64, cubes: i64) -> bool:
 
 
 def run_out(s: State, disease: Disease, for_the_board: bool = True) -> None:
+    """Lose the game for lack of cubes. `for_the_board` is False if the lab needed them."""
     s.note("the {colour} cubes run out", colour=disease.colour)
     s.end(LOST_TO_PURPLE_CUBES if disease.colour == PURPLE and for_the_board else LOST_TO_CUBES)
 
 
-def _break_out(s: State, disease: Disease, origin: i64, protected: i64, spared: i64) -> i64:
-    """Run a chain reaction breadth first. A space that is in the chain takes no more from it."""
+def _break_out(s: State, disease: Disease, origin: i64, protected: i64, broken_out: i64) -> i64:
+    """Resolve an outbreak and its chain reaction, breadth first, and return `broken_out`.
+
+    A space that has had its outbreak takes no more cubes from the chain.
+    """
     s.something_happened()
-    spared |= bit(origin)
+    broken_out |= bit(origin)
     chain = [origin]
     contagious = s.afflicts(strains.HIGHLY_CONTAGIOUS, disease.colour)
     contagious = contagious or s.suffers(emergencies.CONTAINMENT_FAILURE)
     for space in chain:
         _count_outbreak(s, disease, space)
-        reached = s.variant.map.links[space] & ~spared
+        reached = s.variant.map.links[space] & ~broken_out
         while reached and not s.ending:
             neighbour = lowest(reached)
             reached &= reached - 1
             cubes: i64 = 2 if contagious and space == origin else 1
             if has(protected, neighbour):
                 _note_protection(s, disease, neighbour)
-            elif _overflows(s, disease, neighbour, cubes) and not _zone_ban(s, neighbour):
-                spared |= bit(neighbour)
+            elif _overflows(s, disease, neighbour, cubes) and not _zone_ban_prevents(s, neighbour):
+                broken_out |= bit(neighbour)
                 chain.append(neighbour)
         if s.ending:
             break
-    return spared
+    return broken_out
 
 
 def _count_outbreak(s: State, disease: Disease, space: i64) -> None:
+    """Move the outbreaks marker, and apply the cards and rules that respond to an outbreak."""
     s.note("{colour} breaks out in {space}", space=space, colour=disease.colour)
     if disease.colour == PURPLE and s.bioterrorist is not None:
         s.note("{space} flares out", space=space)
@@ -135,7 +150,7 @@ def remove_cubes(s: State, disease: Disease, space: i64, at_most: i64) -> None:
 
 
 def check_eradication(s: State, disease: Disease) -> None:
-    """See what follows from a cure, or from a disease's last cube leaving the board."""
+    """After a cure or the removal of a disease's last cube, check for eradication and a win."""
     if disease.status == CURED and disease.infected == 0:
         disease.status = ERADICATED
         s.note("{colour} is eradicated", colour=disease.colour)
@@ -149,7 +164,7 @@ def check_eradication(s: State, disease: Disease) -> None:
 
 
 def apply_medic(s: State, seat: Seat) -> None:
-    """Cured diseases can't stay in the Medic's city. The Superbug goes only for a dose."""
+    """Remove cured diseases from the Medic's city. To remove the Superbug costs him a dose."""
     if seat.role != roles.MEDIC:
         return
     for disease in s.diseases:
@@ -163,7 +178,7 @@ def apply_medic(s: State, seat: Seat) -> None:
 
 
 def apply_containment_specialist(s: State, seat: Seat) -> None:
-    """On entering a city he takes one cube of each colour that has two or more there."""
+    """As he enters a city, remove one cube of each colour that has two or more there."""
     if seat.role != roles.CONTAINMENT_SPECIALIST:
         return
     for disease in s.diseases:

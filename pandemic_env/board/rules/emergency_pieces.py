@@ -18,10 +18,10 @@ class EmergencyDeck:
 
     def __init__(self) -> None:
         self.left: i64 = 0  # how many are in the Player deck
-        self.under = b""  # for each pile left, how many lie under it
-        self.drawn: i64 = 0  # those that have yet to be played
-        self.spent: i64 = 0
-        self.patient_zero: i64 = NOWHERE  # the Infection card that is set aside
+        self.under = b""  # for each pile left in that deck, how many lie below the pile
+        self.drawn: i64 = 0  # the set of those drawn that have yet to be played
+        self.spent: i64 = 0  # the set of those discarded
+        self.patient_zero: i64 = NOWHERE  # the city whose Infection card is set aside
 
     def load_public(self, other: "EmergencyDeck") -> None:
         self.left = other.left
@@ -34,11 +34,11 @@ class EmergencyDeck:
 @final
 @mypyc_attr(acyclic=True)
 class Vaccines:
-    """The factories and the doses, apart from those on role cards."""
+    """The Superbug's vaccine factories, and the doses that aren't on role cards."""
 
     def __init__(self) -> None:
-        self.factories: i64 = 0
-        self.doses = _NO_DOSES  # by space
+        self.factories: i64 = 0  # the spaces that have one
+        self.doses = _NO_DOSES  # how many are in each space
         self.supply: i64 = DOSES
 
     def load_public(self, other: "Vaccines") -> None:
@@ -52,10 +52,12 @@ class Vaccines:
         self._add(factory, doses)
 
     def collect(self, seat: Seat, doses: i64) -> None:
+        """Move doses from the factory in the seat's city to its role card."""
         seat.doses += doses
         self._add(seat.city, -doses)
 
     def take_back(self, seat: Seat, doses: i64) -> None:
+        """Return doses from a role card to the supply."""
         seat.doses -= doses
         self.supply += doses
 

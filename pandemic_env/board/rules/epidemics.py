@@ -1,4 +1,4 @@
-"""What an Epidemic shares with other rules: striking a city, and being answered."""
+"""The parts of an Epidemic that other rules use too. The rest is in `flow/draw_step.py`."""
 
 from mypy_extensions import i64
 
@@ -12,12 +12,16 @@ from pandemic_env.core.frames import NONE, Frame
 
 
 def spread_purple(s: State, space: i64) -> None:
+    """Add a purple cube to a space that is being infected, if it already has one."""
     if has(s.diseases[PURPLE].infected, space):
         place_cubes(s, s.diseases[PURPLE], space, 1)
 
 
-def strike_from_bottom(s: State, template: str) -> i64:
-    """Put three cubes on the city of the bottom card, as an Epidemic does, and give that city."""
+def infect_bottom_city(s: State, template: str) -> i64:
+    """Put three cubes on the city of the bottom Infection card, and return that city.
+
+    `template` is the line for the log. Returns NOWHERE if there is no city's card to draw.
+    """
     city = draw_bottom(s)
     if city == NONE:
         return NOWHERE
@@ -29,7 +33,7 @@ def strike_from_bottom(s: State, template: str) -> i64:
 
 
 def last_epidemic(s: State) -> Frame | None:
-    """The frame of the Epidemic that can be answered now."""
+    """The frame of the Epidemic that has just ended, while players may still respond to it."""
     for frame in s.stack:
         if frame.kind == kinds.AFTER_EPIDEMIC:
             return frame

@@ -1,4 +1,4 @@
-"""Coming down to the hand limit. What the limit is, is `questions.hand_limit`."""
+"""Discarding down to the hand limit, which `questions.hand_limit` gives."""
 
 from typing import final
 

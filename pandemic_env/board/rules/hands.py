@@ -36,6 +36,7 @@ def remove_card(seat: Seat, card: i64) -> None:
 
 
 def deal_card(s: State, seat: Seat, card: i64) -> None:
+    """Add a card from the deck to a hand. The log names it only to those who see that hand."""
     add_card(seat, card)
     s.note("{seat} draws {card}", seat=seat.index, card=card, audience=seat.audience)
     s.note("{seat} draws a card", seat=seat.index, audience=~seat.audience)
@@ -53,13 +54,13 @@ def discard(s: State, seat: Seat, card: i64) -> None:
 
 
 def show(s: State, seat: Seat, card: i64) -> None:
-    """Let the seats that can't see this hand remember that it holds a City card or a Sample."""
+    """Record that everyone now knows that this hand holds a City card or a Sample."""
     if seat.audience != EVERYONE:
         seat.shown |= bit(member_of(card))
 
 
 def receive(s: State, seat: Seat, card: i64) -> None:
-    """Take a card in plain sight. The hand limit applies at once."""
+    """Take a card that everyone sees. The hand limit applies at once."""
     add_card(seat, card)
     show(s, seat, card)
     enforce_hand_limit(s, seat)
@@ -71,5 +72,6 @@ def take_from_discards(s: State, seat: Seat, city: i64) -> None:
 
 
 def enforce_hand_limit(s: State, seat: Seat) -> None:
+    """Ask the seat to discard, if it is over its limit."""
     if seat.hand_size > hand_limit(s, seat):
         s.push(HAND_LIMIT, seat.index)

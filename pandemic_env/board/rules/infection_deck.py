@@ -1,4 +1,8 @@
-"""The Infection deck, and what each seat remembers of its order."""
+"""The Infection deck, and what each seat remembers of its order.
+
+A place is an index into `State.infection_deck`, counted from the bottom. A depth is counted from
+the top card, whose depth is 0. A layer is a run of cards that were shuffled together.
+"""
 
 from typing import Final
 
@@ -26,20 +30,24 @@ def deck_size(s: State) -> i64:
 
 
 def has_city_cards(s: State) -> bool:
+    """Whether any city's Infection card is still face down or in the discards."""
     return (s.infection_unseen | s.infection_discard) & ALL_CITIES != 0
 
 
 def draw_top(s: State) -> i64:
-    """Turn the top card up and discard it. NONE only if every card has left the game."""
-    if not _restock(s):
+    """Draw the top card, discard it and return it. NONE if there is no card left to draw."""
+    if not _reshuffle_if_empty(s):
         return NONE
     s.infection_top -= 1
     return _turn_up(s, _card_at(s, s.infection_top))
 
 
 def draw_bottom(s: State) -> i64:
-    """Turn up the lowest city card. A purple card under it is discarded with no effect."""
-    while has_city_cards(s) and _restock(s):
+    """Draw and discard the lowest city's card, and return it, or NONE if there is none.
+
+    A purple card (a Mutation or Superbug card) under it is discarded with no effect.
+    """
+    while has_city_cards(s) and _reshuffle_if_empty(s):
         s.infection_bottom += 1
         card = _turn_up(s, _card_at(s, s.infection_bottom - 1))
         if card < CITIES:
@@ -49,7 +57,7 @@ def draw_bottom(s: State) -> i64:
 
 def draw_in_secret(s: State, bioterrorist: BioterroristSeat) -> i64:
     """Move the top card to the Bio-Terrorist's hand, along with what each seat knows of it."""
-    _restock(s)
+    _reshuffle_if_empty(s)
     s.infection_top -= 1
     card: i64 = s.infection_deck[s.infection_top]
     bioterrorist.cards |= bit(card)
@@ -62,6 +70,7 @@ def draw_in_secret(s: State, bioterrorist: BioterroristSeat) -> i64:
 
 
 def _with_held(memory: Memory, place: i64) -> Memory:
+    """The memory after the card at this place has gone to the Bio-Terrorist's hand."""
     return Memory(memory.places, append(memory.held[:], memory.places[place]))
 
 
@@ -77,7 +86,12 @@ def discard_from_hand(s: State, bioterrorist: BioterroristSeat, card: i64) -> No
 
 
 def _without_held(s: State, memory: Memory, card: i64) -> Memory:
-    """Take it to be the best known card that fits. Any other that fits may have been it instead."""
+    """The memory after the Bio-Terrorist has discarded a card.
+
+    Each card of his hand is remembered as a set of candidates, and the smallest set that has this
+    card is dropped. He may really have played from another set that has it, so each such set gains
+    the dropped set's candidates.
+    """
     held = [cards & s.infection_unseen for cards in memory.held]
     narrowest = min([(count(cards), cards) for cards in held if has(cards, card)])[1]
     held.remove(narrowest)
@@ -86,9 +100,10 @@ def _without_held(s: State, memory: Memory, card: i64) -> Memory:
 
 
 def _card_at(s: State, place: i64) -> i64:
-    """Of two face-down purple cards, call the first to turn up the first, whichever it was.
+    """The card that is being drawn from this place.
 
-    They look alike, so its number must not show which layer it came from.
+    The two purple cards look alike, so a card's number must not reveal which layer it came from.
+    While both are face down, whichever is drawn first is therefore renumbered as the first.
     """
     card: i64 = s.infection_deck[place]
     if card < CITIES or s.infection_unseen & PURPLE_CARDS != PURPLE_CARDS:
@@ -103,7 +118,7 @@ def _card_at(s: State, place: i64) -> i64:
 
 
 def _with_other_purple_card(memory: Memory, drawn_at: i64) -> Memory:
-    """The second card may now lie wherever the one that wasn't drawn could."""
+    """The memory once a purple card is drawn: the second lies wherever the undrawn one could."""
     first, second = bit(CITIES), bit(CITIES + 1)
     drawn = memory.places[drawn_at]
     other = (second if drawn & first else 0) | (first if drawn & second else 0)
@@ -119,7 +134,8 @@ def _turn_up(s: State, card: i64) -> i64:
     return card
 
 
-def _restock(s: State) -> bool:
+def _reshuffle_if_empty(s: State) -> bool:
+    """Shuffle the discards into a new deck if it is empty, and return whether it has a card."""
     if deck_size(s) == 0 and s.infection_discard:
         s.note("the Infection deck is empty")
         intensify(s)
@@ -139,9 +155,9 @@ def intensify(s: State) -> None:
 
 
 def add_layer(s: State, layer: i64) -> None:
-    """Remember a layer on top, and renumber the places from the deck's present bottom.
+    """Record that a set of cards was shuffled onto the deck, and renumber the places from 0.
 
-    With no layer this only forgets the cards that have been drawn.
+    With an empty set, this only drops the cards that have been drawn from every memory.
     """
     size = deck_size(s)
     s.memory = _with_layer(s, s.memory, layer)
@@ -163,6 +179,7 @@ def _with_layer(s: State, memory: Memory, layer: i64) -> Memory:
 
 
 def _held_among(memory: Memory, possible: i64) -> vec[i64]:
+    """The memory of the Bio-Terrorist's hand, narrowed to the cards that are still possible."""
     if len(memory.held) == 0:
         return memory.held
     return vec[i64](sorted([cards & possible for cards in memory.held]))
@@ -173,7 +190,7 @@ def memory_of_seat(s: State, seat: Seat) -> Memory:
 
 
 def memory_of_viewer(s: State, viewer: i64) -> Memory:
-    """The Bio-Terrorist has no peeks of his own: he knows what everyone does, and his hand."""
+    """What a seat remembers. The Bio-Terrorist never peeks, so his memory is the public one."""
     return memory_of_seat(s, s.seats[viewer]) if viewer < s.variant.players else s.memory
 
 
@@ -191,23 +208,24 @@ def peek(s: State, looker: Seat, cards: i64) -> None:
     first = max(s.infection_bottom, s.infection_top - cards)
     for seat in s.seats:
         if has(looker.audience, seat.index) and looker.audience != EVERYONE:
-            seat.memory = with_sight(s, memory_of_seat(s, seat), _places_from(s, first))
+            seat.memory = with_places_seen(s, memory_of_seat(s, seat), _places_from(s, first))
             seat.peeked |= _places_from(s, first)
     if looker.audience == EVERYONE:
-        s.memory = with_sight(s, s.memory, _places_from(s, first))
+        s.memory = with_places_seen(s, s.memory, _places_from(s, first))
 
 
 def _half_reordered(s: State, cards: i64) -> bool:
-    """Whether a Forecast is between two picks, where the cards must keep the names first shown."""
+    """Whether a Forecast is between two picks, when its cards must keep the names first shown."""
     f = s.stack[-1]
     return f.kind == EVENT_KIND + FORECAST and 0 < f.number < min(cards, deck_size(s))
 
 
 def _number_from_the_top(s: State) -> None:
-    """Call the upper purple card the first, so that its number shows nothing of its past.
+    """Renumber the purple cards so that the upper one is the first, before a seat sees them.
 
-    Only a shuffle or a reordering puts the second above it, and both leave every memory with
-    either card at either place. If a position has told them apart, they keep their names.
+    A card's number then reveals nothing about where it was before. Only a shuffle or a reordering
+    puts the second above the first, and after both every memory allows either card at either place.
+    If a position has told the two apart, they keep their numbers.
     """
     first: i64 = s.infection_deck.rindex(CITIES, 0, s.infection_top)
     second: i64 = s.infection_deck.rindex(CITIES + 1, 0, s.infection_top)
@@ -220,10 +238,11 @@ def _number_from_the_top(s: State) -> None:
 
 
 def _places_from(s: State, first: i64) -> i64:
+    """The set of places from `first` up to the top of the deck."""
     return bit(s.infection_top) - bit(first)
 
 
-def with_sight(s: State, memory: Memory, seen_places: i64) -> Memory:
+def with_places_seen(s: State, memory: Memory, seen_places: i64) -> Memory:
     """A memory that also knows which cards lie at these places."""
     seen_cards: i64 = 0
     for place in range(s.infection_bottom, s.infection_top):
@@ -239,14 +258,14 @@ def with_sight(s: State, memory: Memory, seen_places: i64) -> Memory:
 def forget_order(s: State, cards: i64) -> None:
     """Make the top cards interchangeable in every memory, as when someone may reorder them."""
     first = max(s.infection_bottom, s.infection_top - cards)
-    s.memory = _blurred(s, s.memory, first)
+    s.memory = _with_order_forgotten(s, s.memory, first)
     for seat in s.seats:
         seat.peeked &= ~_places_from(s, first)
         if seat.memory is not None:
-            seat.memory = _blurred(s, seat.memory, first)
+            seat.memory = _with_order_forgotten(s, seat.memory, first)
 
 
-def _blurred(s: State, memory: Memory, first: i64) -> Memory:
+def _with_order_forgotten(s: State, memory: Memory, first: i64) -> Memory:
     places = memory.places[:]
     cards: i64 = 0
     for place in range(first, s.infection_top):

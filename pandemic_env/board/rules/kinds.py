@@ -1,7 +1,12 @@
-"""Kinds of frame. Each keeps side by side how it runs, what it offers and how it takes an answer.
+"""The kinds of frame: each step of a turn, each move and each Event.
 
-Frames name their kind by number, so that rule modules can start each other's without importing it.
-A move's kind is the id of its verb; an Event's is EVENT_KIND plus the Event.
+A frame is something under way, and holds its progress in a few general fields (`step`, `number`,
+`pawn`, `space`, `colour`, `cards`). Its kind is a stateless object with three methods: `run` does
+the next piece of work, `offer` lists the legal answers, and `answer` applies one. Each kind's
+docstring says what its frame's fields hold. A pick is one answer of a move that takes several.
+
+A frame names its kind by number, so that one rule module can start another's frame without
+importing it. A move's number is the id of its verb, and an Event's is EVENT_KIND plus the Event.
 """
 
 from typing import Final
@@ -31,6 +36,7 @@ KIND_NAMES: Final = [
 
 
 def _step(name: str) -> i64:
+    """Number a kind that is neither a verb nor an Event. Its name is that of its prompt."""
     KIND_NAMES.append(name)
     return len(KIND_NAMES) - 1
 
@@ -67,24 +73,28 @@ PRODUCE_DOSES: Final = _step("produce_doses")
 
 
 class Kind(BaseKind):
-    """A frame that needs no decision. It holds no state: that is in the frame."""
+    """The base of all kinds. A step that never asks anyone derives from it directly."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.asks = False
-        self.numbers: list[str] = []  # the words for its ids in the number block
-        self.moments: i64 = 0
-        self.key_moments: i64 = 0
+        self.asks = False  # whether it can stop to ask its seat
+        self.numbers: list[str] = []  # the words for the ids from `actions.NUMBER` on
+        self.moments: i64 = 0  # for an Event, when it may be played with `all` windows
+        self.key_moments: i64 = 0  # the same with `key` windows
 
     def run(self, s: State, f: Frame) -> bool:
         """Do the next piece of work, or return True to have `f.seat` asked."""
         return True
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        """List the answers, from what `f.seat` knows. Each must have a legal completion."""
+        """List the legal answers, going only by what `f.seat` knows.
+
+        It must be possible to finish the move after each of them.
+        """
         raise NotImplementedError
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
+        """Apply one of the answers that `offer` listed."""
         raise NotImplementedError
 
     def turned_down(self, s: State, f: Frame) -> None:
@@ -96,11 +106,11 @@ class Kind(BaseKind):
         return True
 
     def number_word(self, s: State, number: i64) -> str:
-        """The word for an id of the number block, or nothing if it has none."""
+        """The word for the id `actions.NUMBER + number`, or "" if it has none."""
         return self.numbers[number] if number < len(self.numbers) else ""
 
     def audience(self, s: State, f: Frame, action: i64) -> i64:
-        """Who learns of this answer."""
+        """The set of seats that learn of this answer."""
         return EVERYONE
 
 
@@ -113,7 +123,7 @@ class Prompt(Kind):
 
 
 class Move(Prompt):
-    """The picks that follow a verb."""
+    """A move whose verb has been chosen. Its frame asks for the remaining picks."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -121,7 +131,11 @@ class Move(Prompt):
 
 
 class Event(Move):
-    """The effect of an Event, and the moments that it may be played at, in each kind of game."""
+    """An Event, or a role's power that is timed like one.
+
+    `moments` is when it may be played in a game with `all` windows, and `key_moments` in a game
+    with `key` windows. Both are sets of the moments in `windows.py`.
+    """
 
     def __init__(self, moments: i64, key_moments: i64) -> None:
         super().__init__()
@@ -130,7 +144,7 @@ class Event(Move):
 
 
 KINDS: Final = vec[Kind]([Kind()] * KIND_SLOTS)
-ROLE_VERBS: Final[list[int]] = [0] * roles.SLOTS
+ROLE_VERBS: Final[list[int]] = [0] * roles.SLOTS  # for each role, the set of its own verbs
 
 
 def register(number: i64, kind: Kind) -> None:
@@ -143,13 +157,13 @@ def register_role_action(role: i64, verb: i64, move: Move) -> None:
 
 
 def finish_action(s: State) -> None:
-    """Close the move on top of the stack, and pay for it."""
+    """End the move on top of the stack, and spend an action on it unless it is free."""
     if not s.stack.pop().free:
         s.actions_left -= 1
 
 
 def offer_seats(s: State, chooser: i64, seats: i64, out: Offers) -> None:
-    """Seats are named by how far after the chooser they sit, as observations list them."""
+    """Offer a set of seats. Their ids count from the chooser's seat, as observations do."""
     out.add_rotated(actions.SEAT, seats, chooser, s.variant.players)
 
 

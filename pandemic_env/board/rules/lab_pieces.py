@@ -1,4 +1,7 @@
-"""The parts of the state that the Lab challenge and the team game add. Cubes are tallies."""
+"""The parts of the state that the Lab challenge and the team game add.
+
+The cubes in a dish or on a card are a tally by colour.
+"""
 
 from typing import final
 
@@ -16,12 +19,12 @@ class Line:
     """A research line."""
 
     def __init__(self) -> None:
-        self.sequence: i64 = NONE
+        self.sequence: i64 = NONE  # its Sequence card, or NONE while the line is closed
         self.colour: i64 = NONE  # of the cure, once it is characterized
-        self.characterized: i64 = NONE  # the card that did so, as a member of a set of cards
-        self.tested: i64 = NONE  # the same for the card on the test space
+        self.characterized: i64 = NONE  # the card played to characterize it (`member_of`)
+        self.tested: i64 = NONE  # the card played to test it, numbered likewise
         self.cubes: i64 = 0  # on the Sequence card
-        self.open: i64 = 0  # its empty spots, once it is characterized
+        self.open: i64 = 0  # the empty spots by colour, once it is characterized
 
     def load(self, other: "Line") -> None:
         self.sequence = other.sequence
@@ -35,7 +38,7 @@ class Line:
         return self.tested != NONE and self.open == 0
 
     def city_cards(self) -> i64:
-        """An Isolated Disease Sample isn't among them: it was discarded when it was played."""
+        """The set of City cards on this line. A Sample that was played here is in the discards."""
         cards: i64 = 0 if self.characterized == NONE else 1 << self.characterized
         return (cards if self.tested == NONE else cards | 1 << self.tested) & ALL_CITIES
 
@@ -43,6 +46,8 @@ class Line:
 @final
 @mypyc_attr(acyclic=True)
 class Lab:
+    """The lab board: its petri dishes, research lines and Sequence cards."""
+
     def __init__(self) -> None:
         self.dishes: tuple[int, ...] = (0,) * DISHES
         self.lines = [Line() for _ in range(LINES)]
@@ -50,7 +55,7 @@ class Lab:
         self.deck = b""  # of Sequence cards, bottom first
         self.face_down: i64 = 0  # the set of cards in that deck
         self.discards: i64 = 0
-        self.drawn: i64 = NONE  # the card that waits for a place
+        self.drawn: i64 = NONE  # the Sequence card just drawn, until it is placed or discarded
         self.absent: i64 = 0  # the colours that have never been in a city
         self.spare_purple = False  # whether the Superbug's one sample is beside the dishes
 
@@ -66,7 +71,7 @@ class Lab:
         self.spare_purple = other.spare_purple
 
     def cubes(self) -> i64:
-        """All that are in the lab."""
+        """A tally of all the cubes in the lab."""
         spare = tally.of(PURPLE, int(self.spare_purple))
         return spare + self.loose + sum(self.dishes) + self.lines[0].cubes + self.lines[1].cubes
 
@@ -79,17 +84,17 @@ class Lab:
 @final
 @mypyc_attr(acyclic=True)
 class Team:
-    """Its players sit in seats `2 * index` and the next."""
+    """One team of the team game. Its players are in seats `2 * index` and `2 * index + 1`."""
 
     def __init__(self, index: i64) -> None:
         self.index = index
         self.station: i64 = NOWHERE
         self.awards: i64 = 0
         self.roles_picked: i64 = 0  # how many, in a draft that isn't over
-        self.has_goal = False
+        self.has_goal = False  # public, while the Goal itself is secret
         self.goal: i64 = NONE
-        self.goals_seen: i64 = 0
-        self.roles_dealt: i64 = 0  # until the draft is over
+        self.goals_seen: i64 = 0  # the Goals dealt to it: two in a Goal draft, else one
+        self.roles_dealt: i64 = 0  # the roles that it drafts from, until the draft is over
         self.picks = b""  # the roles picked from those, in seat order
 
     def load_public(self, other: "Team") -> None:

@@ -1,4 +1,4 @@
-"""Ending the Emergency Events that last."""
+"""Discarding the Emergency Events whose effect lasts, when that effect ends."""
 
 from typing import cast
 

@@ -1,4 +1,7 @@
-"""Moving pawns: the gate that they all pass through, and the four movement actions."""
+"""Moving pawns, and the four movement actions.
+
+Every rule moves a pawn through `move_pawn`, which applies the powers that act on entering a city.
+"""
 
 from typing import final
 
@@ -13,7 +16,7 @@ from pandemic_env.board.rules.kinds import Move, finish_action, register
 from pandemic_env.board.rules.pieces import Seat
 from pandemic_env.board.rules.questions import may_leave, planes_fly, shuttle_stops
 from pandemic_env.board.rules.state import State
-from pandemic_env.board.rules.trail import look_around
+from pandemic_env.board.rules.trail import update_spotted
 from pandemic_env.core.bits import bit, has
 from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
@@ -22,7 +25,7 @@ from pandemic_env.core.offers import Offers
 def move_pawn(s: State, pawn: Seat, space: i64) -> None:
     pawn.city = space
     if s.bioterrorist is not None:
-        look_around(s, s.bioterrorist)
+        update_spotted(s, s.bioterrorist)
     if pawn.role == roles.COLONEL and has(s.quarantined & ~s.doubly_quarantined, space):
         s.note("the Colonel renews the quarantine in {space}", space=space)
         s.doubly_quarantined |= bit(space)
@@ -31,7 +34,7 @@ def move_pawn(s: State, pawn: Seat, space: i64) -> None:
 
 
 def free_pawns(s: State, mover: Seat) -> i64:
-    """The seats whose pawns this seat may move, or ask to."""
+    """The seats whose pawns this seat may move, if need be with a rival's consent."""
     seats: i64 = 0
     for pawn in s.seats:
         if may_leave(s, pawn) and not pawn.refused & move_request(mover):
@@ -40,6 +43,7 @@ def free_pawns(s: State, mover: Seat) -> i64:
 
 
 def elsewhere(s: State, pawn: Seat) -> i64:
+    """Every space but the one that the pawn is in."""
     return s.variant.map.spaces & ~bit(pawn.city)
 
 
@@ -63,7 +67,7 @@ def is_movement(action: i64) -> bool:
 
 
 def destination(action: i64) -> i64:
-    """Where an id of the drive, direct, shuttle or space block leads."""
+    """The space named by an id of the drive, direct, shuttle or space block."""
     if action >= actions.SPACE:
         return action - actions.SPACE
     if action >= actions.SHUTTLE:
@@ -72,6 +76,7 @@ def destination(action: i64) -> i64:
 
 
 def start_movement(s: State, payer: Seat, pawn: Seat, action: i64) -> None:
+    """Make a move that `offer_movement` listed. A Charter Flight goes on to ask for its city."""
     if action == actions.CHARTER:
         s.push(actions.CHARTER, payer.index).pawn = pawn.index
         show(s, payer, pawn.city)
@@ -98,6 +103,8 @@ def _direct_flight(s: State, payer: Seat, pawn: Seat, city: i64) -> None:
 
 @final
 class CharterFlight(Move):
+    """Pick the destination. `f.pawn` is the pawn that flies, and `f.seat` pays the card."""
+
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add_set(actions.SPACE, elsewhere(s, s.seats[f.pawn]))
 

@@ -12,8 +12,11 @@ from pandemic_env.core import tally
 from pandemic_env.core.bits import count
 
 
-def suits(cure: i64, cards: i64, bonus: i64) -> i64:
-    """A tally by colour of some City cards, and of the Bonus cards that stand in for one."""
+def cards_by_colour(cure: i64, cards: i64, bonus: i64) -> i64:
+    """A tally by colour of some City cards, and of the Bonus cards that count as one.
+
+    Related Genetic Structure counts as the colour of the `cure`.
+    """
     counted = tally.of(cure, tally.number(bonus, RELATED_GENETIC_STRUCTURE))
     for colour in range(i64(STANDARD_COLOURS)):
         samples = tally.number(bonus, ISOLATED_SAMPLE + colour)
@@ -22,9 +25,9 @@ def suits(cure: i64, cards: i64, bonus: i64) -> i64:
 
 
 def can_pay(s: State, seat: Seat, cure: i64, needed: i64, picked: i64, within: i64) -> bool:
-    """Whether a cure can be paid with all the cards `picked` and none beyond those `within`.
+    """Whether a cure can be paid with all the cards `picked`, and only with cards `within`.
 
-    Both are `suits`. A purple cure must also pass `has_infected_cards`.
+    Both are tallies from `cards_by_colour`. A purple cure must also pass `has_infected_cards`.
     """
     if cure == PURPLE:
         return tally.total(picked) <= needed <= tally.total(within)
@@ -50,7 +53,10 @@ def can_pay(s: State, seat: Seat, cure: i64, needed: i64, picked: i64, within: i
 def _gene_splicer_can_pay(
     s: State, seat: Seat, cure: i64, needed: i64, picked: i64, within: i64
 ) -> bool:
-    """Some cards of the cure's colour and one of each other. Breakthrough saves any of them."""
+    """Her way to pay: some cards of the cure's colour, and one of each other colour.
+
+    Sequencing Breakthrough lets her leave out any one of them.
+    """
     if colour_of(seat.city) != cure:
         return False
     own = spliced_cards(s, cure)
@@ -64,6 +70,9 @@ def _gene_splicer_can_pay(
 
 
 def has_infected_cards(s: State, cure: i64, room: i64, picked: i64, within: i64) -> bool:
-    """Whether the cities with purple that the cure needs can be among `room` more cards."""
+    """Whether a purple cure can get the cards that it needs of cities with purple cubes.
+
+    `picked` and `within` are sets of cards here, and `room` is how many more may be picked.
+    """
     missing = infected_cards_missing(s, cure, picked)
     return missing == 0 or (missing <= room and infected_cards_missing(s, cure, within) == 0)

@@ -11,7 +11,7 @@ from pandemic_env.core.offers import Offers
 
 
 def offer_seen_cards(s: State, looker: Seat, first: i64, end: i64, out: Offers) -> None:
-    """Offer the Infection cards between two depths, which the seat has just peeked at."""
+    """Offer the Infection cards just peeked at, from the depth `first` to just above `end`."""
     places = memory_of_seat(s, looker).places
     for depth in range(first, min(end, deck_size(s))):
         card = places[s.infection_top - 1 - depth]

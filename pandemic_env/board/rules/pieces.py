@@ -1,4 +1,7 @@
-"""The parts of a game's state. `load_public` copies only what everyone at the table knows."""
+"""The parts of a game's state.
+
+In each, `load_public` copies what everyone knows, and `load_secrets` copies the rest.
+"""
 
 from typing import Final, final
 
@@ -21,18 +24,20 @@ STATUS_NAMES: Final = ["active", "cured", "eradicated"]
 @final
 @mypyc_attr(acyclic=True)
 class Memory:
-    """For each place in the Infection deck, the set of cards that may lie there.
+    """What is known of the Infection deck: for each place, the set of cards that may lie there.
 
-    It is never changed, so states share it. It still lists cards that have since been drawn.
+    It is never changed, so states can share it. Its sets still list cards that have since been
+    drawn.
     """
 
     def __init__(self, places: vec[i64], held: vec[i64]) -> None:
         self.places = places
         self.held = held  # the same for each card in the Bio-Terrorist's hand
-        floors: i64 = 0
+        layer_starts: i64 = 0
         for place in range(i64(1), len(places)):
-            floors |= i64(places[place] != places[place - 1]) << place
-        self.floors = floors  # the places whose set differs from the one below
+            layer_starts |= i64(places[place] != places[place - 1]) << place
+        # The places whose set differs from that of the place below.
+        self.layer_starts = layer_starts
 
     def agrees_with(self, other: "Memory") -> bool:
         return list(self.places) == list(other.places) and list(self.held) == list(other.held)
@@ -48,20 +53,21 @@ BLANK_MEMORY: Final = memory_of([], [])
 @final
 @mypyc_attr(acyclic=True)
 class Seat:
-    """A pawn, a role, and a hand of cities and Events (sets) and Bonus cards (a tally)."""
+    """A player or the CDC: a pawn, a role and a hand."""
 
     def __init__(self, index: i64, audience: i64) -> None:
         self.index = index
-        self.audience = audience
+        self.audience = audience  # the set of seats that see this hand
         self.role: i64 = NONE
         self.city: i64 = ATLANTA
         self.hand_size: i64 = 0
-        self.cards: i64 = 0
-        self.events: i64 = 0
-        self.bonus: i64 = 0
+        self.cards: i64 = 0  # the set of its City cards
+        self.events: i64 = 0  # the set of its Events
+        self.bonus: i64 = 0  # a tally of its Bonus cards
         self.shown: i64 = 0  # the City cards and Samples that everyone knows to be in this hand
-        self.doses: i64 = 0
-        self.pile_draws: i64 = 0  # cards drawn unseen from the top pile, where Bonus cards may be
+        self.doses: i64 = 0  # the vaccine doses on its role card
+        # Cards drawn in secret from the present top pile, any of which could be a Bonus card.
+        self.pile_draws: i64 = 0
         self.stored: i64 = 0  # the Event on the Contingency Planner's role card
         self.reminders: i64 = 0  # Events in force that lie here until this seat's next turn
         self.refused: i64 = 0  # the requests that this seat has turned down this turn
@@ -101,15 +107,15 @@ class Seat:
 @final
 @mypyc_attr(acyclic=True)
 class Disease:
-    """One colour. `one`, `two` and `three` are the spaces with at least that many cubes."""
+    """One colour: its supply, its status, and its cubes on the board as three sets of spaces."""
 
     def __init__(self, colour: i64, supply: i64) -> None:
         self.colour = colour
         self.supply = supply
         self.status: i64 = ACTIVE
-        self.infected: i64 = 0
+        self.infected: i64 = 0  # the spaces with at least one cube
         self.two_or_more: i64 = 0
-        self.full: i64 = 0
+        self.full: i64 = 0  # the spaces with three cubes
         self.samples: i64 = 0  # cubes on the Field Operative's role card
         self.treated: i64 = 0  # where it was treated this turn, in a Virulent Strain game
 
@@ -137,7 +143,10 @@ class Disease:
         self.supply += cubes
 
     def set_cubes(self, space: i64, cubes: i64) -> None:
-        """Move cubes between the supply and a space. Rules go through the gates in `cubes`."""
+        """Set the cubes in a space, to or from the supply, with no other effect.
+
+        Rules use `cubes.place_cubes` and `cubes.remove_cubes`, which apply roles and cards too.
+        """
         self.supply -= cubes - self.cubes(space)
         here: i64 = 1 << space
         self.infected = self.infected | here if cubes >= 1 else self.infected & ~here
@@ -154,13 +163,14 @@ class BioterroristSeat:
         self.index = index
         self.city: i64 = NOWHERE  # also while he is captured, or out of the game
         self.cards: i64 = 0
-        self.drives: i64 = 0  # made in this turn of his
+        self.drives: i64 = 0  # how many drives he has made in this turn
         self.hand_size: i64 = 0
         self.spotted = False
         self.captured = False
-        self.actions: i64 = 0  # other than drives, made in this turn of his; each is noticed
+        self.actions: i64 = 0  # his other actions in this turn, which the players notice
         self.suspects: i64 = 0  # the cities where he could be, by public evidence
-        self.trail: tuple[int, ...] = ()  # in his turn: the same after at most 0, 1, ... drives
+        # In his turn, `trail[n]` is where he could be if he has driven at most n times.
+        self.trail: tuple[int, ...] = ()
 
     def load_public(self, other: "BioterroristSeat") -> None:
         self.city = other.city if other.spotted else NOWHERE

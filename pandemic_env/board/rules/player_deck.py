@@ -1,4 +1,4 @@
-"""The Player deck: drawing a card, and what the table knows of its piles."""
+"""The Player deck: drawing cards, and what everyone knows of the piles that it was made from."""
 
 from typing import Final
 
@@ -17,12 +17,12 @@ from pandemic_env.board.rules.state import CONTAINED, LOST_TO_CARDS, State
 from pandemic_env.core.bits import bit
 from pandemic_env.core.seats import EVERYONE
 
-# The step at which a DRAW_CARDS frame begins if it has a window of its own before it.
+# A DRAW_CARDS frame that starts with this as its `step` opens a window for Events before it draws.
 AFTER_WINDOW: Final = 3
 
 
 def draw_cards(s: State, seat: Seat, cards: i64) -> None:
-    """Draw together. The cards that aren't kept wait in the state to be resolved."""
+    """Draw some cards at once. Those that don't go to the hand are recorded, to resolve later."""
     if s.player_cards_left < cards:
         s.note("the Player deck runs out")
         s.end(CONTAINED if s.lab is not None and has_won(s, s.lab.absent) else LOST_TO_CARDS)
@@ -33,6 +33,7 @@ def draw_cards(s: State, seat: Seat, cards: i64) -> None:
 
 
 def _take_top(s: State, drawer: Seat) -> i64:
+    """Remove and return the top card, and update the public counts of the piles."""
     s.player_cards_left -= 1
     card: i64 = s.player_deck[s.player_cards_left]
     if s.variant.bonus_cards and card < FIRST_EPIDEMIC and drawer.audience != EVERYONE:
@@ -80,7 +81,10 @@ def _join_next_pile(s: State) -> None:
 
 
 def look_at_top(s: State, looker: Seat, cards: i64) -> None:
-    """Show the top cards to a seat that may reorder them, and so mix the piles that they span."""
+    """Show the top cards to a seat that may reorder them.
+
+    If they span two piles, cards may change piles, so those are counted as one from now on.
+    """
     s.planned = min(cards, s.player_cards_left)
     s.planners = looker.audience
     s.plan = s.player_deck[s.player_cards_left - s.planned : s.player_cards_left]

@@ -1,4 +1,4 @@
-"""The values of replaceable components, in the form that the rules read."""
+"""The values printed on the components that `components.yaml` lists, as the rules read them."""
 
 from functools import lru_cache
 from typing import final
@@ -15,6 +15,8 @@ from pandemic_env.core.bits import set_of
 
 @final
 class Sequence:
+    """A Sequence card: the colours that it can cure (its vials), and its spots for cubes."""
+
     def __init__(self, card: SequenceCard) -> None:
         self.vials = set_of([COLOUR_NAMES.index(colour) for colour in card.vials])
         self.gray: i64 = card.spots.get("gray", 0)
@@ -29,7 +31,7 @@ class Sequence:
 
 @final
 class GoalCard:
-    """`awards` is each award's whole worth to a team with this Goal."""
+    """A Goal card. `awards` has each award's prestige for its team: printed value plus extra."""
 
     def __init__(self, goal: Goal, printed: dict[str, int]) -> None:
         self.station: i64 = goal.station
@@ -44,6 +46,8 @@ class GoalCard:
 
 @final
 class Printed:
+    """The Sequence cards, Goals and Bonus cards of one game."""
+
     def __init__(self, box: Components, team_game: bool, superbug: bool) -> None:
         awards = {name: award.prestige for name, award in (box.awards or {}).items()}
         self.sequences = [Sequence(card) for card in box.sequence_cards or ()]

@@ -1,4 +1,4 @@
-"""Every use of chance. A script names its outcomes by these names."""
+"""Every use of chance, each with a name. The `chance` argument fixes outcomes by these names."""
 
 from typing import Final
 
@@ -44,5 +44,5 @@ SUPERBUG_INTENSIFY: Final = Purpose(INTENSIFY.index, INTENSIFY.name, SUPERBUG_IN
 
 
 def item_names(name: str) -> list[str]:
-    """All that a script may name for a purpose."""
+    """Every outcome that may be named for a purpose."""
     return PURPOSES[name].items + (SUPERBUG_INTENSIFY.items if name == INTENSIFY.name else [])

@@ -1,4 +1,7 @@
-"""Questions that both masks and effects ask. Each shows every rule that bears on its answer."""
+"""Rule questions, such as the hand limit, that both the legal moves and their effects need.
+
+Each function has every role, card and challenge that bears on its answer.
+"""
 
 from mypy_extensions import i64
 
@@ -27,7 +30,7 @@ def actions_per_turn(s: State, seat: Seat) -> i64:
 
 
 def partner_follows(s: State) -> bool:
-    """Whether a team's first player is acting."""
+    """Whether a team's first player is acting, so that the second has yet to."""
     return s.variant.teams > 0 and s.phase == ACTIONS and s.active % 2 == 0
 
 
@@ -47,7 +50,7 @@ def infection_rate(s: State) -> i64:
 
 
 def infection_cards(s: State) -> i64:
-    """How many cards this Infect step draws, going by those drawn so far."""
+    """How many cards this Infect step draws in all. Rate Effect can add one partway through."""
     cards = infection_rate(s) - (1 if s.is_in_force(events.INFECTION_RUMOR) else 0)
     rate_effect = s.strain_drawn and has(s.strain_cards, strains.RATE_EFFECT)
     if rate_effect and s.diseases[s.strain].status != ERADICATED:
@@ -80,8 +83,8 @@ def _travel_ban_lapses(s: State) -> bool:
     return has(reminders, events.COMMERCIAL_TRAVEL_BAN)
 
 
-def cubes_infected(s: State, disease: Disease, city: i64) -> i64:
-    """The cubes that a card or the die brings in the Infect step."""
+def cubes_per_infection(s: State, disease: Disease, city: i64) -> i64:
+    """How many cubes an Infection card or the Hinterlands die places in the Infect step."""
     chronic = s.afflicts(strains.CHRONIC_EFFECT, disease.colour)
     return 2 if chronic and not has(disease.infected, city) else 1
 
@@ -112,7 +115,7 @@ def closed_spaces(s: State) -> i64:
     return s.diseases[s.strain].infected & ~s.diseases[s.strain].treated & ~s.quarantined
 
 
-def released(s: State) -> bool:
+def interference_lifted(s: State) -> bool:
     """Whether a treatment has lifted Government Interference somewhere, until this turn ends."""
     return (
         has(s.strain_cards, strains.GOVERNMENT_INTERFERENCE) and s.diseases[s.strain].treated != 0
@@ -141,7 +144,7 @@ def shuttle_stops(s: State, seat: Seat) -> i64:
 
 
 def stations_and_factories(s: State) -> i64:
-    """Those that serve a role's own move, which a rival team's station does too."""
+    """Every station and factory, a rival team's included, since roles' own moves may use those."""
     spaces = s.stations | s.factories()
     for team in s.teams:
         if team.station != NOWHERE:
@@ -150,7 +153,7 @@ def stations_and_factories(s: State) -> i64:
 
 
 def stations_in_game(s: State) -> i64:
-    """A station that has become a factory has left the game."""
+    """How many research stations exist. One that has become a factory has left the game."""
     return STATIONS - count(s.factories())
 
 
@@ -160,7 +163,7 @@ def quarantine_markers(s: State) -> i64:
 
 
 def at_station(s: State, seat: Seat) -> bool:
-    """The CDC, which has no pawn, needs none for its cures and lab actions."""
+    """Whether the seat may act as at a research station. The CDC has no pawn, and always may."""
     return has(stations_for(s, seat), seat.city) or seat.role == roles.CDC
 
 
@@ -196,6 +199,7 @@ def shareable_cards(s: State, giver: Seat) -> i64:
 
 
 def is_researched(s: State, colour: i64) -> bool:
+    """Whether the lab allows a cure: the colour's research line is complete, or there is no lab."""
     return s.lab is None or any(
         line.colour == colour and line.is_complete() for line in s.lab.lines
     )
@@ -217,7 +221,7 @@ def cards_to_cure(s: State, seat: Seat, colour: i64, with_samples: bool = False)
 
 
 def spliced_cards(s: State, colour: i64) -> i64:
-    """The Gene Splicer's cards of the cure's own colour, beside one of each other colour."""
+    """How many cards of the cure's colour the Gene Splicer needs, beside one of each other."""
     cards: i64 = 0 if s.variant.lab else 2
     if s.variant.teams == 3:
         cards -= 1

@@ -18,7 +18,10 @@ def unused_roles(s: State) -> i64:
 
 
 def change_role(s: State, seat: Seat, role: i64) -> None:
-    """What lay on the old role card goes: an Event out of the game, and the rest to the supply."""
+    """Give a seat a new role, and clear the old role card.
+
+    An Event stored on it leaves the game, and its samples and doses go back to the supply.
+    """
     if seat.role == roles.FIELD_OPERATIVE:
         for disease in s.diseases:
             disease.return_samples(disease.samples)

@@ -1,4 +1,4 @@
-"""Who has won, and what each side is paid."""
+"""Who has won, each side's score, and the measure of progress behind the shaped reward."""
 
 from typing import Final
 
@@ -15,7 +15,7 @@ from pandemic_env.core.bits import count
 from pandemic_env.core.frames import NONE
 from pandemic_env.core.seats import BIOTERRORIST, EVERYONE, FIRST_TEAM
 
-_CURE: Final = 200
+_CURE: Final = 200  # this and those below are the weights of `progress`
 _ERADICATION: Final = 20
 _CARDS_FOR_CURE: Final = 100
 _RESEARCH: Final = 60
@@ -48,7 +48,7 @@ def score(s: State, side: i64) -> i64:
 
 
 def progress(s: State, side: i64) -> i64:
-    """The measure whose changes are the shaped reward. It reads only what every seat knows."""
+    """How well a side stands, by what every seat knows. The shaped reward is its change."""
     if side == BIOTERRORIST:
         return _PURPLE_CUBE * score(s, side) - _OUTBREAK * s.outbreaks - _CURE * cures(s)
     total = _OUTBREAK * s.outbreaks
@@ -64,6 +64,7 @@ def progress(s: State, side: i64) -> i64:
 
 
 def _best_hand(s: State, colour: i64) -> i64:
+    """Progress for the hand that is nearest to curing this colour."""
     best: i64 = 0
     for seat in s.seats:
         needed = cards_to_cure(s, seat, colour)
@@ -73,7 +74,7 @@ def _best_hand(s: State, colour: i64) -> i64:
 
 
 def _research(lab: Lab) -> i64:
-    """For each line, the share done of its two cards and its spots."""
+    """Progress in the lab: for each research line, the share filled of its two cards and spots."""
     total: i64 = 0
     for line in lab.lines:
         if line.colour != NONE:

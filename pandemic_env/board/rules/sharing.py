@@ -40,7 +40,7 @@ def companions(s: State, seat: Seat) -> i64:
 
 
 def hand_over(s: State, giver: Seat, taker: Seat, cards: i64) -> None:
-    """Pass the one card of a set."""
+    """Move a card from one hand to another. `cards` is a set with just that card."""
     remove_card(giver, card_of(lowest(cards)))
     receive(s, taker, card_of(lowest(cards)))
 
@@ -63,18 +63,22 @@ def possible_cards(s: State, asker: Seat, holder: Seat) -> i64:
 
 
 class Handover(Move):
-    """A move that passes a City card. Roles' powers change which cards, and the price."""
+    """A move that passes a City card. A role's power overrides `allowed` and `pay`."""
 
     def allowed(self, s: State, giver: Seat, taker: Seat) -> i64:
+        """The cards that may pass between these two seats, if the giver holds them."""
         if giver.city != taker.city or share_cost(s, giver, taker) > s.actions_left:
             return 0
         return shareable_cards(s, giver)
 
     def pay(self, s: State, giver: Seat, taker: Seat) -> None:
+        """Spend what the move costs."""
         s.actions_left -= share_cost(s, giver, taker)
 
 
 class Give(Handover):
+    """Pick a card, which `f.cards` then holds, and then the seat that gets it."""
+
     def available(self, s: State, seat: Seat) -> bool:
         return self._all_gifts(s, seat) != 0
 
@@ -114,7 +118,11 @@ class Give(Handover):
 
 
 class Take(Handover):
-    """Pick a card and then its holder. A hidden hand is asked, on what the taker knows alone."""
+    """Pick a card, which `f.cards` then holds, and then the seat that it comes from.
+
+    If that hand is hidden, the taker may ask for any card that could be in it for all that he
+    knows, and its holder answers a `Request`.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
         return self._all_requests(s, seat) != 0
@@ -166,9 +174,10 @@ class Take(Handover):
 
 @final
 class Request(Prompt):
-    """The holder's answer to `pawn`, who asks for `cards` by the move of kind `number`.
+    """The holder of a hidden hand gives the card that is asked for, or refuses.
 
-    A refusal looks the same whether or not the card is there.
+    `f.pawn` is the seat that asks, `f.cards` the card or ANY_CARD, and `f.number` the kind of the
+    move that asked. A refusal looks the same whether or not the card is in the hand.
     """
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:

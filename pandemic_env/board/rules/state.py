@@ -1,4 +1,4 @@
-"""All that changes during a game, in one object that copies at any prompt."""
+"""Everything that changes during a game, in one object that can be copied at any prompt."""
 
 from typing import Final, final
 
@@ -57,15 +57,17 @@ LOST_TO_OUTBREAKS: Final = 2
 LOST_TO_CUBES: Final = 3
 LOST_TO_CARDS: Final = 4
 CONTAINED: Final = 5  # the Lab challenge's win when a colour never appeared
-LOST_TO_PURPLE_CUBES: Final = 6  # the Bio-Terrorist wins by it, wherever the cubes are
+# The Bio-Terrorist wins by this ending, even with no purple cube on the board.
+LOST_TO_PURPLE_CUBES: Final = 6
 
 
 @final
 @mypyc_attr(acyclic=True)
 class State(BaseState):
-    """Decks are immutable bytes, bottom first, with indices to what is left; copies share them.
+    """The state of a board game.
 
-    A new field is secret, and reaches no view, until it is listed in `load_public`.
+    Each deck is immutable bytes, bottom card first, with indices that mark what is left of it, so
+    copies share it. A new field is secret, and reaches no view, until `load_public` lists it.
     """
 
     def __init__(self, variant: Variant) -> None:
@@ -89,9 +91,9 @@ class State(BaseState):
         self.phase: i64 = SET_UP
         self.actions_left: i64 = 0
         self.used: i64 = 0  # the once-a-turn powers spent this turn
-        self.unresolved = b""  # Epidemics drawn that have yet to begin
-        self.infections: i64 = 0  # Infection cards drawn in this step
-        self.in_force: i64 = 0  # Events whose effect lasts
+        self.unresolved = b""  # the Epidemic cards drawn that have yet to be resolved
+        self.infections: i64 = 0  # how many Infection cards this Infect step has drawn
+        self.in_force: i64 = 0  # the Events that have been played and still have an effect
         self.ordered: i64 = 0  # the seats whose pawns are under Special Orders
 
         self.strain: i64 = NONE  # the colour of the Virulent Strain
@@ -99,27 +101,30 @@ class State(BaseState):
         self.strain_drawn = False  # whether this Infect step has drawn one of its cities
         self.mutation_events: i64 = 0  # still in the Player deck
         self.spent_mutation_events: i64 = 0
-        self.credit: i64 = 0  # the team whose move or Event is under way
+        self.credit: i64 = 0  # the team whose move or Event is under way, for awards
         self.hospital_team: i64 = NOBODY  # a rival team whose Mobile Hospital is in force
         self.quarantined: i64 = 0  # the spaces with a quarantine marker
         self.doubly_quarantined: i64 = 0  # those where it shows 2
-        self.shielded: i64 = 0  # those whose marker has taken a step in the effect under way
+        self.shielded: i64 = 0  # those whose marker has already stopped a cube of this effect
         self.emergencies: i64 = 0  # the Emergency Events in force
         self.retired_roles: i64 = 0  # those that the CDC has replaced
 
         self.bonus_cards: i64 = 0  # how many are in this game
-        self.discarded_bonus: i64 = 0
-        self.bonus_under = b""  # for each pile left, the Bonus cards under it
-        self.top_bonus_least: i64 = 0  # what the top pile may still hold: they are drawn in secret
+        self.discarded_bonus: i64 = 0  # a tally
+        self.bonus_under = b""  # for each pile left, how many Bonus cards lie below it
+        # Bonus cards are drawn in secret, so the number left in the top pile is known as a range.
+        self.top_bonus_least: i64 = 0
         self.top_bonus_most: i64 = 0
 
         self.player_deck = b""
         self.player_cards_left: i64 = 0
         self.epidemics_left: i64 = 0
-        self.pile_floors = b""  # for each pile left, the cards under it
-        self.epidemics_under = b""  # for each pile left, the Epidemics under it
-        self.planned: i64 = 0  # how many top Player cards are left of those that were reordered
-        self.planners: i64 = 0  # who saw them
+        # Set-up stacks the Player deck from piles. For each pile left, from the bottom one up,
+        # these two have how many cards and how many Epidemics lie below it.
+        self.pile_floors = b""
+        self.epidemics_under = b""
+        self.planned: i64 = 0  # how many of the cards seen by Resource Planning are still on top
+        self.planners: i64 = 0  # the seats that saw them
         self.plan = b""  # those cards, bottom first
         self.event_pool: i64 = 0  # the Events that may be in this game
         self.discarded_cards: i64 = 0
@@ -133,11 +138,11 @@ class State(BaseState):
         self.infection_discard: i64 = 0
         self.memory = BLANK_MEMORY  # what everyone knows of the Infection deck
 
-        self.declined: i64 = 0  # Events passed over since the last change
-        self.waiting: i64 = 0  # Events put off until something happens
+        self.declined: i64 = 0  # the Events whose holders said `pass`, until `changed`
+        self.waiting: i64 = 0  # those whose holders said `wait`, until `something_happened`
 
     def load_public(self, other: "State") -> None:
-        """Take over what everyone knows of a game of the same variant, apart from its stack."""
+        """Copy what everyone knows from a game of the same variant, apart from its stack."""
         for index in range(self.variant.players):
             self.seats[index].load_public(other.seats[index])
         for colour in range(self.variant.colours):
@@ -252,7 +257,10 @@ class State(BaseState):
         return self.variant.sides[seat] != self.variant.sides[other]
 
     def lapse(self, face_up: i64) -> None:
-        """End these Events if they are in force. One from the Planner's card has left the game."""
+        """End and discard those of these face-up Events that are in force.
+
+        One that was played from the Contingency Planner's card has left the game instead.
+        """
         self.discarded_events |= face_up & self.in_force & ~self.removed_events
         self.in_force &= ~face_up
 
@@ -271,11 +279,11 @@ class State(BaseState):
         return colour == self.strain and has(self.strain_cards, strain_card)
 
     def changed(self) -> None:
-        """Reopen the windows: an Event passed over before may be wanted now."""
+        """Offer the Events that were passed over again, since they may be wanted now."""
         self.declined = 0
 
     def something_happened(self) -> None:
-        """Wake the seats that chose to wait."""
+        """Offer every Event again, even to seats that chose to wait, as after an outbreak."""
         self.declined = 0
         self.waiting = 0
 
@@ -288,7 +296,7 @@ class State(BaseState):
         card: i64 = 0,
         audience: i64 = EVERYONE,
     ) -> None:
-        """Tell the journal, if there is one, of something that no move's words say."""
+        """Add a line to the log, if one is being kept, for something that no move's words say."""
         if self.journal is not None:
             self.journal.happening(
                 template, self._fill(template, seat, space, colour, card), audience

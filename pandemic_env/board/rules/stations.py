@@ -27,7 +27,7 @@ def place_station(s: State, builder: Seat, space: i64) -> None:
 
 @final
 class MoveStation(Move):
-    """With none left in the supply, the builder picks the station that goes to `space`."""
+    """With no station left in the supply, the builder picks one to move to `f.space`."""
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add_set(actions.SPACE, s.stations)

@@ -1,8 +1,8 @@
 """Where the Bio-Terrorist could be, worked out from public evidence alone.
 
-Of his turn the players notice everything but a drive between two cities with no pawn. So the
-trail lists, for each number of drives that he may have made, where at most that many could have
-left him. Nothing here may read his city unless he is spotted there, or his count of drives.
+The players notice everything that he does in his turn, except a drive between two cities with no
+pawn. So `trail[n]` holds the cities where he could be if he has driven at most n times in this
+turn. Nothing here may reveal how often he has driven, or his city unless he is spotted there.
 """
 
 from typing import Final
@@ -15,12 +15,15 @@ from pandemic_env.board.rules.questions import occupied
 from pandemic_env.board.rules.state import State
 from pandemic_env.core.bits import bit, has
 
-# Two actions, and a drive on top.
+# He has two actions, and one extra drive.
 MOVES_PER_TURN: Final = 3
 
 
-def look_around(s: State, bioterrorist: BioterroristSeat) -> None:
-    """After any pawn has moved: he is spotted if he shares a city, and else shares none."""
+def update_spotted(s: State, bioterrorist: BioterroristSeat) -> None:
+    """After any pawn moves, he is spotted if he shares a player's city, and hidden if not.
+
+    Either way, the players learn something about where he is.
+    """
     if bioterrorist.city == NOWHERE or not has(occupied(s), bioterrorist.city):
         if bioterrorist.spotted:
             s.note("{seat} is out of sight", seat=bioterrorist.index)
@@ -28,38 +31,39 @@ def look_around(s: State, bioterrorist: BioterroristSeat) -> None:
     elif not bioterrorist.spotted or bioterrorist.suspects != bit(bioterrorist.city):
         s.note("{seat} is spotted in {space}", seat=bioterrorist.index, space=bioterrorist.city)
         bioterrorist.spotted = True
-    bioterrorist.suspects = _as_seen(s, bioterrorist, bioterrorist.suspects)
+    bioterrorist.suspects = _fitting_pawns(s, bioterrorist, bioterrorist.suspects)
 
 
-def _as_seen(s: State, bioterrorist: BioterroristSeat, cities: i64) -> i64:
+def _fitting_pawns(s: State, bioterrorist: BioterroristSeat, cities: i64) -> i64:
+    """Narrow some cities to his own if he is spotted, or else to those with no player's pawn."""
     return cities & (bit(bioterrorist.city) if bioterrorist.spotted else ~occupied(s))
 
 
-def _follow(s: State, bioterrorist: BioterroristSeat, trail: list[int]) -> None:
-    """Keep what fits the board and the moves that he has left, and add the unseen drives."""
+def _update_trail(s: State, bioterrorist: BioterroristSeat, trail: list[int]) -> None:
+    """Store a trail, narrowed by the pawns and his moves left, and widened by unseen drives."""
     unwatched = s.variant.map.spaces & ~occupied(s)
     followed: list[int] = []
     cities: i64 = 0
     for drives in range(MOVES_PER_TURN - bioterrorist.actions + 1):
         cities |= s.variant.map.linked_to(cities & unwatched) & unwatched
-        cities |= _as_seen(s, bioterrorist, trail[drives])
+        cities |= _fitting_pawns(s, bioterrorist, trail[drives])
         followed.append(cities)
     bioterrorist.trail = tuple(followed)
     bioterrorist.suspects = cities
 
 
 def start_trail(s: State, bioterrorist: BioterroristSeat) -> None:
-    _follow(s, bioterrorist, [bioterrorist.suspects] * (MOVES_PER_TURN + 1))
+    _update_trail(s, bioterrorist, [bioterrorist.suspects] * (MOVES_PER_TURN + 1))
 
 
 def acted_in(s: State, bioterrorist: BioterroristSeat, cities: i64) -> None:
-    """He was noticed doing something on the spot, which he could do only in these cities."""
-    _follow(s, bioterrorist, [cities & before for before in bioterrorist.trail])
+    """The players noticed an action other than a move, which he could take only in these cities."""
+    _update_trail(s, bioterrorist, [cities & before for before in bioterrorist.trail])
 
 
-def drove_in_sight(s: State, bioterrorist: BioterroristSeat) -> None:
+def seen_driving(s: State, bioterrorist: BioterroristSeat) -> None:
     """He was seen to drive into a pawn's city or out of one."""
-    _follow(
+    _update_trail(
         s, bioterrorist, [0] + [s.variant.map.linked_to(before) for before in bioterrorist.trail]
     )
 
@@ -71,8 +75,9 @@ def flew(s: State, bioterrorist: BioterroristSeat, airport: i64) -> None:
     for before in bioterrorist.trail:
         direct = bit(airport) if before & elsewhere else 0
         trail.append(direct | (elsewhere if has(before, airport) else 0))
-    _follow(s, bioterrorist, trail)
+    _update_trail(s, bioterrorist, trail)
 
 
 def escaped(s: State, bioterrorist: BioterroristSeat, airport: i64) -> None:
-    _follow(s, bioterrorist, [bit(airport)] * (MOVES_PER_TURN + 1))
+    """He escaped from capture, and was sighted at the airport that he flew to."""
+    _update_trail(s, bioterrorist, [bit(airport)] * (MOVES_PER_TURN + 1))

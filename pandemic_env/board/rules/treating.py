@@ -13,7 +13,7 @@ from pandemic_env.core.frames import NONE
 
 
 def treatable(s: State, space: i64, actions: i64) -> i64:
-    """The colours in a space that so many actions can pay to treat."""
+    """The colours in a space that can be treated with this many actions."""
     colours = removable(s, space)
     if s.strain != NONE and treat_cost(s, s.diseases[s.strain]) > actions:
         return colours & ~bit(s.strain)
@@ -25,12 +25,13 @@ def may_vaccinate(s: State, seat: Seat, space: i64) -> bool:
 
 
 def treatable_or_vaccinable(s: State, seat: Seat, space: i64) -> i64:
-    """The colours that a role which can do both from afar may pick for a space."""
+    """The colours that a seat can treat in a space, with purple if it can vaccinate there."""
     colours = treatable(s, space, s.actions_left)
     return colours | bit(PURPLE) if may_vaccinate(s, seat, space) else colours
 
 
 def treat(s: State, seat: Seat, disease: Disease, space: i64) -> None:
+    """Spend the actions, and treat a disease or, for the Superbug, use a dose on it."""
     s.actions_left -= treat_cost(s, disease)
     if disease.colour == PURPLE and s.vaccines is not None:
         s.vaccines.take_back(seat, 1)

@@ -28,7 +28,7 @@ class Variant(BaseVariant):
         super().__init__(options)
         self.options = options
         self.solo = options.mode == "solo"
-        self.pawns: i64 = options.pawns
+        self.pawns: i64 = options.pawns  # the players who have a pawn and a role
         self.players: i64 = options.pawns + self.solo  # the seats with Player cards: the CDC too
         self.teams: i64 = options.players // 2 if options.mode == "team" else 0
         self.goal_draft: bool = options.goal_draft
@@ -60,11 +60,12 @@ class Variant(BaseVariant):
         # The solo player runs the CDC, so nothing is private between them.
         self.private_hands = options.hands == "private" and not self.solo
         self.switches = set_of([i for i, on in enumerate(self.named_switches().values()) if on])
+        # for each seat, the seats that see its hand
         self.audiences = _audiences(self.sides, self.private_hands)
         if self.bioterrorist and not self.private_hands:
             # The players may hold no private talk, so he hears whatever they share.
             self.audiences = bytes([EVERYONE] * self.players) + self.audiences[-1:]
-        self.side_audiences = _audiences(self.sides, False)
+        self.side_audiences = _audiences(self.sides, False)  # for each seat, the seats of its side
 
         self.role_pool = roles.ROLES.set_of(options.role_pool)
         self.fixed_roles = bytes([roles.ROLES.names.index(role) for role in options.roles or ()])
@@ -95,7 +96,7 @@ class Variant(BaseVariant):
 
 
 def _audiences(sides: bytes, private: bool) -> bytes:
-    """For each seat, who shares its secrets."""
+    """For each seat, the set of seats that know its secrets."""
     everyone = bit(len(sides)) - 1
     audiences = bytearray()
     for seat, side in enumerate(sides):

@@ -1,4 +1,9 @@
-"""The moments at which Events may be played, and asking their holders."""
+"""The moments at which Events may be played, and asking their holders.
+
+A window is a prompt at which one seat may play an Event, pass or wait. With the option `windows`
+set to `all`, an Event is offered at every moment that the rules allow. With `key`, it is offered
+only at the moments at which it is most useful.
+"""
 
 from typing import Final, final
 
@@ -38,18 +43,20 @@ BEFORE_INFECTIONS: Final = _moment("before_infections")
 BETWEEN_INFECTIONS: Final = _moment("between_infections")
 AFTER_CURE: Final = _moment("after_cure")
 TURN_END: Final = _moment("turn_end")
-# The end of a turn when nothing comes before the next. Most Events lose nothing by waiting for it.
+# The end of a turn, when nothing happens before the next begins. Few Events are offered here, since
+# most can be played just as well at the start of the next turn.
 BETWEEN_TURNS: Final = _moment("between_turns")
 AFTER_EPIDEMIC: Final = _moment("after_epidemic")
 BEFORE_PRODUCTION: Final = _moment("before_production")
 
-# An Epidemic is a drawn card that isn't yet resolved, so "any time" stops short of its inside.
+# "Any time" leaves out the middle of an Epidemic, since no Event may come between drawing a card
+# and resolving it. AFTER_CURE and BETWEEN_TURNS are only for the Events that name them.
 ANY_TIME: Final = (bit(MOMENT_SLOTS) - 1) & ~(BEFORE_INTENSIFY | AFTER_CURE | BETWEEN_TURNS)
 WHILE_ACTING: Final = OWN_ACTION | TURN_START
 # A free action may come before or after any of the player's actions.
 FREE_ACTION: Final = OWN_ACTION | BEFORE_DRAW
 
-# For each moment the Events that it allows: first with `all` windows, then with `key`.
+# For each moment, the set of Events that it allows: first with `all` windows, and then with `key`.
 _ALLOWED: Final = vec[i64]([0] * (2 * MOMENT_SLOTS))
 _ROLE_POWERS: Final = vec[i64]([0] * roles.SLOTS)
 
@@ -66,6 +73,7 @@ def register_event(event: i64, kind: Kind) -> None:
 
 
 def register_power(role: i64, power: i64, kind: Kind) -> None:
+    """Give a role a power that costs no action, and is offered in windows like an Event."""
     register_event(power, kind)
     _ROLE_POWERS[role] |= bit(power)
 
@@ -75,7 +83,7 @@ def _allowed(s: State, moment: i64) -> i64:
 
 
 def holdings(seat: Seat) -> i64:
-    """All that the seat could play in a window."""
+    """The Events and powers that the seat has, whether or not it can play them now."""
     return seat.events | _face_up_holdings(seat)
 
 
@@ -84,8 +92,11 @@ def _face_up_holdings(seat: Seat) -> i64:
     return held | bit(events.RETURN_DOSE) if seat.doses else held
 
 
-def marks(seat: Seat, passed_over: i64) -> i64:
-    """What `declined` and `waiting` hold once the seat has passed over these Events and powers."""
+def passed_over_bits(seat: Seat, passed_over: i64) -> i64:
+    """The bits to add to `declined` or `waiting` when the seat passes over Events and powers.
+
+    They are the same set, except that each seat has a bit of its own for returning a dose.
+    """
     if has(passed_over, events.RETURN_DOSE):
         return passed_over & ~bit(events.RETURN_DOSE) | bit(events.KEPT_DOSES + seat.index)
     return passed_over
@@ -102,14 +113,16 @@ def _available(s: State, seat: Seat, candidates: i64) -> i64:
 
 
 def playable(s: State, seat: Seat, moment: i64) -> i64:
+    """The Events and powers that the seat could play at this moment."""
     return _available(s, seat, holdings(seat) & _allowed(s, moment))
 
 
 def interrupted(s: State, moment: i64, skip: i64 = NOBODY) -> bool:
-    """Open a window for the next seat that could play something, and say whether one could.
+    """Open a window for the next seat that could play something, and return whether one could.
 
-    Call it until it says no. Nobody is asked twice about an Event unless something has changed,
-    which merges neighbouring windows. `skip` is a seat whose own prompt will offer its Events.
+    Call it again after each window, until it returns False. Nobody is asked twice about an Event
+    unless something has changed, so moments that follow each other share one window. `skip` is a
+    seat that needs no window, since its own next prompt will offer its Events.
     """
     wanted = _allowed(s, moment) & ~(s.declined | s.waiting)
     index = s.active
@@ -131,7 +144,7 @@ def interrupted(s: State, moment: i64, skip: i64 = NOBODY) -> bool:
 
 
 def _hidden_candidates(s: State, moment: i64, first: i64, skip: i64) -> list[int]:
-    """In order, the seats with hidden hands that could be asked, for all that everyone knows."""
+    """The seats with hidden hands that could hold a playable Event, going by public facts."""
     unplayed = s.event_pool & ~(s.discarded_events | s.removed_events)
     found: list[int] = []
     for later in range(s.variant.players):
@@ -159,9 +172,9 @@ def play_event(s: State, seat: Seat, event: i64) -> None:
 
 @final
 class FaceUp(Event):
-    """An Event that lies face up while in force, where the Contingency Planner can't reach it.
+    """An Event that lies face up while in force, so the Contingency Planner can't retrieve it.
 
-    One that lasts a round lies before the current player.
+    One that lasts for a round lies in front of the current player, until his next turn.
     """
 
     def run(self, s: State, f: Frame) -> bool:
@@ -175,7 +188,7 @@ class FaceUp(Event):
 
 @final
 class Window(Prompt):
-    """One seat's chance to play an Event. `number` is the moment."""
+    """One seat's chance to play an Event. `f.number` is the moment's index in MOMENT_NAMES."""
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add(actions.PASS)
@@ -186,14 +199,14 @@ class Window(Prompt):
         seat = s.seats[f.seat]
         s.pop()
         if action == actions.PASS:
-            s.declined |= marks(seat, playable(s, seat, bit(f.number)))
+            s.declined |= passed_over_bits(seat, playable(s, seat, bit(f.number)))
         elif action == actions.WAIT:
-            s.waiting |= marks(seat, playable(s, seat, bit(f.number)))
+            s.waiting |= passed_over_bits(seat, playable(s, seat, bit(f.number)))
         else:
             play_event(s, seat, action - actions.EVENT)
 
     def audience(self, s: State, f: Frame, action: i64) -> i64:
-        # That a seat was asked at all shows that it holds an Event.
+        # A pass is secret, since only a seat that holds an Event is asked.
         return (
             s.seats[f.seat].audience if action < actions.EVENT else super().audience(s, f, action)
         )

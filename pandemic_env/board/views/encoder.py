@@ -43,7 +43,7 @@ def encode(known: State, viewer: i64, asked: bool, out: Writer) -> None:
 
 
 def _relative(s: State, viewer: i64, seat: i64) -> i64:
-    """Seats count from the viewer's, or for the Bio-Terrorist from the one whose turn it is."""
+    """A seat's row: counted from the viewer, or for the Bio-Terrorist from the current player."""
     first = viewer if viewer < s.variant.players else s.active
     return seat - first if seat >= first else seat - first + s.variant.players
 
@@ -114,7 +114,10 @@ def _player_cards(s: State, out: Writer) -> None:
 
 
 def _infection_cards(s: State, viewer: i64, out: Writer) -> None:
-    """Group the cards by their earliest place, and each group by their latest."""
+    """Write the earliest and the latest place at which each Infection card may be drawn.
+
+    The cards are grouped by their earliest place, and each group is split by their latest.
+    """
     out.put_set(t.INFECTION_DISCARD, s.infection_discard)
     out.put(t.INFECTION_CARDS, deck_size(s))
     memory = memory_of_viewer(s, viewer)
@@ -125,7 +128,7 @@ def _infection_cards(s: State, viewer: i64, out: Writer) -> None:
         high -= 1
         group = memory.places[high] & left
         left &= ~group
-        lows = (memory.floors | bit(s.infection_bottom)) & -bit(s.infection_bottom)
+        lows = (memory.layer_starts | bit(s.infection_bottom)) & -bit(s.infection_bottom)
         while group:
             low = lowest(lows)
             lows &= lows - 1
@@ -136,6 +139,7 @@ def _infection_cards(s: State, viewer: i64, out: Writer) -> None:
 
 
 def _place(cards: i64, first: i64, last: i64, coming: i64, out: Writer) -> None:
+    """Write the range of places of some cards, and the share of it that the next step draws."""
     out.put_sets(t.INFECTION_FIRST, t.INFECTION_LAST, cards, first, last)
     if first <= coming:
         risk = 255 * (min(coming, last) - first + 1) // (last - first + 1)
@@ -162,7 +166,7 @@ def _prompt(s: State, viewer: i64, f: Frame, out: Writer) -> None:
 
 
 def encode_referee(s: State, out: Writer) -> None:
-    """Seat 0's observation with no secret kept, then the decider and both decks' order."""
+    """Write seat 0's observation with every secret, then who decides and both decks' order."""
     encode(s, 0, not s.ending, out)
     if not s.ending:
         out.put(t.DECIDER + s.stack[-1].seat)

@@ -24,7 +24,7 @@ from pandemic_env.core.chance import Stream
 
 
 def deal_player_cards(s: State, random: Stream) -> None:
-    """The top cards that the viewer has seen stay in place, and the rest are dealt under them."""
+    """Deal the unseen Player cards at random. Top cards that the viewer has seen stay in place."""
     hidden: i64 = 0
     for seat in s.seats:
         hidden += _unknown_cards(seat)
@@ -107,7 +107,10 @@ def _ordinary_places_under(s: State) -> i64:
 
 
 def _bonus_in_deck(s: State, unseen: i64, hidden: i64, places: i64, random: Stream) -> i64:
-    """The lower piles hold theirs. The top pile's may have gone to a hidden hand."""
+    """Choose how many of the unseen Bonus cards are in the deck, and not in hidden hands.
+
+    Those of the lower piles certainly are. The top pile's may have been drawn in secret.
+    """
     if unseen == 0 or s.player_cards_left == 0:
         return 0
     under: i64 = s.bonus_under[-1]

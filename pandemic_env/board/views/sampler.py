@@ -8,7 +8,11 @@ from mypy_extensions import i64
 from pandemic_env.board.data.teams import GOALS
 from pandemic_env.board.data.world import NOWHERE
 from pandemic_env.board.rules.flow.machine import MACHINE
-from pandemic_env.board.rules.infection_deck import may_be_in_deck, memory_of_viewer, with_sight
+from pandemic_env.board.rules.infection_deck import (
+    may_be_in_deck,
+    memory_of_viewer,
+    with_places_seen,
+)
 from pandemic_env.board.rules.kinds import ACTION, KINDS, PRODUCE_DOSES
 from pandemic_env.board.rules.lab_pieces import Team
 from pandemic_env.board.rules.pieces import BioterroristSeat
@@ -27,7 +31,10 @@ _TRIES_WHILE_WAITING: Final = 100_000
 
 
 def sample_state(known: State, viewer: i64, asked: bool, random: Stream, offers: Offers) -> State:
-    """A seat that waits needs a world in which another has something to decide just now."""
+    """A whole state that fits a view, with the answers to its prompt in `offers`.
+
+    If the viewer is waiting, the secrets are dealt again until another seat has a decision to make.
+    """
     for _each in range(_TRIES_WHILE_WAITING):
         s = deal_secrets(known, viewer, random)
         if s.ending or asked:
@@ -40,6 +47,7 @@ def sample_state(known: State, viewer: i64, asked: bool, random: Stream, offers:
 
 
 def _keeps_waiting(s: State, known: State, viewer: i64, offers: Offers) -> bool:
+    """Whether another seat has a decision in this state, with no change in what the viewer sees."""
     if _is_question(s) and s.stack[-1].seat != viewer:
         MACHINE.list_offers(s, offers)
         return _can_finish(s.copy())
@@ -51,7 +59,7 @@ def _keeps_waiting(s: State, known: State, viewer: i64, offers: Offers) -> bool:
 
 
 def _is_question(s: State) -> bool:
-    """Whether the top frame has anything to ask. If not, it lies under a window out of sight."""
+    """Whether the top frame has anything to ask. If not, it was under a hidden window."""
     kind = s.stack[-1].kind
     if kind == PRODUCE_DOSES:
         return vaccines_of(s).supply > 0
@@ -84,12 +92,12 @@ def deal_secrets(known: State, viewer: i64, random: Stream) -> State:
         pass
     for seat in s.seats:
         if seat.peeked and not has(seat.audience, viewer):
-            seat.memory = with_sight(s, s.memory, seat.peeked)
+            seat.memory = with_places_seen(s, s.memory, seat.peeked)
     return s
 
 
 def _hide(bioterrorist: BioterroristSeat, random: Stream) -> None:
-    """Put him in any city that fits the evidence, by the fewest drives if it is his turn."""
+    """Put him in any city that fits the evidence. In his turn, assume the fewest drives to it."""
     if bioterrorist.city == NOWHERE and bioterrorist.suspects:
         bioterrorist.city = nth(bioterrorist.suspects, random.below(count(bioterrorist.suspects)))
     if bioterrorist.city != NOWHERE:
@@ -120,10 +128,11 @@ def _deal_rivals(s: State, own: Team, random: Stream) -> None:
 
 
 def _deal_infection_cards(s: State, viewer: i64, random: Stream) -> bool:
-    """Fill the places with the fewest candidates first. False after a dead end.
+    """Deal the Infection cards to fit the viewer's memory, or return False after a dead end.
 
-    Where the candidate sets nest, as Intensify and Forecast leave them, there is no dead end and
-    every order that fits is equally likely.
+    The places with the fewest candidates are filled first. Where the sets of candidates are nested,
+    as Intensify and Forecast leave them, there is no dead end, and every order that fits is equally
+    likely.
     """
     memory = memory_of_viewer(s, viewer)
     places = memory.places

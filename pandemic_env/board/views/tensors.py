@@ -1,4 +1,7 @@
-"""Where each thing lies in an observation. Space tensors come first, then seats, then the rest."""
+"""The tensors of an observation: those by space, then those by seat, and then the rest.
+
+Each constant is the index at which its tensor starts.
+"""
 
 from typing import Final
 

@@ -36,11 +36,13 @@ FORECAST_CARDS: Final = 6
 
 @final
 class Airlift(Event):
+    """Pick the pawn, which `f.pawn` then holds, and then where it goes."""
+
     def available(self, s: State, seat: Seat) -> bool:
         return planes_fly(s) and free_pawns(s, seat) != 0
 
     def turned_down(self, s: State, f: Frame) -> None:
-        """The card is played, so its holder picks another pawn, if any can leave."""
+        """The card is already played, so its holder picks another pawn, if any can move."""
         f.pawn = NOBODY
         if not self.available(s, s.seats[f.seat]):
             s.pop()
@@ -61,7 +63,7 @@ class Airlift(Event):
 
 @final
 class Forecast(Event):
-    """Pick the new order from the top down. `number` cards are in place so far."""
+    """Pick the new order from the top down. `f.number` is how many cards are in place so far."""
 
     def __init__(self, moments: i64, key_moments: i64) -> None:
         super().__init__(moments, key_moments)
@@ -101,7 +103,7 @@ class GovernmentGrant(Event):
 
 @final
 class OneQuietNight(Event):
-    """`InfectCities` spends it, on the next step that hasn't yet turned a card."""
+    """It stays in force until `InfectCities` skips a step that has yet to draw a card."""
 
     def run(self, s: State, f: Frame) -> bool:
         s.pop()

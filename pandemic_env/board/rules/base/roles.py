@@ -1,6 +1,6 @@
 """The actions that only one role of the base box has.
 
-The other powers are lines in `questions`: the Medic's (with `cubes.apply_medic`), the Quarantine
+The other powers are in `questions.py`: the Medic's (with `cubes.apply_medic`), the Quarantine
 Specialist's, the Researcher's, the Scientist's, and the Operations Expert's free station.
 """
 
@@ -56,9 +56,9 @@ class ContingencyPlanner(Move):
 
 @final
 class Dispatcher(Move):
-    """Pick a pawn. Send it to another pawn, or, if it isn't his own, move it as if it were.
+    """Pick a pawn (`f.pawn`), and send it to another pawn's city or move it as if it were his.
 
-    Special Orders lend the second half to any player, for one pawn.
+    With Special Orders, any player may move the named pawn in the second way.
     """
 
     def available(self, s: State, seat: Seat) -> bool:
@@ -71,7 +71,7 @@ class Dispatcher(Move):
             return
         pawn = s.seats[f.pawn]
         if dispatcher.role == roles.DISPATCHER:
-            out.add_set(actions.SPACE, self._meetings(s, pawn))
+            out.add_set(actions.SPACE, self._other_pawns_spaces(s, pawn))
         if pawn is not dispatcher:
             offer_movement(s, dispatcher, pawn, out)
 
@@ -99,9 +99,9 @@ class Dispatcher(Move):
         pawns = free_pawns(s, seat)
         if seat.role != roles.DISPATCHER:
             return pawns & s.ordered & ~bit(seat.index)
-        return pawns if self._meetings(s, seat) else pawns & ~bit(seat.index)
+        return pawns if self._other_pawns_spaces(s, seat) else pawns & ~bit(seat.index)
 
-    def _meetings(self, s: State, pawn: Seat) -> i64:
+    def _other_pawns_spaces(self, s: State, pawn: Seat) -> i64:
         return occupied(s) & elsewhere(s, pawn)
 
 

@@ -12,7 +12,7 @@ from pandemic_env.board.rules.cubes import apply_medic, check_eradication
 from pandemic_env.board.rules.hands import discard, show
 from pandemic_env.board.rules.in_the_lab import lab_board
 from pandemic_env.board.rules.kinds import Kind, Move, finish_action, register
-from pandemic_env.board.rules.payment import can_pay, has_infected_cards, suits
+from pandemic_env.board.rules.payment import can_pay, cards_by_colour, has_infected_cards
 from pandemic_env.board.rules.pieces import ACTIVE, CURED, Disease, Seat
 from pandemic_env.board.rules.questions import at_station, cards_to_cure, is_researched
 from pandemic_env.board.rules.state import State
@@ -32,6 +32,7 @@ def _has_samples(seat: Seat, disease: Disease) -> bool:
 
 
 def _may_try(s: State, seat: Seat, disease: Disease) -> bool:
+    """Whether everything but the cards allows this seat to cure the disease."""
     if disease.status != ACTIVE or not is_researched(s, disease.colour):
         return False
     return disease.colour != PURPLE or not s.variant.superbug or superbug.has_site(s, seat)
@@ -46,7 +47,7 @@ def curable(s: State, seat: Seat) -> i64:
         if (
             seat.hand_size >= needed
             and _may_try(s, seat, disease)
-            and can_pay(s, seat, colour, needed, 0, suits(colour, seat.cards, seat.bonus))
+            and can_pay(s, seat, colour, needed, 0, cards_by_colour(colour, seat.cards, seat.bonus))
             and has_infected_cards(s, colour, needed, 0, seat.cards)
         ):
             colours |= bit(colour)
@@ -69,9 +70,11 @@ def discover_cure(s: State, disease: Disease) -> None:
 
 @final
 class DiscoverCure(Move):
-    """Pick the colour, then samples if they are to be used, then the cards, laid down face up.
+    """Pick the colour, then the Field Operative's samples if he uses them, and then the cards.
 
-    `number` is the Field Operative's samples picked. A Bonus card is discarded as it is picked.
+    `f.cards` is the City cards picked so far, which are shown and stay in the hand until the last
+    pick. `f.bonus` is the Bonus cards, each of which is discarded as it is picked. `f.number` is
+    how many samples are used: 0 or SAMPLES_TO_CURE.
     """
 
     def available(self, s: State, seat: Seat) -> bool:
@@ -93,7 +96,7 @@ class DiscoverCure(Move):
                 cards |= bit(city)
         for kind in members(tally.kinds(seat.bonus)):
             one = tally.of(kind)
-            if suits(f.colour, 0, one) and self._can_finish(s, f, f.cards, f.bonus + one):
+            if cards_by_colour(f.colour, 0, one) and self._can_finish(s, f, f.cards, f.bonus + one):
                 out.add(actions.CARD + FIRST_BONUS + kind)
                 bonus += tally.of(kind, tally.number(seat.bonus, kind))
         out.indifferent = not by_samples and self._is_valid(s, f, cards, bonus)
@@ -114,14 +117,15 @@ class DiscoverCure(Move):
             self._finish(s, f, seat, s.diseases[f.colour])
 
     def audience(self, s: State, f: Frame, action: i64) -> i64:
-        # Forced picks come in a fixed order, so any other would show that a card was to spare.
+        # The picks of cards are secret. Forced picks come in a fixed order, so any other order
+        # would reveal that the hand had a card to spare.
         return s.seats[f.seat].audience if actions.CARD <= action < actions.EVENT else EVERYONE
 
     def _can_finish(self, s: State, f: Frame, cards: i64, bonus: i64) -> bool:
         seat = s.seats[f.seat]
         needed = cards_to_cure(s, seat, f.colour, f.number > 0)
-        picked = suits(f.colour, cards, bonus)
-        within = suits(f.colour, seat.cards, seat.bonus + f.bonus)
+        picked = cards_by_colour(f.colour, cards, bonus)
+        within = cards_by_colour(f.colour, seat.cards, seat.bonus + f.bonus)
         return can_pay(s, seat, f.colour, needed, picked, within) and has_infected_cards(
             s, f.colour, needed - tally.total(picked), cards, seat.cards
         )
@@ -129,7 +133,7 @@ class DiscoverCure(Move):
     def _is_valid(self, s: State, f: Frame, cards: i64, bonus: i64) -> bool:
         seat = s.seats[f.seat]
         needed = cards_to_cure(s, seat, f.colour, f.number > 0)
-        picked = suits(f.colour, cards, bonus)
+        picked = cards_by_colour(f.colour, cards, bonus)
         paid = can_pay(s, seat, f.colour, needed, picked, picked)
         return paid and has_infected_cards(s, f.colour, 0, cards, cards)
 
@@ -147,7 +151,7 @@ class DiscoverCure(Move):
 
 @final
 class AfterCure(Kind):
-    """The window straight after the cure of `colour`."""
+    """Opens the windows straight after the cure of `f.colour`."""
 
     def run(self, s: State, f: Frame) -> bool:
         if not interrupted(s, AFTER_CURE):

@@ -5,7 +5,7 @@ from typing import Final, final
 from pandemic_env.board.data import events, roles
 from pandemic_env.board.data.world import NOWHERE
 from pandemic_env.board.rules import kinds
-from pandemic_env.board.rules.epidemics import strike_from_bottom
+from pandemic_env.board.rules.epidemics import infect_bottom_city
 from pandemic_env.board.rules.hands import enforce_hand_limit
 from pandemic_env.board.rules.infection_deck import intensify
 from pandemic_env.board.rules.kinds import Kind, register
@@ -23,16 +23,18 @@ from pandemic_env.core.bits import has
 from pandemic_env.core.frames import NOBODY, Frame
 
 _DRAW: Final = 0
-_FIRST: Final = 1
-_LATER: Final = 2
+_FIRST_EPIDEMIC: Final = 1
+_LATER_EPIDEMICS: Final = 2
 
 
 @final
 class DrawCards(Kind):
-    """Draw `number` cards together, and resolve them.
+    """Draw `f.number` cards at once, and resolve them.
 
-    Emergency Events go first, then Mutation Events, then Epidemics, then the hand limit. `cards`
-    is the Mutation Events that were in the deck before.
+    Emergency Events go first, then Mutation Events, then Epidemics, and then the hand limit.
+    `f.step` is the stage: AFTER_WINDOW if a window comes first, _DRAW, _FIRST_EPIDEMIC once the
+    cards are drawn, and _LATER_EPIDEMICS once one has begun. `f.cards` is the Mutation Events that
+    were in the deck before the draw, which shows which were drawn.
     """
 
     def run(self, s: State, f: Frame) -> bool:
@@ -41,7 +43,7 @@ class DrawCards(Kind):
             if not interrupted(s, BEFORE_DRAW):
                 f.step = _DRAW
         elif f.step == _DRAW:
-            f.step, f.cards = _FIRST, s.mutation_events
+            f.step, f.cards = _FIRST_EPIDEMIC, s.mutation_events
             draw_cards(s, seat, f.number)
         elif s.emergency_deck is not None and s.emergency_deck.drawn:
             s.push(kinds.EMERGENCY_EVENTS, f.seat)
@@ -51,8 +53,8 @@ class DrawCards(Kind):
         elif len(s.unresolved) == 0:
             s.pop()
             enforce_hand_limit(s, seat)
-        elif f.step == _FIRST or not interrupted(s, BETWEEN_EPIDEMICS):
-            f.step = _LATER
+        elif f.step == _FIRST_EPIDEMIC or not interrupted(s, BETWEEN_EPIDEMICS):
+            f.step = _LATER_EPIDEMICS
             s.push(kinds.EPIDEMIC, f.seat).number = s.unresolved[0]
             s.unresolved = s.unresolved[1:]
         return False
@@ -60,27 +62,31 @@ class DrawCards(Kind):
 
 @final
 class Epidemic(Kind):
-    """Increase, Infect, Intensify. `number` is the card, and `space` its city."""
+    """Increase, Infect and Intensify.
+
+    `f.number` is the Epidemic card. `f.step` is 0 at first, and 1 once the city `f.space` has been
+    infected.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         if f.step == 0:
             f.step = 1
             s.something_happened()
             s.infection_marker = min(s.infection_marker + 1, LAST_MARKER_SPACE)
-            f.space = strike_from_bottom(s, "the Epidemic strikes {space}")
+            f.space = infect_bottom_city(s, "the Epidemic strikes {space}")
             if s.variant.virulent_strain and not s.ending:
-                virulent_strain.take_hold(s, f.number)
+                virulent_strain.activate_card(s, f.number)
         elif not interrupted(s, BEFORE_INTENSIFY):
             s.pop()
             virulent_strain.immediate_effect(s, f.number)
             if not s.ending:
                 intensify(s)
-            if f.space != NOWHERE and _may_be_answered(s):
+            if f.space != NOWHERE and _may_be_responded_to(s):
                 s.push(kinds.AFTER_EPIDEMIC, f.seat).space = f.space
         return False
 
 
-def _may_be_answered(s: State) -> bool:
+def _may_be_responded_to(s: State) -> bool:
     """Whether anyone could respond to an Epidemic, going by what everyone knows."""
     if has(s.event_pool, events.EMERGENCY_RESPONSE) or has(
         s.variant.role_pool, roles.FIRST_RESPONDER
@@ -91,9 +97,10 @@ def _may_be_answered(s: State) -> bool:
 
 @final
 class AfterEpidemic(Kind):
-    """The window straight after an Epidemic in `space`.
+    """Opens the windows straight after an Epidemic in `f.space`.
 
-    `step` marks that the First Responder has used her power, and `pawn` is her seat while she does.
+    `f.step` is 1 once the First Responder has used her power on it, and `f.pawn` is her seat while
+    she is doing so.
     """
 
     def run(self, s: State, f: Frame) -> bool:

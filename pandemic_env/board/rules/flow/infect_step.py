@@ -14,7 +14,7 @@ from pandemic_env.board.rules.kinds import Kind, register
 from pandemic_env.board.rules.lasting_emergencies import end_emergencies
 from pandemic_env.board.rules.on_the_brink.mutation import resolve_mutation_card
 from pandemic_env.board.rules.pieces import ERADICATED
-from pandemic_env.board.rules.questions import cubes_infected, infection_cards
+from pandemic_env.board.rules.questions import cubes_per_infection, infection_cards
 from pandemic_env.board.rules.state import State
 from pandemic_env.board.rules.state_of_emergency.patient_zero import infect_patient_zero
 from pandemic_env.board.rules.windows import BEFORE_INFECTIONS, BETWEEN_INFECTIONS, interrupted
@@ -31,7 +31,10 @@ _CARDS: Final = 2
 
 @final
 class InfectCities(Kind):
-    """Patient Zero, the Hinterlands die, and the cards one by one, with a window before each."""
+    """Resolve Patient Zero, the Hinterlands die and then each card, with a window before each.
+
+    `f.step` is the first of those three that may still come: _PATIENT_ZERO, _DIE or _CARDS.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         if s.infections == 0:
@@ -40,7 +43,7 @@ class InfectCities(Kind):
         elif s.infections >= infection_cards(s):
             self._finish(s, f)
         elif not interrupted(s, BETWEEN_INFECTIONS):
-            _turn_card(s)
+            _draw_infection_card(s)
         return False
 
     def _begin(self, s: State, f: Frame) -> None:
@@ -58,7 +61,7 @@ class InfectCities(Kind):
         elif infection_cards(s) == 0:
             self._finish(s, f)
         else:
-            _turn_card(s)
+            _draw_infection_card(s)
 
     def _finish(self, s: State, f: Frame) -> None:
         s.infections = 0
@@ -82,7 +85,7 @@ def _infect_hinterlands(s: State) -> None:
         _infect(s, CITIES + face)
 
 
-def _turn_card(s: State) -> None:
+def _draw_infection_card(s: State) -> None:
     s.infections += 1
     card = draw_top(s)
     superbug = False
@@ -106,23 +109,24 @@ def _infect(s: State, space: i64) -> None:
     if s.variant.colours > PURPLE:
         spread_purple(s, space)
     disease = s.diseases[colour_of(space)]
-    place_cubes(s, disease, space, cubes_infected(s, disease, space))
+    place_cubes(s, disease, space, cubes_per_infection(s, disease, space))
 
 
 def _turns_purple(s: State, city: i64) -> bool:
+    """Whether a city drawn after a Superbug card gets a purple cube in place of its own colour."""
     purple = s.diseases[PURPLE]
     eradicated = ERADICATED in (purple.status, s.diseases[colour_of(city)].status)
     return not eradicated and not has(purple.infected, city)
 
 
 def _infect_with_superbug(s: State, city: i64) -> None:
-    """Purple takes the place of one cube, so Chronic Effect's second still comes."""
+    """Place purple in place of one cube of the city's colour. Chronic Effect's second stays."""
     s.note("the Superbug emerges in {space}", space=city)
     purple, disease = s.diseases[PURPLE], s.diseases[colour_of(city)]
     if s.strain == PURPLE:
         s.strain_drawn = True
-    place_cubes(s, purple, city, cubes_infected(s, purple, city))
-    if cubes_infected(s, disease, city) > 1:
+    place_cubes(s, purple, city, cubes_per_infection(s, purple, city))
+    if cubes_per_infection(s, disease, city) > 1:
         place_cubes(s, disease, city, 1)
 
 

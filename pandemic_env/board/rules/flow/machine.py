@@ -1,4 +1,4 @@
-"""The board game's frames and words, for the shared machine."""
+"""Connects the board game's kinds of frame and its move words to `core/machine.py`."""
 
 from importlib import import_module
 from importlib.resources import files
@@ -21,7 +21,7 @@ from pandemic_env.core.state import BaseState
 
 
 def _import_boxes(rules: str) -> None:
-    """Every module in a box's folder, so that a new card's file needs no mention elsewhere."""
+    """Import every module in each box's folder, so that a new card's file registers itself."""
     for box in files(rules).iterdir():
         for path in box.iterdir() if box.is_dir() and box.name != "flow" else ():
             if path.name.endswith(".py") and path.name[0].isalpha():
@@ -34,7 +34,7 @@ _import_boxes("pandemic_env.board.rules")
 def work(s: State) -> bool:
     """Do the top frame's next piece of work, or return True if it asks its seat instead."""
     frame = s.stack[-1]
-    s.shielded = 0  # each piece of work is one effect, for a quarantine marker
+    s.shielded = 0  # for quarantine markers, each piece of work is a new effect
     return KINDS[frame.kind].run(s, frame)
 
 

@@ -101,7 +101,7 @@ def _add_superbug_cards(s: State) -> None:
 
 
 def _deal_hands(s: State) -> bytearray:
-    """Shuffle the City and Event cards, deal from them, and give back the rest."""
+    """Shuffle the City and Event cards, deal the starting hands, and return the rest."""
     s.event_pool = s.variant.event_pool
     events = s.chance.shuffle(purposes.EVENTS, members(s.event_pool))
     chosen: i64 = 0
@@ -125,7 +125,7 @@ def _add_mutation(s: State, cards: bytearray) -> bytearray:
 
 
 def _epidemic_cards(s: State) -> bytearray:
-    """At least one for each pile, the top pile's last."""
+    """The Epidemic cards: at least one for each pile, with the top pile's last."""
     if not s.variant.virulent_strain:
         return bytearray(_EPIDEMICS[: s.variant.epidemics])
     return _dealt(s, purposes.STRAIN_CARDS, members(s.variant.strain_pool), FIRST_STRAIN_CARD)
@@ -150,7 +150,7 @@ def _dealt(s: State, purpose: Purpose, items: bytearray, first_card: i64) -> byt
 
 
 def _numbered(items: bytearray, first_card: i64) -> bytearray:
-    """Turn cards of one kind into Player cards."""
+    """Turn indices among one kind of card into the numbers of Player cards, in place."""
     for index in range(i64(len(items))):
         items[index] = first_card + items[index]
     return items
@@ -185,13 +185,13 @@ def _stack_player_deck(s: State, cards: bytearray) -> None:
 
 
 def _copy(source: bytearray, start: i64, size: i64, target: bytearray, place: i64) -> None:
-    """Quicker, compiled, than assigning to a slice."""
+    """Copy part of one array into another. Compiled, this is quicker than assigning to a slice."""
     for index in range(size):
         target[place + index] = source[start + index]
 
 
 def _first_player(s: State) -> i64:
-    """Whoever holds the most populous city; the earliest seat on a tie."""
+    """The seat that holds the most populous city, or the earliest such seat in a tie."""
     first: i64 = 0
     greatest: i64 = 0
     for seat in s.seats:

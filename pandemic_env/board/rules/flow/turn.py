@@ -20,8 +20,8 @@ from pandemic_env.board.rules.questions import (
     actions_per_turn,
     cards_per_turn,
     infection_rate,
+    interference_lifted,
     partner_follows,
-    released,
 )
 from pandemic_env.board.rules.state import (
     ACTIONS,
@@ -64,13 +64,13 @@ def _begin_actions(s: State, seat: Seat, fewer: i64) -> None:
     s.push(kinds.ACTION, seat.index)
 
 
-def _hand_over(s: State) -> None:
-    """Split a team's 6 actions: the second player gets 2, and up to 2 that the first left."""
+def _begin_partners_actions(s: State) -> None:
+    """Go on to a team's second player, who has 2 actions and up to 2 that the first left over."""
     s.used &= ~FIFTH_ACTION
     fewer = max(0, _LEAST_ACTIONS_IN_A_TEAM - s.actions_left)
     second = s.seats[s.active + 1]
     if second.role == roles.FIELD_DIRECTOR:
-        s.waiting &= ~bit(events.ESCORT)  # he has put it off only while his partner acts
+        s.waiting &= ~bit(events.ESCORT)  # his `wait` lasts only while his partner acts
     _begin_actions(s, second, fewer)
 
 
@@ -88,7 +88,7 @@ def _start_turn(s: State, first: Seat) -> None:
 
 def _after_actions(s: State) -> None:
     if partner_follows(s):
-        _hand_over(s)
+        _begin_partners_actions(s)
     elif s.active >= s.variant.pawns:
         s.phase = END_OF_TURN
     elif s.variant.teams:
@@ -106,9 +106,13 @@ def _next_seat(s: State) -> Seat:
 
 
 def _last_moment(s: State) -> i64:
-    """The end of a turn is a window of its own only where the next turn's start would be late."""
+    """The moment that ends this turn.
+
+    It is TURN_END, at which Events are offered, only if waiting for the next turn's start could
+    make a difference.
+    """
     peek_follows = s.variant.private_hands and _next_seat(s).role == roles.TROUBLESHOOTER
-    if bioterrorist.is_playing(s) or s.variant.teams or peek_follows or released(s):
+    if bioterrorist.is_playing(s) or s.variant.teams or peek_follows or interference_lifted(s):
         return windows.TURN_END
     return windows.BETWEEN_TURNS
 
@@ -129,7 +133,7 @@ def _end_turn(s: State) -> None:
 
 @final
 class Turn(Kind):
-    """Lies at the bottom of the stack, and starts each step when the one before has ended."""
+    """The frame at the bottom of the stack. It starts each step when the one before has ended."""
 
     def run(self, s: State, f: Frame) -> bool:
         if s.phase == ACTIONS:
@@ -170,6 +174,8 @@ def _verbs(s: State, seat: Seat) -> i64:
 
 @final
 class Action(Prompt):
+    """The current player picks an action, plays an Event, or passes."""
+
     def run(self, s: State, f: Frame) -> bool:
         if s.variant.teams:
             s.credit = f.seat // 2
@@ -203,10 +209,10 @@ class Action(Prompt):
         seat = s.seats[f.seat]
         if action == actions.PASS and partner_follows(s):
             s.pop()
-            _hand_over(s)
+            _begin_partners_actions(s)
         elif action == actions.PASS:
             s.actions_left = 0
-            s.declined |= windows.marks(seat, playable(s, seat, windows.OWN_ACTION))
+            s.declined |= windows.passed_over_bits(seat, playable(s, seat, windows.OWN_ACTION))
         elif is_movement(action):
             start_movement(s, seat, s.seats[0] if seat.role == roles.CDC else seat, action)
         elif action >= actions.EVENT:

@@ -1,7 +1,7 @@
-"""The Events of In the Lab. Each lies face up, and is a line where it bites.
+"""The Events of In the Lab. Each lies face up, and is checked by the rule that it changes.
 
-Improved Sanitation is in `questions.cubes_treated`, Infection Zone Ban in `cubes`, and Sequencing
-Breakthrough in `questions.cards_to_cure`.
+Improved Sanitation is in `questions.cubes_treated`, Infection Zone Ban in `cubes.py`, and
+Sequencing Breakthrough in `questions.cards_to_cure`.
 """
 
 from pandemic_env.board.data import events

@@ -1,6 +1,7 @@
-"""The Lab challenge: its four lab actions, samples, bonus lab actions, and Sabotage's toll.
+"""The Lab challenge: samples, the four lab actions, free ones, and closing a line by Sabotage.
 
-The cheaper cure and the win when a colour never appeared are in `questions`.
+The cheaper cure is in `questions.cards_to_cure`, and the win when a colour never appeared is in
+`player_deck.draw_cards`.
 """
 
 from typing import Final, cast, final
@@ -45,14 +46,15 @@ from pandemic_env.core.offers import Offers
 LAB_VERBS: Final = (
     bit(actions.CHARACTERIZE) | bit(actions.PROCESS) | bit(actions.TEST) | bit(actions.SEQUENCE)
 )
-_LINE: Final = actions.NUMBER + DISHES
+_LINE: Final = actions.NUMBER + DISHES  # the id of the first research line
 
 
-def _suit(colour: i64) -> i64:
+def _cards_of_colour(colour: i64) -> i64:
     return cities_of(colour) | bit(SAMPLE_MEMBER + colour)
 
 
 def _play_card(s: State, f: Frame) -> None:
+    """Take the card in `f.cards` from the hand. A City card goes on the lab board."""
     if f.cards & ALL_CITIES:
         remove_card(s.seats[f.seat], lowest(f.cards))
     else:
@@ -60,14 +62,17 @@ def _play_card(s: State, f: Frame) -> None:
 
 
 class LabMove(Move):
-    """Its numbers name dishes and lines. `number` is the first one picked, plus 1."""
+    """A move on the lab board, whose number ids name the dishes and then the research lines.
+
+    `f.number` is 0 until a dish or a line is picked, and then its index in PLACE_NAMES plus 1.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.numbers = PLACE_NAMES
 
     def possible(self, s: State, seat: Seat) -> bool:
-        """Whether the seat could do it at a station."""
+        """Whether the seat could make this move if it were at a research station."""
         return True
 
     def available(self, s: State, seat: Seat) -> bool:
@@ -79,7 +84,7 @@ class LabMove(Move):
 
 @final
 class TakeSample(LabMove):
-    """One of the cubes of `colour` just treated may go to a sample dish."""
+    """Pick the sample dish for one of the cubes of `f.colour` just treated, or `done`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -148,14 +153,15 @@ class Characterize(LabMove):
             return 0
         if not has(s.variant.printed.sequences[line.sequence].vials, colour):
             return 0
-        return s.diseases[PURPLE].infected if colour == PURPLE else _suit(colour)
+        return s.diseases[PURPLE].infected if colour == PURPLE else _cards_of_colour(colour)
 
 
 @final
 class ProcessSample(LabMove):
     """Pick the dish, where its cubes go, and for the centrifuge the colour that is kept.
 
-    Before that, `purple` and a sample dish add the Superbug's spare cube.
+    `f.step` is 1 once the centrifuge is picked. Before any of this, the player may pick `purple`,
+    which sets `f.colour`, and a sample dish, to put the Superbug's spare cube there.
     """
 
     def possible(self, s: State, seat: Seat) -> bool:
@@ -169,7 +175,7 @@ class ProcessSample(LabMove):
             if lab_of(s).spare_purple:
                 out.add(actions.COLOUR + PURPLE)
         elif f.step == 0:
-            out.add_set(actions.NUMBER, self._arrows(s, f.number - 1))
+            out.add_set(actions.NUMBER, self._destinations(s, f.number - 1))
         else:
             out.add_set(actions.COLOUR, tally.kinds(lab_of(s).dishes[f.number - 1]))
 
@@ -200,11 +206,12 @@ class ProcessSample(LabMove):
     def _sources(self, s: State) -> i64:
         dishes: i64 = 0
         for dish in range(i64(DISHES)):
-            if lab_of(s).dishes[dish] and self._arrows(s, dish):
+            if lab_of(s).dishes[dish] and self._destinations(s, dish):
                 dishes |= bit(dish)
         return dishes
 
-    def _arrows(self, s: State, dish: i64) -> i64:
+    def _destinations(self, s: State, dish: i64) -> i64:
+        """The dishes and lines that the lab board's arrows lead to from this dish."""
         if has(SAMPLE_DISHES, dish):
             return bit(CENTRIFUGE) | bit(SEPARATOR)
         places: i64 = 0 if dish == GROWTH else bit(GROWTH)
@@ -220,6 +227,7 @@ def _move_to_dish(s: State, dish: i64, cubes: i64, kept: i64) -> None:
 
 
 def _grow(s: State, cubes: i64) -> None:
+    """Double the cubes from the supply, and put them in the growth dish."""
     for disease in s.diseases:
         wanted = tally.number(cubes, disease.colour)
         grown = min(wanted, disease.supply)
@@ -302,7 +310,7 @@ class TestCure(LabMove):
         if line.cubes == 0 or line.tested != NONE:
             return 0
         if line.colour != PURPLE:
-            return _suit(line.colour)
+            return _cards_of_colour(line.colour)
         return s.diseases[PURPLE].infected if s.variant.major_purple else ALL_CITIES
 
 
@@ -352,7 +360,7 @@ def _possible_verbs(s: State, seat: Seat, verbs: i64) -> i64:
 
 @final
 class BonusLabAction(Prompt):
-    """The free lab action for a new station, wherever its builder is."""
+    """Pick the free lab action for building a station. The builder needn't be at a station."""
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add(actions.PASS)
@@ -390,7 +398,7 @@ class RoleLabAction(Event):
 
 @final
 class CloseLine(Prompt):
-    """After Sabotage the Bio-Terrorist closes lines until there is a station for each."""
+    """After Sabotage, the Bio-Terrorist closes research lines until each has a station."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The lab board's own workings: the Sequence deck, and cubes going on and off research lines."""
+"""The lab board: drawing Sequence cards, and moving cubes on and off the research lines."""
 
 from typing import cast
 
@@ -71,7 +71,7 @@ def renew_line(s: State, lab: Lab, cured: i64) -> None:
 
 
 def fill_matching_spots(line: Line, cubes: i64) -> i64:
-    """Put cubes on spots of their own colour, and give back the rest."""
+    """Put cubes on the empty spots of their own colour, and return those that are left over."""
     for colour in members(tally.kinds(cubes)):
         placed = tally.of(colour, min(tally.number(cubes, colour), tally.number(line.open, colour)))
         line.open -= placed

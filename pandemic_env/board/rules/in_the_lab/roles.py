@@ -1,7 +1,8 @@
 """The actions and powers that only one role of In the Lab has.
 
-The others are lines elsewhere: what the Pilot may not do in `questions` and `turn`, the
-Virologist's pairs in `cures`, and the three free lab actions in `lab`.
+The others are in the rules that they change: what the Pilot may not do in `questions.py` and
+`flow/turn.py`, the Virologist's pairs of cards in `payment.py`, and the three free lab actions in
+`lab.py`.
 """
 
 from typing import Final, final
@@ -122,7 +123,10 @@ class LocalLiaison(Give):
 
 @final
 class Pilot(Move):
-    """Pick a city within range, and then a passenger or `done`. He crosses no Hinterland."""
+    """Pick a city within range, and then a passenger or `done`.
+
+    The flight may start or end in a Hinterland, but not pass through one.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
         return may_leave(s, seat)

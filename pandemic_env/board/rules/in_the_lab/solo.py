@@ -58,7 +58,7 @@ class ReassignRole(Move):
 
 @final
 class ExchangeData(Move):
-    """Pick any City card of the CDC's, and then one of the player's of her city's colour."""
+    """Pick any City card of the CDC's to swap for one of the player's in her city's colour."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return at_station(s, s.seats[0]) and seat.cards != 0 and self._wanted(s.seats[0]) != 0
@@ -83,6 +83,8 @@ class ExchangeData(Move):
 
 @final
 class DrawCard(Move):
+    """The CDC draws one Player card."""
+
     def available(self, s: State, seat: Seat) -> bool:
         return s.player_cards_left > 0
 
@@ -90,7 +92,8 @@ class DrawCard(Move):
         finish_action(s)
         draw = s.push(kinds.DRAW_CARDS, f.seat)
         draw.number = 1
-        # Events could be played just before this action, but samples are not returned there.
+        # Events were offered just before this action, but the Field Operative wasn't asked to
+        # return samples there. So he needs a window.
         if any(disease.samples for disease in s.diseases):
             draw.step = AFTER_WINDOW
         return False

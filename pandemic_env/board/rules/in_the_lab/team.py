@@ -1,7 +1,7 @@
-"""The team game: its drafts, and placing stations.
+"""The team game: drafting Goals and roles, and placing the teams' stations.
 
-The shared turn is in `turn`, dealings with rivals in `consent` and `sharing`, Bonus cards in
-`bonus_cards`, the ways to win in `questions`, and prestige in `awards`.
+The shared turn is in `flow/turn.py`, dealings with rivals in `consent.py` and `sharing.py`, Bonus
+cards in `bonus_cards.py`, the ways to win in `questions.has_won`, and prestige in `awards.py`.
 """
 
 from typing import Final, final
@@ -28,7 +28,7 @@ STATIONS_APART: Final = 3
 
 
 def set_up(s: State) -> None:
-    """Deal the Goals and roles, and stack the prompts: the drafts, and then the stations."""
+    """Deal the Goals and roles, and queue the prompts: the drafts first, and then the stations."""
     for seat in s.seats:
         seat.city = OFF_BOARD
     first: i64 = s.chance.shuffle(purposes.FIRST_TEAM, members(bit(len(s.teams)) - 1))[-1]
@@ -123,6 +123,8 @@ def too_near(s: State) -> i64:
 
 @final
 class PlaceTeam(Prompt):
+    """Pick the city for the team's own station, where its two pawns start."""
+
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add_set(actions.SPACE, ALL_CITIES & ~too_near(s))
 

@@ -1,7 +1,8 @@
 """The Bio-Terrorist challenge: his turn and actions, and capturing him.
 
-His answers are secret. The players learn only the notes, which say what the table would show.
-Flare-outs are in `cubes`, and who wins in `scoring`.
+His answers are secret. The players learn only the log lines written by `s.note`, which say what
+they would see at a real table. Where he could be is worked out in `trail.py`, flare-outs are in
+`cubes.py`, and who wins is in `scoring.py`.
 """
 
 from typing import Final, cast, final
@@ -71,11 +72,11 @@ def _draw(s: State, bioterrorist: BioterroristSeat) -> None:
 
 def _arrive(s: State, bioterrorist: BioterroristSeat, city: i64) -> None:
     bioterrorist.city = city
-    trail.look_around(s, bioterrorist)
+    trail.update_spotted(s, bioterrorist)
 
 
 def _fly(s: State, bioterrorist: BioterroristSeat, card: i64, city: i64) -> None:
-    """Direct and Charter Flights look alike: each shows the card's airport."""
+    """Fly by a card. The players learn only its airport, not whether he left or arrived there."""
     discard_from_hand(s, bioterrorist, card)
     s.note("{seat} is sighted at the airport of {space}", seat=bioterrorist.index, space=card)
     _arrive(s, bioterrorist, city)
@@ -86,6 +87,8 @@ def _is_hidden(bioterrorist: BioterroristSeat) -> bool:
 
 
 class SecretPrompt(Prompt):
+    """A prompt whose answer only the Bio-Terrorist learns."""
+
     def audience(self, s: State, f: Frame, action: i64) -> i64:
         return s.variant.audiences[f.seat]
 
@@ -108,6 +111,8 @@ class SecretMove(SecretPrompt):
 
 @final
 class Start(SecretPrompt):
+    """Pick the city where he starts."""
+
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add_set(actions.SPACE, s.variant.map.spaces)
 
@@ -161,7 +166,7 @@ class Action(SecretPrompt):
         bioterrorist.drives += 1
         _arrive(s, bioterrorist, city)
         if was_spotted or bioterrorist.spotted:
-            trail.drove_in_sight(s, bioterrorist)
+            trail.seen_driving(s, bioterrorist)
 
 
 @final
@@ -205,7 +210,7 @@ class HandLimit(SecretPrompt):
 
 @final
 class InfectLocally(SecretMove):
-    """Not offered in a protected city, where it would be the same as doing nothing."""
+    """Place a purple cube in his city. It isn't offered in a protected one, where it would fail."""
 
     def possible(self, s: State, bioterrorist: BioterroristSeat) -> bool:
         if s.used & INFECT_LOCALLY or not _is_hidden(bioterrorist):
@@ -283,7 +288,7 @@ class Escape(SecretMove):
 
 @final
 class Capture(Move):
-    """A player's action."""
+    """A player's action: capture the Bio-Terrorist, who then discards his hand."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return bioterrorist_of(s).spotted and bioterrorist_of(s).city == seat.city

@@ -1,4 +1,4 @@
-"""The Events of On the Brink. Commercial Travel Ban is a line in `questions.infection_rate`."""
+"""The Events of On the Brink. Commercial Travel Ban's effect is in `questions.infection_rate`."""
 
 from typing import Final, final
 
@@ -75,7 +75,7 @@ class MobileHospital(Event):
 
 @final
 class MobileHospitalVisit(Move):
-    """After a drive to `space`, and the driver's own powers, one cube there goes."""
+    """Pick the cube to remove after a drive to `f.space`, once the role's own power has acted."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -98,9 +98,10 @@ class MobileHospitalVisit(Move):
 
 
 class PlayersChoice(Event):
-    """Select a player, who then picks. One whose hand is open is picked for.
+    """An Event whose holder selects a player (`f.pawn`), who then gets a role or a card.
 
-    One who picks for himself may decline, which `step` marks.
+    If the holder can see that player's hand, the holder also picks for him. If not, `f.step`
+    becomes 1 and the player picks for himself, or declines with `done`.
     """
 
     def players(self, s: State) -> i64:
@@ -148,7 +149,10 @@ class NewAssignment(PlayersChoice):
 
 @final
 class RapidVaccineDeployment(Event):
-    """Pick a city for each cube. `cards` is the cities picked, and `number` the cubes removed."""
+    """Pick a city for each cube to remove.
+
+    `f.cards` is the set of cities picked so far, and `f.number` is how many cubes are removed.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
         return _just_cured(s).infected != 0
@@ -184,7 +188,7 @@ def _just_cured(s: State) -> Disease:
 
 
 def _can_connect(board: Map, picked: i64, infected: i64, picks_left: i64) -> bool:
-    """Whether further picks can leave each picked city, of several, touching another."""
+    """Whether the picks left can put each picked city next to another. A lone city is fine."""
     alone = picked & ~board.linked_to(picked)
     if alone == 0 or count(picked) == 1:
         return True
@@ -210,7 +214,7 @@ class ReExaminedResearch(PlayersChoice):
 
 @final
 class RemoteTreatment(Event):
-    """Twice, pick a city and a colour there. `number` is the cubes removed."""
+    """Twice, pick a city and a colour there. `f.number` is how many cubes are removed so far."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return self._infected(s) != 0

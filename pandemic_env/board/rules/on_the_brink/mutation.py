@@ -1,7 +1,7 @@
 """The Mutation challenge: its Infection cards and its Mutation Events, and Worldwide Panic.
 
-Purple's other rules are shared with the Bio-Terrorist: its spread in `epidemics`, and its cure and
-the two ways to win in `questions`.
+Purple's other rules are shared with the Bio-Terrorist challenge: how it spreads is in
+`epidemics.spread_purple`, and its cure and the two ways to win are in `questions.py`.
 """
 
 from typing import final
@@ -53,7 +53,10 @@ def _the_mutation_intensifies(s: State) -> None:
 
 @final
 class MutationEvents(Prompt):
-    """`number` is the set of those just drawn. The player who drew two picks the first."""
+    """Resolve the Mutation Events just drawn. A player who drew several picks their order.
+
+    `f.number` is the set of those that have yet to be resolved.
+    """
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,8 +1,8 @@
 """The actions and powers that only one role of On the Brink has.
 
-The others are lines elsewhere: the Archivist's hand limit and the Generalist's fifth action in
-`questions`, the Containment Specialist in `cubes`, the Field Operative's cure in `cures`, and the
-Troubleshooter in `turn` and `movement`.
+The others are in the rules that they change: the Archivist's hand limit and the Generalist's fifth
+action in `questions.py`, the Containment Specialist in `cubes.py`, the Field Operative's cure in
+`flow/cures.py`, and the Troubleshooter in `flow/turn.py` and `movement.py`.
 """
 
 from typing import Final, final

@@ -1,8 +1,8 @@
 """The Virulent Strain challenge: choosing the strain, and the cards that act at once.
 
-The continuing effects are lines where they bite: Chronic Effect, Complex Molecular Structure,
-Government Interference, Rate Effect and Resistant to Treatment in `questions`, and Highly
-Contagious and Slippery Slope in `cubes`.
+The continuing effects are in the rules that they change: Chronic Effect, Complex Molecular
+Structure, Government Interference, Rate Effect and Resistant to Treatment in `questions.py`, and
+Highly Contagious and Slippery Slope in `cubes.py`.
 """
 
 from typing import Final
@@ -22,8 +22,11 @@ from pandemic_env.core.frames import NONE
 UNACCEPTABLE_CUBES: Final = 4
 
 
-def take_hold(s: State, card: i64) -> None:
-    """Follow an Epidemic's Infect step, which the card's own effect doesn't yet touch."""
+def activate_card(s: State, card: i64) -> None:
+    """Put an Epidemic card's effect in force, and choose the strain if this is the first.
+
+    It follows the Epidemic's Infect step, so the card has no effect on that step.
+    """
     if s.strain == NONE:
         s.strain = _most_widespread(s)
         s.note("{colour} is the Virulent Strain", colour=s.strain)

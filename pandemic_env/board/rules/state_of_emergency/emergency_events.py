@@ -1,8 +1,9 @@
 """Playing the Emergency Events.
 
-Those that last are lines where they bite: CDC Planes Grounded, Limited Options and Time Runs Out in
-`questions`, Containment Failure and Widespread Panic in `cubes`, and Logistics Failure and Patient
-Zero in `infect_step`.
+Those that last are in the rules that they change: CDC Planes Grounded, Limited Options and Time
+Runs Out in `questions.py`, Containment Failure and Widespread Panic in `cubes.py`, Logistics
+Failure in `flow/infect_step.py`, and Patient Zero in `patient_zero.py`. `lasting_emergencies.py`
+discards them.
 """
 
 from typing import final
@@ -14,7 +15,7 @@ from pandemic_env.board.data.cards import FIRST_EMERGENCY
 from pandemic_env.board.data.world import STANDARD_COLOURS
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.cubes import place_cubes
-from pandemic_env.board.rules.epidemics import spread_purple, strike_from_bottom
+from pandemic_env.board.rules.epidemics import infect_bottom_city, spread_purple
 from pandemic_env.board.rules.hands import enforce_hand_limit
 from pandemic_env.board.rules.infection_deck import draw_bottom
 from pandemic_env.board.rules.kinds import Prompt, register
@@ -29,9 +30,10 @@ from pandemic_env.core.offers import Offers
 
 @final
 class EmergencyEvents(Prompt):
-    """Play one of those drawn, which their drawer picks, and then end the continuing one before it.
+    """Play one Emergency Event that was drawn, and then discard any earlier continuing one.
 
-    `step` marks that the card `number` has been played.
+    A player who drew several picks which comes next. Once it is played, `f.step` is 1 and
+    `f.number` is the card.
     """
 
     def __init__(self) -> None:
@@ -66,7 +68,7 @@ class EmergencyEvents(Prompt):
 
 def _act_at_once(s: State, drawer: Seat, card: i64) -> None:
     if card == emergencies.DISEASE_HOT_SPOT:
-        strike_from_bottom(s, "the hot spot is {space}")
+        infect_bottom_city(s, "the hot spot is {space}")
     elif card == emergencies.DISEASE_ZONES_EXPAND:
         _disease_zones_expand(s)
     elif card == emergencies.LIMITED_OPTIONS:
@@ -80,7 +82,7 @@ def _act_at_once(s: State, drawer: Seat, card: i64) -> None:
 
 
 def _disease_zones_expand(s: State) -> None:
-    """It goes by the cubes that were there when the card was played."""
+    """Add a cube wherever a disease is outside its own region, as it was before this card."""
     for disease in s.diseases[:STANDARD_COLOURS]:
         broken_out: i64 = 0
         for space in members(disease.infected & ~s.variant.map.region(disease.colour)):
@@ -88,7 +90,7 @@ def _disease_zones_expand(s: State) -> None:
 
 
 def _limited_options(s: State, drawer: Seat) -> None:
-    """The hands come down in turn order from the drawer's."""
+    """Have each seat discard to the lower limit, in turn order from the one that drew the card."""
     for later in range(s.variant.players - 1, -1, -1):
         enforce_hand_limit(s, s.seats[(drawer.index + later) % s.variant.players])
 

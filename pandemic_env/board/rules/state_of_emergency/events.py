@@ -1,4 +1,4 @@
-"""The Events of State of Emergency. Advance Team lies face up, and is a line in `cubes`."""
+"""The Events of State of Emergency. Advance Team's effect is in `cubes.py`."""
 
 from typing import final
 
@@ -37,9 +37,9 @@ from pandemic_env.core.offers import Offers
 
 @final
 class EmergencyConference(Event):
-    """Pick the host, and then each pawn that joins him, or `done`.
+    """Pick the host (`f.pawn`), and then each pawn that moves to his city, or `done`.
 
-    Each rival team then picks among its own pawns. `number` counts the teams that have finished.
+    Each rival team then picks among its own pawns. `f.number` is how many teams have finished.
     """
 
     def available(self, s: State, seat: Seat) -> bool:
@@ -161,9 +161,10 @@ class LocalInitiative(Event):
 
 @final
 class ResourcePlanning(Event):
-    """Pick the new order from the top down. `number` cards are in place so far.
+    """Pick the new order from the top down. `f.number` is how many cards are in place so far.
 
-    A card that no hand can hold has no id of its own, and is picked by the number of its depth.
+    A card that no hand can hold, such as an Epidemic, has no action id of its own. It is picked as
+    `actions.NUMBER` plus its depth.
     """
 
     def __init__(self, moments: i64, key_moments: i64) -> None:
@@ -204,13 +205,16 @@ class ResourcePlanning(Event):
         return s.seats[f.seat].audience
 
     def _depth(self, s: State, f: Frame, card: i64) -> i64:
-        """Of the uppermost such card that isn't yet in place."""
+        """The depth of the uppermost copy of this card that isn't yet in place."""
         return s.planned - 1 - s.plan.rindex(card, 0, s.planned - f.number)
 
 
 @final
 class SampleDelivery(Event):
-    """Pick the giver, his card or `done`, and who gets it. A giver with a hidden hand picks."""
+    """Pick the giver (`f.pawn`), his card (`f.cards`) or `done`, and the seat that gets it.
+
+    A giver whose hand is hidden makes the last two picks himself.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
         return self._givers(s, seat) != 0

@@ -8,7 +8,7 @@ from pandemic_env.board.rules.state import State
 
 
 def infect_patient_zero(s: State) -> None:
-    """It works on an eradicated disease too, which a cube turns back into a cured one."""
+    """Place a cube in its city, even of an eradicated disease, which is then merely cured."""
     city = deck_of(s).patient_zero
     if city == NOWHERE:
         return

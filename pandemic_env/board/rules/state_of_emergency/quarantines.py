@@ -1,4 +1,4 @@
-"""Placing quarantine markers. What they stop is in `cubes`."""
+"""Placing quarantine markers. How they stop cubes is in `cubes.py`."""
 
 from typing import final
 
@@ -33,7 +33,7 @@ def _mark(s: State, space: i64) -> None:
 
 @final
 class MoveMarker(Move):
-    """With none left in the supply, the player picks the marker that goes to `space`."""
+    """With no marker left in the supply, the player picks one to move to `f.space`."""
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add_set(actions.SPACE, s.quarantined)

@@ -16,7 +16,7 @@ from pandemic_env.core.bits import bit
 from pandemic_env.core.frames import Frame
 from pandemic_env.core.offers import Offers
 
-# The treatment is worth one action, which is too little for a strain that resists it.
+# The free treatment counts as one action, which is too few under Resistant to Treatment.
 _ACTIONS: Final = 1
 
 
@@ -45,7 +45,7 @@ def respond(s: State, sender: Seat, pawn: Seat) -> None:
 
 @final
 class FreeTreatment(Move):
-    """Pick the colour that `pawn` treats in `space`, if there is one."""
+    """Pick the colour that the seat `f.pawn` treats in `f.space`, if there is one."""
 
     def run(self, s: State, f: Frame) -> bool:
         if treatable(s, f.space, _ACTIONS):

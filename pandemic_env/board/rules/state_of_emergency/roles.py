@@ -1,8 +1,8 @@
 """The actions and powers that only one role of State of Emergency has.
 
-The others are lines elsewhere: the Colonel's renewal in `movement` and his two markers in
-`questions`, the Gene Splicer in `payment`, the Veterinarian's second cube in `questions`, and the
-Superbug Medic in `cubes`.
+The others are in the rules that they change: the Colonel's renewal of a marker in `movement.py` and
+his two extra markers in `questions.py`, the Gene Splicer in `payment.py`, the Veterinarian's second
+cube in `questions.py`, and the Medic's use of doses in `cubes.py`.
 """
 
 from typing import final
@@ -61,6 +61,7 @@ class Journey(Move):
     """A role's own way to travel, which costs no card."""
 
     def reach(self, s: State, seat: Seat) -> i64:
+        """The set of spaces that the seat can travel to."""
         raise NotImplementedError
 
     def available(self, s: State, seat: Seat) -> bool:
@@ -83,7 +84,7 @@ class FirstResponderRush(Journey):
 
 @final
 class FirstResponderResponse(Event):
-    """Once for each Epidemic, on anyone's turn."""
+    """She goes to an Epidemic's city and treats there: once for each Epidemic, on anyone's turn."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return epidemic_of(s).step == 0 and has(responders(s, seat), seat.index)
@@ -113,7 +114,7 @@ class PharmacistPrescribe(Move):
         elif f.colour == NONE:
             out.add_set(actions.COLOUR, treatable_or_vaccinable(s, seat, lowest(f.cards)))
         else:
-            out.add_set(actions.SPACE, _at_home(s, f.colour))
+            out.add_set(actions.SPACE, _infected_in_own_region(s, f.colour))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         if f.cards == 0:
@@ -133,12 +134,12 @@ class PharmacistPrescribe(Move):
             if treatable_or_vaccinable(s, seat, city):
                 useful |= bit(city)
         for colour in range(i64(STANDARD_COLOURS)):
-            if _at_home(s, colour):
+            if _infected_in_own_region(s, colour):
                 useful |= bit(SAMPLE_MEMBER + colour)
         return useful & seat.cards_and_samples()
 
 
-def _at_home(s: State, colour: i64) -> i64:
+def _infected_in_own_region(s: State, colour: i64) -> i64:
     """The spaces of a colour that have its cubes."""
     return s.diseases[colour].infected & s.variant.map.region(colour)
 

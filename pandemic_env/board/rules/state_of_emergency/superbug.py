@@ -1,7 +1,7 @@
 """The Superbug challenge: its factories and doses.
 
-Its Infection cards are in `infect_step`, its cure's cards and the win in `questions`, the Medic's
-dose in `cubes`, and its Bonus cards in `bonus_cards`.
+Its Infection cards are in `flow/infect_step.py`, the cards for its cure and the win in
+`questions.py`, the Medic's dose in `cubes.py`, and its Bonus cards in `bonus_cards.py`.
 """
 
 from typing import Final, cast, final
@@ -30,7 +30,7 @@ def vaccines_of(s: State) -> Vaccines:
 
 
 def _site(s: State, builder: Seat) -> i64:
-    """The CDC, which has no pawn, builds where the player is."""
+    """The city where a seat would build. The CDC, which has no pawn, builds in the player's."""
     return s.seats[0].city if builder.role == roles.CDC else builder.city
 
 
@@ -61,7 +61,7 @@ class BuildFactory(Move):
 
 @final
 class CollectVaccines(Move):
-    """Pick how many."""
+    """Pick how many doses to take from the factory."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -92,7 +92,7 @@ class DistributeVaccines(Move):
 
 @final
 class ReturnDose(Event):
-    """It is offered only while the supply could run short, since it changes nothing else."""
+    """Return a dose to the supply. It is offered only when the supply could run short."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return vaccines_of(s).supply <= count(s.factories())
@@ -105,7 +105,10 @@ class ReturnDose(Event):
 
 @final
 class ProduceDoses(Prompt):
-    """Each factory makes a dose. With too few, the player picks. `cards` is those served."""
+    """Each factory makes a dose. If the supply has too few, the player picks which do.
+
+    `f.cards` is the set of factories that have made theirs.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         vaccines = vaccines_of(s)
