@@ -29,11 +29,15 @@ Face = Annotated[str, one_of(faces.FACE_NAMES[: faces.PRINTABLE], "face")]
 
 
 def level(name: Any) -> Any:
+    """The difficulty that a name such as `normal` or `II` stands for, or else the name itself."""
     return _LEVELS.get(normalise(name), name) if isinstance(name, str) else name
 
 
 def event_name(name: Any) -> Any:
-    """Any text with a letter or a digit. YAML reads a name such as `911` as a number."""
+    """Normalise an Event's name, which is any text with a letter or a digit.
+
+    A whole number is accepted too, since YAML reads a name such as `911` as one.
+    """
     if isinstance(name, bool) or not isinstance(name, str | int):
         raise OptionError(f"an Event's name is text, not {name!r:.60}; put it in quotes")
     if not normalise(str(name)):
@@ -93,7 +97,10 @@ Events = Annotated[dict[str, Event], renaming_keys(event_name, "Event")]
 
 
 class Components(Box):
-    """A file's sections. Each replaces the built-in one, but roles are replaced one by one."""
+    """The sections of a components file.
+
+    Each replaces the built-in section, except that `roles` replaces only the roles that it lists.
+    """
 
     track: Track | None = None
     roles: Annotated[dict[str, Role], keyed_by(cards.ROLE_NAMES, "role")] | None = None
@@ -115,7 +122,7 @@ class Components(Box):
         return (*(self.events or ()), *(self.experimental_meds_events or ()))
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def _has_every_card(self) -> Self:
         if self.events is not None and len(self.events) != BASE_EVENTS:
             raise OptionError(f"events: the box has {BASE_EVENTS} cards, not {len(self.events)}")
         added = self.experimental_meds_events
@@ -128,7 +135,7 @@ class Components(Box):
 
 
 class InUse:
-    """Every section, from the owner's file where it has one."""
+    """The components of a game: the user's own where the file has them, and else the built-in."""
 
     def __init__(self, own: Components | None) -> None:
         box, own = built_in(Components, "pandemic_env.dice.data"), own or Components()

@@ -1,4 +1,4 @@
-"""The dice game's explanations that depend on the game in hand."""
+"""The dice game's explanations that depend on the components in use or on the state."""
 
 from typing import cast
 

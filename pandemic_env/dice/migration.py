@@ -1,4 +1,4 @@
-"""The dice game's prompts to which a replay of format version 1 holds no answer."""
+"""Recognises the prompts that a dice game's replay of format version 1 has no answer for."""
 
 from pandemic_env.core.bits import has
 from pandemic_env.core.offers import Offers
@@ -9,7 +9,7 @@ from pandemic_env.dice.rules.state import State
 
 
 def is_missing_from_version_1(s: State, offers: Offers) -> bool:
-    """Events before an epidemic, and the chances to spend Hazardous Samples on a failing roll."""
+    """Whether a prompt offers Events before an epidemic, or Hazardous Samples on a failing roll."""
     f = s.stack[-1]
     if f.kind == kinds.FIND_CURE and not within_reach(s, s.player()):
         # The replay has an answer only if the step is also asked for an Event or a free move.

@@ -1,4 +1,4 @@
-"""The dice game, as the shared code reaches it."""
+"""The dice game's `Rulebook`, through which the engine sets it up, runs it and shows it."""
 
 from typing import Any, Final, cast, final
 

@@ -25,7 +25,7 @@ _SINGULARS = {
 }
 
 
-def _heap(dice: int) -> str:
+def _by_colour(dice: int) -> str:
     return listed([f"{number} {colour}" for colour, number in counts(dice).items()])
 
 
@@ -45,11 +45,15 @@ def draw_board(s: State) -> str:
         *[_seat(s, seat) for seat in s.seats],
         _dice(s),
         *[_region(region) for region in s.regions],
-        f"Treatment Center: {_heap(s.center)}",
-        f"CDC: {_heap(s.cdc)}",
-        f"Bag: {_heap(s.bag)}",
-        *([f"Out of the game: {_heap(s.boxed)}"] if s.boxed else []),
-        *([f"Drawn: {_heap(s.drawn)}; also to roll: {_heap(s.in_hand)}"] if s.drawn else []),
+        f"Treatment Center: {_by_colour(s.center)}",
+        f"CDC: {_by_colour(s.cdc)}",
+        f"Bag: {_by_colour(s.bag)}",
+        *([f"Out of the game: {_by_colour(s.boxed)}"] if s.boxed else []),
+        *(
+            [f"Drawn: {_by_colour(s.drawn)}; also to roll: {_by_colour(s.in_hand)}"]
+            if s.drawn
+            else []
+        ),
         *[_event(s, card) for card in members(s.on_show)],
     ]
     return "\n".join(lines)
@@ -69,7 +73,7 @@ def _seat(s: State, seat: Seat) -> str:
         return f"{agent} is dealt {listed(names_in(seat.dealt, ROLE_NAMES))}"
     return (
         f"{agent} ({ROLE_NAMES[seat.role]}) in {REGION_NAMES[seat.region]}: "
-        f"{dice_to_roll(seat)} of {seat.card.dice} dice free; samples {_heap(seat.samples)}"
+        f"{dice_to_roll(seat)} of {seat.card.dice} dice free; samples {_by_colour(seat.samples)}"
     ) + _extras(
         stores=face_names(seat, seat.stored),
         centers_in=names_in(seat.centers, REGION_NAMES),
@@ -92,7 +96,7 @@ def _dice(s: State) -> str:
 
 def _region(region: Region) -> str:
     name = f"{REGION_NAMES[region.index]} ({PRINTED_NAMES[region.index]})"
-    return f"{name}: {_heap(region.dice)}" + _extras(hot_zones=zone_names(region.zones))
+    return f"{name}: {_by_colour(region.dice)}" + _extras(hot_zones=zone_names(region.zones))
 
 
 def _event(s: State, card: int) -> str:

@@ -1,4 +1,8 @@
-"""Action ids. An id names one thing, and is read against the prompt. Blocks keep spare room."""
+"""The action ids, in blocks. A block's constant is its first id.
+
+An id always names the same thing, such as a region, and the prompt says what is done with it.
+Blocks have spare ids, so that a new card moves no other id.
+"""
 
 from typing import Final
 

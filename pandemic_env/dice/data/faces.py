@@ -44,9 +44,10 @@ RESPONSE_TEAM: Final = _face(
     "response_team", "Once stored, returns up to two drawn dice to the bag"
 )
 FLY_AND_TREAT: Final = _face("fly_and_treat", "Both, in either order")
-PRINTABLE: Final[i64] = len(FACE_NAMES)
+PRINTABLE: Final[i64] = len(FACE_NAMES)  # the faces so far are those that a die can have
 
-# What is left of a die that gives two actions. It can't be rolled, and lapses unless used next.
+# The halves: each is the unused action of a die that gives two. A half can't be rerolled, and is
+# lost unless it is used next.
 SPARE_FLY: Final = _face("spare_fly", "The flight of a `fly_and_treat` that has treated")
 SPARE_TREAT: Final = _face("spare_treat", "The Treat of a `fly_and_treat` that has flown")
 SECOND_FLIGHT: Final = _face("second_flight", "The rest of a `double_fly`")

@@ -8,7 +8,7 @@ from pandemic_env.core.bits import bit
 
 REGIONS: Final = 6
 ALL_REGIONS: Final = (1 << REGIONS) - 1
-CENTER: Final = REGIONS  # the Treatment Center, where a place can be it or a region
+CENTER: Final = REGIONS  # the Treatment Center, wherever a number names either it or a region
 REGION_NAMES: Final = [f"region_{region + 1}" for region in range(REGIONS)]
 PRINTED_NAMES: Final = ["north_america", "europe", "east_asia", "india", "africa", "south_america"]
 
@@ -27,7 +27,7 @@ MAX_SEATS: Final = 5
 FATAL_OUTBREAKS: Final = 8
 CURE_TOTAL: Final = 13
 
-# A number is its own value.
+# The results of an Infection die. A face with a number from 1 to 6 is that number.
 CROSS: Final = 0
 MINUS_ONE: Final = 7
 TIMES_TWO: Final = 8

@@ -14,7 +14,7 @@ from pandemic_env.formats.spelling import lookup
 
 
 def lay_out(s: State, position: Position) -> None:
-    """Leave the state at the prompt of the position's step."""
+    """Fill a fresh state from a position, and leave it at the prompt of that position's step."""
     listed, players = len(position.players), s.variant.players
     require(listed == players, f"it lists {listed} players, but the options give {players} pawns")
     _roles(s, position)
@@ -54,7 +54,7 @@ def _colour(s: State, name: str) -> int:
     return COLOUR_NAMES.index(name)
 
 
-def _heap(s: State, dice: dict[str, int]) -> int:
+def _tally(s: State, dice: dict[str, int]) -> int:
     return sum(tally.of(_colour(s, name), number) for name, number in dice.items())
 
 
@@ -68,7 +68,7 @@ def _own_dice(s: State, seat: Seat, names: list[str]) -> int:
         on_die = faces.FACE_NAMES.index(name) in seat.card.faces
         require(on_die, f"the {cards.ROLE_NAMES[seat.role]}'s dice have no {name}")
         require(name != "biohazard", "a die that shows a biohazard is out, and isn't listed")
-    return sum(hand.one(seat, faces.FACE_NAMES.index(name)) for name in names)
+    return sum(hand.one_die(seat, faces.FACE_NAMES.index(name)) for name in names)
 
 
 def _player(s: State, seat: Seat, player: Player) -> None:
@@ -80,7 +80,7 @@ def _player(s: State, seat: Seat, player: Player) -> None:
         not hand.faces_in(seat, seat.stored) & ~faces.STORABLE,
         f"{agent} stores a die that can't be",
     )
-    seat.samples = _heap(s, player.samples)
+    seat.samples = _tally(s, player.samples)
     require(not (seat.samples and seat.can(cards.NO_SAMPLES)), f"{agent}'s role can't hold samples")
     require(not tally.kinds(seat.samples) & s.cured, f"{agent} has samples of a cured disease")
     locked = player.locked
@@ -94,18 +94,18 @@ def _player(s: State, seat: Seat, player: Player) -> None:
 
 
 def _infection_dice(s: State, position: Position) -> None:
-    """All that are named nowhere are in the bag, or out of the game if the bag is given."""
+    """Place the Infection dice. Unnamed ones go in the bag, or leave the game if it is given."""
     for name, dice in position.regions.items():
-        s.regions[REGION_NAMES.index(name)].dice = _heap(s, dice)
+        s.regions[REGION_NAMES.index(name)].dice = _tally(s, dice)
     s.center, s.cdc, s.boxed = (
-        _heap(s, h) for h in (position.center, position.cdc, position.boxed)
+        _tally(s, h) for h in (position.center, position.cdc, position.boxed)
     )
-    s.bag = _heap(s, position.bag or {})
-    heaps = [s.bag, s.center, s.cdc, s.boxed, tally.one_of_each(s.cured)]
-    heaps += [region.dice for region in s.regions] + [seat.samples for seat in s.seats]
+    s.bag = _tally(s, position.bag or {})
+    groups = [s.bag, s.center, s.cdc, s.boxed, tally.one_of_each(s.cured)]
+    groups += [region.dice for region in s.regions] + [seat.samples for seat in s.seats]
     rest = 0
     for colour in range(s.variant.colours):
-        left = world.DICE_PER_COLOUR - sum(tally.number(heap, colour) for heap in heaps)
+        left = world.DICE_PER_COLOUR - sum(tally.number(group, colour) for group in groups)
         require(left >= 0, f"it needs {-left} more {COLOUR_NAMES[colour]} dice than exist")
         rest += tally.of(colour, left)
     if position.bag is None:
@@ -133,7 +133,7 @@ def _hot_zones(s: State, position: Position) -> None:
 
 
 def _events(s: State, position: Position) -> None:
-    """Events named nowhere are out of the game."""
+    """Place the Events. Those that the position doesn't name are out of the game."""
     names = s.variant.event_names
     reminders = [name for player in position.players for name in player.reminders]
     named = [*position.on_show, *position.event_deck, *position.event_discard, *reminders]
@@ -154,7 +154,7 @@ def _events(s: State, position: Position) -> None:
 
 
 def _turn(s: State, position: Position) -> None:
-    """With neither `phase` nor `dice`, the turn starts before its roll."""
+    """Start the turn's step. With neither `phase` nor `dice`, that is the one before the roll."""
     (s.active,) = _seats(s, [position.turn], "turn")
     s.turns = 1
     s.push(kinds.TURN, 0)

@@ -34,7 +34,7 @@ Colour = Annotated[str, one_of(world.COLOUR_NAMES, "colour")]
 Faces = Annotated[
     list[Annotated[str, one_of(faces.FACE_NAMES, "face")]], Field(max_length=faces.MOST_DICE)
 ]
-Heap = Annotated[dict[str, Annotated[Count, Field(le=world.DICE_PER_COLOUR)]], _BY_COLOUR]
+DiceCounts = Annotated[dict[str, Annotated[Count, Field(le=world.DICE_PER_COLOUR)]], _BY_COLOUR]
 RegionDice = Annotated[dict[str, Annotated[Count, Field(le=world.MOST_IN_A_REGION)]], _BY_COLOUR]
 Zones = Annotated[
     list[Annotated[str, one_of(world.ZONE_NAMES, "Hot Zone face")]],
@@ -45,7 +45,7 @@ Zones = Annotated[
 class Player(Model):
     role: Role | None = None
     region: Region = "region_1"
-    samples: Heap = {}
+    samples: DiceCounts = {}
     locked: Annotated[dict[str, list[Count]], _BY_COLOUR] | None = None
     stored: Faces = []
     operations_centers: list[Region] = []
@@ -77,10 +77,10 @@ class Position(Model):
     waiting: list[Count] = []
 
     regions: Annotated[dict[str, RegionDice], _BY_REGION] = {}
-    center: Heap = {}
-    cdc: Heap = {}
-    boxed: Heap = {}
-    bag: Heap | None = None
+    center: DiceCounts = {}
+    cdc: DiceCounts = {}
+    boxed: DiceCounts = {}
+    bag: DiceCounts | None = None
     cured: list[Colour] = []
     outbreaks: Annotated[Count, Field(lt=world.FATAL_OUTBREAKS)] = 0
     infection_marker: Count | None = None
@@ -93,5 +93,5 @@ class Position(Model):
 
 
 def parse(data: Any) -> Position:
-    """Check the form of a position. `reader` checks it against the rules."""
+    """Check the keys and values of a position. `reader.py` checks it against the rules."""
     return parse_as(Position, data, STARTING_PHASES)

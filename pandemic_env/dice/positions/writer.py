@@ -15,8 +15,8 @@ from pandemic_env.dice.rules.turn import STEP_KINDS
 from pandemic_env.formats.positions import VERSION, unless_empty
 
 
-def counts(heap: int) -> dict[str, int]:
-    return counts_in(heap, COLOUR_NAMES)
+def counts(dice: int) -> dict[str, int]:
+    return counts_in(dice, COLOUR_NAMES)
 
 
 def face_names(seat: Seat, dice: int) -> list[str]:
@@ -30,7 +30,7 @@ def zone_names(zones: int) -> list[str]:
 def write_position(s: State) -> dict[str, Any]:
     events = s.variant.event_names
     zones = {REGION_NAMES[region.index]: zone_names(region.zones) for region in s.regions}
-    in_the_air = s.drawn + s.in_hand + s.crosses + sum(region.landing for region in s.regions)
+    being_rolled = s.drawn + s.in_hand + s.crosses + sum(region.landing for region in s.regions)
     return {
         "version": VERSION,
         "players": [_player(s, seat) for seat in s.seats],
@@ -43,7 +43,7 @@ def write_position(s: State) -> dict[str, Any]:
         "center": counts(s.center),
         "cdc": counts(s.cdc),
         "bag": counts(s.bag),
-        **unless_empty(boxed=counts(s.boxed), being_rolled=counts(in_the_air)),
+        **unless_empty(boxed=counts(s.boxed), being_rolled=counts(being_rolled)),
         "cured": names_in(s.cured, COLOUR_NAMES),
         "outbreaks": s.outbreaks,
         "infection_marker": s.marker,
@@ -59,7 +59,7 @@ def write_position(s: State) -> dict[str, Any]:
 
 
 def _phase(s: State) -> str:
-    """A step's name only at its own prompt, since no other can be restored."""
+    """The step's name at its own prompt, which alone can be restored, or else the prompt's name."""
     kind = s.stack[-1].kind
     return (
         PHASE_NAMES[s.phase]

@@ -8,7 +8,7 @@ from pandemic_env.dice.rules.state import LOST_TO_BAG, State
 
 
 def draw(s: State, dice: i64) -> i64:
-    """The dice drawn. If the bag has too few, the game is lost and none is drawn."""
+    """Draw this many dice, and return them by colour. If the bag has too few, the game is lost."""
     if tally.total(s.bag) < dice:
         s.note("the bag runs out")
         s.end(LOST_TO_BAG)

@@ -14,13 +14,13 @@ from pandemic_env.dice.rules import kinds, purposes
 from pandemic_env.dice.rules.hot_zones import spend_zones
 from pandemic_env.dice.rules.kinds import Kind, Move, register
 from pandemic_env.dice.rules.questions import cure_bonus
-from pandemic_env.dice.rules.samples import give_up
+from pandemic_env.dice.rules.samples import remove_samples
 from pandemic_env.dice.rules.state import WON, Seat, State
 from pandemic_env.dice.rules.track import advance_marker
 
 
 def cure_total(results: bytes, bonus: i64) -> i64:
-    """Numbers, less each -1, plus bonuses; and then doubled for each x2. A cross is worth 0."""
+    """Add up the numbers, each -1 and the bonus, and double that for each x2. A cross is 0."""
     total, factor = bonus, i64(1)
     for result in results:
         if result == world.TIMES_TWO:
@@ -45,7 +45,7 @@ def _hazardous_samples(s: State) -> i64:
 
 
 def within_reach(s: State, seat: Seat) -> i64:
-    """The colours whose samples could reach the total."""
+    """The colours of which the seat has enough samples for a cure roll to be able to succeed."""
     colours: i64 = 0
     if seat.samples:
         bonus = cure_bonus(s, seat) + _hazardous_samples(s)
@@ -57,7 +57,11 @@ def within_reach(s: State, seat: Seat) -> i64:
 
 
 def worth_trying(s: State, seat: Seat) -> i64:
-    """A roll that can't succeed is the same as a pass, unless it can spend Hazardous Samples."""
+    """The colours that the seat is offered to roll for.
+
+    A roll that can't succeed is the same as a pass, so it is left out unless it lets the player
+    spend Hazardous Samples.
+    """
     if _hazardous_samples(s) and not s.variant.key_windows:
         return tally.kinds(seat.samples)
     return within_reach(s, seat)
@@ -65,7 +69,7 @@ def worth_trying(s: State, seat: Seat) -> i64:
 
 @final
 class TryCure(Move):
-    """Pick the colour. The one attempt ends the step."""
+    """Pick the colour to roll for. There is one attempt a turn, so this also ends the step."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return worth_trying(s, seat) != 0
@@ -81,7 +85,11 @@ class TryCure(Move):
 
 @final
 class CureRoll(Kind):
-    """Roll. If `number` Hazardous Samples would turn failure into success, they are offered."""
+    """Roll the samples of `f.colour`.
+
+    If spending Hazardous Samples would turn a failure into a cure, `f.number` becomes how many that
+    takes, and the player is asked whether to spend them.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         if f.number:
@@ -128,9 +136,9 @@ class CureRoll(Kind):
 
 @final
 class FailedCure(Kind):
-    """Up to `number` Hazardous Samples may be spent, one by one, on a roll that still fails.
+    """Spend up to `f.number` Hazardous Samples, one by one, on a roll that still fails.
 
-    That rolls them again once the attempt is over, and leaves the infection marker where it is.
+    The point is that they are then rolled again. The infection marker doesn't move for them.
     """
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
@@ -146,14 +154,17 @@ class FailedCure(Kind):
 
 
 def _discover_cure(s: State, colour: i64) -> None:
-    """One sample marks the cure. Everyone's others, and the Center's dice, go to the bag."""
+    """Cure a colour. One sample marks the cure, and its other samples go to the bag.
+
+    So do its dice in the Treatment Center.
+    """
     s.note("{colour} is cured", colour=colour)
     s.cured |= bit(colour)
     in_center = tally.of(colour, tally.number(s.center, colour))
     s.center -= in_center
     s.bag += in_center
     for seat in s.seats:
-        s.bag += give_up(s, seat, colour, None)
+        s.bag += remove_samples(s, seat, colour, None)
     s.bag -= tally.of(colour)
     if count(s.cured) == s.variant.colours:
         s.end(WON)

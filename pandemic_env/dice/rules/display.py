@@ -18,6 +18,7 @@ _TAKE_EFFECT: Final = 1
 
 
 def refill(s: State) -> None:
+    """Put Events on show until there are three, or no card is left."""
     while count(s.on_show) < cards.EVENTS_ON_SHOW and s.event_deck | s.event_discard:
         if s.event_deck == 0:
             s.note("the Event discards are shuffled")
@@ -29,13 +30,14 @@ def refill(s: State) -> None:
 
 
 def discard(s: State, events: i64) -> None:
-    """Replacements come first, so that a card comes straight back only if there is no other."""
+    """Discard Events after replacing them, so that one comes straight back only if it must."""
     refill(s)
     s.event_discard |= events
     refill(s)
 
 
 def buyable(s: State) -> i64:
+    """The Events on show that the CDC's crosses can pay for, and that would have an effect."""
     crosses = tally.total(s.cdc)
     found: i64 = 0
     events = s.on_show if crosses else 0
@@ -48,7 +50,10 @@ def buyable(s: State) -> i64:
 
 
 def _being_carried_out(s: State) -> i64:
-    """A card stays on show until its effect is over, and that effect may bring an epidemic."""
+    """The Events that are bought and still on show, since their effect isn't over.
+
+    That effect may bring an epidemic, at which Events are offered again.
+    """
     events: i64 = 0
     for frame in s.stack:
         if frame.kind == kinds.PURCHASE:
@@ -58,7 +63,10 @@ def _being_carried_out(s: State) -> i64:
 
 @final
 class Purchase(Kind):
-    """Pay for the card `number`, carry it out, and replace it."""
+    """Pay for the Event `f.number`, carry it out, and replace it.
+
+    `f.step` is the stage that comes next: _PAY, _TAKE_EFFECT, and then the replacement.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         card = s.variant.events[f.number]
@@ -78,7 +86,7 @@ class Purchase(Kind):
 
 @final
 class Payment(Move):
-    """Pick `number` crosses. Their colours matter, since they go back in the bag."""
+    """Pick `f.number` more crosses to pay. Their colours matter, since they go back in the bag."""
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add_set(actions.COLOUR, tally.kinds(s.cdc))

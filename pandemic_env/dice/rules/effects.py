@@ -1,7 +1,7 @@
-"""What Events do. A frame's `number` starts at the card's amount.
+"""What Events do. The `number` of an effect's frame starts as the card's `amount`.
 
-The two persistent effects are lines where they bite: Commercial Travel Ban's in `questions`, and
-Infection Zone Travel Ban's in `infection`.
+The two persistent effects are in the rules that they change: Commercial Travel Ban in
+`questions.infection_rate`, and Infection Zone Travel Ban in `infection.py`.
 """
 
 from typing import final
@@ -28,7 +28,7 @@ from pandemic_env.dice.rules.questions import collectable, receivers, regions_wi
 from pandemic_env.dice.rules.roles import offer_pawn_or_region
 from pandemic_env.dice.rules.samples import collect, hand_over
 from pandemic_env.dice.rules.state import ACTIONS, CURE, Seat, State
-from pandemic_env.dice.rules.treating import heap_in, move_on
+from pandemic_env.dice.rules.treating import dice_in, move_towards_bag
 
 
 @final
@@ -70,13 +70,16 @@ class ForThisTurn(Kind):
 
 
 class Repeated(Move):
-    """Do a thing up to `number` times. After the first, which `step` marks, `done` stops."""
+    """An effect that is carried out up to `f.number` more times.
+
+    `f.step` is 1 after the first time, and the player may then stop with `done`.
+    """
 
     def offer_pick(self, s: State, f: Frame, out: Offers) -> None:
         raise NotImplementedError
 
     def take_pick(self, s: State, f: Frame, action: i64) -> bool:
-        """Say whether this pick completes the thing."""
+        """Apply one pick, and return whether it completes one use of the effect."""
         raise NotImplementedError
 
     def run(self, s: State, f: Frame) -> bool:
@@ -112,7 +115,7 @@ class MovePawns(Repeated):
 
 @final
 class FromRegions(Repeated):
-    """Pick a region and a colour. A die goes to the Center, or a cured one on to the bag."""
+    """Pick a region and a colour. That die goes to the Center, or with `cured_only` to the bag."""
 
     def __init__(self, cured_only: bool) -> None:
         super().__init__()
@@ -125,15 +128,15 @@ class FromRegions(Repeated):
         if f.space == NONE:
             out.add_set(actions.REGION, regions_with(s, self._colours(s)))
         else:
-            out.add_set(actions.COLOUR, tally.kinds(heap_in(s, f.space)) & self._colours(s))
+            out.add_set(actions.COLOUR, tally.kinds(dice_in(s, f.space)) & self._colours(s))
 
     def take_pick(self, s: State, f: Frame, action: i64) -> bool:
         if f.space == NONE:
             f.space = action - actions.REGION
             return False
-        move_on(s, f.space, tally.of(action - actions.COLOUR))
+        move_towards_bag(s, f.space, tally.of(action - actions.COLOUR))
         if self.cured_only:
-            move_on(s, CENTER, tally.of(action - actions.COLOUR))
+            move_towards_bag(s, CENTER, tally.of(action - actions.COLOUR))
         return True
 
     def _colours(self, s: State) -> i64:
@@ -158,7 +161,7 @@ class FromCenter(Repeated):
         if self.as_sample:
             collect(s, s.player(), action - actions.COLOUR, 1)
         else:
-            move_on(s, CENTER, tally.of(action - actions.COLOUR))
+            move_towards_bag(s, CENTER, tally.of(action - actions.COLOUR))
         return True
 
     def _colours(self, s: State) -> i64:
@@ -167,7 +170,7 @@ class FromCenter(Repeated):
 
 @final
 class RelocationOrders(Repeated):
-    """Pick a region, a die of either kind there, and any other region."""
+    """Pick a region, an Infection die or a Hot Zone die there, and the region that it goes to."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return self._sources(s) != 0
@@ -201,7 +204,7 @@ class RelocationOrders(Repeated):
 
 @final
 class SampleDelivery(Repeated):
-    """Pick the giver, the colour and who gets them."""
+    """Pick the giver, a colour of his samples, and the seat that gets them."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return self._givers(s) != 0
@@ -235,19 +238,19 @@ class SampleDelivery(Repeated):
 
 @final
 class MobileHospitalVisit(Kind):
-    """On entering `space`, and after the player's own power, one die there goes to the Center."""
+    """Pick a die to send to the Center on entering `f.space`, once the role's power has acted."""
 
     def run(self, s: State, f: Frame) -> bool:
-        if heap_in(s, f.space) == 0:
+        if dice_in(s, f.space) == 0:
             s.pop()
-        return heap_in(s, f.space) != 0
+        return dice_in(s, f.space) != 0
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        out.add_set(actions.COLOUR, tally.kinds(heap_in(s, f.space)))
+        out.add_set(actions.COLOUR, tally.kinds(dice_in(s, f.space)))
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         s.pop()
-        move_on(s, f.space, tally.of(action - actions.COLOUR))
+        move_towards_bag(s, f.space, tally.of(action - actions.COLOUR))
 
     def lead(self, action: i64) -> str:
         return "admit" if actions.COLOUR <= action < actions.ZONE else ""

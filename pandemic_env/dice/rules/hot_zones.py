@@ -1,7 +1,8 @@
 """The Hot Zones challenge: placing its dice, rolling them again, and Evacuation.
 
-The other faces are where they bite: Isolation Ward in `track`, Hazardous Samples in `cures`,
-Transportation Lockdown in `questions`, and Influx of Patients and Rate Effect in `infection`.
+The other faces are in the rules that they change: Isolation Ward in `track.py`, Hazardous Samples
+in `cures.py`, Transportation Lockdown in `questions.fare`, and Influx of Patients and Rate Effect
+in `infection.py`.
 """
 
 from typing import Final, final
@@ -22,7 +23,7 @@ from pandemic_env.dice.data.world import (
     neighbours,
 )
 from pandemic_env.dice.rules import kinds, purposes
-from pandemic_env.dice.rules.infection import add_dice, count_outbreak, settle
+from pandemic_env.dice.rules.infection import add_dice, count_outbreak, resolve_outbreaks
 from pandemic_env.dice.rules.kinds import Kind, Move, register
 from pandemic_env.dice.rules.state import SET_UP, Region, Seat, State
 
@@ -40,7 +41,10 @@ def reroll(s: State, region: Region, face: i64) -> None:
 
 
 def add_zone(s: State, region: Region, face: i64) -> None:
-    """A fourth die goes on clockwise with its face. Each such step is an outbreak, after set-up."""
+    """Add a Hot Zone die to a region, or if that has three, to the next one clockwise with room.
+
+    The die keeps its face. After set-up, each full region that it passes has an outbreak.
+    """
     s.changed()
     while tally.total(region.zones) >= MOST_IN_A_REGION:
         if s.phase != SET_UP and not s.ending:
@@ -52,7 +56,10 @@ def add_zone(s: State, region: Region, face: i64) -> None:
 
 
 def spend_zones(s: State, face: i64, dice: i64) -> None:
-    """They keep their places in the player's region, and are rolled once their effect is over."""
+    """Spend Hot Zone dice in the player's region, and roll them again once their effect is over.
+
+    Until then they show SPENT_ZONE, and still count towards the region's limit.
+    """
     s.here().zones += tally.of(SPENT_ZONE, dice) - tally.of(face, dice)
     s.push(kinds.RETURN_ZONES, s.active).space = s.here().index
 
@@ -63,6 +70,8 @@ def unspent(region: Region) -> i64:
 
 @final
 class ReturnZones(Kind):
+    """Roll the spent Hot Zone dice in `f.space` again."""
+
     def run(self, s: State, f: Frame) -> bool:
         s.pop()
         region = s.regions[f.space]
@@ -77,7 +86,7 @@ def offer_dice_of_both_kinds(dice: i64, zones: i64, out: Offers) -> None:
 
 
 def pick_die(f: Frame, action: i64) -> None:
-    """Keep an Infection die in `colour`, or a Hot Zone die in `cards`."""
+    """Record a pick: an Infection die in `f.colour`, or a Hot Zone die as a tally in `f.cards`."""
     if action < actions.ZONE:
         f.colour = action - actions.COLOUR
     else:
@@ -85,20 +94,23 @@ def pick_die(f: Frame, action: i64) -> None:
 
 
 def move_picked_die(s: State, f: Frame, start: Region, end: Region) -> None:
-    """It is added as any die would be, with the outbreaks that may follow."""
+    """Move the die that `pick_die` recorded. As for any added die, outbreaks may follow."""
     if f.colour == NONE:
         start.zones -= f.cards
         add_zone(s, end, tally.listed(f.cards)[0])
     else:
         start.dice -= tally.of(f.colour)
         add_dice(s, end, tally.of(f.colour))
-        settle(s, end.index)
+        resolve_outbreaks(s, end.index)
     f.colour, f.cards = NONE, 0
 
 
 @final
 class Evacuation(Move):
-    """Pick a die of either kind or `itself`, which `step` marks, and a neighbouring region."""
+    """Pick an Infection die, a Hot Zone die or `itself`, and a neighbouring region to move it to.
+
+    `f.step` is 1 if the Evacuation die itself was picked.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
         return tally.number(s.here().zones, EVACUATION) > 0
@@ -127,7 +139,10 @@ class Evacuation(Move):
 
 @final
 class RerollZone(Move):
-    """Pick the die, and then pay a cross. `step` marks the pick, and `number` is its face."""
+    """Pick a Hot Zone die, and pay a cross to roll it again.
+
+    Once it is picked, `f.step` is 1 and `f.number` is its face.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
         return s.cdc != 0 and s.here().zones != 0
@@ -148,7 +163,10 @@ class RerollZone(Move):
 
 @final
 class PlaceZone(Kind):
-    """At set-up, roll a die for the region with the most of `colour`. `cards` is the die."""
+    """At set-up, roll a Hot Zone die for the region with the most dice of `f.colour`.
+
+    A tie is broken by the first player. `f.cards` is the rolled die, as a tally by face.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         if f.cards == 0:

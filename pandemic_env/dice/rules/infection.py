@@ -19,18 +19,18 @@ INFLUX_DICE: Final = 4
 
 
 def infect(s: State, dice: i64) -> None:
-    """Draw so many dice, and roll and resolve them along with those `in_hand`."""
-    settle(s, 0)
+    """Draw this many dice, and roll and place them together with those in `s.in_hand`."""
+    resolve_outbreaks(s, 0)
     s.push(kinds.INFECTION, s.active).number = dice
 
 
-def settle(s: State, first: i64) -> None:
-    """Resolve Rate Effects and outbreaks, clockwise from a region."""
+def resolve_outbreaks(s: State, first: i64) -> None:
+    """Queue the frame that resolves Rate Effects and outbreaks, clockwise from a region."""
     s.push(kinds.OUTBREAKS, s.active).space = first
 
 
 def add_dice(s: State, region: Region, dice: i64) -> None:
-    """The gate that Infection dice pass through into a region. `settle` must follow."""
+    """Add Infection dice to a region, unless it is protected. `resolve_outbreaks` must follow."""
     if is_protected(s, region.index):
         s.note("{region} is protected", region=region.index)
         s.bag += dice
@@ -41,7 +41,10 @@ def add_dice(s: State, region: Region, dice: i64) -> None:
 
 @final
 class Infection(Kind):
-    """Draw `number` dice and roll, until no purple die asks for more. Then place them all."""
+    """Draw `f.number` dice and roll them, and then place all that were rolled.
+
+    A purple x2 adds to `f.number`, so drawing and rolling repeat until none is rolled.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         s.changed()
@@ -90,7 +93,10 @@ class Infection(Kind):
 
 @final
 class Outbreaks(Kind):
-    """Go round clockwise from `space` until all is quiet. A Rate Effect always comes first."""
+    """Resolve outbreaks clockwise, until no region has too many dice. Rate Effects come first.
+
+    `f.space` is the next region to look at.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         if s.variant.hot_zones and self._rate_effect(s, f.space):
@@ -136,7 +142,7 @@ def _break_out(s: State, region: Region) -> bool:
 
 
 def count_outbreak(s: State, region: Region) -> None:
-    """Of either kind of dice. Each Influx of Patients in the region answers it."""
+    """Count an outbreak of Infection or Hot Zone dice, and apply each Influx of Patients there."""
     s.outbreaks += 1
     if s.outbreaks == world.FATAL_OUTBREAKS:
         s.end(LOST_TO_OUTBREAKS)

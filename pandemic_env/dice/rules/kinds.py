@@ -1,4 +1,13 @@
-"""The dice game's kinds of frame. A move's kind is the id of its verb."""
+"""The dice game's kinds of frame: each step of a turn, each move and each effect of an Event.
+
+A frame is something under way, and holds its progress in a few general fields (`step`, `number`,
+`pawn`, `space`, `colour`, `cards`). Its kind is a stateless object with three methods: `run` does
+the next piece of work, `offer` lists the legal answers, and `answer` applies one. Each kind's
+docstring says what its frame's fields hold. A pick is one answer of a move that takes several.
+
+A frame names its kind by number. A move's number is the id of its verb, and an effect's is
+EFFECT_KIND plus the effect.
+"""
 
 from typing import Final
 
@@ -21,6 +30,7 @@ KIND_NAMES: Final = [
 
 
 def _step(name: str) -> i64:
+    """Number a kind that is neither a verb nor an effect. Its name is that of its prompt."""
     KIND_NAMES.append(name)
     return len(KIND_NAMES) - 1
 
@@ -53,17 +63,18 @@ FAILED_CURE: Final = _step("failed_cure")
 
 
 class Kind(BaseKind):
-    """A frame that needs no decision. It holds no state: that is in the frame."""
+    """The base of all kinds. It holds no state, since that is in the frame."""
 
     def run(self, s: State, f: Frame) -> bool:
         """Do the next piece of work, or return True to have `f.seat` asked."""
         return True
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        """List the answers. Each must have a legal completion."""
+        """List the legal answers. It must be possible to finish the move after each of them."""
         raise NotImplementedError
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
+        """Apply one of the answers that `offer` listed."""
         raise NotImplementedError
 
     def available(self, s: State, seat: Seat) -> bool:
@@ -72,7 +83,7 @@ class Kind(BaseKind):
 
 
 class Move(Kind):
-    """The picks that follow a verb."""
+    """A move whose verb has been chosen. Its frame asks for the remaining picks."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -92,7 +103,7 @@ def offer_verb(s: State, seat: Seat, verb: i64, out: Offers) -> None:
 
 
 def offer_seats(s: State, chooser: i64, seats: i64, out: Offers) -> None:
-    """Seats are named by how far after the chooser they sit, as observations list them."""
+    """Offer a set of seats. Their ids count from the chooser's seat, as observations do."""
     out.add_rotated(actions.SEAT, seats, chooser, s.variant.players)
 
 

@@ -1,4 +1,4 @@
-"""The dice game's frames and words, for the shared machine."""
+"""Connects the dice game's kinds of frame and its move words to `core/machine.py`."""
 
 from typing import Final, cast, final
 

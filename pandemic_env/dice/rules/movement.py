@@ -1,4 +1,7 @@
-"""Moving pawns: the gate that they all pass through, and Fly and Sail."""
+"""Moving pawns, and the Fly and Sail actions.
+
+Every rule moves a pawn through `move_pawn`, which applies the powers that act on entering a region.
+"""
 
 from typing import final
 
@@ -21,7 +24,11 @@ def elsewhere(pawn: Seat) -> i64:
 
 
 def move_pawn(s: State, pawn: Seat, region: i64, free: bool = False) -> None:
-    """A `free` move could be repeated, so it brings containment once for each region and turn."""
+    """Move a pawn, and apply the Containment Specialist's power and Mobile Hospital.
+
+    A `free` move costs no die and could be repeated without end. So free moves set off the
+    Containment Specialist's power only once a turn in each region.
+    """
     pawn.region = region
     if pawn.can(cards.CONTAINMENT) and not (free and has(s.turn.contained, region)):
         s.turn.contained |= bit(region) if free else 0
@@ -41,15 +48,18 @@ def _contain(s: State, region: Region) -> None:
             s.center += tally.of(colour)
 
 
-def offer_travel(s: State, seat: Seat, up: i64, out: Offers) -> None:
-    """`up` is the faces showing."""
-    if up & faces.FLYING:
-        out.add_set(actions.FLY, _affordable(s, seat, elsewhere(seat), up & faces.FLYING))
-    if up & faces.SAILING:
-        out.add_set(actions.SAIL, _affordable(s, seat, neighbours(seat.region), up & faces.SAILING))
+def offer_travel(s: State, seat: Seat, showing: i64, out: Offers) -> None:
+    """Offer the flights and voyages that the set of faces `showing` can pay for."""
+    if showing & faces.FLYING:
+        out.add_set(actions.FLY, _affordable(s, seat, elsewhere(seat), showing & faces.FLYING))
+    if showing & faces.SAILING:
+        out.add_set(
+            actions.SAIL, _affordable(s, seat, neighbours(seat.region), showing & faces.SAILING)
+        )
 
 
 def _affordable(s: State, seat: Seat, regions: i64, usable: i64) -> i64:
+    """Those of the regions whose fare the dice with a `usable` face can pay."""
     if not s.variant.hot_zones:
         return regions
     results: i64 = 0
@@ -74,9 +84,10 @@ def start_travel(s: State, action: i64) -> None:
 
 @final
 class Travel(Move):
-    """Pay `number` more results for `space`, and then pick a passenger or `done`, if she may.
+    """Pick the dice that pay for a move to `f.space`, and then a passenger if the role allows.
 
-    `bonus` is the halves of dice that this move leaves over.
+    `f.number` is how many more Fly or Sail results are needed. `f.bonus` is the halves of dice that
+    this move leaves unused, which the player gets on arrival.
     """
 
     def __init__(self, usable: i64) -> None:
@@ -113,11 +124,11 @@ class Travel(Move):
         hand.set_aside(s, face)
         f.number -= 1
         if face == faces.FLY_AND_TREAT:
-            f.bonus += hand.one(s.player(), faces.SPARE_TREAT)
+            f.bonus += hand.one_die(s.player(), faces.SPARE_TREAT)
         elif face == faces.DOUBLE_FLY and f.number:
             f.number -= 1
         elif face == faces.DOUBLE_FLY:
-            f.bonus += hand.one(s.player(), faces.SECOND_FLIGHT)
+            f.bonus += hand.one_die(s.player(), faces.SECOND_FLIGHT)
 
     def _passengers(self, s: State) -> i64:
         seat = s.player()

@@ -1,4 +1,4 @@
-"""Every use of chance. A script names its outcomes by these names."""
+"""Every use of chance, each with a name. The `chance` argument fixes outcomes by these names."""
 
 from typing import Final
 

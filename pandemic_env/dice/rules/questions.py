@@ -1,4 +1,7 @@
-"""Questions that both masks and effects ask. Each shows every rule that bears on its answer."""
+"""Rule questions, such as the infection rate, that both the legal moves and their effects need.
+
+Each function has every role, Event and challenge that bears on its answer.
+"""
 
 from mypy_extensions import i64
 
@@ -22,6 +25,7 @@ def in_force(s: State, effect: i64) -> i64:
 
 
 def segment(s: State) -> i64:
+    """The segment of the infection track that the marker is in."""
     return s.variant.track[min(s.marker, len(s.variant.track) - 1)]
 
 
@@ -39,8 +43,9 @@ def fare(s: State, region: i64) -> i64:
     return 1 + tally.number(s.regions[region].zones, TRANSPORTATION_LOCKDOWN)
 
 
-def dice_treated(s: State, heap: i64, colour: i64) -> i64:
-    return tally.number(heap, colour) if has(s.cured, colour) else 1
+def dice_treated(s: State, dice: i64, colour: i64) -> i64:
+    """How many of these dice one Treat moves: all of a cured colour, and otherwise one."""
+    return tally.number(dice, colour) if has(s.cured, colour) else 1
 
 
 def cure_bonus(s: State, seat: Seat) -> i64:

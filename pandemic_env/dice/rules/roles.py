@@ -1,9 +1,10 @@
 """The moves that come from one role's die or power. `components.yaml` says who has which.
 
-The others are lines elsewhere: the Containment Specialist and the Celebrity Activist's passengers
-in `movement`; the Medic and the Field Director's Treat in `treating`; the Archivist, the
-Epidemiologist, the Field Operative and the Researcher in `samples`; the Scientist and the
-Quarantine Specialist's protection in `questions`; and the Generalist in `turn`.
+The others are in the rules that they change: the Containment Specialist and the Celebrity
+Activist's passengers in `movement.py`; the Medic and the Field Director's Treat in `treating.py`;
+the Archivist, the Epidemiologist, the Field Operative and the Researcher in `samples.py`; the
+Scientist and the Quarantine Specialist's protection in `questions.py`; and the Generalist in
+`turn.py`.
 """
 
 from typing import Final, final
@@ -51,7 +52,7 @@ class DispatcherHelicopter(Move):
         if self._unspent(s, seat):
             hand.spend(s, faces.HELICOPTER)
         else:
-            seat.stored -= hand.one(seat, faces.HELICOPTER)
+            seat.stored -= hand.one_die(seat, faces.HELICOPTER)
             hand.lapse_halves(s)
         move_pawn(s, s.seats[f.pawn], action - actions.REGION)
 
@@ -96,7 +97,7 @@ class PickUpDie(Move):
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
         s.pop()
-        s.player().stored -= hand.one(s.player(), action - actions.FACE)
+        s.player().stored -= hand.one_die(s.player(), action - actions.FACE)
 
 
 @final
@@ -118,7 +119,7 @@ class DiceDrawn(Kind):
             return
         seat = s.seats[f.seat]
         dollar = action == actions.DOLLAR
-        seat.stored -= hand.one(seat, faces.DOLLAR if dollar else faces.RESPONSE_TEAM)
+        seat.stored -= hand.one_die(seat, faces.DOLLAR if dollar else faces.RESPONSE_TEAM)
         s.push(action, f.seat)
 
     def _verbs(self, seat: Seat) -> i64:
@@ -140,7 +141,10 @@ class CelebrityActivistDollar(Move):
 
 @final
 class TroubleshooterResponseTeam(Move):
-    """Pick a die, and then a second or `done`. `number` is those returned."""
+    """Pick a drawn die to return to the bag, and then a second or `done`.
+
+    `f.number` is how many of those two picks have been made.
+    """
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         out.add_set(actions.COLOUR, tally.kinds(s.drawn))
@@ -188,7 +192,11 @@ class OperationsExpertCenter(Move):
 
 @final
 class Shuttle(Move):
-    """Anyone's free move to an Operations Center: to each once, between dice and steps."""
+    """Any player's free move to an Operations Center.
+
+    So that a turn can't go on for ever, each center can be entered in this way only once until a
+    die is used or the next step begins.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
         return self._regions(s) != 0
@@ -210,7 +218,7 @@ class Shuttle(Move):
 
 @final
 class QuarantineSpecialistMove(Move):
-    """It comes immediately before her Infect step, which then begins."""
+    """Her free move just before her Infect step, which begins as soon as she has moved."""
 
     def available(self, s: State, seat: Seat) -> bool:
         return seat.can(cards.QUARANTINE)

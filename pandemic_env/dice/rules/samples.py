@@ -22,15 +22,18 @@ def collect(s: State, holder: Seat, colour: i64, dice: i64) -> None:
 
 
 def lock(holder: Seat, colour: i64, owner: Seat, dice: i64) -> None:
-    """Put an owner's dice under the holder's samples of a colour, or below 0 free them."""
+    """Lock dice of an owner's under the holder's samples of a colour. A negative number frees."""
     locks = bytearray(holder.locks)
     locks[colour * MAX_SEATS + owner.index] += dice
     holder.locks = bytes(locks)
     owner.locked += dice
 
 
-def give_up(s: State, holder: Seat, colour: i64, taker: Seat | None) -> i64:
-    """All the samples of a colour leave a seat. Their locked dice follow them, or else go home."""
+def remove_samples(s: State, holder: Seat, colour: i64, taker: Seat | None) -> i64:
+    """Take all the samples of a colour from a seat, and return them as a tally.
+
+    The dice locked under them go to `taker`, or back to their owners if that is None.
+    """
     dice = tally.of(colour, tally.number(holder.samples, colour))
     holder.samples -= dice
     for owner in s.seats:
@@ -43,12 +46,15 @@ def give_up(s: State, holder: Seat, colour: i64, taker: Seat | None) -> i64:
 
 
 def hand_over(s: State, giver: Seat, taker: Seat, colour: i64) -> None:
-    taker.samples += give_up(s, giver, colour, taker)
+    taker.samples += remove_samples(s, giver, colour, taker)
 
 
 @final
 class CollectSample(Move):
-    """Pick the die, and for two vials how many dice of `colour` to bottle. `step` marks those."""
+    """Pick the die that collects a sample of `f.colour`.
+
+    If it shows two vials, `f.step` becomes 1, and the player then picks whether to take one or two.
+    """
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
         if f.step == 0:
@@ -136,10 +142,11 @@ class EpidemiologistTake(Transfer):
         return may_take and super().available(s, seat)
 
     def colours(self, s: State, seat: Seat, other: Seat) -> i64:
-        # Only a second seat with this power could take them back, and so go round in circles.
-        lately = s.turn.taken >> (other.index * COLOURS)
+        # Samples that the other seat has just taken can't be taken back. Otherwise two seats with
+        # this power could pass them to and fro for ever.
+        just_taken = s.turn.taken >> (other.index * COLOURS)
         return (
-            transferable(other) & ~lately
+            transferable(other) & ~just_taken
             if other is not seat and other.region == seat.region
             else 0
         )

@@ -1,4 +1,4 @@
-"""The measure whose changes are the dice game's shaped reward."""
+"""The dice game's measure of progress. The shaped reward is its change."""
 
 from typing import Final
 
@@ -9,7 +9,7 @@ from pandemic_env.core.bits import has
 from pandemic_env.dice.rules.state import State
 
 _CURE: Final = 200
-_SAMPLE: Final = 25  # in the best hand of an uncured colour
+_SAMPLE: Final = 25  # for each sample of an uncured colour, held by the seat with the most
 _MOST_SAMPLES: Final = 5
 _OUTBREAK: Final = -25
 _MARKER_SPACE: Final = -8

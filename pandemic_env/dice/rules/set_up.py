@@ -19,7 +19,7 @@ _ZONE_ORDER: Final = bytes([world.RED, world.BLUE, world.YELLOW, world.BLACK, wo
 
 
 def set_up(s: State) -> None:
-    """Running the state then places the Hot Zone dice, deals the roles and begins a turn."""
+    """Lay out a game. Running it then places the Hot Zone dice, deals roles and begins a turn."""
     s.marker = s.variant.start
     s.bag = all_dice(s)
     for colour in tally.listed(bag.draw(s, STARTING_DICE)):
@@ -40,12 +40,12 @@ def all_dice(s: State) -> i64:
 
 
 def zones_for_track(s: State, in_regions: i64) -> i64:
-    """One for each epidemic to come, as far as the dice go."""
+    """How many Hot Zone dice go on the track: one for each epidemic to come, while they last."""
     return min(len(s.variant.rates) - 1 - segment(s), world.HOT_ZONE_DICE - in_regions)
 
 
 def _place_starting_die(s: State, colour: i64) -> None:
-    """It is rolled until it shows a region with room. If its colour has none, it goes back."""
+    """Roll a die until it shows a region with room. If it can reach none, it goes to the bag."""
     sides = world.INFECTION_DICE[colour]
     room = [r.index + 1 for r in s.regions if tally.number(r.dice, colour) < world.MOST_IN_A_REGION]
     if not any(result in room for result in sides):
@@ -63,7 +63,7 @@ def take_role(s: State, seat: Seat, role: i64) -> None:
 
 
 def deal_roles(s: State) -> None:
-    """It follows the Hot Zone dice, whose ties are thus broken before any role is seen."""
+    """Deal the roles. Random ones follow the Hot Zone dice, so no tie is broken knowing them."""
     fixed = s.variant.fixed_roles
     deck = (
         bytearray(fixed[::-1])

@@ -1,4 +1,4 @@
-"""All that changes during a dice game. Heaps of dice are tallies by colour or by face.
+"""Everything that changes during a dice game. A group of dice is a tally by colour or by face.
 
 Nothing is face down: the next Event and the next die from the bag are drawn when they are needed.
 So the only secret is the seed.
@@ -44,6 +44,8 @@ _NO_LOCKS: Final = bytes(COLOURS * MAX_SEATS)
 @final
 @mypyc_attr(acyclic=True)
 class Seat:
+    """A player: a role, a pawn, and the dice on the role card."""
+
     def __init__(self, index: i64) -> None:
         self.index = index
         self.role: i64 = NONE
@@ -70,16 +72,19 @@ class Seat:
         self.reminders = other.reminders
 
     def can(self, power: i64) -> bool:
+        """Whether its role has this power."""
         return self.card.powers & power != 0
 
 
 @final
 @mypyc_attr(acyclic=True)
 class Region:
+    """One of the six region tiles, and the dice on it."""
+
     def __init__(self, index: i64) -> None:
         self.index = index
-        self.dice: i64 = 0
-        self.zones: i64 = 0
+        self.dice: i64 = 0  # its Infection dice, by colour
+        self.zones: i64 = 0  # its Hot Zone dice, by face
         self.landing: i64 = 0  # dice that have rolled its number, and wait to be placed
 
     def load(self, other: "Region") -> None:
@@ -99,13 +104,14 @@ class Turn:
         self.biohazards: i64 = 0  # rolled, and yet to take effect
         self.biohazards_to_ignore: i64 = 0  # how many more biohazards are ignored
         self.cure_bonus: i64 = 0
-        self.retries: i64 = 0
-        self.hospital = False
-        self.quiet = False
+        self.retries: i64 = 0  # how many more times a failed cure roll is made again
+        self.hospital = False  # whether Mobile Hospital is in force
+        self.quiet = False  # whether the Infect step is skipped
         self.visited: i64 = 0  # the regions that the player has been in
-        self.contained: i64 = 0  # those where containment has followed a free move
+        self.contained: i64 = 0  # those where a free move has set off the containment power
         self.given: i64 = 0  # the colours given away
-        # Free moves could go round in circles. These are made since the last step or spent die.
+        # Free moves could be repeated for ever, so these two record those made since the step began
+        # or a die was last used.
         self.shuttled: i64 = 0  # the regions entered by Operations Center
         self.taken: i64 = 0  # for each seat, the colours that it has taken
 
@@ -125,12 +131,15 @@ class Turn:
         self.taken = other.taken
 
     def progressed(self) -> None:
+        """Allow the free moves again, since a step has begun or a die has been used."""
         self.shuttled = self.taken = 0
 
 
 @final
 @mypyc_attr(acyclic=True)
 class State(BaseState):
+    """The state of a dice game."""
+
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant)
         self.variant: Final = variant
@@ -141,16 +150,16 @@ class State(BaseState):
         self.phase: i64 = SET_UP
 
         self.bag: i64 = 0
-        self.center: i64 = 0
-        self.cdc: i64 = 0
-        self.boxed: i64 = 0  # out of the game, by the purple -1
+        self.center: i64 = 0  # the Treatment Center
+        self.cdc: i64 = 0  # the crosses that can pay for Events, by colour
+        self.boxed: i64 = 0  # dice that a purple -1 has taken out of the game
         self.cured: i64 = 0  # a set of colours; each has one die on the Cured Diseases card
         self.drawn: i64 = 0  # fresh from the bag, and yet to be rolled
         self.in_hand: i64 = 0  # other dice that are about to be rolled
         self.crosses: i64 = 0  # rolled, and on their way to the CDC
-        self.struck: i64 = 0  # the regions that have gained dice, for Rate Effect to answer
+        self.struck: i64 = 0  # the regions that have just gained dice, for Rate Effect
 
-        self.marker: i64 = 0
+        self.marker: i64 = 0  # the infection marker's space on the track
         self.track_zones: i64 = 0  # Hot Zone dice left on the infection track
         self.event_deck: i64 = 0
         self.on_show: i64 = 0
@@ -160,7 +169,7 @@ class State(BaseState):
         self.waiting: i64 = 0  # those that have passed for the rest of this step
 
     def load_public(self, other: "State") -> None:
-        """Take over a game of the same variant, apart from its chance."""
+        """Copy a game of the same variant, apart from its random streams."""
         for index in range(self.variant.players):
             self.seats[index].load(other.seats[index])
         for index in range(i64(REGIONS)):
@@ -196,10 +205,11 @@ class State(BaseState):
         return state
 
     def player(self) -> Seat:
-        """Whose turn it is."""
+        """The seat whose turn it is."""
         return self.seats[self.active]
 
     def here(self) -> Region:
+        """The region of the seat whose turn it is."""
         return self.regions[self.player().region]
 
     def end(self, ending: i64) -> None:
@@ -209,13 +219,13 @@ class State(BaseState):
             self.phase = OVER
 
     def changed(self) -> None:
-        """Reopen the windows: what was passed over before may be wanted now."""
+        """Ask the seats that have passed again, since they may want to act now."""
         self.declined = 0
 
     def note(
         self, template: str, seat: i64 = 0, region: i64 = 0, colour: i64 = 0, item: i64 = 0
     ) -> None:
-        """Tell the journal, if there is one, of something that no move's words say."""
+        """Add a line to the log, if one is being kept, for something that no move's words say."""
         if self.journal is not None:
             self.journal.happening(template, self._fill(template, seat, region, colour, item))
 

@@ -17,7 +17,7 @@ from pandemic_env.dice.rules.state import LOST_TO_TRACK, State
 
 
 def advance_marker(s: State, spaces: i64) -> None:
-    """Each new segment brings an epidemic, at its own rate."""
+    """Move the infection marker. Each segment entered brings an epidemic, at its own rate."""
     before = segment(s)
     s.marker = min(s.marker + spaces, len(s.variant.track))
     s.note("the infection marker moves to {number}", item=s.marker)
@@ -30,7 +30,7 @@ def advance_marker(s: State, spaces: i64) -> None:
 
 @final
 class Biohazards(Kind):
-    """Isolation Wards may roll them again. The rest then take effect together."""
+    """Resolve the biohazards just rolled, once Isolation Wards have had the chance to reroll."""
 
     def run(self, s: State, f: Frame) -> bool:
         if s.turn.biohazards and tally.number(s.here().zones, ISOLATION_WARD):
@@ -61,9 +61,10 @@ class Biohazards(Kind):
 
 @final
 class Epidemic(Kind):
-    """Offer the Events, and then roll the Treatment Center's dice with new ones.
+    """Offer the Events, and then roll the Treatment Center's dice with new ones from the bag.
 
-    `number` is the segment entered, and `step` marks that the epidemic has begun.
+    `f.number` is the segment entered. `f.step` is 0 while Events are offered, and 1 once the dice
+    are being rolled.
     """
 
     def run(self, s: State, f: Frame) -> bool:
@@ -94,7 +95,10 @@ class Epidemic(Kind):
 
 
 def _take_earliest_segment(s: State, f: Frame) -> None:
-    """An Event bought before an epidemic may roll a biohazard that brings the next one too."""
+    """Keep epidemics in the track's order, by giving `f` the earliest segment that is waiting.
+
+    An Event bought before an epidemic may roll a biohazard, and so start the next epidemic first.
+    """
     for other in s.stack:
         if other.kind == kinds.EPIDEMIC and other.step == 0 and other.number < f.number:
             f.number, other.number = other.number, f.number

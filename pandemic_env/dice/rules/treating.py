@@ -1,4 +1,4 @@
-"""Treat: `treat` in a region, `clear` in the Treatment Center, and the Field Director's reach."""
+"""The Treat action: `treat` in a region, `clear` in the Treatment Center, and `treat_nearby`."""
 
 from typing import Final, final
 
@@ -18,7 +18,7 @@ from pandemic_env.dice.rules.state import Seat, State
 DISCHARGED_DICE: Final = 3
 
 
-def move_on(s: State, place: i64, dice: i64) -> None:
+def move_towards_bag(s: State, place: i64, dice: i64) -> None:
     """Send dice from a region to the Treatment Center, or from there to the bag."""
     if place == CENTER:
         s.center -= dice
@@ -28,15 +28,16 @@ def move_on(s: State, place: i64, dice: i64) -> None:
         s.center += dice
 
 
-def heap_in(s: State, place: i64) -> i64:
+def dice_in(s: State, place: i64) -> i64:
+    """The Infection dice in a region, or in the Treatment Center if `place` is CENTER."""
     return s.center if place == CENTER else s.regions[place].dice
 
 
-def offer_treatments(s: State, seat: Seat, up: i64, out: Offers) -> None:
-    """`up` is the faces that could pay."""
-    if up & (faces.TREATING | bit(faces.DISCHARGE)):
+def offer_treatments(s: State, seat: Seat, showing: i64, out: Offers) -> None:
+    """Offer the Treats that the set of faces `showing` can pay for."""
+    if showing & (faces.TREATING | bit(faces.DISCHARGE)):
         out.add_set(actions.CLEAR, tally.kinds(s.center))
-    if up & faces.TREATING:
+    if showing & faces.TREATING:
         out.add_set(actions.TREAT, tally.kinds(s.here().dice))
         if seat.can(cards.TREAT_NEARBY):
             offer_verb(s, seat, actions.TREAT_NEARBY, out)
@@ -54,7 +55,10 @@ def start_treatment(s: State, action: i64) -> Frame:
 
 @final
 class Treatment(Move):
-    """Pick the place and the colour if they are open, and then the die, unless it is `free`."""
+    """Pick the place and the colour, unless the first id named them, and then the die to spend.
+
+    With `f.free`, a die that gives several Treats has already paid.
+    """
 
     def available(self, s: State, seat: Seat) -> bool:
         return self._nearby(s) != 0
@@ -70,7 +74,7 @@ class Treatment(Move):
         if f.space == NONE:
             out.add_set(actions.REGION, self._nearby(s))
         elif f.colour == NONE:
-            out.add_set(actions.COLOUR, tally.kinds(heap_in(s, f.space)))
+            out.add_set(actions.COLOUR, tally.kinds(dice_in(s, f.space)))
         else:
             usable = faces.TREATING | (bit(faces.DISCHARGE) if f.space == CENTER else 0)
             out.add_set(actions.FACE, hand.showing(s) & usable)
@@ -91,12 +95,12 @@ class Treatment(Move):
         if face == faces.FLY_AND_TREAT or face == faces.SPARE_TREAT:
             hand.set_aside(s, face)
             s.turn.showing += (
-                hand.one(s.player(), faces.SPARE_FLY) if face != faces.SPARE_TREAT else 0
+                hand.one_die(s.player(), faces.SPARE_FLY) if face != faces.SPARE_TREAT else 0
             )
         else:
             hand.spend(s, face)
         if face == faces.DISCHARGE:
-            move_on(s, CENTER, tally.of(f.colour))
+            move_towards_bag(s, CENTER, tally.of(f.colour))
             further = s.push(kinds.FURTHER_TREATMENT, f.seat)
             further.number, further.space = DISCHARGED_DICE - 1, CENTER
             return
@@ -105,7 +109,9 @@ class Treatment(Move):
             s.push(kinds.FURTHER_TREATMENT, f.seat).number = 1 if face == faces.TREAT_TWICE else 2
 
     def _treat(self, s: State, f: Frame) -> None:
-        move_on(s, f.space, tally.of(f.colour, dice_treated(s, heap_in(s, f.space), f.colour)))
+        move_towards_bag(
+            s, f.space, tally.of(f.colour, dice_treated(s, dice_in(s, f.space), f.colour))
+        )
 
     def _nearby(self, s: State) -> i64:
         return regions_with(s, -1) & neighbours(s.here().index)
@@ -113,7 +119,10 @@ class Treatment(Move):
 
 @final
 class FurtherTreatment(Kind):
-    """`number` more Treats of one die, or, with `space` the Center, more dice of a discharge."""
+    """Up to `f.number` more Treats from a die that gives several.
+
+    If `f.space` is CENTER, the die is a discharge, and each use sends one die to the bag.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -135,7 +144,7 @@ class FurtherTreatment(Kind):
         if action == actions.PASS:
             s.pop()
         elif f.space == CENTER:
-            move_on(s, CENTER, tally.of(action - actions.CLEAR))
+            move_towards_bag(s, CENTER, tally.of(action - actions.CLEAR))
         else:
             start_treatment(s, action).free = True
 

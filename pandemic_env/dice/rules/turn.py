@@ -54,7 +54,7 @@ def dice_to_roll(seat: Seat) -> i64:
 
 @final
 class Turns(Kind):
-    """Lies at the bottom of the stack, and starts each step when the one before has ended."""
+    """The frame at the bottom of the stack. It starts each step when the one before has ended."""
 
     def run(self, s: State, f: Frame) -> bool:
         if s.phase == SET_UP and s.player().role == NONE:
@@ -71,12 +71,15 @@ class Turns(Kind):
 
 
 class Step(Kind):
-    """A prompt of the current player's. Where all it offers was just passed over, it is skipped."""
+    """The current player's prompt in one step of the turn.
+
+    It is skipped if all that it would offer has just been passed over.
+    """
 
     def __init__(self, verb: i64) -> None:
         super().__init__()
         self.quiet = True
-        self.verb = verb  # the step's own
+        self.verb = verb  # the move that belongs to this step, such as `give`
 
     def finish(self, s: State) -> None:
         s.pop()
@@ -104,33 +107,33 @@ class Step(Kind):
 
 @final
 class Action(Step):
-    """Spend and roll dice again, in any order."""
+    """The player spends dice and rerolls them, in any order."""
 
     def offer(self, s: State, f: Frame, out: Offers) -> None:
-        seat, up = s.player(), hand.showing(s)
+        seat, showing = s.player(), hand.showing(s)
         out.add(actions.PASS)
-        out.add_set(actions.REROLL, up & ~faces.HALVES)
-        offer_travel(s, seat, up, out)
-        offer_treatments(s, seat, up, out)
-        if up & faces.SAMPLING:
+        out.add_set(actions.REROLL, showing & ~faces.HALVES)
+        offer_travel(s, seat, showing, out)
+        offer_treatments(s, seat, showing, out)
+        if showing & faces.SAMPLING:
             out.add_set(actions.SAMPLE, collectable(s, seat))
-        if up >> faces.HELICOPTER:
-            self._offer_special_faces(s, seat, up, out)
+        if showing >> faces.HELICOPTER:
+            self._offer_special_faces(s, seat, showing, out)
         if s.here().zones:
             offer_verb(s, seat, actions.EVACUATE, out)
             offer_verb(s, seat, actions.REROLL_ZONE, out)
         offer_any_time(s, seat, out)
 
-    def _offer_special_faces(self, s: State, seat: Seat, up: i64, out: Offers) -> None:
-        if has(up, faces.HELICOPTER):
+    def _offer_special_faces(self, s: State, seat: Seat, showing: i64, out: Offers) -> None:
+        if has(showing, faces.HELICOPTER):
             out.add(actions.HELICOPTER)
-        if has(up, faces.CROSS):
+        if has(showing, faces.CROSS):
             offer_verb(s, seat, actions.REQUISITION, out)
-        if has(up, faces.MAGNIFIER):
+        if has(showing, faces.MAGNIFIER):
             offer_verb(s, seat, actions.ARCHIVE, out)
-        if has(up, faces.OPERATIONS_CENTER):
+        if has(showing, faces.OPERATIONS_CENTER):
             out.add(actions.ESTABLISH)
-        if up & faces.STORABLE:
+        if showing & faces.STORABLE:
             out.add(actions.STORE)
 
     def answer(self, s: State, f: Frame, action: i64) -> None:
@@ -148,7 +151,7 @@ class Action(Step):
             super().answer(s, f, action)
 
     def finish(self, s: State) -> None:
-        """Unused dice are lost. Those that can be stored are, since that costs nothing."""
+        """End the step. Unused dice are stored if they can be, which is free, or else lost."""
         s.pop()
         while storable := hand.showing(s) & faces.STORABLE:
             hand.store(s, lowest(storable))
@@ -157,7 +160,10 @@ class Action(Step):
 
 @final
 class BeforeInfection(Step):
-    """`step` marks the Quarantine Specialist's move, after which nothing else may come."""
+    """The last prompt before the Infect step.
+
+    `f.step` is 1 once the Quarantine Specialist has moved, and nothing else may then come first.
+    """
 
     def run(self, s: State, f: Frame) -> bool:
         if f.step:

@@ -14,13 +14,18 @@ from pandemic_env.dice.data.world import COLOURS, STANDARD_COLOURS
 from pandemic_env.dice.options import DiceOptions
 from pandemic_env.dice.rules import purposes
 
-NO_SLOT: Final = 11  # a count in a tally that is always zero
+NO_SLOT: Final = 11  # the slot of a face that the die lacks, whose count is always 0
 _HALVES: Final = [faces.SPARE_FLY, faces.SPARE_TREAT, faces.SECOND_FLIGHT]
 
 
 @final
 class RoleCard:
-    """A role's dice are alike, so the faces showing are a tally: of six sides, then the halves."""
+    """A role's dice and powers.
+
+    Its dice are all alike, so a group of them is a tally with nine slots: the die's six sides, and
+    then the three halves (see `hand.py`). `faces` gives each slot's face, and `slots` each face's
+    first slot.
+    """
 
     def __init__(self, role: components.Role) -> None:
         self.dice: i64 = role.dice
@@ -47,7 +52,7 @@ class EventCard:
 
 @final
 class Variant(BaseVariant):
-    """Shared between games, and never changed."""
+    """Options and components in the form that the rules read. Shared, and never changed."""
 
     def __init__(self, options: DiceOptions) -> None:
         super().__init__(options)

@@ -1,4 +1,8 @@
-"""What may be done at any time: by the current player at his prompts, by others in windows."""
+"""The moves that may be made at any time.
+
+The current player makes them at his own prompts. Any other seat is asked in a window: a prompt at
+which it may use a power or pass.
+"""
 
 from typing import final
 
@@ -25,7 +29,7 @@ def _powers(s: State, seat: Seat) -> i64:
 
 
 def offer_any_time(s: State, seat: Seat, out: Offers) -> None:
-    """To the current player, who also decides on Events."""
+    """Offer the current player his powers, the free moves and the Events, which only he buys."""
     out.add_set(actions.EVENT, buyable(s))
     out.add_set(actions.VERB, _powers(s, seat))
     offer_verb(s, seat, actions.SHUTTLE, out)

@@ -24,7 +24,7 @@ def encode(known: State, viewer: i64, asked: bool, out: Writer) -> None:
     for seat in known.seats:
         _seat(known, seat, viewer, out)
     _turn(known, out)
-    _heaps(known, out)
+    _dice_outside_regions(known, out)
     _track(known, out)
     _events(known, out)
     out.put_set(t.RULES, known.variant.switches)
@@ -32,12 +32,13 @@ def encode(known: State, viewer: i64, asked: bool, out: Writer) -> None:
         _prompt(known, viewer, known.stack[-1], out)
 
 
-def _after(s: State, first: i64, seat: i64) -> i64:
+def _relative(s: State, first: i64, seat: i64) -> i64:
+    """How many seats after `first` a seat is."""
     return seat - first if seat >= first else seat - first + s.variant.players
 
 
 def _seat(s: State, seat: Seat, viewer: i64, out: Writer) -> None:
-    row = _after(s, viewer, seat.index)
+    row = _relative(s, viewer, seat.index)
     out.put(t.PRESENT + row)
     out.put(t.ACTIVE + row, int(seat.index == s.active))
     out.put(t.PAWNS + row * REGIONS + seat.region)
@@ -57,12 +58,12 @@ def _seat(s: State, seat: Seat, viewer: i64, out: Writer) -> None:
         _samples(s, seat, viewer, out)
     if seat.reminders:
         out.put_set(
-            t.IN_FORCE, seat.reminders, _after(s, s.active, seat.index) or s.variant.players
+            t.IN_FORCE, seat.reminders, _relative(s, s.active, seat.index) or s.variant.players
         )
 
 
 def _samples(s: State, holder: Seat, viewer: i64, out: Writer) -> None:
-    out.put_tally(t.SAMPLES + _after(s, viewer, holder.index) * COLOURS, holder.samples)
+    out.put_tally(t.SAMPLES + _relative(s, viewer, holder.index) * COLOURS, holder.samples)
     colours = tally.kinds(holder.samples)
     while colours:
         colour = lowest(colours)
@@ -70,7 +71,7 @@ def _samples(s: State, holder: Seat, viewer: i64, out: Writer) -> None:
         for owner in range(s.variant.players):
             locked: i64 = holder.locks[colour * MAX_SEATS + owner]
             if locked:
-                out.add(t.LOCKED + _after(s, viewer, owner) * COLOURS + colour, locked)
+                out.add(t.LOCKED + _relative(s, viewer, owner) * COLOURS + colour, locked)
 
 
 def _turn(s: State, out: Writer) -> None:
@@ -96,7 +97,7 @@ def _turn(s: State, out: Writer) -> None:
     out.put_set(t.CONTAINED, turn.contained)
 
 
-def _heaps(s: State, out: Writer) -> None:
+def _dice_outside_regions(s: State, out: Writer) -> None:
     out.put_tally(t.BAG, s.bag)
     out.put_tally(t.CENTER, s.center)
     out.put_tally(t.CDC, s.cdc + s.crosses)
@@ -137,7 +138,7 @@ def _prompt(s: State, viewer: i64, f: Frame, out: Writer) -> None:
     out.put(t.PICKED_STEP, f.step)
     out.put_tally(t.PICKED_ZONE, f.cards)
     if f.pawn != NONE:
-        out.put(t.PICKED_SEAT + _after(s, viewer, f.pawn))
+        out.put(t.PICKED_SEAT + _relative(s, viewer, f.pawn))
     if f.space != NONE:
         out.put(t.PICKED_CENTER if f.space == CENTER else t.PICKED_SPACE + f.space)
     if f.colour != NONE:
@@ -145,7 +146,7 @@ def _prompt(s: State, viewer: i64, f: Frame, out: Writer) -> None:
 
 
 def encode_referee(s: State, out: Writer) -> None:
-    """Seat 0's observation with the prompt, and then the decider."""
+    """Write seat 0's observation with the prompt, whoever is asked, and then who decides."""
     encode(s, 0, not s.ending, out)
     if not s.ending:
         out.put(t.DECIDER + s.stack[-1].seat)

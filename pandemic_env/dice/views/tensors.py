@@ -1,4 +1,7 @@
-"""Where each thing lies in an observation of the dice game. A space is a region."""
+"""The tensors of the dice game's observation, in which a space is a region.
+
+Each constant is the index at which its tensor starts.
+"""
 
 from typing import Final
 
@@ -20,11 +23,11 @@ from pandemic_env.dice.data.world import (
 from pandemic_env.dice.rules.kinds import KIND_SLOTS
 
 VERSION: Final = 1
-MOST_COUNTED: Final = 24  # for what Events can add to without end
+MOST_COUNTED: Final = 24  # the cap on counts that Events can raise without limit
 TENSORS: Final = Tensors(VERSION, REGIONS, MAX_SEATS)
 
 
-def _heap(name: str, meaning: str) -> i64:
+def _dice_by_colour(name: str, meaning: str) -> i64:
     return TENSORS.row(name, COLOURS, DICE_PER_COLOUR, meaning)
 
 
@@ -87,12 +90,12 @@ TURN_EFFECTS: Final = TENSORS.row(
     "This turn's biohazards to ignore, cure bonus, retries, hospital and quiet night",
 )
 GIVEN: Final = TENSORS.row("given", COLOURS, 1, "Colours given away this turn")
-BAG: Final = _heap("bag", "Dice in the bag")
-CENTER: Final = _heap("center", "Dice in the Treatment Center")
-CDC: Final = _heap("cdc", "Crosses on the CDC")
-BOXED: Final = _heap("boxed", "Dice that have left the game")
-DRAWN: Final = _heap("drawn", "Dice just drawn from the bag")
-IN_HAND: Final = _heap("in_hand", "Other dice that are about to be rolled")
+BAG: Final = _dice_by_colour("bag", "Dice in the bag")
+CENTER: Final = _dice_by_colour("center", "Dice in the Treatment Center")
+CDC: Final = _dice_by_colour("cdc", "Crosses on the CDC")
+BOXED: Final = _dice_by_colour("boxed", "Dice that have left the game")
+DRAWN: Final = _dice_by_colour("drawn", "Dice just drawn from the bag")
+IN_HAND: Final = _dice_by_colour("in_hand", "Other dice that are about to be rolled")
 CURED: Final = TENSORS.row("cured", COLOURS, 1, "Cured diseases")
 OUTBREAKS: Final = TENSORS.row("outbreaks", 1, FATAL_OUTBREAKS, "The outbreaks marker")
 INFECTION_RATE: Final = TENSORS.row("infection_rate", 1, MOST_RATE, "The infection rate")
