@@ -1,4 +1,4 @@
-"""The numbers of the things that the dice heuristic knows by name, looked up once."""
+"""The ids of the actions, prompts, powers and faces that the dice heuristic refers to by name."""
 
 from typing import Final
 

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 
 def at_least(hits: i64, dice: float, chance: float) -> float:
-    """The binomial tail. `dice` need not be whole, so that a horizon can be tuned."""
+    """The chance of at least `hits` successes. `dice` may be a fraction, so it can be tuned."""
     tail, exactly = 1.0, math.pow(1.0 - chance, dice)
     for fewer in range(hits):
         tail -= exactly

@@ -6,7 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_agents.dice_heuristic.numbers import Action, Phase, Prompt
-from pandemic_agents.dice_heuristic.search import Search
+from pandemic_agents.dice_heuristic.search import BeamSearch
 from pandemic_agents.dice_heuristic.weights import DEFAULTS, Weights
 from pandemic_agents.settings.weights import with_changes
 from pandemic_env import OptionError, PandemicError, View
@@ -20,7 +20,7 @@ _SET_UPS_KEPT: Final = 64
 class DiceHeuristic:
     """A fast policy for the dice game, which plans its unspent dice by a beam search.
 
-    Its answer depends on the view alone, so one instance can play any seats of any games.
+    Its action depends on the view alone, so one instance can play any seats of any games.
 
     Args:
         weights: Replacements for some of the weights in `weights.json`.
@@ -44,12 +44,13 @@ class DiceHeuristic:
         self.weights = with_changes(DEFAULTS, weights or {})
         self.width = width
         self._w = Weights(self.weights)
-        self._searches: dict[SetUp, Search] = {}
+        self._searches: dict[SetUp, BeamSearch] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         return DiceHeuristic, (self.weights, self.width)
 
     def __call__(self, view: View) -> int:
+        """The action id for the view's prompt."""
         if view.options.game != "dice":
             raise PandemicError("DiceHeuristic plays the dice game only")
         if view.prompt is None:
@@ -58,12 +59,12 @@ class DiceHeuristic:
         if s.set_up not in self._searches:
             if len(self._searches) == _SET_UPS_KEPT:
                 self._searches.clear()
-            self._searches[s.set_up] = Search(self._w, view, self.width)
+            self._searches[s.set_up] = BeamSearch(self._w, view, self.width)
         return choose_action(self._searches[s.set_up], s)
 
 
-def choose_action(search: Search, s: State) -> i64:
-    """The heuristic's answer for whichever seat is asked."""
+def choose_action(search: BeamSearch, s: State) -> i64:
+    """The heuristic's action for whichever seat is asked."""
     prompt = s.prompt
     if prompt == Prompt.DRAFT:
         return max([(search.w.roles[role - Action.ROLE], role) for role in s.legal_actions()])[1]

@@ -24,25 +24,25 @@ _WORST: Final = -1e18
 
 
 @final
-class Plan:
-    """A place in the beam: an unfinished plan's state, its first action and its rank."""
+class BeamEntry:
+    """An unfinished plan: the state that it leads to, its first action, and its priority."""
 
     def __init__(self, view: View) -> None:
         self.simulator: Final = Simulator(view)
-        self.first: i64 = NONE  # NONE while the place is empty
-        self.rank = _WORST
+        self.first: i64 = NONE  # NONE while the entry is empty
+        self.priority = _WORST
 
 
 @final
-class Search:
+class BeamSearch:
     """The search for one set-up. It holds reusable buffers only, so no call affects another."""
 
     def __init__(self, w: Weights, view: View, width: i64) -> None:
         self.w: Final = w
-        self.view: Final = view  # any of this set-up, to make simulators from
+        self.view: Final = view  # any view with these options, used only to make simulators
         self.score: Final = Score(w, view)
-        self.beam = [Plan(view) for _ in range(width)]
-        self.next_beam = [Plan(view) for _ in range(width)]
+        self.beam = [BeamEntry(view) for _ in range(width)]
+        self.next_beam = [BeamEntry(view) for _ in range(width)]
         self.simulators: Final[list[Simulator]] = []  # one for each pick of the move being tried
         self.acting = False  # whether the seat that is asked has dice to spend
         self.step_is_ending = False  # whether moves that can wait must be tried now
@@ -95,13 +95,13 @@ class Search:
             self.beam, self.next_beam = self.next_beam, self.beam
             self._clear_next_beam()
             self.moves += 1
-            for plan in self.beam:
-                if plan.first != NONE:
-                    self._try_each_pick(plan.simulator.state, plan.first, 0)
+            for entry in self.beam:
+                if entry.first != NONE:
+                    self._try_each_pick(entry.simulator.state, entry.first, 0)
 
     def _clear_next_beam(self) -> None:
-        for plan in self.next_beam:
-            plan.first, plan.rank = NONE, _WORST
+        for entry in self.next_beam:
+            entry.first, entry.priority = NONE, _WORST
 
     def _try_each_pick(self, s: State, first: i64, depth: i64) -> None:
         """Try each way to complete one move. `depth` counts the picks that it has had."""
@@ -136,14 +136,15 @@ class Search:
         return Action.WAIT < action < Action.REROLL and action != Action.CURE
 
     def _evaluate(self, s: State, first: i64) -> float:
-        """Record the value of stopping in this state, and return its rank for the beam.
+        """Record the value of stopping in this state, and return its priority in the beam.
 
-        The value counts unspent dice as rolled again. The rank adds what using them might gain.
+        The value assumes that unspent dice are rolled again. The priority adds the potential, which
+        is what using them instead might gain.
         """
         w, score, turn = self.w, self.score, s.turn
         value = score.of(s) - _MOVE_COST * float(self.moves)
         value -= score.threats.draw_cost * float(s.dice_to_draw)
-        promise, reroll = w.promise * w.die * float(s.repeats_left), 0.0
+        potential, reroll = w.promise * w.die * float(s.repeats_left), 0.0
         recovering, showing = s.prompt == Prompt.RECOVER_DICE, turn.faces
         if self.acting and (showing or recovering):
             score.estimate_face_gains(s)
@@ -154,7 +155,7 @@ class Search:
                 face: i64 = score.faces[index]
                 if has(showing, face):
                     gain = max(0.0, score.face_gains[face] - max(0.0, reroll))
-                    promise += w.promise * gain * w.rerolls[turn.showing(face)]
+                    potential += w.promise * gain * w.rerolls[turn.showing(face)]
         self.nodes += 1
         if value > self.action_values.get(first, _WORST):
             self.action_values[first] = value
@@ -162,7 +163,7 @@ class Search:
             self.best_value, self.best_first = value, first
             self.best_reroll = self._least_useful_face(s) if reroll > 0.0 else NONE
             self.best_samples = tally.total(s.active_seat.samples)
-        return value + promise
+        return value + potential
 
     def least_useful_reroll(self, s: State) -> i64:
         """The action that rolls the least useful die again, or NONE. Search `s` first."""
@@ -182,17 +183,17 @@ class Search:
                 least = face
         return least
 
-    def _add_to_beam(self, s: State, first: i64, rank: float) -> None:
-        """Keep a plan that can go on. One of equal rank is taken for the same in another order."""
+    def _add_to_beam(self, s: State, first: i64, priority: float) -> None:
+        """Keep a plan that can go on. One of equal priority is assumed to be a transposition."""
         has_dice = s.prompt == Prompt.ACTION and self.acting and s.turn.faces != 0
         if s.is_over or not (has_dice or s.repeats_left):
             return
         worst = self.next_beam[0]
-        for plan in self.next_beam:
-            if abs(plan.rank - rank) < 1e-9:
+        for entry in self.next_beam:
+            if abs(entry.priority - priority) < 1e-9:
                 return
-            if plan.rank < worst.rank:
-                worst = plan
-        if rank > worst.rank:
+            if entry.priority < worst.priority:
+                worst = entry
+        if priority > worst.priority:
             worst.simulator.load(s)
-            worst.first, worst.rank = first, rank
+            worst.first, worst.priority = first, priority

@@ -20,8 +20,8 @@ from pandemic_env.search.dice import (
     landing_chance,
 )
 
-# A region holds from none to three dice of a colour, and the last size stands for an outbreak.
-_HEAP_SIZES: Final = MOST_IN_A_REGION + 2
+# A region holds from none to three dice of a colour, and one more count stands for an outbreak.
+_DICE_COUNTS: Final = MOST_IN_A_REGION + 2
 
 
 @final
@@ -30,7 +30,7 @@ class Threats:
 
     def __init__(self, w: Weights) -> None:
         self.w: Final = w
-        self.risks = vec[float]([0.0] * (REGIONS * COLOURS * _HEAP_SIZES))
+        self.risks = vec[float]([0.0] * (REGIONS * COLOURS * _DICE_COUNTS))
         self.roll_costs = vec[float]([0.0] * COLOURS)  # of rolling one die of each colour
         self.draw_cost = 0.0  # of drawing one die from the bag and rolling it
         self.outbreak_cost = 0.0
@@ -55,17 +55,17 @@ class Threats:
     def _prepare_risks(self, s: State, region: Region, colour: i64, share: float) -> None:
         """`share` is the colour's share of the dice in the bag."""
         w, rate, lands = self.w, float(self.rate), landing_chance(region.index, colour)
-        first = (region.index * COLOURS + colour) * _HEAP_SIZES
+        first = (region.index * COLOURS + colour) * _DICE_COUNTS
         # The bag changes, so further ahead each colour is nearer to an even share.
         later_share = (share + 1.0 / float(s.set_up.colours)) / 2.0
         far = w.far * w.cured_risk if has(s.cured, colour) else w.far
-        for dice in range(_HEAP_SIZES - 1):
+        for dice in range(_DICE_COUNTS - 1):
             hits, risk = MOST_IN_A_REGION + 1 - dice, 0.0
             if lands > 0.0:
                 risk += w.near * at_least(hits, rate, share * lands)
                 risk += far * at_least(hits, rate * w.horizon, later_share * lands)
             self.risks[first + dice] = risk * self.outbreak_cost
-        last = first + _HEAP_SIZES - 1
+        last = first + _DICE_COUNTS - 1
         self.risks[last] = self.risks[last - 1] + self.outbreak_cost
         now = min(tally.number(region.dice, colour), MOST_IN_A_REGION)
         self.roll_costs[colour] += lands * self.removal_gain(s, region.index, colour, now + 1, 1)
@@ -84,7 +84,7 @@ class Threats:
 
     def risk(self, region: i64, colour: i64, dice: i64) -> float:
         """The expected cost of outbreaks from so many dice of a colour in a region."""
-        return self.risks[(region * COLOURS + colour) * _HEAP_SIZES + min(dice, _HEAP_SIZES - 1)]
+        return self.risks[(region * COLOURS + colour) * _DICE_COUNTS + min(dice, _DICE_COUNTS - 1)]
 
     def treating_cost(self, s: State, colour: i64, dice: i64) -> float:
         """The cost of the Treats that so many dice in a region will take."""

@@ -13,7 +13,7 @@ DEFAULTS: Final[dict[str, float]] = json.loads(
     files("pandemic_agents.dice_heuristic").joinpath("weights.json").read_bytes()
 )
 ENOUGH_SAMPLES: Final = 5
-_TABLE_SIZE: Final = COLOURS * DICE_PER_COLOUR + 1  # enough for any count of dice
+_LOOKUP_SIZE: Final = COLOURS * DICE_PER_COLOUR + 1  # enough for any count of dice
 
 
 def _share(weight: float) -> float:
@@ -23,7 +23,7 @@ def _share(weight: float) -> float:
 
 def _powers(fade: float) -> vec[float]:
     """The powers of a fraction, from the 0th."""
-    return vec[float]([_share(fade) ** step for step in range(_TABLE_SIZE)])
+    return vec[float]([_share(fade) ** step for step in range(_LOOKUP_SIZE)])
 
 
 def _diminishing(fade: float) -> vec[float]:
@@ -33,7 +33,7 @@ def _diminishing(fade: float) -> vec[float]:
 
 @final
 class Weights:
-    """The weights as attributes, and the tables that are worked out from them."""
+    """The weights as attributes, and the lookup lists that are worked out from them."""
 
     def __init__(self, w: dict[str, float]) -> None:
         # Cures. Samples are worth a share of one, partly by their number and partly by their odds.
@@ -42,7 +42,7 @@ class Weights:
         each = [w[f"sample_{number + 1}"] for number in range(ENOUGH_SAMPLES)]
         self.samples = vec[float](list(accumulate([0.0, *each, *[0.0] * DICE_PER_COLOUR])))
         self.odds = w["odds"] * w["cure"]
-        self.wait = min(w["wait"], 0.1)  # the share lost for each turn until their holder's
+        self.wait = min(w["wait"], 0.1)  # the share lost for each turn until their holder acts
         self.together = _share(w["together"])  # what another's samples count for, in one region
         self.courier = _share(w["courier"])  # the same if the Researcher holds them elsewhere
         self.apart = _share(w["apart"])  # the same if anyone else does

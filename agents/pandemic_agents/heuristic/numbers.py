@@ -1,4 +1,7 @@
-"""The numbers of the things that the heuristic knows by name, looked up once."""
+"""The ids of the actions, prompts, cards and roles that the heuristic refers to by name.
+
+They are looked up once, through `pandemic_env.search.board.number` and the layout.
+"""
 
 from typing import Final
 
@@ -13,7 +16,7 @@ ALL_SPACES: Final = (1 << SPACES) - 1
 MAX_SEATS: Final = 6
 DISHES: Final = 5
 LINES: Final = 2
-SAMPLES_TO_CURE: Final = 3  # the Field Operative's
+SAMPLES_TO_CURE: Final = 3  # the samples that the Field Operative spends on a cure
 FIRST_EVENT_CARD: Final = number("card", "airlift")
 ACTIONS_PHASE: Final = number("phase", "actions")
 
@@ -27,7 +30,10 @@ def _emergencies(cards: str) -> i64:
 
 
 class Action:
-    """Each verb's id, which also numbers its move's prompt, and each block's first id."""
+    """The action id of each verb, and the first id of each block of actions.
+
+    A verb's id is also the number of the prompt for the later picks of its move.
+    """
 
     ACCEPT: Final = number("verb", "accept")
     ANY: Final = number("verb", "any")
@@ -66,7 +72,7 @@ class Action:
 
 
 class Prompt:
-    """The steps of a turn, and the picks of Events."""
+    """The prompts for the steps of a turn, and for the picks of Events."""
 
     ACTION: Final = number("prompt", "action")
     BIOTERRORIST_ACTION: Final = number("prompt", "bioterrorist_action")
@@ -134,10 +140,11 @@ class Emergency:
     """An Emergency Event, and two sets of them."""
 
     LOGISTICS_FAILURE: Final = number("emergency_event", "logistics_failure")
-    # These last until the next Emergency Event, and these until the next outbreak.
+    # Those that last until the next Emergency Event.
     CONTINUING: Final = _emergencies(
         "cdc_planes_grounded limited_options patient_zero time_runs_out"
     )
+    # Those that last until the next outbreak.
     NEXT_OUTBREAK: Final = _emergencies("containment_failure widespread_panic")
 
 

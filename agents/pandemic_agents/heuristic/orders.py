@@ -1,28 +1,18 @@
-"""Putting Player cards in order: the top of the deck, and Emergency Events drawn together."""
+"""Fixed rules for ordering cards: by Resource Planning, and Emergency Events drawn together."""
 
 from typing import Final
 
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.numbers import (
-    ACTIONS_PHASE,
-    FIRST_EVENT_CARD,
-    Action,
-    Emergency,
-)
+from pandemic_agents.heuristic.numbers import ACTIONS_PHASE, FIRST_EVENT_CARD, Action, Emergency
 from pandemic_env.search import count, has
-from pandemic_env.search.board import (
-    Seat,
-    State,
-    cities_of,
-    colour_of,
-)
+from pandemic_env.search.board import Seat, State, cities_of, colour_of
 
-_NEVER_HELD: Final = -100
+_NEVER_HELD: Final = -100  # the fit of a card that goes to no hand, such as an Epidemic
 
 
 def next_emergency(s: State) -> i64:
-    """A continuing one goes first, so that the other ends it."""
+    """The Emergency Event to resolve next. A continuing one goes first, so the other ends it."""
     for action in s.legal_actions():
         if has(Emergency.CONTINUING, action - Action.NUMBER):
             return action
@@ -36,6 +26,7 @@ def next_planned_card(s: State) -> i64:
 
 
 def _drawer(s: State, depth: i64) -> Seat:
+    """The seat that will draw the card at this depth of the Player deck."""
     turns = depth // s.cards_per_turn + (0 if s.phase == ACTIONS_PHASE else 1)
     if s.set_up.teams:
         return s.seats[(s.active // 2 + turns) % s.set_up.teams * 2 + depth % 2]
@@ -43,7 +34,7 @@ def _drawer(s: State, depth: i64) -> Seat:
 
 
 def _fit(s: State, drawer: Seat, action: i64) -> i64:
-    """The drawer's lead over the other hands in the card's colour."""
+    """How well a card suits its drawer: their lead over the other hands in the card's colour."""
     card = action - Action.CARD
     if action >= Action.NUMBER:
         return _NEVER_HELD

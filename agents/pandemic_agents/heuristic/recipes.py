@@ -1,23 +1,22 @@
-"""The shortest way from the lab's dishes to a full Sequence card. Cubes and spots are tallies."""
+"""The fewest lab actions that turn the cubes in the dishes into a full Sequence card.
+
+Cubes and spots are tallies by colour (see `pandemic_env.search.tally`).
+"""
 
 from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.numbers import (
-    Dish,
-)
+from pandemic_agents.heuristic.numbers import Dish
 from pandemic_env.search import count, tally
-from pandemic_env.search.board import (
-    COLOURS,
-)
+from pandemic_env.search.board import COLOURS
 
 _ANY_NUMBER: Final = 24
 
 
-def _less(spots: i64, cubes: i64, times: i64) -> i64:
-    """The spots that stay empty if each cube fills this many."""
+def _unfilled(spots: i64, cubes: i64, times: i64) -> i64:
+    """The spots that stay empty if each of the cubes fills `times` spots of its colour."""
     for colour in range(i64(COLOURS) if cubes and spots else 0):
         filled = min(tally.number(spots, colour), times * tally.number(cubes, colour))
         spots -= tally.of(colour, filled)
@@ -25,6 +24,7 @@ def _less(spots: i64, cubes: i64, times: i64) -> i64:
 
 
 def _cubes_for(spots: i64, times: i64) -> i64:
+    """The cubes that it takes to fill the spots, if each fills `times` of them."""
     cubes: i64 = 0
     for colour in range(i64(COLOURS)):
         cubes += tally.of(colour, (tally.number(spots, colour) + times - 1) // times)
@@ -32,7 +32,7 @@ def _cubes_for(spots: i64, times: i64) -> i64:
 
 
 def _one_of_each(spots: i64, at_most: i64) -> i64:
-    """A cube of each colour that has some spots, but no more than this."""
+    """One cube of each colour that has from 1 to `at_most` spots."""
     cubes: i64 = 0
     for colour in range(i64(COLOURS)):
         if 0 < tally.number(spots, colour) <= at_most:
@@ -42,6 +42,8 @@ def _one_of_each(spots: i64, at_most: i64) -> i64:
 
 @final
 class Recipe:
+    """One way to fill a Sequence card: its cost in actions, and the samples that it lacks."""
+
     def __init__(self, actions: float, wanted: i64) -> None:
         self.actions = actions
         self.wanted = wanted  # the colours of which it needs more samples
@@ -49,7 +51,7 @@ class Recipe:
 
 @final
 class Recipes:
-    """Those for one content of the dishes. `prices` are the actions that a sample takes."""
+    """The cached recipes for one content of the dishes. `prices` are the actions per sample."""
 
     def __init__(self, dishes: tuple[int, ...], prices: vec[float]) -> None:
         self.dishes = vec[i64](list(dishes))
@@ -74,16 +76,18 @@ class Recipes:
         return best
 
     def _recipe(self, spots: i64, spun: i64, separated: i64, at_most: i64) -> Recipe:
-        """A cube fills `spun` spots from the centrifuge and `separated` from the separator.
+        """The recipe for one choice of routes through the dishes.
 
-        That is 2 by way of the growth dish. Colours that lack `at_most` cubes share one trip to
-        the separator, and each colour that is still short has a trip to the centrifuge.
+        A cube from the centrifuge fills `spun` spots, and one from the separator fills `separated`.
+        Each is 2 if the cube goes through the growth dish, and otherwise 1. The colours that lack
+        no more than `at_most` cubes share one trip to the separator, and each colour that is still
+        short gets a trip to the centrifuge.
         """
-        after_growth = _less(spots, self.dishes[Dish.GROWTH], 1)
-        after_centrifuge = _less(after_growth, self.dishes[Dish.CENTRIFUGE], spun)
-        after_separator = _less(after_centrifuge, self.dishes[Dish.SEPARATOR], separated)
+        after_growth = _unfilled(spots, self.dishes[Dish.GROWTH], 1)
+        after_centrifuge = _unfilled(after_growth, self.dishes[Dish.CENTRIFUGE], spun)
+        after_separator = _unfilled(after_centrifuge, self.dishes[Dish.SEPARATOR], separated)
         singles = _one_of_each(after_separator, at_most)
-        batches = _cubes_for(_less(after_separator, singles, separated), spun)
+        batches = _cubes_for(_unfilled(after_separator, singles, separated), spun)
         spins = batches != 0 or after_centrifuge != after_growth
         separates = singles != 0 or after_separator != after_centrifuge
         grows = after_growth != spots or (spins and spun == 2) or (separates and separated == 2)
@@ -95,17 +99,17 @@ class Recipes:
         return Recipe(float(trips) + self._price(samples), tally.kinds(samples))
 
     def _samples(self, singles: i64, batches: i64, first: i64, second: i64) -> i64:
-        """Those still to take, when each sample dish serves the trip that it does most for."""
+        """The samples still to take, if each sample dish goes to the trip where it saves most."""
         samples = singles + batches
         for turn in range(i64(2)):
             dish = second if turn else first
             if dish == 0:
                 continue
-            served = singles - _less(singles, dish, 1)
+            served = singles - _unfilled(singles, dish, 1)
             trip: i64 = 0
             for colour in range(i64(COLOURS)):
                 batch = tally.of(colour, tally.number(batches, colour))
-                cubes = batch - _less(batch, dish, 1) if batch else 0
+                cubes = batch - _unfilled(batch, dish, 1) if batch else 0
                 if cubes and self._price(cubes) > self._price(served):
                     served, trip = cubes, batch
             samples -= served

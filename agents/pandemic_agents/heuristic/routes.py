@@ -6,13 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from pandemic_env.search import has, lowest
-from pandemic_env.search.board import (
-    CITIES,
-    OFF_BOARD,
-    SPACES,
-    SetUp,
-    State,
-)
+from pandemic_env.search.board import CITIES, OFF_BOARD, SPACES, SetUp, State
 
 _FAR: Final = 10
 # The CDC, which has no pawn, is far from everywhere.
@@ -20,13 +14,18 @@ _STARTS: Final = OFF_BOARD + 1
 
 
 def _drive(set_up: SetUp, start: i64, end: i64) -> i64:
+    """The number of Drive/Ferry actions between two spaces."""
     on_board = has(set_up.spaces, start) and has(set_up.spaces, end)
     return set_up.distance(start, end) if on_board else _FAR
 
 
 @final
 class Routes:
-    """A base is a station or a factory. Both serve Shuttle Flights, but cures need a station."""
+    """Distances by Drive/Ferry and Shuttle Flight, cached until the stations change.
+
+    A base is a research station or a vaccine factory. Both allow Shuttle Flights, but a cure needs
+    a station.
+    """
 
     def __init__(self, set_up: SetUp) -> None:
         self.drives = vec[i64](
@@ -34,7 +33,8 @@ class Routes:
         )
         self.stations: i64 = -1
         self.factories: i64 = 0
-        self.shuttle: i64 = 1  # its actions, which are too many while planes are grounded
+        # The cost of a Shuttle Flight, which is _FAR while planes are grounded.
+        self.shuttle: i64 = 1
         self.to_base = vec[i64]([_FAR] * _STARTS)
         self.to_station = vec[i64]([_FAR] * _STARTS)
         self.remoteness = 0.0  # the mean drive from a city to a base
@@ -57,6 +57,7 @@ class Routes:
         self.remoteness = float(total) / CITIES
 
     def _shorten(self, nearest: vec[i64], ends: i64) -> None:
+        """Lower each space's entry in `nearest` to its driving distance from the nearest end."""
         drives = self.drives
         while ends:
             row = lowest(ends) * SPACES

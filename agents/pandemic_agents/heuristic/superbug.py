@@ -1,47 +1,39 @@
-"""The Superbug's score: the way to its cure, and then the work that eradicating it still takes."""
+"""The Superbug's part of the players' score: first its cure, and then the work to eradicate it."""
 
 from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.numbers import (
-    Bonus,
-    Role,
-)
+from pandemic_agents.heuristic.numbers import Bonus, Role
 from pandemic_agents.heuristic.routes import Routes
 from pandemic_agents.heuristic.turns import turns_left
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.search import bit, count, has, lowest, tally
-from pandemic_env.search.board import (
-    PURPLE,
-    SPACES,
-    STANDARD_COLOURS,
-    Seat,
-    State,
-    cities_of,
-)
+from pandemic_env.search.board import PURPLE, SPACES, STANDARD_COLOURS, Seat, State, cities_of
 
-_A_SET: Final = 3  # this many cards of an uncured colour are kept for its cure
+_CARDS_KEPT_TOGETHER: Final = 3  # this many cards of an uncured colour are kept for its cure
 _FAR: Final = 12
 _FETCHING: Final = 4  # the actions that a pawn takes to reach a factory and collect
-_TURNS_OF_PRODUCTION: Final = 2  # that pass before doses are next collected
+# The turns that a factory is expected to run before the next collection.
+_TURNS_OF_PRODUCTION: Final = 2
 _RESPONSE_CARDS: Final = (1 << STANDARD_COLOURS) - 1 << Bonus.REGIONAL_RESPONSE_TEAM
 _SPARE_DOSES: Final = 2  # for the cities that purple has yet to reach
 
 
 def _spare_cards(s: State, seat: Seat) -> i64:
-    """How many cards the seat could put towards the cure without breaking up a set."""
+    """How many cards the seat could spend on this cure and still keep those for another."""
     spare: i64 = 0
     for colour in range(i64(STANDARD_COLOURS)):
         cards = seat.cards & cities_of(colour)
         held = count(cards) + tally.number(seat.bonus_cards, Bonus.ISOLATED_SAMPLE + colour)
-        kept = not s.diseases[colour].is_cured and held >= _A_SET
+        kept = not s.diseases[colour].is_cured and held >= _CARDS_KEPT_TOGETHER
         spare += count(cards & s.diseases[PURPLE].infected) if kept else held
     return spare
 
 
-def _doses_in_prospect(s: State) -> i64:
+def _expected_doses(s: State) -> i64:
+    """The doses that the factories hold now, and those that they will make soon."""
     doses: i64 = 0
     rest = s.factories
     while rest:
@@ -51,7 +43,9 @@ def _doses_in_prospect(s: State) -> i64:
 
 
 @final
-class Superbug:
+class SuperbugScore:
+    """Scores the hands before the purple cure, and the vaccination work that is left after it."""
+
     def __init__(self, weights: Weights, routes: Routes) -> None:
         self.w = weights
         self.routes = routes
@@ -60,8 +54,8 @@ class Superbug:
         self.urgency = 1.0
         self.patience = 1.0
         self.rivals: i64 = 0
-        self.approach = vec[i64]([0] * SPACES)
-        self.promise = 0.0
+        self.distances = vec[i64]([0] * SPACES)  # each city's distance from the spanning tree
+        self.potential = 0.0
 
     def prepare(self, s: State, rivals: i64, patience: float) -> None:
         purple = s.diseases[PURPLE]
@@ -82,7 +76,7 @@ class Superbug:
         return places
 
     def value(self, s: State) -> float:
-        self.promise = 0.0
+        self.potential = 0.0
         purple = s.diseases[PURPLE]
         total = self._response_cards(s) - self.w.no_station * self._lack_of_stations(s)
         if not purple.is_cured:
@@ -93,7 +87,11 @@ class Superbug:
         if self.uncured_cities:
             # The work is there with or without the cure, so it must not count against it.
             return total + self.w.vaccination * float(count(self.uncured_cities & ~purple.infected))
-        return total - self.urgency * self._work(s, purple.infected) if purple.infected else total
+        return (
+            total - self.urgency * self._vaccination_cost(s, purple.infected)
+            if purple.infected
+            else total
+        )
 
     def _response_cards(self, s: State) -> float:
         cards: i64 = 0
@@ -102,14 +100,14 @@ class Superbug:
         return self.w.response_card * float(cards) * self.patience
 
     def _lack_of_stations(self, s: State) -> float:
-        """The cure takes a station with it, and the other cures need one too."""
+        """1 if another cure is needed and no station is left, since this cure uses one up."""
         for colour in range(i64(STANDARD_COLOURS)):
             if not s.diseases[colour].is_cured:
                 return 0.0 if self.routes.stations else 1.0
         return 0.0
 
     def _best_hand(self, s: State) -> float:
-        """The hand nearest to the cure counts in full, and the others for their purple cities."""
+        """The value of the hand nearest to the cure, plus that of every card of a purple city."""
         best = 0.0
         held: i64 = 0
         for seat in s.seats:
@@ -119,6 +117,7 @@ class Superbug:
         return best + self.w.infected_card * float(held)
 
     def _readiness(self, s: State, seat: Seat) -> float:
+        """The value of one seat's progress towards the cure."""
         missing = s.diseases[PURPLE].infected_cards_missing(seat.cards)
         worth = self.w.infected_pair * self.urgency
         if missing:
@@ -130,12 +129,12 @@ class Superbug:
         pawn = s.seats[0] if seat.role == Role.CDC else seat
         steps = self.routes.to_nearest(pawn.city, s.stations)
         if seat.index == s.active and steps < s.actions_left and short <= 1:
-            self.promise = max(self.promise, self.cure - worth)
+            self.potential = max(self.potential, self.cure - worth)
         ready = self.w.full_hand + self.w.at_site * self.w.to_station[steps]
         return worth + ready * self.urgency * self.w.by_filler[short]
 
     def _meeting(self, s: State, taker: Seat, gain: float) -> float:
-        """The prospect of getting a purple city's card from another hand."""
+        """The discounted gain of getting a purple city's card from another hand."""
         best = 0.0
         for giver in s.seats:
             cards = giver.cards & s.diseases[PURPLE].infected
@@ -144,35 +143,35 @@ class Superbug:
             if cards and (giver.role == Role.RESEARCHER or taker.role == Role.EPIDEMIOLOGIST):
                 cards = (bit(giver.city) | bit(taker.city)) & s.set_up.spaces
             while cards:
-                best = max(best, self._ease(s, giver, taker, lowest(cards), gain))
+                best = max(best, self._ease_of_meeting(s, giver, taker, lowest(cards), gain))
                 cards &= cards - 1
         return gain * best * self.w.infected_meeting
 
-    def _ease(self, s: State, giver: Seat, taker: Seat, city: i64, gain: float) -> float:
-        """It goes best if the pawn that has just moved waits in the city."""
+    def _ease_of_meeting(self, s: State, giver: Seat, taker: Seat, city: i64, gain: float) -> float:
+        """How easily two pawns can meet in a city: most easily if the active one waits there."""
         mover, other = (giver, taker) if giver.index == s.active else (taker, giver)
         late, early = self.routes.steps(mover.city, city), self.routes.steps(other.city, city)
         if early == 0 and mover.index == s.active and late < s.actions_left:
-            self.promise = max(self.promise, gain)
+            self.potential = max(self.potential, gain)
         ease = self.w.to_meeting[early] * self.w.to_meeting[late]
         return ease * self.w.late_meeting if late else ease
 
-    def _work(self, s: State, cities: i64) -> float:
-        """Each city, the shortest roads that join them to the pawns, and the doses to fetch."""
+    def _vaccination_cost(self, s: State, cities: i64) -> float:
+        """The cost of vaccinating these cities: the actions, the travel, and the doses to fetch."""
         wanted = count(cities)
         carried: i64 = 0
         for seat in s.seats:
             carried += seat.doses
         work = self.w.vaccination * float(wanted) + self.w.round_trip * float(
-            self._roads(s, cities)
+            self._spanning_tree_length(s, cities)
         )
         work += self.w.dose * float(max(0, wanted - carried))
         work += self.w.spare_dose * float(max(0, wanted + _SPARE_DOSES - carried))
-        work += self.w.dose_shortage * float(max(0, wanted - carried - _doses_in_prospect(s)))
-        return work + self.w.dose_errand * self._errands(s, cities, wanted > carried)
+        work += self.w.dose_shortage * float(max(0, wanted - carried - _expected_doses(s)))
+        return work + self.w.dose_errand * self._trips_cost(s, cities, wanted > carried)
 
-    def _errands(self, s: State, cities: i64, short: bool) -> float:
-        """Each pawn's way to its next job: a city with purple, or a factory for more doses."""
+    def _trips_cost(self, s: State, cities: i64, short: bool) -> float:
+        """The cost of each pawn's trip to its next job: a purple city, or a factory for doses."""
         total = 0.0
         for index in range(s.set_up.pawns):
             seat = s.seats[index]
@@ -187,37 +186,38 @@ class Superbug:
                 continue
             total += 1.0 - self.w.to_errand[steps]
             if index == s.active and steps < s.actions_left:
-                self.promise = max(self.promise, gain * self.urgency)
+                self.potential = max(self.potential, gain * self.urgency)
         return total
 
-    def _roads(self, s: State, cities: i64) -> i64:
-        """A spanning tree, grown from the pawns with doses and from the factories."""
-        approach = self.approach
+    def _spanning_tree_length(self, s: State, cities: i64) -> i64:
+        """The length of a minimum spanning tree that joins the cities to the doses."""
+        distances = self.distances
         rest = cities
         while rest:
-            approach[lowest(rest)] = self._first_leg(s, lowest(rest))
+            distances[lowest(rest)] = self._first_leg(s, lowest(rest))
             rest &= rest - 1
         total: i64 = 0
         while cities:
             joined = self._nearest(cities)
-            total += approach[joined]
+            total += distances[joined]
             cities &= ~bit(joined)
             rest = cities
             while rest:
                 city = lowest(rest)
                 rest &= rest - 1
-                approach[city] = min(approach[city], self.routes.steps(joined, city))
+                distances[city] = min(distances[city], self.routes.steps(joined, city))
         return total
 
     def _nearest(self, cities: i64) -> i64:
         nearest = lowest(cities)
         while cities:
-            if self.approach[lowest(cities)] < self.approach[nearest]:
+            if self.distances[lowest(cities)] < self.distances[nearest]:
                 nearest = lowest(cities)
             cities &= cities - 1
         return nearest
 
     def _first_leg(self, s: State, city: i64) -> i64:
+        """The fewest actions in which a dose can be brought to a city."""
         fewest: i64 = _FAR
         for seat in s.seats:
             if seat.doses and seat.role == Role.PHARMACIST and has(seat.cards, city):

@@ -1,23 +1,13 @@
-"""What the team game adds: the drafts, the first station, and prestige by the team's own Goal."""
+"""The team game: fixed rules for the drafts and the first station, and the score for prestige."""
 
 from typing import Final
 
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.numbers import (
-    Action,
-    Award,
-    Bonus,
-    Prompt,
-)
+from pandemic_agents.heuristic.numbers import Action, Award, Bonus, Prompt
 from pandemic_agents.heuristic.weights import Weights
 from pandemic_env.search import NONE, count, tally
-from pandemic_env.search.board import (
-    CITIES,
-    STANDARD_COLOURS,
-    State,
-    number,
-)
+from pandemic_env.search.board import CITIES, STANDARD_COLOURS, State, number
 
 SET_UP_PROMPTS: Final = [Prompt.DRAFT_GOAL, Prompt.DRAFT_ROLES, Prompt.PLACE_TEAM]
 _ATLANTA: Final = number("space", "atlanta")
@@ -30,15 +20,16 @@ _ERADICATIONS_TO_WIN: Final = 3
 
 
 def set_up_choice(w: Weights, s: State) -> i64:
-    return min([(-_merit(w, s, action), action) for action in s.legal_actions()])[1]
+    """The best Goal, role or site for the team's station, whichever is being chosen."""
+    return min([(-_choice_value(w, s, action), action) for action in s.legal_actions()])[1]
 
 
-def _merit(w: Weights, s: State, action: i64) -> float:
+def _choice_value(w: Weights, s: State, action: i64) -> float:
     if action >= Action.NUMBER:
         return _typical_prestige(s, action - Action.NUMBER)
     if action >= Action.ROLE:
         return w.roles[action - Action.ROLE]
-    return _site(w, s, action - Action.SPACE)
+    return _site_value(w, s, action - Action.SPACE)
 
 
 def _typical_prestige(s: State, goal: i64) -> float:
@@ -57,8 +48,8 @@ def _typical_prestige(s: State, goal: i64) -> float:
     return total
 
 
-def _site(w: Weights, s: State, site: i64) -> float:
-    """A station should be near the cubes, and shorten the ways that Atlanta leaves long."""
+def _site_value(w: Weights, s: State, site: i64) -> float:
+    """The value of a station here: near the cubes, and near the cities far from Atlanta."""
     set_up = s.set_up
     total = w.link * float(count(set_up.links(site)))
     for city in range(i64(CITIES)):
@@ -69,8 +60,8 @@ def _site(w: Weights, s: State, site: i64) -> float:
     return total
 
 
-def standing(w: Weights, s: State, index: i64) -> float:
-    """A team's prestige, its Bonus cards' other uses, and the eradications within its reach."""
+def team_value(w: Weights, s: State, index: i64) -> float:
+    """The value of a team's prestige, its wild Bonus cards, and the eradications in its reach."""
     team = s.teams[index]
     total = w.prestige * float(team.prestige)
     for seat in (s.seats[2 * index], s.seats[2 * index + 1]):

@@ -2,22 +2,18 @@
 
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.numbers import (
-    ACTIONS_PHASE,
-    Role,
-)
-from pandemic_env.search.board import (
-    Seat,
-    State,
-)
+from pandemic_agents.heuristic.numbers import ACTIONS_PHASE, Role
+from pandemic_env.search.board import Seat, State
 
 
 def turns_until(s: State, seat: Seat) -> i64:
+    """The turns until a seat next becomes active. For the active seat, that is a whole round."""
     wait = seat.index - s.active
     return wait if wait > 0 else wait + s.set_up.players
 
 
 def partner_follows(s: State) -> bool:
+    """Whether the active seat is the first of its team, so that its partner acts next."""
     return s.set_up.teams > 0 and s.active % 2 == 0
 
 
@@ -32,7 +28,7 @@ def cards_drawn_by(s: State, seat: Seat) -> i64:
 
 
 def turns_to_act(s: State, index: i64) -> i64:
-    """The turns in which a seat will still act, with this one."""
+    """The number of turns in which a seat will still act, including the current one."""
     acting = s.phase == ACTIONS_PHASE and s.active < s.set_up.pawns
     turns = turns_left(s) + (0 if acting else 1)
     if s.set_up.solo:

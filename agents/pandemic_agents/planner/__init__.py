@@ -1,4 +1,13 @@
-"""A strong baseline that plays its best few plans forward, in worlds sampled from its view."""
+"""A strong baseline that compares its best few plans by rollouts in worlds sampled from its view.
+
+Read it in this order:
+
+- `policy.py` puts the steps of a decision together.
+- `rollouts.py` plays plans forward in the `World`s of `pandemic_env.search`.
+- `board.py` and `dice.py` get each game's candidate plans and rollout policy from its heuristic.
+- `board_features.py`, `dice_features.py` and `values.py` evaluate the state where a rollout stops.
+- `elimination.py` decides which plans get more rollouts.
+"""
 
 from pandemic_agents.planner.policy import Planner
 

@@ -1,63 +1,65 @@
-"""The board game's plans: whole turns, from the heuristic's search."""
+"""The board game's rollouts. A plan is the rest of a turn, found by the heuristic's beam search."""
 
 from typing import Final, cast, final
 
 from mypy_extensions import i64
 
 from pandemic_agents.heuristic.numbers import Action, Prompt
-from pandemic_agents.heuristic.policy import Searches, passes_at_once
-from pandemic_agents.heuristic.search import VICTORY, Search
+from pandemic_agents.heuristic.policy import ActionChooser, passes_at_once
+from pandemic_agents.heuristic.search import WIN_VALUE, BeamSearch
 from pandemic_agents.heuristic.weights import DEFAULTS, Weights, emphasised
 from pandemic_agents.planner.board_features import BoardFeatures
-from pandemic_agents.planner.rollouts import Candidate, Rollouts, step
+from pandemic_agents.planner.rollouts import Candidate, Rollouts, make_step
 from pandemic_env import View
 from pandemic_env.search import NONE, BaseState, count
 from pandemic_env.search.board import Simulator, State, World
 
 _LEAST_HORIZON: Final = 2
 _PROMPTS: Final = 128
-_SAMENESS: Final = 0.7  # the cost of each better plan that does the same deeds by other roads
-_HOPELESS: Final = 40.0
-_TRIES_FOR_A_PLACE: Final = 4  # lines that differ only in another seat's moves make one plan
+_SIMILARITY_PENALTY: Final = 0.7  # the penalty for each better plan that differs only in its route
+_LARGEST_GAP: Final = 40.0  # a plan that scores this far below the best is never a candidate
+# Plans to examine for each candidate, since those that differ only in another seat's moves become
+# the same candidate.
+_PLANS_PER_CANDIDATE: Final = 4
 _TIE: Final = 1e-7
-# What these turn up is news, so a plan goes no further.
-_BLIND: Final = [Action.DRAW, Action.DRAW_PLAYER_CARD, Action.SEQUENCE]
+# These actions reveal a card, so a plan ends with them.
+_REVEALING_ACTIONS: Final = [Action.DRAW, Action.DRAW_PLAYER_CARD, Action.SEQUENCE]
 
 
-def _deeds(line: list[int]) -> tuple[int, ...]:
-    """A line without its free travel."""
-    return tuple(
-        sorted(
-            [
-                action
-                for action in line
-                if not (Action.DRIVE <= action < Action.DIRECT)
-                and not (Action.SHUTTLE <= action < Action.TREAT)
-            ]
-        )
-    )
+def _is_free_travel(action: int) -> bool:
+    return Action.DRIVE <= action < Action.DIRECT or Action.SHUTTLE <= action < Action.TREAT
 
 
-def _shortlist(search: Search) -> list[tuple[float, list[int]]]:
-    """The best lines of unlike kinds come first, and among them one for each Event."""
+def _non_travel_actions(plan: list[int]) -> tuple[int, ...]:
+    """What a plan does apart from Drive/Ferry and Shuttle Flights, in sorted order."""
+    return tuple(sorted([action for action in plan if not _is_free_travel(action)]))
+
+
+def _shortlist(search: BeamSearch) -> list[tuple[float, list[int]]]:
+    """The plans of a finished search with their score gaps, in the order in which to try them.
+
+    The best plan comes first. Next is the best for each other choice of Event, or of none. The rest
+    follow by score, with a penalty for repeating a better plan by another route.
+    """
     tree = search.tree
-    ends = sorted([(search.best_value - tree.values[i], i) for i in range(len(tree.ends))])
-    ranked = [(-2 * _HOPELESS, 0.0, tree.line(search.best_node))]
-    openings = {_event_of(ranked[0][2])}
-    alike = {_deeds(ranked[0][2]): 1}
-    last = 0.0
-    for deficit, index in ends:
-        if deficit > _HOPELESS:
+    leaves = sorted([(search.best_value - tree.leaf_values[i], i) for i in range(len(tree.leaves))])
+    ranked = [(-2 * _LARGEST_GAP, 0.0, tree.plan(search.best_node))]
+    events_seen = {_event_of(ranked[0][2])}
+    times_seen = {_non_travel_actions(ranked[0][2]): 1}
+    last_gap = 0.0
+    for score_gap, index in leaves:
+        if score_gap > _LARGEST_GAP:
             break
-        line = tree.line(tree.ends[index])
-        if _event_of(line) not in openings:
-            openings.add(_event_of(line))
-            ranked.append((deficit - _HOPELESS, deficit, line))
-        elif deficit > last + _TIE:
-            deeds = _deeds(line)
-            ranked.append((deficit + _SAMENESS * alike.get(deeds, 0), deficit, line))
-            alike[deeds] = alike.get(deeds, 0) + 1
-        last = deficit
+        plan = tree.plan(tree.leaves[index])
+        if _event_of(plan) not in events_seen:
+            events_seen.add(_event_of(plan))
+            ranked.append((score_gap - _LARGEST_GAP, score_gap, plan))
+        elif score_gap > last_gap + _TIE:
+            non_travel = _non_travel_actions(plan)
+            penalty = _SIMILARITY_PENALTY * times_seen.get(non_travel, 0)
+            ranked.append((score_gap + penalty, score_gap, plan))
+            times_seen[non_travel] = times_seen.get(non_travel, 0) + 1
+        last_gap = score_gap
     return [(entry[1], entry[2]) for entry in sorted(ranked)]
 
 
@@ -65,21 +67,21 @@ def _is_event(action: int) -> bool:
     return Action.EVENT <= action < Action.COLOUR
 
 
-def _event_of(line: list[int]) -> int:
-    return line[0] if _is_event(line[0]) else NONE
+def _event_of(plan: list[int]) -> int:
+    return plan[0] if _is_event(plan[0]) else NONE
 
 
 @final
 class BoardRollouts(Rollouts):
-    """The `wide` beam finds candidates, and the `narrow` one plays rollouts."""
+    """The `wide` beam search finds the candidates, and the `narrow` one is the rollout policy."""
 
     def __init__(self, view: View, wide: i64, narrow: i64) -> None:
         super().__init__(World(view), World(view))
         self.known = Simulator(view)  # what the seat that is asked knows of the world
-        self.retraced = Simulator(view)
+        self.replayed = Simulator(view)  # replays a plan, to find the key of each of its prompts
         weights = Weights(emphasised(DEFAULTS, self.known.state.set_up.rules_on))
-        self.wide = Searches(weights, view, wide)
-        self.narrow = Searches(weights, view, narrow)
+        self.wide = ActionChooser(weights, view, wide)
+        self.narrow = ActionChooser(weights, view, narrow)
         self.features = BoardFeatures(weights, view)
 
     def state_of(self, view: View) -> BaseState:
@@ -87,85 +89,89 @@ class BoardRollouts(Rollouts):
 
     def candidates(self, view: View, most: i64) -> list[Candidate]:
         s = State.of(view)
-        ruled = self.wide.by_rule(s, s.viewer)
-        if ruled != NONE:
-            return [Candidate([ruled], 0.0)]
-        found = self._plans(s, most)
-        if s.teams and self.wide.search.best_value >= VICTORY:
+        fixed = self.wide.fixed_rule_action(s, s.viewer)
+        if fixed != NONE:
+            return [Candidate([fixed], 0.0)]
+        found = self._search_candidates(s, most)
+        if s.teams and self.wide.players_search.best_value >= WIN_VALUE:
+            # Ending the game may hand it to a rival, so also try plans that don't end it.
             self.wide.players.may_finish = False
-            found = [found[0], *self._plans(s, most - 1)]
+            found = [found[0], *self._search_candidates(s, most - 1)]
             self.wide.players.may_finish = True
         return found
 
-    def _plans(self, s: State, most: i64) -> list[Candidate]:
-        search = self._searched(self.wide, s)
+    def _search_candidates(self, s: State, most: i64) -> list[Candidate]:
+        search = self._run_search(self.wide, s)
         found: list[Candidate] = []
-        for deficit, line in _shortlist(search)[: _TRIES_FOR_A_PLACE * most]:
+        for score_gap, plan in _shortlist(search)[: _PLANS_PER_CANDIDATE * most]:
             if len(found) == most:
                 break
-            steps = self._steps(s, line)
+            steps = self._steps(s, plan)
             if not any(steps == other.steps for other in found):
-                found.append(Candidate(steps, deficit))
+                found.append(Candidate(steps, score_gap))
         return found
 
     def should_replan(self, state: BaseState) -> bool:
-        """A line has an Event only as its first move, so each later action is looked at again."""
+        """Whether the heuristic would now play an Event, which plans have only as a first move."""
         s = cast(State, state)
         if s.prompt != Prompt.ACTION or not any(map(_is_event, s.legal_actions())):
             return False
-        return _is_event(self.wide.answer(s, s.viewer))
+        return _is_event(self.wide.choose_action(s, s.viewer))
 
-    def quick_plan(self, world: BaseState) -> list[int]:
+    def rollout_plan(self, world: BaseState) -> list[int]:
         if passes_at_once(cast(State, world)):
             return [Action.PASS]
         self.known.load_view(world, world.decider)
         known = self.known.state
-        ruled = self.narrow.by_rule(known, known.viewer)
-        if ruled != NONE:
-            return [ruled]
-        search = self._searched(self.narrow, known)
-        return self._steps(known, search.tree.line(search.best_node))
+        fixed = self.narrow.fixed_rule_action(known, known.viewer)
+        if fixed != NONE:
+            return [fixed]
+        search = self._run_search(self.narrow, known)
+        return self._steps(known, search.tree.plan(search.best_node))
 
-    def _searched(self, searches: Searches, s: State) -> Search:
-        search = searches.search_for(s, s.decider)
-        search.explore(s, s.decider)
+    def _run_search(self, chooser: ActionChooser, s: State) -> BeamSearch:
+        search = chooser.search_for(s, s.decider)
+        search.run(s, s.decider)
         self.nodes += search.tree.size()
         return search
 
-    def _steps(self, start: State, line: list[int]) -> list[int]:
-        """A line's real choices, as far as its seat makes them all and learns nothing new."""
-        s, seat = self.retraced.state, start.decider
-        self.retraced.load(start)
-        steps = [int(step(self.moment(s), line[0]))]
-        for index in range(1, len(line)):
-            if line[index - 1] in _BLIND:
+    def _steps(self, start: State, plan: list[int]) -> list[int]:
+        """Turn a plan's actions into steps, leaving out the prompts that hold no choice.
+
+        The steps end where another seat must decide, or where the seat would learn something new.
+        """
+        s, seat = self.replayed.state, start.decider
+        self.replayed.load(start)
+        steps = [int(make_step(self.prompt_key(s), plan[0]))]
+        for index in range(1, len(plan)):
+            if plan[index - 1] in _REVEALING_ACTIONS:
                 break
-            self.retraced.try_pick(s, line[index - 1])
+            self.replayed.try_pick(s, plan[index - 1])
             if s.is_over or s.decider != seat:
                 break
             if s.set_up.private_hands and s.is_legal(Action.TAKE):
                 break  # The search asks for an unseen card only as its first move.
             if not s.is_forced:
-                steps.append(step(self.moment(s), line[index]))
+                steps.append(make_step(self.prompt_key(s), plan[index]))
         return steps
 
-    def moment(self, state: BaseState) -> i64:
+    def prompt_key(self, state: BaseState) -> i64:
         s = cast(State, state)
-        moment = (s.turns * _PROMPTS + s.prompt) * 8 + s.decider
-        moment = moment * 64 + count(s.spent_events | s.events_in_force)
+        key = (s.turns * _PROMPTS + s.prompt) * 8 + s.decider
+        key = key * 64 + count(s.spent_events | s.events_in_force)
         if s.bioterrorist is not None and s.decider == s.bioterrorist.index:
-            return moment * 64 * 16 * 4096 + s.bioterrorist.moves_left
+            return key * 64 * 16 * 4096 + s.bioterrorist.moves_left
         seat = s.seats[s.decider]
         pieces = seat.hand_size
         for disease in s.diseases:
             pieces = pieces + 16 * disease.supply
-        return ((moment * 64 + seat.city) * 16 + s.actions_left) * 4096 + pieces
+        return ((key * 64 + seat.city) * 16 + s.actions_left) * 4096 + pieces
 
     def last_turn(self, state: BaseState, horizon: i64) -> i64:
-        """By default a whole round, so that every pawn can answer the plan."""
+        """The default horizon is a whole round, so that every pawn can follow up on the plan."""
         set_up = cast(State, state).set_up
         a_round = max(_LEAST_HORIZON, set_up.teams if set_up.teams else set_up.pawns)
         return state.turns + (a_round if horizon == NONE else horizon)
 
-    def describe(self, world: BaseState, viewer: i64, out: list[float]) -> None:
-        self.features.describe(cast(State, world), viewer, out)
+    def append_features(self, world: BaseState, viewer: i64, out: list[float]) -> None:
+        self.features.append_features(cast(State, world), viewer, out)

@@ -1,69 +1,67 @@
-"""A board position as numbers, for the learnt value. Most are parts of the heuristic's score.
+"""The features of a board game's state, which the value network reads.
 
-Colours are sorted by how near their cure is, and seats by who acts next, so that like positions
-give like numbers. Any change here needs the values to be learnt again.
+Most are parts of the heuristic's score. Colours are sorted by how near their cure is, and seats by
+who acts next, so that similar states get similar features. Any change here needs the values to be
+learnt again.
 """
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.bioterrorist import Bioterrorist
-from pandemic_agents.heuristic.numbers import (
-    ALL_CITIES,
-    Event,
-    Role,
-)
-from pandemic_agents.heuristic.players import Players
-from pandemic_agents.heuristic.research import Project
-from pandemic_agents.heuristic.team import standing
+from pandemic_agents.heuristic.bioterrorist import BioterroristEvaluator
+from pandemic_agents.heuristic.numbers import ALL_CITIES, Event, Role
+from pandemic_agents.heuristic.players import PlayersEvaluator
+from pandemic_agents.heuristic.research import CureProgress
+from pandemic_agents.heuristic.team import team_value
 from pandemic_agents.heuristic.turns import turns_left, turns_to_act, turns_until
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_agents.planner.numbers import add_bits, add_steps, add_zeros
+from pandemic_agents.planner.numbers import add_bits, add_thermometer, add_zeros
 from pandemic_env import View
 from pandemic_env.search import count, has, lowest
-from pandemic_env.search.board import (
-    PURPLE,
-    STANDARD_COLOURS,
-    Disease,
-    Seat,
-    Simulator,
-    State,
-)
+from pandemic_env.search.board import PURPLE, STANDARD_COLOURS, Disease, Seat, Simulator, State
 
-_SEATS: Final = 4  # the next to act
+# The sizes with which the values were learnt.
+_SEATS: Final = 4  # only the next four to act are described
 _SEAT_FEATURES: Final = 11
 _CUBE_FEATURES: Final = 16
 _CURE_FEATURES: Final = 19
-_SWITCHES: Final = 16
+_RULE_BITS: Final = 16
 _STRAIN_CARDS: Final = 10
 _EMERGENCIES: Final = 12
 _EVENTS: Final = 28
 _ROLES: Final = 28
-_SHAPED_OR_KEY: Final = 0b110  # switches that make no difference to who wins
+# The bits of the `rules` tensor that make no difference to who wins.
+_IGNORED_RULE_BITS: Final = 0b110
 _FAR: Final = 6
-_DESPAIR: Final = -60.0
+_LOWEST_SCORE: Final = -60.0  # scores are clipped here, so that lost positions are not outliers
 
 
 @final
 class BoardFeatures:
+    """Turns the states of one set-up into the inputs of the value network."""
+
     def __init__(self, weights: Weights, view: View) -> None:
         self.w = weights
         self.known = Simulator(view)
-        self.players = Players(weights, self.known.state)
-        self.terrorist = Bioterrorist(weights, self.known.state.set_up)
+        self.players = PlayersEvaluator(weights, self.known.state)
+        self.terrorist = BioterroristEvaluator(weights, self.known.state.set_up)
 
-    def describe(self, world: State, viewer: i64, out: list[float]) -> None:
-        """The players' view, or the viewer's in a team game, and then what rivals hide from it."""
+    def append_features(self, world: State, viewer: i64, out: list[float]) -> None:
+        """Append the features of a sampled world to `out`.
+
+        Most come from a player's view: the viewer's, or the active player's if the viewer is the
+        Bio-Terrorist. The last few come from the world itself, and describe the opposing sides.
+        """
         s, seat = self.known.state, viewer if viewer < world.set_up.players else world.active
         self.known.load_view(world, seat)
         self.players.prepare(s, seat)
         self._scores(s, out)
-        self._clocks(s, out)
+        self._tracks_and_rules(s, out)
         self._cards_and_roles(s, out)
         for _rank, colour in sorted([(self._rank(s, c), c) for c in range(STANDARD_COLOURS)]):
             self._cubes(s, s.diseases[colour], out)
-            self._cure(s, self.players.research.projects[colour], out)
+            self._cure(s, self.players.research.cures[colour], out)
         if s.set_up.colours > PURPLE:
             self._cubes(s, s.diseases[PURPLE], out)
         else:
@@ -77,9 +75,9 @@ class BoardFeatures:
 
     def _scores(self, s: State, out: list[float]) -> None:
         p = self.players
-        out.append(max(5 * _DESPAIR, p.value(s)))
-        out.append(max(5 * _DESPAIR, p.threats.value(s)))
-        out.append(max(_DESPAIR, p.research.value(s)))
+        out.append(max(5 * _LOWEST_SCORE, p.value(s)))
+        out.append(max(5 * _LOWEST_SCORE, p.threats.value(s)))
+        out.append(max(_LOWEST_SCORE, p.research.value(s)))
         out.append(p.routes.remoteness)
         out.append(float(count(s.stations)))
         out.append(0.0 if p.purple is None else p.purple.value(s))
@@ -87,11 +85,11 @@ class BoardFeatures:
         out.append(0.0 if p.laboratory is None else p.laboratory.value(s))
         out.append(float(count(s.quarantined) + count(s.doubly_quarantined)))
 
-    def _clocks(self, s: State, out: list[float]) -> None:
+    def _tracks_and_rules(self, s: State, out: list[float]) -> None:
         turns = turns_left(s)
         out.append(float(turns))
         out.append(1.0 / float(turns + 1))
-        add_steps(out, turns, 6)
+        add_thermometer(out, turns, 6)
         out.append(float(s.epidemics_left))
         out.append(float(s.set_up.epidemics))
         for cards in (2, 4, 8):
@@ -99,10 +97,10 @@ class BoardFeatures:
         out.append(float(s.infection_rate))
         out.append(float(s.infection_marker))
         out.append(float(count(s.infection_discard)))
-        add_steps(out, s.outbreaks, 7)
-        add_steps(out, len([d for d in s.diseases if d.is_cured]), 4)
-        add_steps(out, s.set_up.pawns - 1, 4)
-        add_bits(out, s.set_up.rules_tensor & ~_SHAPED_OR_KEY, _SWITCHES)
+        add_thermometer(out, s.outbreaks, 7)
+        add_thermometer(out, len([d for d in s.diseases if d.is_cured]), 4)
+        add_thermometer(out, s.set_up.pawns - 1, 4)
+        add_bits(out, s.set_up.rules_tensor & ~_IGNORED_RULE_BITS, _RULE_BITS)
         add_bits(out, s.strain_cards, _STRAIN_CARDS)
         add_bits(out, s.emergencies_in_force, _EMERGENCIES)
 
@@ -123,7 +121,7 @@ class BoardFeatures:
         disease = s.diseases[colour]
         if disease.is_cured:
             return 1000.0 + float(disease.supply)
-        return self.players.research.projects[colour].worth
+        return self.players.research.cures[colour].value
 
     def _cubes(self, s: State, disease: Disease, out: list[float]) -> None:
         threats, odds = self.players.threats, self.players.threats.odds
@@ -146,41 +144,41 @@ class BoardFeatures:
             out.append(float(count(cities)))
             out.append(now)
             out.append(later)
-        chains, struck = 0.0, 0.0
+        chains, epidemic = 0.0, 0.0
         rest = disease.infected & exposed
         while rest:
             city = lowest(rest)
             rest &= rest - 1
-            struck += odds.struck[city]
+            epidemic += odds.epidemic[city]
             if disease.full >> city & 1:
                 full = count(s.set_up.links(city) & disease.full)
                 chains += float(full) * (odds.now[city] + 0.5 * odds.later[city])
         out.append(chains)
-        out.append(struck)
-        out.append(0.0 if disease.is_eradicated else threats.outlooks[disease.colour].cost)
+        out.append(epidemic)
+        out.append(0.0 if disease.is_eradicated else threats.by_disease[disease.colour].cost)
 
-    def _cure(self, s: State, project: Project, out: list[float]) -> None:
-        if s.diseases[project.colour].is_cured:
+    def _cure(self, s: State, cure: CureProgress, out: list[float]) -> None:
+        if s.diseases[cure.colour].is_cured:
             add_zeros(out, _CURE_FEATURES)
             return
         research, routes = self.players.research, self.players.routes
         holder = s.seats[s.active]
         for wait in range(s.set_up.players, 0, -1):
             index = (s.active + wait) % s.set_up.players
-            holder = s.seats[index] if project.missing[index] == project.fewest else holder
-        out.append(max(_DESPAIR, project.worth))
-        out.append(research.best_meeting(s, project))
-        out.append(research.approach(s, project) if project.fewest <= 1 else 0.0)
-        add_steps(out, project.fewest, 4)
-        out.append(float(project.in_hands))
-        out.append(float(project.in_hands - count(holder.cards & project.cities)))
-        out.append(float(project.unseen))
-        add_steps(out, project.spare + 1, 4)
+            holder = s.seats[index] if cure.missing[index] == cure.fewest_missing else holder
+        out.append(max(_LOWEST_SCORE, cure.value))
+        out.append(research.meeting_value(s, cure))
+        out.append(research.station_value(s, cure) if cure.fewest_missing <= 1 else 0.0)
+        add_thermometer(out, cure.fewest_missing, 4)
+        out.append(float(cure.in_hands))
+        out.append(float(cure.in_hands - count(holder.cards & cure.cities)))
+        out.append(float(cure.unseen))
+        add_thermometer(out, cure.spare + 1, 4)
         out.append(float(min(_FAR, routes.to_station[holder.city])))
         out.append(float(turns_until(s, holder)))
         out.append(float(min(3, turns_to_act(s, holder.index))))
         out.append(float(holder.hand_size))
-        out.append(float(project.unseen * turns_to_act(s, holder.index)) / float(turns_left(s) + 1))
+        out.append(float(cure.unseen * turns_to_act(s, holder.index)) / float(turns_left(s) + 1))
 
     def _seat(self, s: State, seat: Seat, out: list[float]) -> None:
         routes = self.players.routes
@@ -189,7 +187,7 @@ class BoardFeatures:
         for disease in s.diseases:
             full |= disease.full
             if not disease.is_cured and disease.colour != PURPLE:
-                useful |= self.players.research.projects[disease.colour].cities
+                useful |= self.players.research.cures[disease.colour].cities
         nearest: i64 = _FAR
         for other in s.seats:
             if other is not seat and other.role != Role.CDC:
@@ -210,7 +208,7 @@ class BoardFeatures:
             add_zeros(out, 4)
         else:
             self.terrorist.prepare(world, terrorist.index)
-            out.append(max(_DESPAIR, self.terrorist.value(world)))
+            out.append(max(_LOWEST_SCORE, self.terrorist.value(world)))
             out.append(float(terrorist.hand_size))
             out.append(float(terrorist.is_captured))
             out.append(float(count(terrorist.suspects)))
@@ -222,6 +220,6 @@ class BoardFeatures:
         lead = world.teams[own].prestige - max([team.prestige for team in rivals])
         out.append(float(lead))
         out.append(float(lead >= 0))
-        best = max([standing(self.w, world, team.index) for team in rivals])
-        out.append(standing(self.w, world, own) - best)
+        best = max([team_value(self.w, world, team.index) for team in rivals])
+        out.append(team_value(self.w, world, own) - best)
         out.append(float(world.active // 2 == own))

@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from pandemic_agents.dice_heuristic.numbers import Effect
 from pandemic_agents.dice_heuristic.score import Score
 from pandemic_agents.dice_heuristic.weights import Weights
-from pandemic_agents.planner.numbers import add_bits, add_steps, add_zeros
+from pandemic_agents.planner.numbers import add_bits, add_thermometer, add_zeros
 from pandemic_env import View
 from pandemic_env.search import count, has, tally
 from pandemic_env.search.dice import COLOURS, MOST_IN_A_REGION, Seat, State
@@ -31,7 +31,7 @@ class DiceFeatures:
     def __init__(self, weights: Weights, view: View) -> None:
         self.score: Final = Score(weights, view)
 
-    def describe(self, s: State, out: list[float]) -> None:
+    def append_features(self, s: State, out: list[float]) -> None:
         """Append the features of a state to `out`."""
         self.score.prepare(s)
         out.append(self.score.of(s))
@@ -47,13 +47,13 @@ class DiceFeatures:
     def _tracks(self, s: State, out: list[float]) -> None:
         threats, left = self.score.threats, s.spaces_left
         out.append(float(left))
-        add_steps(out, left - 1, 4)
-        add_steps(out, s.spaces_to_epidemic - 1, 3)
+        add_thermometer(out, left - 1, 4)
+        add_thermometer(out, s.spaces_to_epidemic - 1, 3)
         out.append(float(threats.rate))
         out.append(threats.draw_cost)
-        add_steps(out, s.outbreaks, 7)
-        add_steps(out, s.set_up.colours - count(s.cured) - 1, 4)
-        add_steps(out, s.set_up.players - 2, 3)
+        add_thermometer(out, s.outbreaks, 7)
+        add_thermometer(out, s.set_up.colours - count(s.cured) - 1, 4)
+        add_thermometer(out, s.set_up.players - 2, 3)
         out.append(float(tally.total(s.bag)))
         out.append(threats.bag_cost(s.bag, 0))
         out.append(float(tally.total(s.cdc)))

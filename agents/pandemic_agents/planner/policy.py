@@ -10,7 +10,7 @@ import numpy as np
 from pandemic_agents.planner.board import BoardRollouts
 from pandemic_agents.planner.dice import DiceRollouts
 from pandemic_agents.planner.elimination import MOST_WORLDS, Chances, SuccessiveElimination
-from pandemic_agents.planner.rollouts import Agenda, Candidate, Rollouts
+from pandemic_agents.planner.rollouts import Candidate, PlanFollower, Rollouts
 from pandemic_agents.planner.values import HEADS, Values, shipped_values
 from pandemic_env import OptionError, Options, PandemicError, Policy, View
 from pandemic_env.search import NONE
@@ -93,7 +93,7 @@ class Planner:
 
     def __call__(self, view: View) -> int:
         """Plan from scratch, and return the first action. The policy from `start` is faster."""
-        return self._choose_action(Agenda(), view)
+        return self._choose_action(PlanFollower(), view)
 
     def start(self, agent: str, seed: int) -> Policy:
         """Make a policy for one seat of one game, which plans once and then follows its plan.
@@ -107,16 +107,16 @@ class Planner:
         Returns:
             A callable from that seat's views to action ids.
         """
-        return partial(self._choose_action, Agenda())
+        return partial(self._choose_action, PlanFollower())
 
-    def _choose_action(self, agenda: Agenda, view: View) -> int:
+    def _choose_action(self, follower: PlanFollower, view: View) -> int:
         if view.prompt is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
         rollouts = rollouts_for(view)
         state = rollouts.state_of(view)
-        planned = agenda.follow(rollouts.moment(state), state)
+        planned = follower.next_action(rollouts.prompt_key(state), state)
         if planned == NONE or rollouts.should_replan(state):
-            return agenda.begin(self._best_candidate(rollouts, view).steps)
+            return follower.begin(self._best_candidate(rollouts, view).steps)
         return planned
 
     def _best_candidate(self, rollouts: Rollouts, view: View) -> Candidate:
@@ -137,14 +137,13 @@ class Planner:
             before = rollouts.nodes
             seeds = range(first_seed + worlds.start, first_seed + worlds.stop)
             compared = [candidates[index] for index in remaining]
-            leaves = rollouts.simulate(view, compared, seeds, horizon)
-            chances = np.array(leaves.outcomes, np.float64)
-            features = np.array(leaves.features, np.float32).reshape(-1, values.inputs)
+            results = rollouts.simulate(view, compared, seeds, horizon)
+            chances = np.array(results.outcomes, np.float64)
+            features = np.array(results.features, np.float32).reshape(-1, values.inputs)
             chances[chances == NONE] = values.chances(features)[:, head]
             return chances.reshape(len(worlds), -1), rollouts.nodes - before
 
         nodes = budget * math.log(len(candidates), plans)
-        score_gaps = [candidate.deficit for candidate in candidates]
-        return candidates[
-            SuccessiveElimination(nodes, PRIOR_WEIGHT[game]).best_plan(score_gaps, simulate_plans)
-        ]
+        score_gaps = [candidate.score_gap for candidate in candidates]
+        elimination = SuccessiveElimination(nodes, PRIOR_WEIGHT[game])
+        return candidates[elimination.best_plan(score_gaps, simulate_plans)]

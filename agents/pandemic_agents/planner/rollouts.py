@@ -1,4 +1,4 @@
-"""Playing a sampled world forward. Each game says how to find plans and describe a position."""
+"""Rollouts: playing plans forward in sampled worlds. Each game has a subclass of `Rollouts`."""
 
 from typing import Final, final
 
@@ -7,70 +7,75 @@ from mypy_extensions import i64
 from pandemic_env import View
 from pandemic_env.search import NONE, BaseState, BaseWorld
 
-_IDS: Final = 512
+_IDS: Final = 512  # more than any action id
 
 
-def step(moment: i64, action: i64) -> i64:
-    """One answer of a plan, with the moment that it is meant for."""
-    return moment * _IDS + action
+def make_step(prompt_key: i64, action: i64) -> i64:
+    """One step of a plan: an action and the key of the prompt that it is for, in one integer."""
+    return prompt_key * _IDS + action
 
 
 @final
 class Candidate:
-    """A plan, and how much less the heuristic makes of it than of its favourite."""
+    """A plan's steps, and how far its heuristic score is below that of the best plan."""
 
-    def __init__(self, steps: list[int], deficit: float) -> None:
+    def __init__(self, steps: list[int], score_gap: float) -> None:
         self.steps = steps
-        self.deficit = deficit
+        self.score_gap = score_gap
 
 
 @final
-class Agenda:
-    """What is left of a plan. It is followed only while the game goes as was foreseen."""
+class PlanFollower:
+    """Gives out a plan's actions one by one, while the prompts are those that it expects."""
 
     def __init__(self) -> None:
         self._steps: list[int] = []
         self._next: i64 = 0
 
     def begin(self, steps: list[int]) -> i64:
-        """Give a plan's first answer. A lone one, such as a pass in a window, replaces nothing."""
+        """Start a plan, and return its first action.
+
+        A plan of one step, such as a pass in a window, leaves the previous plan in place.
+        """
         if len(steps) > 1:
             self._steps, self._next = steps, 1
         return steps[0] % _IDS
 
-    def follow(self, moment: i64, s: BaseState) -> i64:
-        """The answer planned for this moment, or NONE."""
+    def next_action(self, prompt_key: i64, s: BaseState) -> i64:
+        """The plan's next action, or NONE if the plan is over or doesn't fit this prompt."""
         if self._next == len(self._steps):
             return NONE
         planned: i64 = self._steps[self._next]
-        if planned // _IDS != moment or not s.is_legal(planned % _IDS):
+        if planned // _IDS != prompt_key or not s.is_legal(planned % _IDS):
             return NONE
         self._next += 1
         return planned % _IDS
 
 
 @final
-class Leaves:
-    """Where some rollouts stopped: each in a finished game, or in a position to be valued."""
+class RolloutResults:
+    """Where some rollouts stopped: each in a finished game, or in a state to be evaluated."""
 
     def __init__(self) -> None:
         self.outcomes: list[int] = []  # 1 for a win, 0 for a loss, and NONE if play goes on
-        self.features: list[float] = []  # of the positions in which it does
+        self.features: list[float] = []  # those of the unfinished games, one after another
 
 
 class Rollouts:
-    """Plays candidates forward in sampled worlds. It holds reusable buffers only.
+    """Plays candidate plans forward in sampled worlds. It holds reusable buffers only.
 
-    In a rollout every seat plays by a quick heuristic, from its own view of the sampled world.
-    A rollout stops when a turn's actions are over, before the cards or dice that follow them.
+    In a rollout every seat plays by the heuristic with a narrow beam, from its own view of the
+    sampled world. A rollout stops when a turn's actions are over, before the cards or dice that
+    follow them.
     """
 
     def __init__(self, start: BaseWorld, world: BaseWorld) -> None:
         self.start = start  # a sampled world, as it was dealt
         self.world = world  # the copy of it in which a candidate is being played
-        self.nodes: i64 = 0  # the answers tried so far, in searches and in rollouts
+        self.nodes: i64 = 0  # the actions tried so far, in searches and in rollouts
 
     def state_of(self, view: View) -> BaseState:
+        """The view as this game's `State`."""
         raise NotImplementedError
 
     def candidates(self, view: View, most: i64) -> list[Candidate]:
@@ -78,70 +83,71 @@ class Rollouts:
         raise NotImplementedError
 
     def should_replan(self, state: BaseState) -> bool:
-        """Whether a seat in the middle of a plan has cause to plan again."""
+        """Whether a seat should drop the plan that it is following, and plan again."""
         return False
 
-    def quick_plan(self, world: BaseState) -> list[int]:
-        """The heuristic's plan for whoever is asked in a sampled world."""
+    def rollout_plan(self, world: BaseState) -> list[int]:
+        """The rollout policy: the heuristic's plan for whichever seat is asked in a world."""
         raise NotImplementedError
 
-    def moment(self, state: BaseState) -> i64:
-        """A number that tells a prompt from the others of its turn, by what its seat knows."""
+    def prompt_key(self, state: BaseState) -> i64:
+        """A number that identifies a prompt within the game, made only of what its seat knows."""
         raise NotImplementedError
 
     def last_turn(self, state: BaseState, horizon: i64) -> i64:
-        """The turn in which rollouts from here stop. A horizon of NONE is the game's own."""
+        """The turn in which rollouts from here stop. A horizon of NONE means the game's default."""
         raise NotImplementedError
 
-    def describe(self, world: BaseState, viewer: i64, out: list[float]) -> None:
-        """Add the features of a position in which a rollout has stopped."""
+    def append_features(self, world: BaseState, viewer: i64, out: list[float]) -> None:
+        """Append the features of a state in which a rollout has stopped to `out`."""
         raise NotImplementedError
 
     def simulate(
         self, view: View, candidates: list[Candidate], seeds: range, horizon: i64
-    ) -> Leaves:
-        """Play each candidate in each seed's world, so that all meet the same luck."""
+    ) -> RolloutResults:
+        """Play each candidate in each seed's world, so that all get the same cards and rolls."""
         known, world = self.state_of(view), self.world
-        leaves, last_turn = Leaves(), self.last_turn(known, horizon)
+        results, last_turn = RolloutResults(), self.last_turn(known, horizon)
         for seed in seeds:
             self.start.deal(view, seed)
             for candidate in candidates:
-                agenda = Agenda()
+                follower = PlanFollower()
                 world.load(self.start)
-                world.answer(agenda.begin(candidate.steps))
-                self._play_on(agenda, last_turn)
+                world.answer(follower.begin(candidate.steps))
+                self._play_on(follower, last_turn)
                 if world.state.is_over:
-                    leaves.outcomes.append(int(world.state.has_won(known.viewer)))
+                    results.outcomes.append(int(world.state.has_won(known.viewer)))
                 else:
-                    leaves.outcomes.append(NONE)
-                    self.describe(world.state, known.viewer, leaves.features)
-        return leaves
+                    results.outcomes.append(NONE)
+                    self.append_features(world.state, known.viewer, results.features)
+        return results
 
     def play_to_the_end(self, view: View, seed: int, viewer: i64) -> list[list[float]]:
-        """Play `self.world` out from a view, giving each turn's features, to learn values from."""
+        """Play a whole sampled game, and return each turn's features to train the values on."""
         turns: list[list[float]] = []
         self.world.deal(view, seed)
         state = self.world.state
-        agenda, last_turn = Agenda(), max(1, state.turns)
-        self._answer(agenda)
-        self._play_on(agenda, last_turn)
+        follower, last_turn = PlanFollower(), max(1, state.turns)
+        self._answer(follower)
+        self._play_on(follower, last_turn)
         while not state.is_over:
             turns.append([])
-            self.describe(state, viewer, turns[-1])
-            self._play_on(agenda, state.turns + 1)
+            self.append_features(state, viewer, turns[-1])
+            self._play_on(follower, state.turns + 1)
         return turns
 
-    def _play_on(self, agenda: Agenda, last_turn: i64) -> None:
+    def _play_on(self, follower: PlanFollower, last_turn: i64) -> None:
         while self.world.run(last_turn):
-            self._answer(agenda)
+            self._answer(follower)
 
-    def _answer(self, agenda: Agenda) -> None:
+    def _answer(self, follower: PlanFollower) -> None:
+        """Answer the world's prompt: by the current plan if it still fits, or else by a new one."""
         state = self.world.state
         self.nodes += 1
         if state.is_forced:
             self.world.answer(state.legal_actions()[0])
             return
-        action = agenda.follow(self.moment(state), state)
+        action = follower.next_action(self.prompt_key(state), state)
         if action == NONE:
-            action = agenda.begin(self.quick_plan(state))
+            action = follower.begin(self.rollout_plan(state))
         self.world.answer(action)

@@ -46,7 +46,7 @@ def chance_of(game):
     """The shipped value of a position, for the players."""
     view, features = game.view("player_0"), []
     rollouts = rollouts_for(view)
-    rollouts.describe(rollouts.state_of(view), 0, features)
+    rollouts.append_features(rollouts.state_of(view), 0, features)
     return shipped_values(game.options.game).chances(np.float32([features]))[0, 0]
 
 
@@ -160,7 +160,7 @@ def test_values_are_layers_with_a_bias_and_open_as_they_were_saved():
     assert chances[:, 0] == pytest.approx([3 / 4, 1 / 2])
 
 
-def race(chances, score_gaps, nodes=10_000, luck=0.0):
+def eliminate(chances, score_gaps, nodes=10_000, luck=0.0):
     """The winner, and the simulations run, which cost a node each."""
     random, spent = np.random.default_rng(0), []
 
@@ -172,19 +172,19 @@ def race(chances, score_gaps, nodes=10_000, luck=0.0):
     return SuccessiveElimination(nodes, prior_weight=1).best_plan(score_gaps, simulate), sum(spent)
 
 
-def test_a_race_finds_the_best_plan_through_noise_and_against_the_heuristic():
-    assert race([0.4, 0.5, 0.6, 0.5], [0, 1, 2, 3], luck=0.1)[0] == 2
+def test_elimination_finds_the_best_plan_through_noise_and_against_the_heuristic():
+    assert eliminate([0.4, 0.5, 0.6, 0.5], [0, 1, 2, 3], luck=0.1)[0] == 2
 
 
-def test_a_race_of_equal_plans_goes_quickly_to_the_favourite():
-    winner, spent = race([0.5, 0.5, 0.5], [0, 1, 2])
+def test_elimination_among_equal_plans_quickly_picks_the_favourite():
+    winner, spent = eliminate([0.5, 0.5, 0.5], [0, 1, 2])
     assert (winner, spent < 100) == (0, True)
 
 
-def test_a_race_keeps_to_its_budget():
+def test_elimination_keeps_to_its_budget():
     even = {"chances": [0.5] * 8, "score_gaps": [0] * 8, "luck": 0.3}
-    assert race(**even, nodes=200)[1] < 200 + 8 * 4
-    assert race(**even, nodes=10**9)[1] <= 8 * MOST_WORLDS
+    assert eliminate(**even, nodes=200)[1] < 200 + 8 * 4
+    assert eliminate(**even, nodes=10**9)[1] <= 8 * MOST_WORLDS
 
 
 def test_it_is_known_by_name_and_pickles():
