@@ -15,6 +15,7 @@ from pandemic_agents.settings.reading import SHIPPED
 from pandemic_env import _build
 
 ROOT = Path(__file__).parents[2]
+READING = "pandemic_agents.settings.reading"
 WARNING = "running interpreted"
 PROBE = """
 import json, sys
@@ -143,7 +144,7 @@ def test_a_wheel_built_from_an_sdist_reads_the_configs_that_it_holds(tmp_path):
     def configs_in(folder):
         return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.yaml")}
 
-    done = python("-c", f"from {settings.__name__} import SHIPPED; print(SHIPPED)", cwd=site)
+    done = python("-c", f"from {READING} import SHIPPED; print(SHIPPED)", cwd=site)
     found = Path(done.stdout.strip())
     assert found == site / "pandemic_agents/configs", done.stderr
     assert configs_in(found) == configs_in(ROOT / "configs")
