@@ -16,7 +16,7 @@ import cloudpickle
 import typer
 
 from pandemic_agents import evaluate, summarise, use_ray
-from pandemic_agents.distributed.workers import jobs_go_to, spread
+from pandemic_agents.distributed.workers import spread, using_cluster
 from pandemic_agents.evaluation.play import evaluation_seeds, games_per_job
 from pandemic_agents.settings.agent_names import Agent
 
@@ -119,7 +119,7 @@ def cost_of_receiving(outcome: Any, jobs: int) -> float:
 
 def evaluation_load(name: str, agent: Agent, batched: bool) -> Load:
     games = games_per_job(LONG_EVALUATION, batched)
-    with jobs_go_to(None):
+    with using_cluster(None):
         summarise(evaluate(agent, games=2, **GAME))
         playing, rows = timed(partial(evaluate, agent, games=games, **GAME))
     counting, _ = timed(lambda: (evaluation_seeds(0, 100 * games), summarise(100 * rows)))
@@ -137,7 +137,7 @@ def imitation_loads(run: Any) -> list[Load]:
     settings = run.config.imitation.model_copy(update={"round_samples": labels, "memory": labels})
     config = run.config.model_copy(update={"imitation": settings})
     phase = Imitation(config, run.network, run.optimiser, 0)
-    with jobs_go_to(None):
+    with using_cluster(None):
         labelling, outcomes = timed(lambda: list(phase._start_round(0.5)))
     phase._remember(iter(outcomes))  # The first write to memory also maps its pages.
     storing = timed(partial(phase._remember, iter(outcomes)))[0] + cost_of_receiving(outcomes[0], 8)

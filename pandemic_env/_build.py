@@ -37,7 +37,7 @@ COMPILED_SOURCES = {
         "dice_heuristic/*.py",
         "planner/board*.py",
         "planner/dice*.py",
-        "planner/numbers.py",
+        "planner/encoding.py",
         "planner/rollouts.py",
     ),
 }

@@ -27,7 +27,7 @@ from pandemic_env.board.rules.trail import MOVES_PER_TURN
 from pandemic_env.core.bits import bit, count, has, members
 from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.core.named import names_in
-from pandemic_env.engine.guide import Guide, Sense
+from pandemic_env.engine.guide import Guide, MoveHelp
 from pandemic_env.engine.view import View
 
 
@@ -93,11 +93,11 @@ def _cards(f: Frame) -> str:
 
 class BoardGuide(Guide):
     revealing = ("forecast", "infection_rumor", "resource_planning")
-    drawing = ("pass", "draw", "draw_card", "sequence")
+    revealing_verbs = ("pass", "draw", "draw_card", "sequence")
 
-    def events(self, view: View) -> dict[str, Sense]:
+    def events(self, view: View) -> dict[str, MoveHelp]:
         worded = self.wording["events"].items()
-        return {name: Sense.of(f"event {name}", *sense) for name, sense in worded}
+        return {name: MoveHelp.of(f"event {name}", *sense) for name, sense in worded}
 
     def things(self, view: View) -> dict[str, str]:
         things: dict[str, str] = self.wording["things"]

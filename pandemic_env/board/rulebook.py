@@ -38,7 +38,7 @@ from pandemic_env.engine.playable import PlayableRulebook
 from pandemic_env.formats.schemas import Model
 from pandemic_env.formats.spelling import lookup
 from pandemic_env.options.base import Options
-from pandemic_env.options.vocabulary import Vocabulary
+from pandemic_env.options.reader import OptionReader
 
 
 @final
@@ -125,7 +125,7 @@ class BoardRulebook(PlayableRulebook):
 
 RULEBOOK: Final = BoardRulebook(
     "board",
-    Vocabulary(OPTION_NAMES, tuple(PRESETS)),
+    OptionReader(OPTION_NAMES, tuple(PRESETS)),
     MACHINE,
     STORAGE,
     TENSORS,

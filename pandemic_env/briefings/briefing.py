@@ -6,7 +6,7 @@ from itertools import groupby
 
 from pandemic_env.briefings.menu import Choice, blocks_on_offer, list_choices, read_answer
 from pandemic_env.briefings.rehearsal import is_mid_move
-from pandemic_env.engine.guide import Sense, guide_named
+from pandemic_env.engine.guide import MoveHelp, guide_named
 from pandemic_env.engine.view import View
 from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import hint, normalise
@@ -138,7 +138,7 @@ class Briefing:
         move = self.guide.move_under_way(view) or view.prompt
         return f"Pick {' or '.join(nouns) or 'what comes next'}, for {move}."
 
-    def groups(self) -> list[tuple[list[Choice], Sense | None]]:
+    def groups(self) -> list[tuple[list[Choice], MoveHelp | None]]:
         """The choices, grouped by the move that they begin, each group with any help for it."""
         grouped = groupby(self.choices, lambda choice: choice.move_help)
         return [(list(choices), move_help) for move_help, choices in grouped]
@@ -180,6 +180,6 @@ class Briefing:
         return self.text()
 
 
-def explained(choices: list[Choice], move_help: Sense) -> str:
+def explained(choices: list[Choice], move_help: MoveHelp) -> str:
     """What a group of choices does, and how it is written if the list doesn't show that."""
     return str(move_help) if any(choice.unfinished for choice in choices) else move_help.meaning

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from pandemic_env.briefings.rehearsal import Rehearsal, is_action_prompt, is_mid_move
-from pandemic_env.engine.guide import Guide, Sense
+from pandemic_env.engine.guide import Guide, MoveHelp
 from pandemic_env.engine.view import View
 from pandemic_env.errors import IllegalMoveError
 from pandemic_env.formats.spelling import normalise
@@ -23,7 +23,7 @@ class Choice:
     action: int
     words: str  # including any further picks that have only one choice
     unfinished: bool  # whether more picks will be asked for
-    move_help: Sense | None
+    move_help: MoveHelp | None
 
     def __str__(self) -> str:
         return f"[{self.number}] {self.words}{' ...' * self.unfinished}"

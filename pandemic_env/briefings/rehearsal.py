@@ -32,14 +32,14 @@ class Rehearsal:
         return view_of(self._rules, self._state, self._seat)
 
     @property
-    def is_guesswork(self) -> bool:
+    def depends_on_chance(self) -> bool:
         """Whether there has been a shuffle or a roll, so that the real game may go another way."""
         return bool(self._state.chance.record)
 
     @property
     def awaits_a_pick(self) -> bool:
         """Whether the move goes on, at a prompt that the real game is sure to ask as well."""
-        if self.is_guesswork or not self._state.is_asked(self._seat):
+        if self.depends_on_chance or not self._state.is_asked(self._seat):
             return False
         kind = self._machine.kind(self._state)
         return kind.continues and not kind.may_pause

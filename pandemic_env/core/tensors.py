@@ -57,7 +57,7 @@ class Tensors:
     def row(self, name: str, width: int, high: int, meaning: str) -> i64:
         return self._add(name, "global", (width,), high, meaning)
 
-    def table(self, name: str, rows: int, width: int, high: int, meaning: str) -> i64:
+    def matrix(self, name: str, rows: int, width: int, high: int, meaning: str) -> i64:
         return self._add(name, "global", (rows, width), high, meaning)
 
     def referee(self, name: str, width: int, high: int, meaning: str) -> i64:

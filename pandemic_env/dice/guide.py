@@ -14,7 +14,7 @@ from pandemic_env.dice.rules.kinds import KIND_NAMES
 from pandemic_env.dice.rules.questions import segment
 from pandemic_env.dice.rules.state import ACTIONS, State
 from pandemic_env.dice.text import effect_of
-from pandemic_env.engine.guide import Guide, Sense
+from pandemic_env.engine.guide import Guide, MoveHelp
 from pandemic_env.engine.view import View
 
 _EXTRAS_ONLY = ("window", "turn_start", "before_infection", "dice_drawn", "epidemic", "failed_cure")
@@ -54,15 +54,15 @@ def _next_epidemic(s: State) -> str:
 
 
 class DiceGuide(Guide):
-    def events(self, view: View) -> dict[str, Sense]:
+    def events(self, view: View) -> dict[str, MoveHelp]:
         variant, senses = _state(view).variant, {}
         for name, event in zip(variant.event_names, variant.events, strict=True):
             picks = self.wording["picks"].get(list(EFFECTS)[event.effect], "")
             meaning = f"costs {event.cost}. {effect_of(event)}"
-            senses[name] = Sense.of(f"event {name}", f"[paying COLOUR] {picks}", meaning)
+            senses[name] = MoveHelp.of(f"event {name}", f"[paying COLOUR] {picks}", meaning)
         return senses
 
-    def move_under_way(self, view: View) -> Sense | None:
+    def move_under_way(self, view: View) -> MoveHelp | None:
         """An Event's picks are asked for under the name of its effect."""
         s = _state(view)
         if view.prompt not in EFFECTS:

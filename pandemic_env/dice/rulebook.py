@@ -28,7 +28,7 @@ from pandemic_env.engine.playable import PlayableRulebook
 from pandemic_env.formats.schemas import Model
 from pandemic_env.formats.spelling import lookup
 from pandemic_env.options.base import Options
-from pandemic_env.options.vocabulary import Vocabulary
+from pandemic_env.options.reader import OptionReader
 
 _AS_PRINTED: Final = {
     "-1": "minus_one",
@@ -120,7 +120,7 @@ class DiceRulebook(PlayableRulebook):
 
 RULEBOOK: Final = DiceRulebook(
     "dice",
-    Vocabulary(OPTION_NAMES, tuple(PRESETS)),
+    OptionReader(OPTION_NAMES, tuple(PRESETS)),
     MACHINE,
     Storage((State, Seat, Region, Turn), derived=("card",)),
     TENSORS,

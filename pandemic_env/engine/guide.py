@@ -9,14 +9,14 @@ from pandemic_env.engine.view import View
 from pandemic_env.formats.files import parse_yaml
 
 
-class Sense(NamedTuple):
+class MoveHelp(NamedTuple):
     """How a move is written, such as `drive CITY`, and what it does."""
 
     usage: str
     meaning: str
 
     @classmethod
-    def of(cls, words: str, picks: str, meaning: str) -> "Sense":
+    def of(cls, words: str, picks: str, meaning: str) -> "MoveHelp":
         return cls(f"{words} {picks}".strip(), meaning)
 
     def __str__(self) -> str:
@@ -32,7 +32,7 @@ class Guide:
     # The prompts that reveal cards. Their picks can't be typed ahead, as part of the move.
     revealing: tuple[str, ...] = ()
     # The verbs after which the mover may have learned something, such as a card, without a roll.
-    drawing: tuple[str, ...] = ("pass",)
+    revealing_verbs: tuple[str, ...] = ("pass",)
 
     def __init__(self, game: str) -> None:
         source = files(f"pandemic_env.{game}.data").joinpath("guide.yaml")
@@ -48,16 +48,16 @@ class Guide:
         """Why the game ended, in words."""
         return str(self.wording["endings"][view.rules.endings[view.known.ending]])
 
-    def move_help(self, view: View, words: str) -> Sense | None:
+    def move_help(self, view: View, words: str) -> MoveHelp | None:
         """The help for the move that these words begin, or None if they begin no move."""
         verb, *rest = words.split()
         if verb == "event" and rest:
             return self.events(view).get(rest[0])
         moves = self.wording["moves"]
         found = moves.get(f"{view.prompt}.{verb}", moves.get(verb))
-        return None if found is None else Sense.of(verb, *found)
+        return None if found is None else MoveHelp.of(verb, *found)
 
-    def move_under_way(self, view: View) -> Sense | None:
+    def move_under_way(self, view: View) -> MoveHelp | None:
         """The help for the move whose next pick the prompt asks for."""
         prompt = view.prompt or ""
         return self.events(view).get(prompt) or self.move_help(view, prompt)
@@ -82,7 +82,7 @@ class Guide:
             entries[name] = "\n".join([*filter(None, [entries.get(name)]), f"{name}: {meaning}"])
         return entries
 
-    def events(self, view: View) -> dict[str, Sense]:
+    def events(self, view: View) -> dict[str, MoveHelp]:
         """The help for each Event, by its name."""
         raise NotImplementedError
 

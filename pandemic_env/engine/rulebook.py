@@ -18,7 +18,7 @@ from pandemic_env.formats.schemas import Model
 from pandemic_env.formats.spelling import lookup, normalise
 from pandemic_env.options.base import Options
 from pandemic_env.options.mixture import Mixture
-from pandemic_env.options.vocabulary import Vocabulary
+from pandemic_env.options.reader import OptionReader
 
 GAMES: Final = ["board", "dice"]
 
@@ -33,7 +33,7 @@ class Rulebook:
     def __init__(
         self,
         name: str,
-        vocabulary: Vocabulary,
+        option_reader: OptionReader,
         machine: Machine,
         storage: Storage,
         tensors: Tensors,
@@ -41,7 +41,7 @@ class Rulebook:
         purposes: dict[str, Purpose],
     ) -> None:
         self.name = name
-        self.vocabulary = vocabulary
+        self.option_reader = option_reader
         self.machine: Final = machine
         self.storage = storage
         self.tensors: Final = tensors
@@ -153,7 +153,7 @@ class Rulebook:
         self, preset: Any, options: Mapping[str, Any], position: Model | None = None
     ) -> Mixture[Options]:
         """Check options that may hold a `mix`. A position must fit every entry."""
-        mix = self.vocabulary.mixture(
+        mix = self.option_reader.mixture(
             lambda name, given: self.resolve(name, given, position), preset, options
         )
         if mix.is_mixed and position is not None:

@@ -94,7 +94,7 @@ class Batch:
         self.size = int(size)
         self._position = None if position is None else self._rules.parse(position)
         self.mix = self._rules.resolve_mix(preset, options, self._position)
-        self._preset, self._common = preset, self._rules.vocabulary.without(options, ["mix"])
+        self._preset, self._common = preset, self._rules.option_reader.without(options, ["mix"])
         self._deal(self.mix, None if seed is None else game_seed("training", seed, 0))
         self._started = False
 

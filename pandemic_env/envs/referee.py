@@ -40,7 +40,7 @@ def known_reset_options(game: str, options: Mapping[str, Any] | None) -> dict[st
     An unknown option is no error, because PettingZoo's and Gymnasium's checks pass options of their
     own. The other game's options are kept, so that the deal refuses them and says why.
     """
-    known = {"position", "preset", "game", *OWN_OPTIONS, *rulebook_named(game).vocabulary.names}
+    known = {"position", "preset", "game", *OWN_OPTIONS, *rulebook_named(game).option_reader.names}
     named = {normalise(str(key)): value for key, value in (options or {}).items()}
     for name in sorted(named.keys() - known):
         warnings.warn(f"reset() ignores the unknown option {name!r}", stacklevel=4)
@@ -114,8 +114,10 @@ class Referee:
         return {}
 
     def _changed_mix(self, changes: dict[str, Any], position: Model | None) -> Mixture[Options]:
-        given = self.rules.vocabulary.without(self._given, [] if position is None else ["players"])
-        given = self.rules.vocabulary.changed(given, changes)
+        given = self.rules.option_reader.without(
+            self._given, [] if position is None else ["players"]
+        )
+        given = self.rules.option_reader.changed(given, changes)
         mix = self.rules.resolve_mix(given.pop("preset"), given, position)
         if "render_mode" in changes or mix.render_mode not in (None, self.mix.render_mode):
             raise OptionError("render_mode is fixed when the environment is made")

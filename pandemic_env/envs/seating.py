@@ -10,7 +10,7 @@ from pandemic_env.options.mixture import Mixture, Seating
 from pandemic_env.policies import Policies, Policy, RandomPolicy
 
 # Whoever plays "the players" plays the first team in a team game. No game has both.
-HOME_SIDES = ("players", "team_0")
+PLAYER_SIDES = ("players", "team_0")
 
 Value = TypeVar("Value")
 
@@ -81,17 +81,17 @@ def policy_side(side: str) -> str:
         >>> policy_side("team_1"), policy_side("bioterrorist")
         ('players', 'bioterrorist')
     """
-    return side if side == "bioterrorist" else HOME_SIDES[0]
+    return side if side == "bioterrorist" else PLAYER_SIDES[0]
 
 
-def names_of(side: str) -> tuple[str, ...]:
+def side_aliases(side: str) -> tuple[str, ...]:
     """The names that a side has in different games: `players` also stands for `team_0`."""
-    return HOME_SIDES if side == HOME_SIDES[0] else (side,)
+    return PLAYER_SIDES if side == PLAYER_SIDES[0] else (side,)
 
 
 def find_side(options: Seating, side: str) -> str:
     """The name that a side has under these options, such as `team_0` for `players`."""
-    present = [name for name in names_of(normalise(str(side))) if name in options.sides]
+    present = [name for name in side_aliases(normalise(str(side))) if name in options.sides]
     return present[0] if present else options.sides[lookup(side, options.sides, "side")]
 
 
@@ -101,7 +101,7 @@ def frozen_seats(mix: Mixture[Seating], side: str, policies: Policies | None) ->
     Seats of other sides play at random unless `policies` names them. It warns of any caveats.
     """
     find_side(mix, side)
-    own = names_of(normalise(side))
+    own = side_aliases(normalise(side))
     frozen: dict[str, Policy] = {
         agent: RandomPolicy() for agent in mix.agents if mix.side_of(agent) not in own
     }
@@ -116,7 +116,7 @@ def check_learner_is_seated(mix: Mixture[Seating], side: str, frozen: Policies) 
     """Refuse a mix with a game that leaves the learner no seat. Skipping it would alter the mix."""
 
     def check(options: Seating) -> None:
-        if not set(names_of(normalise(side))) & set(options.sides):
+        if not set(side_aliases(normalise(side))) & set(options.sides):
             raise OptionError(f"the learner's side, {side}, is not in this game")
         if all(agent in frozen for agent in options.agents):
             raise OptionError(

@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from pandemic_env.envs.driver import WAIT, Actions, BatchDriver, Masks, Observations
-from pandemic_env.envs.seating import find_side, frozen_seats, names_of
+from pandemic_env.envs.seating import find_side, frozen_seats, side_aliases
 from pandemic_env.errors import IllegalMoveError, OptionError
 from pandemic_env.formats.spelling import normalise
 from pandemic_env.policies import Policies
@@ -67,7 +67,7 @@ class SideBatch:
     ) -> None:
         self.batch = batch
         self.side = find_side(batch.mix, side)
-        self.sides = names_of(normalise(side))  # Each game has one of these.
+        self.sides = side_aliases(normalise(side))  # Each game has one of these.
         self.finished: list[Finished] = []
         self.substituted: list[int] = []
         self._driver = BatchDriver(batch, frozen_seats(batch.mix, side, policies), seed)

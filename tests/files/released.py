@@ -55,9 +55,9 @@ def interface():
         yield from (f"{name} {flag}" for each in command.params for flag in each.opts)
     yield from (name for name in gymnasium.registry if name.startswith("pandemic/"))
     for game in GAMES:
-        vocabulary = rulebook_named(game).vocabulary
-        yield from (f"{game} option {name}" for name in vocabulary.names)
-        yield from (f"{game} preset {name}" for name in vocabulary.presets)
+        option_reader = rulebook_named(game).option_reader
+        yield from (f"{game} option {name}" for name in option_reader.names)
+        yield from (f"{game} preset {name}" for name in option_reader.presets)
 
 
 def _with_parts(name, thing):

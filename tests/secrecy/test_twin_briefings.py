@@ -79,9 +79,9 @@ def screen(tmp_path, monkeypatch, capsys):
 
     def play(game, agents, lines, windows="all"):
         monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        sitters = {seat: "random" if seat in agents else "human" for seat in game.agents}
-        saves = Saves(game, sitters, None, None)
-        Session(game, sitters, agents, saves, windows).run()
+        occupants = {seat: "random" if seat in agents else "human" for seat in game.agents}
+        saves = Saves(game, occupants, None, None)
+        Session(game, occupants, agents, saves, windows).run()
         saves.path.unlink()
         return capsys.readouterr().out.partition("The game is over")[0]
 

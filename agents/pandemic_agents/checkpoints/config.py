@@ -231,7 +231,7 @@ def _apply(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
     """A changed option or preset also replaces that of each entry of the config's mix."""
     replaced = [*changes["options"], *changes.keys() & {"preset"}]
     rules, _ = choose_game(data["options"] | changes["options"])
-    data["options"] = rules.vocabulary.without(data["options"], replaced)
+    data["options"] = rules.option_reader.without(data["options"], replaced)
     for key, value in changes.items():
         data[key] = data[key] | value if key in SECTIONS else value
     if changes.keys() & {"preset", "position"} and "players" not in changes["options"]:
@@ -240,7 +240,7 @@ def _apply(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
 
 def _fit_players(data: dict[str, Any], rules: Rulebook) -> None:
     """The config's number of players gives way where a new preset or position rules it out."""
-    options = rules.vocabulary.without(data["options"], ["players"])
+    options = rules.option_reader.without(data["options"], ["players"])
     setup = Setup(data["preset"], data["options"], data["position"])
     if not _is_legal(setup) and _is_legal(replace(setup, options=options)):
         data["options"] = options

@@ -9,7 +9,7 @@ from typer import Exit, Option
 
 from pandemic_agents.cli.flags import INTERRUPTED, PositionFlag, RayFlag, announced_ray
 from pandemic_agents.cli.suite import by_name, evaluate_suite
-from pandemic_agents.distributed.workers import MAX_WORKERS, cores_or, sigterm_as_interrupt
+from pandemic_agents.distributed.workers import MAX_WORKERS, sigterm_as_interrupt, workers_or_cores
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import arrange_evaluation, repeated_run
 from pandemic_agents.evaluation.play import DEFAULT_TIMEOUT, checked_timeout
@@ -165,7 +165,7 @@ def evaluate(
     _prepare_outputs(json, out, replays)
     with announced_ray(ray, workers), sigterm_as_interrupt():
         try:
-            count, processes = games or DEFAULT_GAMES, cores_or(workers)
+            count, processes = games or DEFAULT_GAMES, workers_or_cores(workers)
             report = Report.play(match, match.side, count, number, processes, out, timeout)
         except Stopped as stop:
             if stop.report is None:

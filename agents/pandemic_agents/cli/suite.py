@@ -4,10 +4,10 @@ from rich.table import Table
 from typer import Exit
 
 from pandemic_agents.cli.flags import INTERRUPTED, announced_ray
-from pandemic_agents.distributed.workers import cores_or, sigterm_as_interrupt
+from pandemic_agents.distributed.workers import sigterm_as_interrupt, workers_or_cores
 from pandemic_agents.evaluation.report import FAILURES_SHOWN, rate_cell
 from pandemic_agents.output.console import ERR, OUT
-from pandemic_agents.settings.agent_names import run_folder, usual_name
+from pandemic_agents.settings.agent_names import canonical_name, run_folder
 from pandemic_agents.settings.reading import each_once, split_assignment
 from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.run import SuiteRun
@@ -18,7 +18,7 @@ def by_name(agents: list[str]) -> dict[str, str]:
     pairs = (
         split_assignment(text, "--agent")
         if "=" in text and not run_folder(text)
-        else (usual_name(text), text)
+        else (canonical_name(text), text)
         for text in agents
     )
     return each_once(pairs, "--agent")
@@ -32,7 +32,7 @@ def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None) -> None:
     OUT.print(f"{suite.name}: {run.games_left:,} games to play{kept}")
     try:
         with announced_ray(ray, workers), sigterm_as_interrupt():
-            run.play(cores_or(workers))
+            run.play(workers_or_cores(workers))
         results = run.report()
     except KeyboardInterrupt:
         ERR.print("Stopped. The finished games are kept, and the same command goes on from them.")

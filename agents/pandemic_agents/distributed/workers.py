@@ -98,12 +98,12 @@ def use_ray(address: str | None, workers: int | None = None) -> Iterator["Cluste
     private = address == "local"
     with private_ray(workers or cpu_count()) if private else joined_ray(address):
         cluster = Cluster(None if private else workers)
-        with jobs_go_to(cluster):
+        with using_cluster(cluster):
             yield cluster
 
 
 @contextmanager
-def jobs_go_to(cluster: "Cluster | None") -> Iterator[None]:
+def using_cluster(cluster: "Cluster | None") -> Iterator[None]:
     """Within the block, `spread` runs its jobs on this cluster, or without Ray if it is None."""
     token = _cluster.set(cluster)
     try:
@@ -112,7 +112,7 @@ def jobs_go_to(cluster: "Cluster | None") -> Iterator[None]:
         _cluster.reset(token)
 
 
-def cores_or(workers: int | None) -> int:
+def workers_or_cores(workers: int | None) -> int:
     """The number of workers that was asked for, or else one for each core."""
     return workers or min(int(cpu_count()), MAX_WORKERS)
 

@@ -10,7 +10,7 @@ from pandemic_agents.evaluation.rows import FileUse
 from pandemic_agents.provenance.contents import Contents
 from pandemic_agents.provenance.identity import home_module, own_packages
 from pandemic_agents.provenance.opened_files import OpenedFiles
-from pandemic_agents.registry.loading import as_policy, is_users
+from pandemic_agents.registry.loading import as_policy, runs_user_code
 
 
 def play_noting_files(
@@ -37,7 +37,7 @@ def play_noting_files(
 def _dict_sizes(match: Match) -> dict[str, dict[str, int]]:
     sizes = {}
     for place, agent in match.agents.items():
-        if is_users(agent):
+        if runs_user_code(agent):
             reader = Contents(own_packages(home_module(agent)), with_tensors=False)
             reader.digests(as_policy(agent))
             sizes[place] = reader.dict_sizes

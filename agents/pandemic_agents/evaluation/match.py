@@ -10,7 +10,7 @@ from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.registry.loading import as_policy, policy_for, portable
 from pandemic_agents.settings.agent_names import Agent, run_folder
 from pandemic_agents.settings.setups import Setup, choose_setup, keeps
-from pandemic_env.envs.seating import HOME_SIDES, assign_policies, caveats, names_of
+from pandemic_env.envs.seating import PLAYER_SIDES, assign_policies, caveats, side_aliases
 from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import lookup
 from pandemic_env.policies import Policy
@@ -29,7 +29,7 @@ class Match:
 
     setup: Setup
     agents: Mapping[str, Agent]
-    side: str = HOME_SIDES[0]
+    side: str = PLAYER_SIDES[0]
     notes_files: bool = False
 
     @classmethod
@@ -39,14 +39,14 @@ class Match:
         agent: Agent,
         opponent: Agent | None = None,
         seats: Mapping[str, Agent] | None = None,
-        side: str = HOME_SIDES[0],
+        side: str = PLAYER_SIDES[0],
     ) -> "Match":
         """Seat `agent` on `side` and `opponent` on the others, then apply `seats`."""
         mix = setup.resolve()
         if opponent is not None and len(mix.sides) == 1:
             raise OptionError("an opponent needs a rival side, as in the preset `bioterrorist`")
         rival = "random" if opponent is None else opponent
-        agents = {each: agent if each in names_of(side) else rival for each in mix.sides}
+        agents = {each: agent if each in side_aliases(side) else rival for each in mix.sides}
         places = (*mix.agents, *mix.sides)
         for name, seated in (seats or {}).items():
             agents[places[lookup(name, places, "seat or side", error=OptionError)]] = seated
@@ -83,10 +83,10 @@ def arrange_evaluation(
     trained = training_setup([agent, opponent, *(seats or {}).values()])
     setup = choose_setup(trained, preset, settings)
     sides = setup.resolve().sides
-    side = next(each for each in HOME_SIDES if each in sides)
+    side = next(each for each in PLAYER_SIDES if each in sides)
     if folder := run_folder(agent):
         own = read_record(folder).config.side
-        side = own if set(names_of(own)) & set(sides) else side
+        side = own if set(side_aliases(own)) & set(sides) else side
     match = Match.arrange(setup, agent, opponent, seats, side)
     run = repeated_run(agent, preset, settings)
     if run is None or run.opponent is None or opponent is not None or len(sides) == 1:

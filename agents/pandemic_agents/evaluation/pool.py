@@ -20,7 +20,7 @@ from pandemic_agents.evaluation.jobs import Finished, Job, timed_out_game
 from pandemic_agents.evaluation.variables import Variables
 from pandemic_agents.evaluation.worker import Worker
 from pandemic_agents.provenance.user_code import file_of, is_users_file
-from pandemic_agents.registry.loading import is_users
+from pandemic_agents.registry.loading import runs_user_code
 
 # A worker interrupts a late policy itself, and is killed only if that fails for this long.
 SECONDS_OF_GRACE: Final = 1.0
@@ -39,7 +39,7 @@ class UnsendablePolicyError(AgentError):
 
 def has_users_policy(jobs: Sequence[Job]) -> bool:
     matches = {id(job.match): job.match for job in jobs}.values()
-    return any(is_users(agent) for match in matches for agent in match.agents.values())
+    return any(runs_user_code(agent) for match in matches for agent in match.agents.values())
 
 
 def pack(value: object) -> bytes:

@@ -15,7 +15,7 @@ from pandemic_agents.evaluation.intervals import Estimate, paired_estimate, wils
 from pandemic_agents.evaluation.play import GameRow
 from pandemic_env.core.seats import SIDES
 from pandemic_env.engine.rulebook import rulebook_named
-from pandemic_env.envs.seating import names_of
+from pandemic_env.envs.seating import side_aliases
 from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import lookup
 
@@ -241,7 +241,7 @@ def _require_one_change_of_agents(ours: GameRow, theirs: GameRow, side: str) -> 
         if seat in ours.agents.keys() & theirs.agents.keys()
         and ours.agents[seat] != theirs.agents[seat]
     }
-    rivals = [name for name in changed if name not in names_of(side)]
+    rivals = [name for name in changed if name not in side_aliases(side)]
     if rivals and len(rivals) < len(changed):
         raise OptionError(
             f"a paired difference needs two agents to meet the same opponent, and {rivals[0]} was "
@@ -257,7 +257,7 @@ def _side_in(rows: Sequence[GameRow], side: str) -> str:
 
 def _require_side(rows: Sequence[GameRow], side: str) -> None:
     sides = dict.fromkeys(each for row in rows if row.options for each in row.options.sides)
-    if sides and not sides.keys() & set(names_of(side)):
+    if sides and not sides.keys() & set(side_aliases(side)):
         raise OptionError(
             f"these games have no side called {side}, so it has no win rate: choose from "
             f"{', '.join(sides)}"
@@ -273,15 +273,15 @@ def _outcomes(rows: Sequence[GameRow], side: str) -> dict[str, int]:
 
 
 def _wins(rows: Sequence[GameRow], side: str) -> list[int]:
-    return [int(any(name in row.winning_sides for name in names_of(side))) for row in rows]
+    return [int(any(name in row.winning_sides for name in side_aliases(side))) for row in rows]
 
 
 def _is_on(side: str, row: GameRow, seat: str) -> bool:
-    return row.options is not None and row.options.side_of(seat) in names_of(side)
+    return row.options is not None and row.options.side_of(seat) in side_aliases(side)
 
 
 def _returns(row: GameRow, side: str) -> list[float]:
-    return [row.returns[name] for name in names_of(side) if name in row.returns]
+    return [row.returns[name] for name in side_aliases(side) if name in row.returns]
 
 
 def _mean(values: Sequence[float]) -> float | None:

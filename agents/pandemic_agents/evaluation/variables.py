@@ -20,7 +20,7 @@ import cloudpickle
 from pandemic_agents.errors import AgentError
 from pandemic_agents.provenance.contents import Contents, Variable
 from pandemic_agents.provenance.identity import digest_of, home_module, own_packages
-from pandemic_agents.registry.loading import as_policy, is_users
+from pandemic_agents.registry.loading import as_policy, runs_user_code
 from pandemic_agents.settings.agent_names import Agent
 
 MOST_BYTES: Final = 100_000_000
@@ -70,7 +70,7 @@ Variables = tuple[SentVariable, ...]
 def variables_of(agents: Iterable[Agent]) -> Variables:
     """The variables of the user's modules and classes that these agents use, as they are now."""
     found: dict[str, Variable] = {}
-    for agent in {id(agent): agent for agent in agents if is_users(agent)}.values():
+    for agent in {id(agent): agent for agent in agents if runs_user_code(agent)}.values():
         policy, home = as_policy(agent), home_module(agent)
         reader = Contents(own_packages(home), with_tensors=False)
         reader.digests(policy)

@@ -16,7 +16,7 @@ from pandemic_agents.heuristic.research import CureProgress
 from pandemic_agents.heuristic.team import team_value
 from pandemic_agents.heuristic.turns import turns_left, turns_to_act, turns_until
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_agents.planner.numbers import add_bits, add_thermometer, add_zeros
+from pandemic_agents.planner.encoding import add_bits, add_thermometer, add_zeros
 from pandemic_env import View
 from pandemic_env.search import count, has, lowest
 from pandemic_env.search.board import PURPLE, STANDARD_COLOURS, Disease, Seat, Simulator, State

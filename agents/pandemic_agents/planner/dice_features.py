@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from pandemic_agents.dice_heuristic.numbers import Effect
 from pandemic_agents.dice_heuristic.score import Score
 from pandemic_agents.dice_heuristic.weights import Weights
-from pandemic_agents.planner.numbers import add_bits, add_thermometer, add_zeros
+from pandemic_agents.planner.encoding import add_bits, add_thermometer, add_zeros
 from pandemic_env import View
 from pandemic_env.search import count, has, tally
 from pandemic_env.search.dice import COLOURS, MOST_IN_A_REGION, Seat, State

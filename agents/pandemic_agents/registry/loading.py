@@ -88,7 +88,7 @@ def portable(agent: Agent) -> Agent:
     return as_policy(agent) if run_folder(agent) else agent
 
 
-def is_users(agent: Agent) -> bool:
+def runs_user_code(agent: Agent) -> bool:
     """Whether playing this agent runs any of the user's code."""
     if isinstance(agent, str | os.PathLike):
         return is_import_path(os.fspath(agent))

@@ -31,7 +31,7 @@ def run_folder(agent: Agent) -> Path | None:
     return Path(agent) if os.fspath(agent) and Path(agent).is_dir() else None
 
 
-def usual_name(name: str) -> str:
+def canonical_name(name: str) -> str:
     """The name to show in results: a baseline's in lower case, and any other as it was typed."""
     is_baseline = BUDGETED.fullmatch(name) or (name.isalpha() and normalise(name) in BASELINES)
     return name.lower() if is_baseline else name

@@ -78,7 +78,7 @@ def _find(source: str, shipped: Path, kind: str) -> Path:
 
 
 def is_option(name: str) -> bool:
-    return name == "game" or any(name in rulebook_named(game).vocabulary.names for game in GAMES)
+    return name == "game" or any(name in rulebook_named(game).option_reader.names for game in GAMES)
 
 
 def split_assignment(text: str, flag: str) -> tuple[str, str]:

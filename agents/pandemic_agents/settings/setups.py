@@ -51,9 +51,9 @@ def choose_setup(trained: Setup, preset: str | None, settings: Mapping[str, Any]
     setup = trained if keeps(trained, preset, settings) else Setup(preset, {"game": rules.name})
     if "position" in others:
         setup = replace(setup, position=read_position(others.pop("position")))
-    names = ("game", *rules.vocabulary.names)
+    names = ("game", *rules.option_reader.names)
     changes = {names[lookup(key, names, "option")]: value for key, value in others.items()}
-    return replace(setup, options=rules.vocabulary.changed(setup.options, changes))
+    return replace(setup, options=rules.option_reader.changed(setup.options, changes))
 
 
 def keeps(trained: Setup, preset: str | None, settings: Mapping[str, Any]) -> bool:

@@ -17,7 +17,7 @@ from pandemic_agents.evaluation.schedule import games_per_job, play_jobs
 from pandemic_agents.output.console import progress_bar
 from pandemic_agents.output.folders import locked
 from pandemic_agents.provenance.fingerprint import fingerprint
-from pandemic_agents.settings.agent_names import Agent, usual_name
+from pandemic_agents.settings.agent_names import Agent, canonical_name
 from pandemic_agents.settings.reading import each_once
 from pandemic_agents.suites.games_csv import games_csv
 from pandemic_agents.suites.plan import Matchup, Plan
@@ -118,7 +118,7 @@ def named(agents: Agents) -> dict[str, Agent]:
     names = [agents] if isinstance(agents, str | os.PathLike) else agents
     if not all(isinstance(name, str | os.PathLike) for name in names):
         raise AgentError('give a policy a name for the report, as in {"ours": policy}')
-    return each_once(((usual_name(os.fspath(name)), name) for name in names), "the agent")
+    return each_once(((canonical_name(os.fspath(name)), name) for name in names), "the agent")
 
 
 class SuiteRun:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError, model_validator
 
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.settings.agent_names import is_import_path, usual_name
+from pandemic_agents.settings.agent_names import canonical_name, is_import_path
 from pandemic_agents.settings.reading import SHIPPED, is_option, normalise_keys, read_settings
 from pandemic_agents.settings.setups import MAX_GAMES, Setup
 from pandemic_env.errors import OptionError, PandemicError
@@ -30,7 +30,7 @@ Kind = Literal["cooperative", "cross_play", "adversarial", "teams"]
 def _frozen_agent(name: str) -> str:
     if is_import_path(name):
         raise ValueError(f"a suite never runs code, so it cannot name {name}")
-    return usual_name(name)
+    return canonical_name(name)
 
 
 Text = Annotated[str, Field(coerce_numbers_to_str=True), StringConstraints(strip_whitespace=True)]

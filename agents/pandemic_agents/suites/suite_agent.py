@@ -8,7 +8,7 @@ from pandemic_agents.provenance.contents import declared_digest
 from pandemic_agents.provenance.identity import Identity
 from pandemic_agents.provenance.opened_files import OpenedFiles
 from pandemic_agents.registry.loading import as_policy, portable
-from pandemic_agents.settings.agent_names import Agent, is_import_path, run_folder, usual_name
+from pandemic_agents.settings.agent_names import Agent, canonical_name, is_import_path, run_folder
 from pandemic_env.core.seats import SIDES
 from pandemic_env.envs.seating import policy_side
 from pandemic_env.formats.spelling import lookup
@@ -43,11 +43,11 @@ class SuiteAgent:
         """Load an agent. A run folder is read only once, since it may still be training."""
         agent, opened = portable(given), OpenedFiles()
         is_named, is_run_folder = isinstance(given, str | os.PathLike), bool(run_folder(given))
-        source = usual_name(str(given)) if is_named else f"{name}, from Python"
+        source = canonical_name(str(given)) if is_named else f"{name}, from Python"
         with opened.watching():
             policy = as_policy(agent)
-        is_users = not is_named or (is_import_path(source) and not is_run_folder)
-        identity = identify(agent) if is_users else None
+        runs_user_code = not is_named or (is_import_path(source) and not is_run_folder)
+        identity = identify(agent) if runs_user_code else None
         digest = identity.digest if identity else declared_digest(policy)
         declared = getattr(policy, "sides", SIDES)
         listed = [declared] if isinstance(declared, str) else declared

@@ -31,14 +31,14 @@ def _whole_move(planner: Policy, rehearsal: Rehearsal) -> str:
 def _goes_on(start: View, rehearsal: Rehearsal, last_move: str) -> bool:
     """Whether the hint can continue: the step is the same, and nothing unknown has come up."""
     guide = guide_named(start.rules.name)
-    if last_move.split()[0] in guide.drawing:
+    if last_move.split()[0] in guide.revealing_verbs:
         return False
     rehearsal.finish_forced()
     rehearsal.pass_others_windows()
     now = rehearsal.view()
     same_step = now.prompt == start.prompt and now.known.turns == start.known.turns
     goes_on = is_action_prompt(start) or start.prompt in guide.revealing
-    return same_step and goes_on and not rehearsal.is_guesswork
+    return same_step and goes_on and not rehearsal.depends_on_chance
 
 
 def hint_for(view: View) -> str:

@@ -12,7 +12,7 @@ from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError
 from pandemic_agents.registry.loading import policy_for
 from pandemic_agents.settings.agent_names import BASELINES, run_folder
-from pandemic_env.envs.seating import HOME_SIDES, by_seat
+from pandemic_env.envs.seating import PLAYER_SIDES, by_seat
 from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import lookup, nearest, normalise
 from pandemic_env.options.base import Options
@@ -49,7 +49,7 @@ def arrange_seats(
     named, occupants = _named_seats(options, seats), {}
     for seat in options.agents:
         before = label((saved or {}).get(seat, DEFAULT_AGENT))
-        flag = agent if options.side_of(seat) in HOME_SIDES else opponent
+        flag = agent if options.side_of(seat) in PLAYER_SIDES else opponent
         occupant = named.get(seat) or (None if before == HUMAN else flag)
         if occupant is None and before == OTHER:
             raise AgentError(
@@ -82,7 +82,7 @@ def _named_seats(options: Options, seats: Mapping[str, str]) -> dict[str, str]:
 
 def _default_seats(options: Options, named: Mapping[str, str]) -> list[str]:
     """The seats that a person takes by default: the first free player's, and in solo the CDC's."""
-    free = [s for s in options.agents if s not in named and options.side_of(s) in HOME_SIDES]
+    free = [s for s in options.agents if s not in named and options.side_of(s) in PLAYER_SIDES]
     if not free:
         raise OptionError("no seat is left for you: take one with --seat NAME=human")
     return free if options.as_dict().get("mode") == "solo" else free[:1]

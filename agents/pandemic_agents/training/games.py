@@ -11,7 +11,7 @@ from pandemic_agents.evaluation.match import Match
 from pandemic_agents.registry.loading import policy_for
 from pandemic_agents.settings.agent_names import Agent
 from pandemic_env.envs.batch import Batch
-from pandemic_env.envs.seating import find_side, names_of
+from pandemic_env.envs.seating import find_side, side_aliases
 from pandemic_env.envs.side_batch import SideBatch
 from pandemic_env.options.seeds import game_seed
 
@@ -38,19 +38,19 @@ def side_batch(config: Config, size: int, seed: int, opponent: Agent | None = No
     """Games in which the learner plays its side, and the frozen opponent every other."""
     batch = Batch(config.preset, size=size, seed=seed, position=config.position, **config.options)
     rival = policy_for(config.game, opponent or config.opponent or "random")
-    rivals = {side: rival for side in batch.mix.sides if side not in names_of(config.side)}
+    rivals = {side: rival for side in batch.mix.sides if side not in side_aliases(config.side)}
     return SideBatch(batch, config.side, rivals, seed)
 
 
 def match_for(config: Config, learner: Agent, opponent: Agent | None = None) -> Match:
-    own, opponent = names_of(config.side), opponent or config.opponent or "random"
+    own, opponent = side_aliases(config.side), opponent or config.opponent or "random"
     sides = config.setup.resolve().sides
     return Match(config.setup, {side: learner if side in own else opponent for side in sides})
 
 
 def rival_configs(config: Config) -> list[Config]:
     """For each other side, the config of an ordinary run on the games that have that side."""
-    mix, own = config.setup.resolve(), names_of(config.side)
+    mix, own = config.setup.resolve(), side_aliases(config.side)
     drawn = [entry.options.sides for entry in mix.entries if entry.weight]
     return [
         config.model_copy(update=_game_with(side, config) | _own_settings(side, config))

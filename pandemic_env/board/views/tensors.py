@@ -143,22 +143,22 @@ BIOTERRORIST_ACTIONS: Final = TENSORS.row(
 BIOTERRORIST_DRIVES: Final = TENSORS.row(
     "bioterrorist_drives", 1, 3, "His drives so far, in his own view"
 )
-DISHES: Final = TENSORS.table("dishes", lab.DISHES, COLOURS, 24, "Cubes in each dish")
+DISHES: Final = TENSORS.matrix("dishes", lab.DISHES, COLOURS, 24, "Cubes in each dish")
 LOOSE_CUBES: Final = TENSORS.row(
     "loose_cubes", COLOURS, 24, "Cubes on their way to a Sequence card"
 )
-VIALS: Final = TENSORS.table(
+VIALS: Final = TENSORS.matrix(
     "vials", 3, COLOURS, 1, "Of each line's Sequence card, then of one just drawn"
 )
-SPOTS: Final = TENSORS.table("spots", 3, COLOURS, 12, "Their spots: the four colours, then gray")
-LINE_COLOURS: Final = TENSORS.table(
+SPOTS: Final = TENSORS.matrix("spots", 3, COLOURS, 12, "Their spots: the four colours, then gray")
+LINE_COLOURS: Final = TENSORS.matrix(
     "line_colours", lab.LINES, COLOURS, 1, "What each line is to cure"
 )
 LINE_TESTED: Final = TENSORS.row("line_tested", lab.LINES, 1, "Whether each line is tested")
-LINE_CUBES: Final = TENSORS.table(
+LINE_CUBES: Final = TENSORS.matrix(
     "line_cubes", lab.LINES, COLOURS, 12, "Cubes on each Sequence card"
 )
-OPEN_SPOTS: Final = TENSORS.table(
+OPEN_SPOTS: Final = TENSORS.matrix(
     "open_spots", lab.LINES, COLOURS, 12, "Its empty spots, by colour needed"
 )
 SEQUENCE_DECK: Final = TENSORS.row(
@@ -173,10 +173,10 @@ RETIRED_ROLES: Final = TENSORS.row(
 DRAFT: Final = TENSORS.row(
     "draft", roles.SLOTS, 3, "The team's draft: 1 dealt, 2 and 3 picked in turn"
 )
-GOALS: Final = TENSORS.table(
+GOALS: Final = TENSORS.matrix(
     "goals", teams.MAX_TEAMS, teams.GOALS, 2, "Known Goals: 1 dealt, 2 kept"
 )
-AWARDS: Final = TENSORS.table("awards", teams.MAX_TEAMS, teams.AWARDS, 1, "Each team's awards")
+AWARDS: Final = TENSORS.matrix("awards", teams.MAX_TEAMS, teams.AWARDS, 1, "Each team's awards")
 SPENT_BONUS: Final = TENSORS.row(
     "spent_bonus_cards", BONUS_SLOTS, BONUS_CARDS, "Discarded Bonus cards"
 )

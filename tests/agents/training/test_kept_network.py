@@ -14,7 +14,7 @@ from pandemic_agents import evaluate, load, summarise
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.checkpoints.tensors import all_finite, read_tensors, save_checkpoint
-from pandemic_agents.distributed.workers import jobs_go_to
+from pandemic_agents.distributed.workers import using_cluster
 from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_agents.networks.policy import NetworkPolicy
 from pandemic_agents.training import trainer
@@ -154,7 +154,7 @@ def rllib_run(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandemic_agents.training.rllib.ppo", stand_in)
     spec = importlib.util.find_spec("pandemic_agents.training.rllib.run")
     spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    module.use_ray = lambda *_: jobs_go_to(None)
+    module.use_ray = lambda *_: using_cluster(None)
     module.current_cluster = lambda: SimpleNamespace(cores=1)
     module.draw_curve = lambda _: b""
 

@@ -20,7 +20,7 @@ from pandemic_agents.training.hardware import keep_freed_memory
 from pandemic_agents.training.rllib.env import RllibEnv
 from pandemic_agents.training.rllib.module import NetworkModule
 from pandemic_agents.training.trainer import Run
-from pandemic_env.envs.seating import names_of
+from pandemic_env.envs.seating import side_aliases
 
 MAX_GRADIENT: Final = 0.5
 SCALARS: Final = ("policy_loss", "vf_loss", "vf_explained_var", "entropy")
@@ -103,7 +103,7 @@ def algorithm_config(
 
 
 def _policy_of_each_seat(config: Config) -> dict[str, str]:
-    mix, own = config.setup.resolve(), names_of(config.side)
+    mix, own = config.setup.resolve(), side_aliases(config.side)
     sides = {seat: mix.side_of(seat) for seat in mix.agents}
     return {seat: config.side if side in own else side for seat, side in sides.items()}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.record import PhaseName, Record, Spent, Validation
-from pandemic_agents.distributed.workers import current_cluster, jobs_go_to, use_ray
+from pandemic_agents.distributed.workers import current_cluster, use_ray, using_cluster
 from pandemic_agents.evaluation.report import Report, rate_cell
 from pandemic_agents.output.console import ERR, OUT
 from pandemic_agents.training.charts import draw_curve
@@ -87,7 +87,7 @@ class RllibRun(Run):
         if phase == "imitation":
             return super().validate(phase)
         # The runners hold all of Ray's cores, so games sent there would wait for ever.
-        with jobs_go_to(None):
+        with using_cluster(None):
             for rival in self.rivals.values():
                 rival.record.ppo = self.record.ppo.model_copy()
                 _show(rival, rival.validate(phase))

@@ -26,7 +26,7 @@ _WEIGHT: TypeAdapter[float] = TypeAdapter(
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class OptionReader:
     """Reads and edits the options that a user gave, knowing one game's option and preset names."""
 
     options: Sequence[str]
