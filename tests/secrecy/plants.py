@@ -316,6 +316,13 @@ def only_the_hinterland_of_his_region_is_suspected(honest, bioterrorist, other):
     bioterrorist.suspects &= ALL_CITIES | 1 << CITIES + colour_of(max(0, other.city))
 
 
+@plant("private hands", "search", Game, "view")
+def a_search_samples_the_true_world(honest, game, agent):
+    view = honest(game, agent)
+    view.sample_state = lambda seed, offers: game.rules.copy(game.true_state)
+    return view
+
+
 @plant("private hands", "parallel", windows, "_hidden_candidates")
 def only_the_holders_of_events_get_a_parallel_step(honest, s, *moment):
     return [seat for seat in honest(s, *moment) if s.seats[seat].events]

@@ -123,6 +123,13 @@ def evaluate(
     retry_failed: Annotated[
         bool, Option("--retry-failed", help="With --suite, play the failed games in --out again.")
     ] = False,
+    assume_same: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="Resume a suite although this agent's policy differs from the one that played.",
+        ),
+    ] = None,
 ) -> None:
     """Play seeded games and report who won them. The exit status is 1 if any game failed."""
     chosen_seed = _parse_seed(seed)
@@ -147,10 +154,13 @@ def evaluate(
             seed=chosen_seed,
             replays=replays,
             retry_failed=retry_failed,
+            assume_same=assume_same or (),
             timeout=timeout,
         )
         evaluate_suite(suite_run, workers, ray)
         return
+    if assume_same:
+        raise ConfigError("--assume-same is for resuming a --suite")
     if len(agent) > 1 or retry_failed:
         raise ConfigError("several --agent flags, and --retry-failed, need a --suite such as quick")
     changes = parse_settings(settings, game=game, position=position)

@@ -28,7 +28,9 @@ def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None) -> None:
     suite, out = run.plan.suite, run.folder
     for text in run.warnings():
         ERR.print(f"Warning: {text}.")
-    kept = f", after the {len(run.ledger):,} that {out} holds" if len(run.ledger) else ""
+    kept = (
+        f", after the {len(run.played_games):,} that {out} holds" if len(run.played_games) else ""
+    )
     OUT.print(f"{suite.name}: {run.games_left:,} games to play{kept}")
     try:
         with announced_ray(ray, workers), sigterm_as_interrupt():

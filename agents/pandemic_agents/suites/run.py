@@ -139,13 +139,13 @@ class SuiteRun:
         self._replays, self._retry_failed, self._timeout = replays, retry_failed, timeout
         self._secret_seed = plan.suite.seed if seed_is_secret else None
         self._policies = UsersPolicies(plan, folder, assume_same)
-        self.ledger = PlayedGames(folder, plan, self._policies.refusals)
+        self.played_games = PlayedGames(folder, plan, self._policies.refusals)
         self.caveats = {each.name: list(self._policies.caveats) for each in plan.suite.scenarios}
         # The games to play, each under the number that its job knows it by.
         self._games: list[tuple[Matchup, int]] = []
         self._planned: set[tuple[str, int]] = set()  # Two scenarios may have the same games.
         self._jobs = [job for matchup in plan.matchups.values() for job in self._jobs_of(matchup)]
-        if self._jobs and self.ledger.versions.get("sources") != fingerprint():
+        if self._jobs and self.played_games.versions.get("sources") != fingerprint():
             raise RunError(
                 f"{folder} was begun with other code of pandemic-env, whose games may differ: "
                 "choose another --out"
@@ -180,7 +180,7 @@ class SuiteRun:
 
     def warnings(self) -> list[str]:
         found = list(dict.fromkeys(text for texts in self.caveats.values() for text in texts))
-        return found + self._policies.warnings(len(self.ledger))
+        return found + self._policies.warnings(len(self.played_games))
 
     def play(self, workers: int, send_variables: bool = False) -> None:
         """Play the missing games, recording each as it finishes. See `play_jobs` for the rest."""
@@ -189,8 +189,8 @@ class SuiteRun:
             end_idle_workers()  # They may hold a policy as it was loaded before a change.
         games = play_jobs(self._jobs, workers, self._timeout, send_variables)
         with locked(self.folder), progress_bar(self.games_left) as advance:
-            self.ledger.begin(self._secret_seed)
-            self.ledger.add_records(self._policies.records_before_play())
+            self.played_games.begin(self._secret_seed)
+            self.played_games.add_records(self._policies.records_before_play())
             (self.folder / REPLAYS).mkdir(exist_ok=True)
             try:
                 with closing(games):
@@ -198,13 +198,13 @@ class SuiteRun:
                         self._record(*self._games[number], row)
                         advance(1)
             finally:
-                self.ledger.add_records(self._policies.records_after_play())
+                self.played_games.add_records(self._policies.records_after_play())
         self._jobs = []
 
     def report(self) -> Results:
-        results = results_of(self.plan, self.ledger, self.caveats)
+        results = results_of(self.plan, self.played_games, self.caveats)
         write_json(self.folder / RESULTS_FILE, results.as_dict())
-        write_atomically(self.folder / "games.csv", games_csv(self.plan, self.ledger))
+        write_atomically(self.folder / "games.csv", games_csv(self.plan, self.played_games))
         from pandemic_agents.suites.page import report_page  # Matplotlib is slow to import.
 
         page = report_page(results, self.folder / REPLAYS)
@@ -214,7 +214,7 @@ class SuiteRun:
     def _is_wanted(self, matchup: Matchup, deal: int) -> bool:
         if (matchup.key, deal) in self._planned:
             return False
-        if (played := self.ledger.get(matchup, deal)) is None:
+        if (played := self.played_games.get(matchup, deal)) is None:
             return True
         return self._retry_failed if played.failure else self._replays and not played.replay
 
@@ -242,7 +242,7 @@ class SuiteRun:
         if self._replays:
             return keep_all
         staying = (deal for deal in deals if not self._is_wanted(matchup, deal))
-        played = filter(None, (self.ledger.get(matchup, deal) for deal in staying))
+        played = filter(None, (self.played_games.get(matchup, deal) for deal in staying))
         return partial(_is_a_sample, deals[0] == 0, frozenset(map(_outcome, played)))
 
     def _record(self, matchup: Matchup, deal: int, row: GameRow) -> None:
@@ -264,8 +264,8 @@ class SuiteRun:
             moves=dict(row.moves),
             fallback_moves=dict(row.fallback_moves),
         )
-        self.ledger.add_records(self._policies.records_of_game(matchup, deal, row.file_use))
-        self.ledger.add(matchup, played)
+        self.played_games.add_records(self._policies.records_of_game(matchup, deal, row.file_use))
+        self.played_games.add(matchup, played)
 
 
 def _outcome(game: GameRow | PlayedGame) -> Outcome:

@@ -50,6 +50,9 @@ def names(kind: str) -> tuple[str, ...]:
             `emergency_event`, `bonus_card`, `award` or `dish`. A verb's number is also its action
             id, and the number of the prompt for that move's picks.
 
+    Returns:
+        A tuple in which each name stands at its number.
+
     Raises:
         OptionError: There is no such kind.
 
@@ -65,6 +68,13 @@ def names(kind: str) -> tuple[str, ...]:
 def number(kind: str, name: str) -> i64:
     """The number of one of `names(kind)`. Look it up once, outside your search.
 
+    Args:
+        kind: A kind of thing that `names` takes.
+        name: The thing's name, however it is capitalised.
+
+    Returns:
+        Its place among `names(kind)`.
+
     Raises:
         OptionError: There is no such kind or name.
 
@@ -79,6 +89,12 @@ def number(kind: str, name: str) -> i64:
 def colour_of(space: i64) -> i64:
     """The colour of a space, and so of its cards.
 
+    Args:
+        space: A city or a Hinterland.
+
+    Returns:
+        Its number among `names("colour")`.
+
     Example:
         >>> from pandemic_env.search import board
         >>> board.names("colour")[board.colour_of(board.number("space", "lima"))]
@@ -89,6 +105,12 @@ def colour_of(space: i64) -> i64:
 
 def cities_of(colour: i64) -> i64:
     """The set of the twelve cities of a colour. Purple has none.
+
+    Args:
+        colour: A number among `names("colour")`.
+
+    Returns:
+        An integer with a bit for each city.
 
     Example:
         >>> from pandemic_env.search import board, count

@@ -57,8 +57,20 @@ class State(BaseState):
     def of(view: View) -> "State":
         """The state that a view shows.
 
+        Args:
+            view: Any seat's, as a policy is given it.
+
+        Returns:
+            A state that shows what the view does, and never changes.
+
         Raises:
             OptionError: It is not a view of the board game.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> from pandemic_env.search import board
+            >>> board.State.of(Game.new(seed=0).view("player_1")).viewer
+            1
         """
         require_game(view, "board")
         state = State(cast(engine.State, view.known), view.seat)

@@ -48,6 +48,9 @@ def names(kind: str) -> tuple[str, ...]:
             die), `zone` (the faces of a Hot Zone die), `effect` (of an Event), `verb` (whose
             number is also its action id), `prompt` or `phase`.
 
+    Returns:
+        A tuple in which each name stands at its number.
+
     Raises:
         OptionError: There is no such kind.
 
@@ -62,6 +65,13 @@ def names(kind: str) -> tuple[str, ...]:
 
 def number(kind: str, name: str) -> i64:
     """The number of one of `names(kind)`. Look it up once, outside your search.
+
+    Args:
+        kind: A kind of thing that `names` takes.
+        name: The thing's name, however it is capitalised.
+
+    Returns:
+        Its place among `names(kind)`.
 
     Raises:
         OptionError: There is no such kind or name.
@@ -81,6 +91,9 @@ def faces_for(move: str) -> i64:
         move: `fly`, `sail`, `treat`, `sample`, `store` or `reroll`. Only a biohazard, and what is
             left of a die that gives two actions, can't be rolled again.
 
+    Returns:
+        An integer with a bit for each such face, among `names("face")`.
+
     Raises:
         OptionError: It is none of these.
 
@@ -96,6 +109,12 @@ def faces_for(move: str) -> i64:
 def clockwise(region: i64) -> i64:
     """The next region round the ring, into which this one's outbreaks spread.
 
+    Args:
+        region: From 0 to 5.
+
+    Returns:
+        The region after it.
+
     Example:
         >>> from pandemic_env.search import dice
         >>> dice.clockwise(0), dice.clockwise(5)
@@ -107,6 +126,12 @@ def clockwise(region: i64) -> i64:
 def neighbours(region: i64) -> i64:
     """The set of the two regions to which a pawn can sail from this one.
 
+    Args:
+        region: From 0 to 5.
+
+    Returns:
+        An integer with a bit for each of the two.
+
     Example:
         >>> from pandemic_env.search import dice, members
         >>> list(members(dice.neighbours(0)))
@@ -117,6 +142,13 @@ def neighbours(region: i64) -> i64:
 
 def distance(start: i64, end: i64) -> i64:
     """The fewest Sail actions from one region to another.
+
+    Args:
+        start: A region, from 0 to 5.
+        end: Another, or the same.
+
+    Returns:
+        From 0 to 3.
 
     Example:
         >>> from pandemic_env.search import dice

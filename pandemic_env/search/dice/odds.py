@@ -66,6 +66,9 @@ def cure_chance(colour: i64, dice: i64, bonus: i64) -> float:
         dice: How many are rolled. More than the 12 that there are count as 12.
         bonus: What is added to the roll, such as the Scientist's 2.
 
+    Returns:
+        The exact chance, from 0 to 1.
+
     Raises:
         OptionError: There is no such colour, or a number is negative.
 
@@ -82,6 +85,13 @@ def cure_chance(colour: i64, dice: i64, bonus: i64) -> float:
 
 def landing_chance(region: i64, colour: i64) -> float:
     """The chance that one roll of an Infection die of this colour shows the region's number.
+
+    Args:
+        region: From 0 to 5.
+        colour: A number among `names("colour")`.
+
+    Returns:
+        The exact chance, from 0 to 1.
 
     Raises:
         OptionError: There is no such region or colour.

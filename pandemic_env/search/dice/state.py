@@ -50,8 +50,20 @@ class State(BaseState):
     def of(view: View) -> "State":
         """The state that a view shows.
 
+        Args:
+            view: Any seat's, as a policy is given it.
+
+        Returns:
+            A state that shows what the view does, and never changes.
+
         Raises:
             OptionError: It is not a view of the dice game.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> from pandemic_env.search import dice
+            >>> dice.State.of(Game.new(game="dice", seed=0).view("player_1")).viewer
+            1
         """
         require_game(view, "dice")
         state = State(cast(engine.State, view.known), view.seat)

@@ -41,7 +41,7 @@ def test_public_games_are_not_passed_off_as_secret_ones(opened):
 
 def test_a_folder_that_was_stopped_before_its_first_game_records_the_new_seed(opened, tmp_path):
     (tmp_path / "out").mkdir()
-    opened("out").ledger.begin()
+    opened("out").played_games.begin()
     run = opened("out", seed="secret")
     run.play(workers=1)
     heading = json.loads((tmp_path / "out/played.jsonl").read_text().splitlines()[0])
@@ -54,7 +54,7 @@ def test_a_stored_folder_of_version_2_opens_with_its_secret_seed(tmp_path):
     run = SuiteRun.open(folder / "suite.yaml", {"random": "random"}, folder, seed="secret")
     (matchup,) = run.plan.matchups.values()
     assert run.games_left == 0
-    for game in run.ledger.games_of(matchup):
+    for game in run.played_games.games_of(matchup):
         assert sum(game.moves.values()) == game.decisions > 0
 
 

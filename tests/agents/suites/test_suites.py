@@ -58,7 +58,7 @@ def figures(path, agents, out, retry_failed=False, **changes):
     plan = Plan(load_suite(path, **changes), running.named(agents))
     run = running.SuiteRun(plan, out, retry_failed=retry_failed)
     run.play(workers=1)
-    return results_of(run.plan, run.ledger, run.caveats)
+    return results_of(run.plan, run.played_games, run.caveats)
 
 
 def rows_in(out):
@@ -282,6 +282,18 @@ def test_the_command_plays_a_shipped_suite(command, tmp_path):
     assert (code, "mine" in printed) == (0, True)
     written = {path.name for path in (tmp_path / "q").glob("[!.]*")}
     assert written == {"report.html", "results.json", "games.csv", "played.jsonl", "replays"}
+
+
+def test_the_command_goes_on_with_a_policy_that_is_assumed_to_be_the_same(
+    command, suite, monkeypatch
+):
+    flags = ["--suite", suite(PAIR), "--agent", "ours=agent_examples:first", "--out", "q"]
+    flags += ["--workers", 1, "--timeout", "inf"]
+    assert command("evaluate", *flags)[0] == 0
+    monkeypatch.setattr(first, "digest", "new", raising=False)
+    assert "--assume-same" in command("evaluate", *flags)[2]
+    assert command("evaluate", *flags, "--assume-same", "ours")[0] == 0
+    assert "assumed to be unchanged" in load_results("q").scenarios[0].caveats[0]
 
 
 def test_the_command_fails_if_a_game_does(command, suite):
