@@ -113,6 +113,8 @@ class State(BaseState):
 
     def is_key_moment(self, event: i64) -> bool:
         """Whether a game with `event_windows="key"` would offer this Event at this prompt."""
+        if not self._s.stack:
+            return False
         f = self._s.stack[-1]
         moment = bit(f.number) if f.kind == kinds.WINDOW else windows.OWN_ACTION
         timely = kinds.KINDS[kinds.EVENT_KIND + event].key_moments & moment != 0

@@ -95,7 +95,8 @@ class State(BaseState):
     @property
     def is_between_moves(self) -> bool:
         """Whether the prompt is a step of the turn or a window, where a move can be started."""
-        kind = self.prompt
+        stack = self._s.stack  # The simulator also asks in the middle of a step.
+        kind = stack[-1].kind if stack else NONE
         return kinds.TURN <= kind <= kinds.WINDOW or kind == kinds.DICE_DRAWN
 
     @property
@@ -105,6 +106,8 @@ class State(BaseState):
         A die that treats several times is such a move, and so is an Event that moves several
         dice or pawns.
         """
+        if not self._s.stack:
+            return 0
         f = self._s.stack[-1]
         if f.kind == kinds.FURTHER_TREATMENT:
             return f.number
