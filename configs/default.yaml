@@ -36,7 +36,7 @@ imitation:
   teacher: heuristic # Or another agent: see planner.yaml.
   teacher_share: 0.5 # The share of moves that the teacher makes itself. It falls to zero.
   games: 64 # Played at once by a worker, for up to 384 decisions each.
-  round_samples: 49_152 # Decisions labelled during each spell of study.
+  round_samples: 49_152 # The decisions that the teacher labels in each round.
   memory: 300_000 # How many of the latest decisions are studied.
   passes: 2 # How often a decision is studied, on average.
   batch_size: 256

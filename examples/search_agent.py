@@ -14,16 +14,18 @@ PASS = board.number("verb", "pass")
 def research(state, colour):
     """How near the team is to one cure: the best hand, and its way to a station or a partner."""
     cities, best = board.cities_of(colour), 0.0
-    for seat in state.seats:
+    pawns = state.seats[: state.set_up.pawns]
+    for seat in pawns:
         missing = max(0, seat.cards_to_cure(colour) - count(seat.cards & cities))
         value = 40 * 0.55**missing
         if missing == 0:
-            value -= min(state.set_up.distance(seat.city, at) for at in members(seat.stations))
+            ways = [state.set_up.distance(seat.city, at) for at in members(seat.stations)]
+            value -= min(ways, default=9)
         elif missing <= 2:
             # A card changes hands in its own city, so both pawns must get there.
             trips = [
                 state.set_up.distance(seat.city, card) + state.set_up.distance(other.city, card)
-                for other in state.seats
+                for other in pawns
                 if other.index != seat.index
                 for card in members(other.cards & cities)
             ]
@@ -45,14 +47,21 @@ def score(state, odds):
 
 
 class SearchAgent:
-    """Plans afresh at each prompt, so it needs no memory and can play any seat."""
+    def __init__(self):
+        self.plan = []  # the actions that are left of it
+
+    def start(self, agent, seed):
+        return SearchAgent()  # Each seat of each game has a plan of its own.
 
     def __call__(self, view):
+        if self.plan and self.plan[0] in view.legal_actions():
+            return self.plan.pop(0)
         if view.prompt == "window":
             return PASS  # It keeps its Events for its own turn.
         odds = board.State.of(view).infection_odds()
-        plans = search.turn_plans(view, limit=300)
-        return max(plans, key=lambda plan: score(plan.state, odds)).actions[0]
+        best = max(search.turn_plans(view), key=lambda plan: score(plan.state, odds))
+        action, *self.plan = best.actions
+        return action
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pandemic_env.core.masks import WORD_BYTES, pick_from_each
+from pandemic_env.errors import PandemicError
 
 if TYPE_CHECKING:
     from pandemic_env.engine.view import View
@@ -132,7 +133,9 @@ class RandomPolicy:
         return RandomPolicy(seed)
 
     def __call__(self, view: View) -> int:
-        return self._random.choice(view.legal_actions())
+        if not (legal := view.legal_actions()):
+            raise PandemicError(f"{view.agent} has nothing to decide")
+        return self._random.choice(legal)
 
     def act_batch(
         self, observations: NDArray[np.uint8], masks: NDArray[np.int8]

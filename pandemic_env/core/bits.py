@@ -4,6 +4,7 @@ Compiled integers wrap at 64 bits and interpreted ones don't, so each product he
 use. That makes both give the same results.
 """
 
+from collections.abc import Iterable
 from typing import Final
 
 from librt.vecs import vec
@@ -131,11 +132,11 @@ def members(bits: i64) -> bytearray:
     return found
 
 
-def set_of(numbers: list[int]) -> i64:
+def set_of(numbers: Iterable[int]) -> i64:
     """The bit set of some numbers.
 
     Args:
-        numbers: A list of numbers from 0 to 61. Repeats count once.
+        numbers: Numbers from 0 to 61. Repeats count once.
 
     Returns:
         The integer that has those bits set.

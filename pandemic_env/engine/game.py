@@ -564,6 +564,10 @@ class Game:
         game._last_progress = self._last_progress
         return game
 
+    def __repr__(self) -> str:
+        stage = "over" if self.true_state.ending else "in play"
+        return f"<Game: the {self.rules.name} game in turn {self.turns}, {stage}>"
+
     def __copy__(self) -> "Game":
         return self.copy()
 

@@ -13,7 +13,7 @@ from pandemic_env.engine.rulebook import Rulebook, rulebook_named
 from pandemic_env.errors import OptionError
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Layout:
     """What each entry of an observation and each action id means. Get one from `layout()`.
 
@@ -95,10 +95,13 @@ class Layout:
     high: NDArray[np.uint8]
     state_high: NDArray[np.uint8]
 
+    def __repr__(self) -> str:
+        return f"<Layout of the {self.game} game: {self.size} entries, {self.actions} actions>"
+
     def __reduce__(self) -> tuple[Any, ...]:
         return layout, (self.game,)
 
-    @cached_property
+    @property
     def axes(self) -> dict[str, tuple[tuple[str, ...], ...]]:
         """For each tensor, the referee's too, the labels along each of its axes.
 
@@ -112,8 +115,7 @@ class Layout:
             >>> colours, spaces[:2]
             (('blue', 'yellow', 'black', 'red', 'purple'), ('atlanta', 'chicago'))
         """
-        labels = labels_of(self.game)
-        return {t.name: labels.axes_of(t) for t in self.tensors + self.referee_tensors}
+        return dict(self._axes)
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:
@@ -128,7 +130,7 @@ class Layout:
         """
         return labels_of(self.game).action_names(self.blocks)
 
-    @cached_property
+    @property
     def action_targets(self) -> dict[str, NDArray[np.int64]]:
         """The `space`, `colour` and `seat` that each id names, or -1 where it names none.
 
@@ -142,7 +144,7 @@ class Layout:
             >>> {kind: int(ids[action]) for kind, ids in layout().action_targets.items()}
             {'space': 1, 'colour': -1, 'seat': -1}
         """
-        return labels_of(self.game).action_targets(self.blocks)
+        return dict(self._action_targets)
 
     @cached_property
     def adjacency(self) -> NDArray[np.bool_]:
@@ -158,6 +160,17 @@ class Layout:
             ['chicago', 'washington', 'miami']
         """
         return adjacency_matrix(tuple(labels_of(self.game).links))
+
+    # Every caller shares one layout, so each gets a copy of these mappings.
+
+    @cached_property
+    def _axes(self) -> dict[str, tuple[tuple[str, ...], ...]]:
+        labels = labels_of(self.game)
+        return {t.name: labels.axes_of(t) for t in self.tensors + self.referee_tensors}
+
+    @cached_property
+    def _action_targets(self) -> dict[str, NDArray[np.int64]]:
+        return labels_of(self.game).action_targets(self.blocks)
 
     def split(self, array: Any) -> dict[str, Any]:
         """Name the parts of observations or of referee's states, over any leading axes.
@@ -177,6 +190,9 @@ class Layout:
             >>> layout().split(np.zeros((8, layout().size)))["cubes"].shape
             (8, 5, 52)
         """
+        if not hasattr(array, "shape"):
+            kind = type(array).__name__
+            raise OptionError(f'split takes an array, such as seen["observation"], not a {kind}')
         *leading, size = array.shape
         if size not in (self.size, len(self.state_high)):
             raise OptionError(f"an observation has {self.size} entries, not {size}")

@@ -225,6 +225,9 @@ class View:
             self.known, self.seat, self.offers is not None, stream(seed), offers
         )
 
+    def __repr__(self) -> str:
+        return f"<View of {self.agent} in turn {self.known.turns}, prompt {self.prompt!r}>"
+
     def __reduce__(self) -> tuple[object, ...]:
         values = self.rules.storage.dump(self.known)
         return _restore, (

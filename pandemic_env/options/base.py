@@ -17,7 +17,7 @@ OWN_OPTIONS = {"epidemics": "board", "hands": "board", "goal_draft": "board", "d
 # Presets, challenges and expansions that only the dice game has. With these, an error can tell a
 # user who forgot `game="dice"` what is missing.
 DICE_NAMES = ("hot_zones", "experimental_meds")
-_OWNERS = OWN_OPTIONS | dict.fromkeys(DICE_NAMES, "dice")
+_OWNERS = OWN_OPTIONS | dict.fromkeys((*DICE_NAMES, "dice"), "dice")
 
 
 def refuse_other_games(

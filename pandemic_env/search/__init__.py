@@ -5,8 +5,8 @@
   `Simulator` that tries moves up to the next card or roll, and a `World` that plays on through
   sampled cards and rolls.
 - States hold a set of spaces, cards or seats as an integer with a bit for each member. `members`,
-  `has`, `count` and `lowest` read such a set, and `bit` and `set_of` make one. `tally` does the
-  same for counts by colour or kind.
+  `has`, `count` and `lowest` read such a set, and `bit` and `set_of` make one. A set is never
+  negative, so use `~` only as in `a & ~b`. `tally` does the same for counts by colour or kind.
 
 Example:
     >>> from pandemic_env import Game, search

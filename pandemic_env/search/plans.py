@@ -3,9 +3,10 @@
 from typing import Any, Final, final
 
 import numpy as np
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 from numpy.typing import NDArray
 
+from pandemic_env.core.frames import NONE
 from pandemic_env.engine.view import View
 from pandemic_env.errors import OptionError
 from pandemic_env.search import board, dice
@@ -21,37 +22,64 @@ _FIELD: Final = 1 << 14
 class Plan:
     """One way to finish a turn. `turn_plans` makes them."""
 
-    def __init__(self, actions: tuple[int, ...], state: BaseState) -> None:
+    def __init__(self, view: View, actions: tuple[int, ...]) -> None:
+        self._view: Final = view
         self._actions: Final = actions
-        self._state: Final = state
+        self._state: BaseState | None = None  # made when it is first wanted
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Plan, (self._view, self._actions)
 
     @property
     def actions(self) -> tuple[int, ...]:
-        """The ids with which the seat answers its prompts, in order."""
+        """The ids with which the seat answers its prompts, in order, as `Game.apply` takes them.
+
+        Picks that hold no choice are left out, since a game makes them by itself.
+        """
         return self._actions
 
     @property
     def state(self) -> Any:
         """The afterstate: the `board.State` or `dice.State` at the plan's end."""
-        return self._state
+        return self._afterstate()
 
     @property
     def observation(self) -> NDArray[np.uint8]:
         """What the seat would observe at the plan's end."""
-        return self._state.observation()
+        return self._afterstate().observation()
+
+    def _afterstate(self) -> BaseState:
+        if self._state is None:
+            simulator = _simulator_for(self._view)
+            for action in self._actions:
+                simulator.apply(action)
+            self._state = simulator.state
+        return self._state
 
     def __repr__(self) -> str:
         return f"Plan(actions={self._actions})"
 
 
 @final
+@mypyc_attr(acyclic=True)
 class _Node:
-    """A sequence of answers, which is played out only if it ranks high enough to be kept."""
+    """An action after those of `parent`. Playing them again is quicker than keeping each state."""
 
-    def __init__(self, parent: BaseState, actions: tuple[int, ...], rank: i64) -> None:
+    def __init__(self, parent: "_Node | None", action: i64, rank: i64) -> None:
         self.parent = parent
-        self.actions = actions
+        self.action = action
         self.rank = rank
+        self.first: i64 = action if parent is None or parent.parent is None else parent.first
+
+    def actions(self) -> tuple[int, ...]:
+        return () if self.parent is None else (*self.parent.actions(), int(self.action))
+
+    def play(self, simulator: BaseSimulator, start: BaseState) -> None:
+        if self.parent is None:
+            simulator.load(start)
+        else:
+            self.parent.play(simulator, start)
+            simulator.apply(self.action)
 
 
 def _rank_of(node: _Node) -> int:
@@ -65,15 +93,19 @@ def turn_plans(view: View, limit: Any = 500) -> list[Plan]:
     is asked for a card. Other seats are taken to pass in their windows. So follow a plan only while
     its next action is legal and nobody else has played, and then plan again.
 
+    A call tries tens of thousands of moves, which takes some hundredths of a second whatever the
+    limit. So plan once a turn if time matters.
+
     Args:
         view: The view of the seat that is asked.
         limit: The most plans to return. If there are more, a beam search keeps those that win or
-            cure, then those that spend the fewest cards, then those with the most progress, as the
-            shaped reward measures it.
+            cure, then those that spend the fewest cards and Events, then those with the most
+            progress, as the shaped reward measures it. It keeps a place for each first action.
 
     Returns:
-        The plans in that order of preference. No two end alike. The list is empty if the seat has
-        nothing to decide.
+        The plans in that order of preference, or none if the seat has nothing to decide. No two
+        end alike, but plans that end on an open question, such as a request for a card or a roll,
+        may have the same observation.
 
     Raises:
         OptionError: `limit` is not a whole number from 1.
@@ -87,20 +119,22 @@ def turn_plans(view: View, limit: Any = 500) -> list[Plan]:
     """
     if isinstance(limit, bool) or not isinstance(limit, int | np.integer) or limit < 1:
         raise OptionError(f"limit must be a whole number from 1, not {limit!r:.60}")
-    most, scratch = int(limit), _simulator_for(view)
-    beam: list[Plan] = [Plan((), _simulator_for(view).state)]
+    start = _simulator_for(view).state
+    before, after = _simulator_for(view), _simulator_for(view)
+    beam, width = [_Node(None, NONE, 0)], max(int(limit), _NARROWEST_BEAM)
     seen: set[object] = set()
     ends: list[_Node] = []
     while beam:
         going_on: list[_Node] = []
-        for plan in beam:
-            for action in plan._state.legal_actions():
-                scratch.load(plan._state)
-                scratch.apply(action)
-                node = _Node(plan._state, (*plan._actions, action), _rank(scratch))
-                (going_on if scratch.state._asked else ends).append(node)
-        beam = _best_distinct(view, scratch, going_on, max(most, _NARROWEST_BEAM), seen)
-    return _best_distinct(view, scratch, ends, most, set())
+        for node in beam:
+            node.play(before, start)
+            for action in before.state.legal_actions():
+                after.load(before.state)
+                after.apply(action)
+                (going_on if after.state._asked else ends).append(_Node(node, action, _rank(after)))
+        beam = _best_distinct(going_on, width, seen, after, start)
+    best = _best_distinct(ends, int(limit), set(), after, start)
+    return [Plan(view, node.actions()) for node in best]
 
 
 def _simulator_for(view: View) -> BaseSimulator:
@@ -120,19 +154,23 @@ def _rank(simulator: BaseSimulator) -> i64:
 
 
 def _best_distinct(
-    view: View, scratch: BaseSimulator, nodes: list[_Node], most: int, seen: set[object]
-) -> list[Plan]:
-    """The highest ranks, and among equals the first found, leaving out what has been seen."""
-    plans: list[Plan] = []
+    nodes: list[_Node], most: int, seen: set[object], scratch: BaseSimulator, start: BaseState
+) -> list[_Node]:
+    """The highest ranks, and among equals the first found, leaving out what has been seen.
+
+    A first action that would have no node left takes a place from one that has several.
+    """
+    kept: list[_Node] = []
+    places: dict[int, int] = {}  # how many of those each first action has
     for node in sorted(nodes, key=_rank_of, reverse=True):
-        if len(plans) == most:
-            break
-        scratch.load(node.parent)
-        scratch.apply(node.actions[-1])
-        key = scratch._key()
-        if key not in seen:
-            seen.add(key)
-            kept = _simulator_for(view)
-            kept.load(scratch.state)
-            plans.append(Plan(node.actions, kept.state))
-    return plans
+        if len(kept) < most or node.first not in places:
+            node.play(scratch, start)
+            key = scratch._key()
+            if key not in seen:
+                seen.add(key)
+                kept.append(node)
+                places[node.first] = places.get(node.first, 0) + 1
+    for index in range(len(kept) - 1, 0, -1):
+        if len(kept) > most and places[kept[index].first] > 1:
+            places[kept.pop(index).first] -= 1
+    return kept[:most]

@@ -1,8 +1,12 @@
 """The part of a scratch simulator that both games have."""
 
+from typing import Any, Final
+
 from mypy_extensions import i64
 
 from pandemic_env.core.frames import NONE
+from pandemic_env.core.writer import Writer
+from pandemic_env.engine.view import View
 from pandemic_env.errors import OptionError
 from pandemic_env.search.state import BaseState
 
@@ -20,6 +24,12 @@ class BaseSimulator:
     rolls no dice, so it stops before either. Loading a state is far quicker than making a new
     simulator, so keep a few and reuse them.
     """
+
+    def __init__(self, view: View) -> None:
+        self._view: Final = view
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _restore, (type(self), self._view, self.state)
 
     @property
     def state(self) -> BaseState:
@@ -43,10 +53,11 @@ class BaseSimulator:
         """Become what one seat knows of a state, such as that of a sampled world.
 
         Raises:
-            OptionError: The state is from a game with other options.
+            OptionError: The state is from a game with other options, or has no such seat.
         """
         own = self.state
         require_same_options(own, state)
+        own._require_seat(seat)
         self._project(state, seat)
         own._viewer, own._pending = seat, NONE
         own._take_prompt(state._legal() if state._asked and state._base.is_asked(seat) else None)
@@ -75,7 +86,7 @@ class BaseSimulator:
             elif machine.prompt(s) == "window":
                 action = own._legal().at(0)  # `pass` is the lowest id.
             else:
-                action = self._request()
+                action = NONE
                 break
         own._set_asked(False)
         own._pending = action
@@ -94,14 +105,16 @@ class BaseSimulator:
         """Run on, and say whether a prompt comes before the next card, roll or turn."""
         raise NotImplementedError
 
-    def _request(self) -> i64:
-        """A number that tells apart the questions that another seat may be left with."""
-        return NONE
-
     def _key(self) -> object:
         """Equal for two states that the viewer can't tell apart, and that go on alike."""
         own = self.state
-        return own.observation().tobytes(), own._pending
+        s, out = own._base, Writer(own._rules.tensors.size)
+        own._rules.encode(s, own._viewer, own._asked, out)
+        if own._asked:
+            return bytes(out.written())
+        # Where nobody is asked, an observation doesn't say which move is still under way.
+        moves = [(f.kind, f.seat, f.pawn, f.space, f.colour, f.cards, f.number) for f in s.stack]
+        return bytes(out.written()), own._pending, tuple(moves)
 
     def _sees_decider(self) -> bool:
         """Whether the viewer knows all that the seat that is asked does."""
@@ -110,3 +123,9 @@ class BaseSimulator:
     def _cards_kept(self) -> i64:
         """How much the viewer's side still has to spend. `turn_plans` prefers cheap plans."""
         return 0
+
+
+def _restore(kind: Any, view: View, state: BaseState) -> BaseSimulator:
+    simulator: BaseSimulator = kind(view)
+    simulator.load(state)
+    return simulator

@@ -38,8 +38,31 @@ class BaseState:
         self._listed = False  # whether `_offers` holds that prompt's answers yet
         self._prompt: i64 = NONE  # These two are read so often that they are kept at hand.
         self._decider: i64 = NONE
-        # Where a simulator has stopped: the answer or request whose outcome it couldn't work out.
+        # Where a simulator has stopped: the answer whose outcome it couldn't work out.
         self._pending: i64 = NONE
+
+    def __reduce__(self) -> tuple[object, ...]:
+        rules, s = self._rules, self._base
+        return _restore, (type(self), rules, s.seating, rules.storage.dump(s), self._marks())
+
+    def __repr__(self) -> str:
+        agent = self._base.seating.agents[self._viewer]
+        return f"<{self._rules.name}.State of {agent} in turn {self.turns}>"
+
+    def copy(self) -> Any:
+        """A snapshot of this state, which stays as it is when its simulator or world moves on."""
+        kind: Any = type(self)
+        snapshot: BaseState = kind(self._rules.copy(self._base), self._viewer)
+        snapshot._set_marks(self._marks())
+        return snapshot
+
+    def _marks(self) -> list[int]:
+        """What a copy needs beside the engine's state."""
+        return [self._viewer, int(self._asked), self._pending]
+
+    def _set_marks(self, marks: list[int]) -> None:
+        self._viewer, self._pending = marks[0], marks[2]
+        self._set_asked(bool(marks[1]))
 
     def _set_asked(self, asked: bool) -> None:
         """Call this after each change to the engine's state."""
@@ -65,6 +88,10 @@ class BaseState:
             else:
                 self._offers.clear()
         return self._offers
+
+    def _require_seat(self, seat: i64) -> None:
+        if not 0 <= seat < len(self._base.seating.sides):
+            raise OptionError(f"this game has no seat {seat}")
 
     def _require_legal(self, action: i64) -> None:
         if not self._legal().allows(action):
@@ -98,6 +125,7 @@ class BaseState:
 
     def has_won(self, seat: i64) -> bool:
         """Whether the game has ended in a win for this seat's side."""
+        self._require_seat(seat)
         s = self._base
         return s.ending != 0 and self._rules.side_won(s, s.seating.sides[seat])
 
@@ -160,3 +188,11 @@ class BaseState:
         rules.project(s, self._viewer, known)
         asked = self._asked and s.is_asked(self._viewer)
         return observe(rules, known, self._viewer, self._legal() if asked else None)["observation"]
+
+
+def _restore(
+    kind: Any, rules: Rulebook, variant: engine.BaseVariant, values: Any, marks: list[int]
+) -> BaseState:
+    state: BaseState = kind(rules.restore(variant, values), marks[0])
+    state._set_marks(marks)
+    return state

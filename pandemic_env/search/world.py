@@ -1,6 +1,6 @@
 """The part of a sampled world that both games have."""
 
-from typing import Any
+from typing import Any, Final
 
 from mypy_extensions import i64
 
@@ -21,6 +21,12 @@ class BaseWorld:
     Its state shows the sampled hands of all seats. To let a seat decide fairly in it, give that
     seat a simulator that has had `load_view(world.state, seat)`.
     """
+
+    def __init__(self, view: View) -> None:
+        self._view: Final = view
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _restore, (type(self), self._view, self.state)
 
     @property
     def state(self) -> BaseState:
@@ -47,11 +53,35 @@ class BaseWorld:
         Raises:
             OptionError: That world is from a game with other options.
         """
-        own, other = self.state, world.state
+        self._load_state(world.state)
+
+    def _load_state(self, other: BaseState) -> None:
+        own = self.state
         require_same_options(own, other)
         self._copy(other._base)
         own._viewer = other._viewer
         own._take_prompt(other._legal() if other._asked else None)
+
+    def apply(self, action: i64, last_turn: i64 = NONE) -> bool:
+        """Answer the prompt, and run on to the next real choice of any seat, as a game does.
+
+        Use this to follow a plan's `actions`, which leave out the picks that hold no choice.
+
+        Args:
+            action: One of `state.legal_actions()`.
+            last_turn: As for `run`.
+
+        Returns:
+            Whether a seat is asked.
+
+        Raises:
+            IllegalMoveError: The action isn't legal. Nothing has changed.
+        """
+        own = self.state
+        self.answer(action)
+        while self.run(last_turn) and own.is_forced:
+            self.answer(own._legal().at(0))
+        return own._asked
 
     def answer(self, action: i64) -> None:
         """Answer the prompt. Nobody is asked again until you call `run`.
@@ -84,3 +114,9 @@ class BaseWorld:
 
     def _run(self, last_turn: i64) -> bool:
         raise NotImplementedError
+
+
+def _restore(kind: Any, view: View, state: BaseState) -> BaseWorld:
+    world: BaseWorld = kind(view)
+    world._load_state(state)
+    return world

@@ -1,5 +1,7 @@
 """Trying moves on what a seat knows, and playing on in sampled worlds."""
 
+import copy
+import pickle
 import random
 
 import pytest
@@ -7,7 +9,7 @@ import pytest
 from pandemic_env import Game, IllegalMoveError, OptionError
 from pandemic_env.search import board
 from support.board import BLUE
-from support.games import cubes_of, game_at, player
+from support.games import cdcs_turn, cubes_of, game_at, his_turn, player
 
 
 def simulator_of(game):
@@ -56,6 +58,34 @@ def test_it_stops_where_a_hidden_hand_is_asked():
     assert (board.names("prompt")[state.prompt], state.legal_actions()) == ("request", [])
 
 
+def test_a_card_that_an_action_draws_is_counted_and_ends_the_look_ahead():
+    game = cdcs_turn(["lima"])
+    cards = len(game.position()["player_deck"])
+    state = say(simulator_of(game), "draw_card")
+    assert (state.seats[-1].hand_size, state.player_cards_left) == (2, cards - 1)
+    assert state.legal_actions() == []
+    state = say(simulator_of(his_turn("tokyo", ["osaka"])), "draw")
+    assert (state.bioterrorist.hand_size, state.infection_cards_left) == (2, 46)
+
+
+def test_a_capture_empties_his_hand_and_ends_the_look_ahead():
+    him = {"city": "atlanta", "hand": ["osaka", "lima"]}
+    state = say(simulator_of(game_at(challenges=["bioterrorist"], bioterrorist=him)), "capture")
+    assert (state.bioterrorist.is_captured, state.bioterrorist.hand_size) == (True, 0)
+    assert (state.actions_left, state.legal_actions()) == (3, [])
+
+
+def test_a_copy_of_a_state_or_a_simulator_stays_where_it_was():
+    simulator = simulator_of(game_at())
+    state = say(simulator, "drive miami")
+    kept = [state.copy(), copy.deepcopy(state), pickle.loads(pickle.dumps(simulator)).state]
+    legal = state.legal_actions()
+    say(simulator, "drive bogota")
+    for each in kept:
+        assert board.names("space")[each.seats[0].city] == "miami"
+        assert each.legal_actions() == legal
+
+
 def test_an_illegal_action_changes_nothing():
     simulator = simulator_of(game_at())
     with pytest.raises(IllegalMoveError, match="legal_actions"):
@@ -98,10 +128,11 @@ def test_a_world_plays_the_game_of_sample_world(options):
 
 def test_a_copy_of_a_world_meets_the_same_cards():
     view = (game := Game.new(seed=2)).view(game.agent)
-    world, copy = board.World(view, 1), board.World(view, 2)
-    copy.load(world)
-    for each in (world, copy):
+    world, loaded = board.World(view, 1), board.World(view, 2)
+    loaded.load(world)
+    copies = [loaded, copy.deepcopy(world), pickle.loads(pickle.dumps(world))]
+    for each in (world, *copies):
         while each.run(last_turn=4):
             each.answer(each.state.legal_actions()[0])
     assert (world.state.turns, world.state.actions_left) == (4, 0)
-    assert (world.state.observation() == copy.state.observation()).all()
+    assert all((world.state.observation() == each.state.observation()).all() for each in copies)

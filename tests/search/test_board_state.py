@@ -142,7 +142,15 @@ def test_an_ended_game_says_who_won():
     )
 
 
+@pytest.mark.parametrize("nowhere", [NONE, board.OFF_BOARD, board.CITIES, 99])
+def test_a_space_that_is_not_on_the_map_has_no_distance(nowhere):
+    with pytest.raises(OptionError, match="not a space"):
+        state_of(game_at()).set_up.distance(0, nowhere)
+
+
 def test_mistakes_are_named():
+    with pytest.raises(OptionError, match="no seat 7"):
+        state_of(game_at()).has_won(7)
     with pytest.raises(OptionError, match="dice game"):
         board.State.of(Game.new(game="dice").view("player_0"))
     with pytest.raises(TypeError, match="iew"):

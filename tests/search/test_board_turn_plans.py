@@ -1,5 +1,6 @@
 """The ways to finish a turn."""
 
+import pickle
 import random
 
 import pytest
@@ -63,6 +64,7 @@ def test_plans_that_spend_no_card_are_kept_before_those_that_do():
     free = len(plans_of(game_at(player("medic", "osaka"))))
     plans = plans_of(game, limit=free + 5)
     assert [plan.state.seats[0].hand_size for plan in plans] == [2] * free + [1] * 5
+    assert {plan.actions[0] for plan in plans} == set(game.legal_actions())
     assert len({plan.observation.tobytes() for plan in plans}) == len(plans)
 
 
@@ -71,6 +73,39 @@ def test_a_forecast_under_way_has_a_plan_for_each_order():
     game.play(f"event forecast {' '.join(YELLOW[:3])}", partial=True)
     stays = [plan for plan in plans_of(game) if city_after(plan) == "atlanta"]
     assert len(stays) == 3 * 2
+
+
+def first_words(game):
+    return {game.view(game.agent).describe(plan.actions[0]) for plan in plans_of(game)}
+
+
+def test_at_the_hand_limit_playing_a_forecast_differs_from_discarding_it():
+    holder = player("medic", hand=[*BLUE[:5], "forecast"])
+    game = play(game_at(holder, player_deck=YELLOW[:2]), "pass")
+    assert {"discard forecast", "event forecast"} <= first_words(game)
+
+
+def test_asking_for_a_card_for_free_differs_from_asking_with_an_action():
+    pawns = player("epidemiologist", "paris"), player("medic", "paris", hand=["paris"])
+    game = game_at(*pawns, hands="private", actions_left=1)
+    words = game.view("player_0").describe
+    asks = [
+        plan for plan in plans_of(game) if plan.state.prompt == board.number("prompt", "request")
+    ]
+    for_paris = [
+        plan for plan in asks if plan.state.picked_cards == 1 << board.number("card", "paris")
+    ]
+    assert {words(plan.actions[0]) for plan in for_paris} == {"take", "acquire"}
+
+
+def test_a_plan_can_be_followed_in_a_world_and_sent_to_another_process():
+    game = game_at(player("medic", hand=BLUE[:5]))
+    plan = pickle.loads(pickle.dumps(plans_of(game)[0]))
+    world = board.World(game.view("player_0"))
+    for action in plan.actions:
+        world.apply(action, last_turn=game.turns)
+    assert world.state.diseases[0].is_cured
+    assert (world.state.observation() == plan.observation).all()
 
 
 def test_a_seat_that_waits_has_no_plan():

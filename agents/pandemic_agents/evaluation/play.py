@@ -113,6 +113,8 @@ def evaluate(
     played = [rows[index] for index in sorted(rows)]
     for caveat in fallback_caveats(match, played):
         give_caveat(caveat)
+    if failures := [row.failure for row in played if row.failure]:
+        give_caveat(f"{len(failures)} of {len(played)} games failed, as by: {failures[0].error}")
     return played
 
 

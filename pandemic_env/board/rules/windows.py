@@ -1,6 +1,6 @@
 """The moments at which Events may be played, and asking their holders.
 
-A window is a prompt at which one seat may play an Event, pass or wait. With the option `windows`
+A window is a prompt at which one seat may play an Event, pass or wait. With `event_windows`
 set to `all`, an Event is offered at every moment that the rules allow. With `key`, it is offered
 only at the moments at which it is most useful.
 """

@@ -15,6 +15,7 @@ from pandemic_env.board.data.strains import STRAIN_CARDS
 from pandemic_env.board.data.teams import AWARD_NAMES
 from pandemic_env.board.rules.kinds import KIND_NAMES
 from pandemic_env.board.rules.state import PHASE_NAMES
+from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import lookup
 
 CITIES: Final = world.CITIES
@@ -45,10 +46,10 @@ def names(kind: str) -> tuple[str, ...]:
     """The names of one kind of thing, in the order of their numbers. A spare number has `""`.
 
     Args:
-        kind: `space`, `colour`, `role`, `event` (Events, and then the role powers that are timed
-            like them), `card` (Player cards), `verb`, `prompt`, `phase`, `strain_card`,
-            `emergency_event`, `bonus_card`, `award` or `dish`. A verb's number is also its action
-            id, and the number of the prompt for that move's picks.
+        kind: `space` (cities and Hinterlands), `colour`, `role`, `event` (Events, and then the role
+            powers that are timed like them), `card` (Player cards), `verb`, `prompt`, `phase`,
+            `strain_card`, `emergency_event`, `bonus_card`, `award` or `dish`. A verb's number is
+            also its action id, and the number of the prompt for that move's picks.
 
     Returns:
         A tuple in which each name stands at its number.
@@ -95,11 +96,16 @@ def colour_of(space: i64) -> i64:
     Returns:
         Its number among `names("colour")`.
 
+    Raises:
+        OptionError: It is no space, as `OFF_BOARD` and `NONE` are not.
+
     Example:
         >>> from pandemic_env.search import board
         >>> board.names("colour")[board.colour_of(board.number("space", "lima"))]
         'yellow'
     """
+    if not 0 <= space < SPACES:
+        raise OptionError(f"{space} is not a space")
     return world.colour_of(space)
 
 

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from pandemic_env.board.data.world import SPACES
 from pandemic_env.board.rules import pieces, questions
 from pandemic_env.board.rules import state as engine
 from pandemic_env.board.rules.flow import cures
@@ -98,8 +99,8 @@ class Disease:
         self.colour: Final = disease.colour
 
     def cubes(self, space: i64) -> i64:
-        """Its cubes in a space."""
-        return self._disease.cubes(space)
+        """Its cubes in a space. `OFF_BOARD` and `NONE` have none."""
+        return self._disease.cubes(space) if 0 <= space < SPACES else 0
 
     @property
     def infected(self) -> i64:

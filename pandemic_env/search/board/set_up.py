@@ -5,7 +5,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from pandemic_env.board.data.world import SPACES
 from pandemic_env.board.rules.variant import Variant
+from pandemic_env.core.bits import has
+from pandemic_env.errors import OptionError
 
 
 @final
@@ -46,8 +49,8 @@ class SetUp:
         self.major_purple: Final = variant.major_purple
 
     def links(self, space: i64) -> i64:
-        """The set of spaces that are connected to this one."""
-        return self._map.links[space]
+        """The set of spaces that are connected to this one. `OFF_BOARD` and `NONE` have none."""
+        return self._map.links[space] if space >= 0 else 0
 
     def linked_to(self, spaces: i64) -> i64:
         """The set of spaces that are connected to any of this set."""
@@ -58,7 +61,14 @@ class SetUp:
         return self._map.region(colour)
 
     def distance(self, start: i64, end: i64) -> i64:
-        """The fewest drives from one space to another."""
+        """The fewest drives from one space to another.
+
+        Raises:
+            OptionError: One of them is not on this map, as `OFF_BOARD` and `NONE` are not.
+        """
+        for space in (start, end):
+            if not (0 <= space < SPACES and has(self.spaces, space)):
+                raise OptionError(f"{space} is not a space of this game's map")
         return self._map.distance(start, end)
 
     def are_rivals(self, seat: i64, other: i64) -> bool:

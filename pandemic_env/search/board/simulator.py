@@ -9,14 +9,16 @@ from pandemic_env.board.data.world import ALL_CITIES
 from pandemic_env.board.rules import kinds, lab_pieces
 from pandemic_env.board.rules import state as engine
 from pandemic_env.board.rules.flow.machine import MACHINE, work
+from pandemic_env.board.rules.infection_deck import deck_size
 from pandemic_env.board.rules.kinds import EVENT_KIND, KINDS, finish_action
 from pandemic_env.board.rules.on_the_brink.bioterrorist import bioterrorist_of
+from pandemic_env.board.rules.pieces import memory_of
 from pandemic_env.board.rules.questions import partner_follows
 from pandemic_env.board.rules.trail import acted_in
 from pandemic_env.board.views.projection import project, tidy
 from pandemic_env.board.views.sampler import deal_secrets
 from pandemic_env.core import state as core
-from pandemic_env.core.bits import has, set_of
+from pandemic_env.core.bits import count, has, set_of
 from pandemic_env.core.chance import stream
 from pandemic_env.core.frames import NONE, Frame
 from pandemic_env.engine.view import View
@@ -67,7 +69,7 @@ class Simulator(BaseSimulator):
     """Tries moves on a copy of what a seat knows, up to the next card.
 
     A pawn that enters a city where the Bio-Terrorist might be does not find him, and a card that
-    an action draws is counted but stays unseen.
+    an action draws is counted but stays unseen. So are the cards that he discards when captured.
 
     Args:
         view: The view that it starts from. It can later load any state of that game.
@@ -92,6 +94,7 @@ class Simulator(BaseSimulator):
     """
 
     def __init__(self, view: View) -> None:
+        super().__init__(view)
         self._state: Final = _blank_state(view)
         self._s: Final = self._state._s
         self._s.load(cast(engine.State, view.known))
@@ -107,7 +110,8 @@ class Simulator(BaseSimulator):
 
         This is for searches that score a state after each whole move. Unlike `apply`, it stops at
         picks that hold no choice, passes in every window, goes on after a card that it can't look
-        at, and plays on for a partner or for a seat over its hand limit.
+        at (without adding the CDC's to its hand, or discarding a captured Bio-Terrorist's), and
+        plays on for a partner or for a seat over its hand limit.
 
         Args:
             state: Where to start. It may be this simulator's own.
@@ -227,7 +231,20 @@ class Simulator(BaseSimulator):
             self._state.lab._unseen = 0
 
     def _answer(self, action: i64) -> bool:
-        return self._can_work_out(self._s.stack[-1]) and not self._take(action)
+        s = self._s
+        if not self._can_work_out(s.stack[-1]):
+            return False
+        drew = self._take(action)
+        if action == actions.DRAW_PLAYER_CARD:
+            s.seats[s.active].hand_size += 1
+        elif action == actions.DRAW and deck_size(s):
+            s.infection_top -= 1
+        elif action == actions.CAPTURE and bioterrorist_of(s).hand_size:
+            work(s)
+            bioterrorist_of(s).hand_size = 0  # His cards are turned up, which ends the look ahead.
+            s.memory = memory_of(list(s.memory.places), [])
+            return False
+        return not drew
 
     def _run_to_prompt(self) -> bool:
         s = self._s
@@ -239,17 +256,12 @@ class Simulator(BaseSimulator):
     def _sees_decider(self) -> bool:
         return has(self._s.variant.audiences[self._s.stack[-1].seat], self._state._viewer)
 
-    def _request(self) -> i64:
-        f = self._s.stack[-1]
-        if f.kind != kinds.REQUEST and f.kind != kinds.CONSENT:
-            return f.seat
-        return hash((f.kind, f.seat, f.cards, f.space)) >> 8
-
     def _cards_kept(self) -> i64:
+        """An Event counts twice, since it is worth more than a City card and costs no action."""
         s, cards = self._s, i64(0)
         for seat in s.seats:
             if not s.are_rivals(seat.index, self._state._viewer):
-                cards += seat.hand_size + (1 if seat.stored else 0)
+                cards += seat.hand_size + count(seat.events) + 2 * count(seat.stored)
         return cards
 
 
@@ -276,6 +288,7 @@ class World(BaseWorld):
     """
 
     def __init__(self, view: View, seed: Any = 0) -> None:
+        super().__init__(view)
         self._state: Final = _blank_state(view)
         self._s: Final = self._state._s
         self.deal(view, seed)

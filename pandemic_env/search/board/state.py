@@ -77,6 +77,14 @@ class State(BaseState):
         state._take_prompt(view.offers)
         return state
 
+    def _marks(self) -> list[int]:
+        return [*super()._marks(), 0 if self.lab is None else self.lab._unseen]
+
+    def _set_marks(self, marks: list[int]) -> None:
+        super()._set_marks(marks)
+        if self.lab is not None:
+            self.lab._unseen = marks[-1]
+
     # The turn
 
     @property

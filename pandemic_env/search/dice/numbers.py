@@ -8,6 +8,7 @@ from pandemic_env.core.bits import bit
 from pandemic_env.dice.data import actions, cards, faces, world
 from pandemic_env.dice.rules.kinds import KIND_NAMES
 from pandemic_env.dice.rules.state import PHASE_NAMES
+from pandemic_env.errors import OptionError
 from pandemic_env.formats.spelling import lookup
 
 REGIONS: Final[i64] = world.REGIONS
@@ -150,10 +151,15 @@ def distance(start: i64, end: i64) -> i64:
     Returns:
         From 0 to 3.
 
+    Raises:
+        OptionError: There is no such region.
+
     Example:
         >>> from pandemic_env.search import dice
         >>> [dice.distance(0, region) for region in range(dice.REGIONS)]
         [0, 1, 2, 3, 2, 1]
     """
+    if not (0 <= start < REGIONS and 0 <= end < REGIONS):
+        raise OptionError(f"regions are 0 to 5, not {start} and {end}")
     steps = (end - start) % REGIONS
     return min(steps, REGIONS - steps)

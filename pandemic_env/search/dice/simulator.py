@@ -70,6 +70,7 @@ class Simulator(BaseSimulator):
     """
 
     def __init__(self, view: View) -> None:
+        super().__init__(view)
         self._state: Final = _blank_state(view)
         # Its own random numbers have a fixed seed, and are never taken from a game or a world.
         self._s: Final = self._state._s
@@ -215,12 +216,6 @@ class Simulator(BaseSimulator):
     def _project(self, state: BaseState, seat: i64) -> None:
         self._copy(state)  # Nothing is face down.
 
-    def _key(self) -> object:
-        """Where nobody is asked, an observation doesn't say which roll is about to be made."""
-        own, stack = self._state, self._s.stack
-        moves = [(f.kind, f.step, f.pawn, f.space, f.colour, f.cards, f.number) for f in stack]
-        return own.observation().tobytes(), own._pending, tuple(moves)
-
     def _cards_kept(self) -> i64:
         """The crosses that pay for Events stand for cards."""
         return tally.total(self._s.cdc)
@@ -249,6 +244,7 @@ class World(BaseWorld):
     """
 
     def __init__(self, view: View, seed: Any = 0) -> None:
+        super().__init__(view)
         self._state: Final = _blank_state(view)
         self._s: Final = self._state._s
         self.deal(view, seed)

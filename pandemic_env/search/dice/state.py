@@ -143,8 +143,7 @@ class State(BaseState):
     @property
     def dice_to_draw(self) -> i64:
         """Where a simulator has stopped before a draw from the bag, how many dice that takes."""
-        f = self._s.stack[-1]
-        return f.number if f.kind == kinds.INFECTION else 0
+        return self.picked_number if self.prompt == kinds.INFECTION else 0
 
     def dice_treated(self, heap: i64, colour: i64) -> i64:
         """How many dice one Treat takes from a tally: one, or all of a colour that is cured."""
