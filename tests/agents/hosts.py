@@ -123,13 +123,8 @@ def _search_path():
 
 
 def _environment(scratch):
-    sources = [
-        RAY_SITE,
-        ROOT,
-        ROOT / "agents",
-        Path(__file__).parent,
-        Path(__file__).parent / "distributed",
-    ]
+    tests = [ROOT / folder for folder in ("tests", "tests/agents", "tests/agents/distributed")]
+    sources = [RAY_SITE, ROOT, ROOT / "agents", *tests]
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
     return inherited | {
         "PATH": _search_path(),

@@ -81,7 +81,8 @@ def test_a_dead_worker_costs_only_its_job_s_retry(host):
 
 
 def survive_a_hang():
-    rows = evaluate(HangsOnce(spin_in_native_code, 1), games=30, ray="local", workers=2, timeout=1)
+    policy = HangsOnce(spin_in_native_code, game=1, moves=1)
+    rows = evaluate(policy, games=30, ray="local", workers=2, timeout=1)
     clean = evaluate(first, games=30)
     assert rows.pop(1).failure.error.startswith("timed out")
     assert rows == [clean[0], *clean[2:]]
