@@ -15,6 +15,7 @@ from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.settings.setups import Setup
 from pandemic_env import Game
+from support.board import BLUE, YELLOW
 from support.flags import set_flags
 
 pytestmark = pytest.mark.slow
@@ -157,6 +158,27 @@ def deal_on_two_runners():
 
 def test_two_runners_given_one_seed_deal_different_games(host):
     host.call(deal_on_two_runners)
+
+
+def deal_past_finished_games():
+    from ray.rllib.env.env_context import EnvContext
+
+    from pandemic_agents.provenance.fingerprint import fingerprint
+    from pandemic_agents.training.rllib.env import RllibEnv
+
+    # No action is left, and the Infect step may strike a full city.
+    full = {city: {"blue": 3} for city in BLUE[:7]} | {city: {"yellow": 3} for city in YELLOW[:7]}
+    pawns = [{"role": role, "city": "tokyo"} for role in ("scientist", "researcher")]
+    risky = {"players": pawns, "cubes": full, "outbreaks": 7, "actions_left": 0}
+    assert any(Game.from_position(risky, seed=seed).result for seed in range(10))
+    env = RllibEnv(EnvContext({"setup": Setup(position=risky), "sources": fingerprint()}, 1))
+    for seed in range(20):
+        (observation,) = env.reset(seed=seed)[0].values()
+        assert observation["action_mask"].any()
+
+
+def test_a_game_that_ends_before_anyone_decides_is_dealt_again(host):
+    host.call(deal_past_finished_games)
 
 
 def test_ctrl_c_saves_every_side_and_stops_ray(host):

@@ -10,11 +10,15 @@ from pandemic_agents.distributed.cluster.tasks import require_sources
 from pandemic_agents.settings.setups import Setup
 from pandemic_agents.training.games import stream_seed
 from pandemic_env.envs.aec import PandemicEnv
+from pandemic_env.envs.side_batch import MAX_SKIPPED_GAMES
+from pandemic_env.errors import OptionError
 from pandemic_env.options.seeds import game_seed
 
 
 class RllibEnv(PettingZooEnv):
     """`context` holds a portable `setup`, and the fingerprint of the driver's `sources`."""
+
+    env: PandemicEnv
 
     def __init__(self, context: EnvContext) -> None:
         require_sources(context["sources"])
@@ -34,7 +38,9 @@ class RllibEnv(PettingZooEnv):
         # RLlib adds a runner's number to its game's, so neighbouring runners would deal alike.
         if seed is not None:
             seed = game_seed("training", stream_seed(seed, "runner", self._runner), 0)
-        self.env.reset(seed=seed)
-        self.env.deal_again_while_over(None)
-        agent = self.env.agent_selection
-        return {agent: self.env.observe(agent)}, {}
+        # RLlib's reset can't report a game that ended before anyone decided.
+        for attempt in range(MAX_SKIPPED_GAMES):
+            self.env.reset(seed=None if attempt else seed)
+            if (agent := self.env.game.agent) is not None:
+                return {agent: self.env.observe(agent)}, {}
+        raise OptionError(f"{MAX_SKIPPED_GAMES} games in a row ended before anyone decided")
