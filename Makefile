@@ -10,8 +10,9 @@ PIP := $(BIN)/python -m pip install --constraint constraints.txt
 train: build
 	$(BIN)/python train.py $(ARGS)
 
+# Each file's tests go to one process, so that its costly fixtures are made once.
 test: build
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # Runs the sources without compiling them: the tests that ARGS names, or else those of the rules.
 test-quick: .venv/installed

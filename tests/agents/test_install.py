@@ -18,8 +18,16 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 PYTHONS = [line.split()[-1] for line in PROJECT["classifiers"] if "Python :: 3." in line]
 WARNING = "running interpreted"
 # The tests that lean most on other libraries.
-SENSITIVE = ["faces", "files", "drawing/test_replay_pages.py"]
-SENSITIVE += [f"agents/test_{name}.py" for name in ("config", "evaluation", "ppo", "vec_env")]
+SENSITIVE = [
+    "envs",
+    "files",
+    "formats",
+    "drawing/test_replay_pages.py",
+    "agents/checkpoints/test_config.py",
+    "agents/evaluation/test_evaluation.py",
+    "agents/training/test_ppo.py",
+    "agents/test_vec_env.py",
+]
 
 
 def run(*command, cwd, code=0, **variables):
@@ -82,7 +90,7 @@ class Environment:
         for folder in ("tests", "benchmarks", "tools"):
             shutil.copytree(ROOT / folder, self.folder / folder)
         paths = [f"tests/{name}" for name in SENSITIVE]
-        flags = ["-o", "pythonpath=tests benchmarks", "-m", "not slow"]
+        flags = ["-o", "pythonpath=tests benchmarks tools", "-m", "not slow"]
         run(self.bin / "python", "-m", "pytest", *flags, *paths, cwd=self.folder)
 
 

@@ -84,7 +84,13 @@ def test_it_prevents_the_last_outbreak():
     assert decide(game, Planner()) == "drive chicago"
 
 
-@pytest.mark.parametrize("options", VARIANTS, ids=str)
+def slow_if_large(options):
+    """Teams and the dice game's challenges have many more ways to finish a turn."""
+    large = "team" in options.values() or options == DICE_VARIANTS[1]
+    return pytest.param(options, marks=[pytest.mark.slow] if large else [])
+
+
+@pytest.mark.parametrize("options", [slow_if_large(options) for options in VARIANTS], ids=str)
 def test_its_seats_finish_a_game_with_legal_moves(options):
     assert play_turns(Game.new(seed=1, **options), HASTY, 1000).result is not None
 
