@@ -54,7 +54,7 @@ def test_a_continuing_card_counts_only_where_it_makes_a_difference(hand, bit):
 # The part of the state, its field, the damage, and the invariant that must fail.
 PLANTS = [
     (lambda s: s.diseases[0], "supply", lambda n: n - 1, "cubes are conserved"),
-    (lambda s: s.diseases[0], "three", lambda _: 1 << 9, "0 to 3"),
+    (lambda s: s.diseases[0], "full", lambda _: 1 << 9, "0 to 3"),
     (lambda s: s.diseases[0], "status", lambda _: 2, "eradicated disease has no cubes"),
     (lambda s: s.diseases[1], "status", lambda _: 1, "no cubes is eradicated"),
     (lambda s: s.diseases[4], "status", lambda _: 0, "never lost"),

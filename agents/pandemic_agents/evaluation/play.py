@@ -114,7 +114,8 @@ def evaluate(
     for caveat in fallback_caveats(match, played):
         give_caveat(caveat)
     if failures := [row.failure for row in played if row.failure]:
-        give_caveat(f"{len(failures)} of {len(played)} games failed, as by: {failures[0].error}")
+        cause = failures[0].error
+        give_caveat(f"{len(failures)} of {len(played)} games failed. The first cause: {cause}")
     return played
 
 

@@ -46,8 +46,14 @@ def take(words, flag):
     return values
 
 
+def slow_if_long(line):
+    """A league trains several networks, and a whole suite plays a game of each scenario."""
+    long = re.match(r"train.*league|evaluate --suite (?!quick)", line)
+    return pytest.param(line, id=line[:60], marks=[pytest.mark.slow] if long else [])
+
+
 @pytest.mark.usefixtures("one_thread")
-@pytest.mark.parametrize("line", LINES, ids=lambda line: line[:60])
+@pytest.mark.parametrize("line", [slow_if_long(line) for line in LINES])
 def test_a_documented_command_runs(line, command, typing, monkeypatch):
     words = shlex.split(line, comments=True)
     for name, source in READERS_FILES.items():

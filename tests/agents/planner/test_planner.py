@@ -85,8 +85,8 @@ def test_it_prevents_the_last_outbreak():
 
 
 def slow_if_large(options):
-    """Teams and the dice game's challenges have many more ways to finish a turn."""
-    large = "team" in options.values() or options == DICE_VARIANTS[1]
+    """Teams, the lab and the dice game's challenges have many more ways to finish a turn."""
+    large = "team" in str(options) or "lab" in str(options) or options == DICE_VARIANTS[1]
     return pytest.param(options, marks=[pytest.mark.slow] if large else [])
 
 
