@@ -23,6 +23,7 @@ INLINED_HELPERS = [
     "bool CPyByteArray_SetItem(PyObject *, size_t, size_t)",
 ]
 INLINED = [
+    "bits.count",
     "bits.lowest",
     "board.pieces.Seat.cards_to_cure",
     "board.pieces.Seat.hand_limit",
@@ -30,6 +31,7 @@ INLINED = [
     "board.rules.questions.infected_cards_missing",
     "board.rules.state.State.factories",
     "flow.machine.work",
+    "heuristic.research._samples_held",
     "routes.Routes.steps",
     "writer._store",
     "writer.Writer.put",
