@@ -24,7 +24,8 @@ class BaseVariant:
         self.sides = bytes([SIDES.index(options.side_of(agent)) for agent in options.agents])
         self.seat_of = {agent: seat for seat, agent in enumerate(options.agents)}
         self.sides_present = sorted(set(self.sides))
-        self.shaped = options.reward == "shaped"
+        self.shaped = options.reward != "outcome"
+        self.survival = options.reward == "survival"
         self.key_windows = options.event_windows == "key"
 
 

@@ -455,8 +455,8 @@ class Game:
     def rewards(self) -> dict[str, float]:
         """Each side's reward for the last `apply` or `play`.
 
-        It is 0 until the end, and then +1 for a side that won and -1 for the others. The option
-        `reward="shaped"` adds each step's change in progress.
+        It is 0 until the end, and then +1 for a side that won and -1 for the others. The rewards
+        `shaped` and `survival` add each step's change in progress.
         """
         return {SIDES[side]: self.reward(side) for side in self.origin.variant.sides_present}
 

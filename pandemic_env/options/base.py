@@ -75,7 +75,7 @@ class Options(Model):
         event_windows: `all` (the default) asks for Events whenever the rules allow one. `key` asks
             only at each Event's most useful moments, which makes for fewer decisions.
         reward: `outcome` (the default) gives +1 or -1 at the end. `shaped` adds each step's change
-            in progress.
+            in progress. `survival` also counts staying alive as progress, and is best for training.
         illegal_action: Whether an environment should `raise` an error for an illegal id, which is
             the default, or `substitute` a legal one.
         render_mode: `human`, `ansi`, `rgb_array` or None.
@@ -98,7 +98,7 @@ class Options(Model):
     game: ClassVar[str]
 
     event_windows: Annotated[str, one_of(["all", "key"], "value")] = "all"
-    reward: Annotated[str, one_of(["outcome", "shaped"], "value")] = "outcome"
+    reward: Annotated[str, one_of(["outcome", "shaped", "survival"], "value")] = "outcome"
     illegal_action: Annotated[str, one_of(["raise", "substitute"], "value")] = "raise"
     render_mode: Annotated[str, one_of(["human", "ansi", "rgb_array"], "value")] | None = None
 

@@ -1,4 +1,4 @@
-"""Who has won, each side's score, and the measure of progress behind the shaped reward."""
+"""Who has won, each side's score, and the measure of progress behind the shaped rewards."""
 
 from typing import Final
 
@@ -23,6 +23,10 @@ _AWARD: Final = 50
 _OUTBREAK: Final = -20
 _CUBE: Final = -2
 _PURPLE_CUBE: Final = 30  # for the Bio-Terrorist
+_CARD_LEFT: Final = -20  # this and those below are what `survival` adds
+_FIRST_CUBE: Final = -2
+_SECOND_CUBE: Final = -6
+_THIRD_CUBE: Final = -12
 
 
 def side_won(s: State, side: i64) -> bool:
@@ -60,7 +64,21 @@ def progress(s: State, side: i64) -> i64:
             total += _best_hand(s, disease.colour)
     if side >= FIRST_TEAM:
         total += _AWARD * count(s.teams[side - FIRST_TEAM].awards)
+    if s.seating.survival:
+        total += _survival(s)
     return total if s.lab is None else total + _research(s.lab)
+
+
+def _survival(s: State) -> i64:
+    """Progress for lasting through the Player deck, and for keeping cities away from outbreaks.
+
+    A win counts as lasting through the whole deck, so that it never pays to put one off.
+    """
+    total: i64 = 0 if s.is_won() else _CARD_LEFT * s.player_cards_left
+    for disease in s.diseases:
+        total += _FIRST_CUBE * count(disease.infected)
+        total += _SECOND_CUBE * count(disease.two_or_more) + _THIRD_CUBE * count(disease.full)
+    return total
 
 
 def _best_hand(s: State, colour: i64) -> i64:

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from pandemic_env.core import tally
 from pandemic_env.core.bits import has
-from pandemic_env.dice.rules.state import State
+from pandemic_env.dice.rules.state import WON, State
 
 _CURE: Final = 200
 _SAMPLE: Final = 25  # for each sample of an uncured colour, held by the seat with the most
@@ -15,6 +15,8 @@ _OUTBREAK: Final = -25
 _MARKER_SPACE: Final = -8
 _DIE_IN_A_REGION: Final = -4
 _DIE_IN_THE_CENTER: Final = -2
+_TURN: Final = 10  # what `survival` adds for each turn, up to `_MOST_TURNS`
+_MOST_TURNS: Final = 30
 
 
 def progress(s: State) -> i64:
@@ -27,4 +29,6 @@ def progress(s: State) -> i64:
         for seat in s.seats:
             best = max(best, tally.number(seat.samples, colour))
         total += _CURE if has(s.cured, colour) else _SAMPLE * min(best, _MOST_SAMPLES)
+    if s.seating.survival:  # A win counts as all the turns, so that it never pays to put one off.
+        total += _TURN * (_MOST_TURNS if s.ending == WON else min(s.turns, _MOST_TURNS))
     return total
