@@ -12,20 +12,27 @@ position: null # A position from which every game starts, or the path of a file 
 
 side: players # Whom the network plays.
 opponent: null # Who plays the other sides, frozen: random (if null), a baseline or a run folder.
+other_sides: [] # Sides that learn at the same time as `side`, such as [bioterrorist].
+share_network: false # If true, one network plays all the sides that learn.
+sb3: false # If true, PPO is Stable-Baselines3's MaskablePPO: see sb3.yaml.
 rllib: false # If true, PPO is RLlib's, and trains every side at once: see rllib.yaml.
 start_from: null # A run folder, or pretrained, whose network of the same widths is the first one.
 
 seed: 0
 device: cpu # Or cuda, or cuda:N.
 bfloat16: true # Learn in bfloat16 if the device is a CPU that has it. Otherwise float32.
+compile: false # If true, PPO runs the network through torch.compile.
+optimiser: adam # Or muon.
+learners: null # Processes that learn together. If null, one for each core or GPU.
 workers: 2 # Processes that play games, at most one a core. PPO uses them only against `heuristic`.
 threads: 1 # For torch. More gain a little on idle cores, and lose a lot on busy ones.
 
 # Widths of the layers for each city (or region), for the whole position, and for each legal action.
 network:
-  city: 32
-  trunk: 128
-  action: 64
+  architecture: null
+  city: null
+  trunk: null
+  action: null
 
 # A phase ends when its `samples` (decisions played) or its `minutes` run out, and its learning
 # rate falls to zero as that nears. `samples: 0` skips it. With `minutes: null` a seed repeats.
@@ -57,7 +64,15 @@ ppo:
   clip_range: 0.2
   entropy_weight: 0.0
   value_weight: 1.0
+  critic: observation # Or state: a separate critic that sees every secret.
   pool: [] # Frozen opponents that share PPO's games evenly, in place of `opponent`.
+
+curriculum: # PPO's games may start from late or easy positions at first: see curriculum.yaml.
+  agent: null # An agent whose won games give the late positions.
+  games: 200 # How many of its won games are kept.
+  positions: [] # Positions or their files, the easiest first.
+  share: 0.75 # Of PPO's games, the share that starts from such a position at first.
+  until: 0.5 # The fraction of PPO's budget after which every game starts from the deal.
 
 league: # Self-play, in which every side trains in turn: see league.yaml.
   generations: 0 # After the first, which imitates. Each has PPO's whole budget for each side.

@@ -7,6 +7,9 @@ from typing import Annotated, Any, Final, Self
 
 from pydantic import Field, ValidationError, model_validator
 
+from pandemic_agents.checkpoints.curriculum import CurriculumConfig
+from pandemic_agents.checkpoints.numbers import Count, Size, Width
+from pandemic_agents.checkpoints.phases import MAX_POOL, ImitationConfig, PpoConfig
 from pandemic_agents.distributed.workers import MAX_WORKERS
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.settings.agent_names import is_import_path
@@ -26,62 +29,21 @@ from pandemic_env.formats.messages import explain
 from pandemic_env.formats.schemas import NUMBER, Model, one_of
 from pandemic_env.formats.spelling import lookup, normalise
 
-SECTIONS: Final = ("options", "network", "imitation", "ppo", "league", "evaluation")
+SECTIONS: Final = ("options", "network", "imitation", "ppo", "curriculum", "league", "evaluation")
 GAME_KEYS: Final = ("preset", "options", "position")
 VERSION: Final = 1
-MAX_POOL: Final = 256
-MAX_ROLLOUT: Final = 2**22
 
 # Values by their keys, or `KEY=VALUE` texts, of which a later one replaces an earlier one.
 Settings = Mapping[str, Any] | Sequence[str]
 
-Count = Annotated[int, NUMBER, Field(ge=0, lt=2**63)]
-Size = Annotated[Count, Field(ge=1)]
-Width = Annotated[Count, Field(ge=1, le=4096)]
-Weight = Annotated[float, NUMBER, Field(ge=0, allow_inf_nan=False)]
-Positive = Annotated[Weight, Field(gt=0)]
-Share = Annotated[Weight, Field(le=1)]
-
 
 class NetworkConfig(Model):
-    city: Width
-    trunk: Width
-    action: Width
+    """None stands for the parent's or the stored run's value, or else for the default."""
 
-
-class PhaseConfig(Model):
-    samples: Count
-    minutes: Positive | None
-    validations: Annotated[Size, Field(le=1000)]
-    learning_rate: Positive
-    batch_size: Annotated[Size, Field(ge=2, le=2**16)]
-    value_weight: Weight
-
-
-class ImitationConfig(PhaseConfig):
-    teacher: str
-    games: Annotated[Size, Field(le=2**12)]
-    round_samples: Annotated[Size, Field(le=2**22)]
-    memory: Annotated[Size, Field(le=2**24)]
-    passes: Positive
-    teacher_share: Share
-
-
-class PpoConfig(PhaseConfig):
-    games: Annotated[Size, Field(ge=2, le=2**16)]
-    steps: Annotated[Size, Field(le=2**12)]
-    epochs: Size
-    gamma: Share
-    gae_lambda: Share
-    clip_range: Positive
-    entropy_weight: Weight
-    pool: Annotated[list[str], Field(max_length=MAX_POOL)]
-
-    @model_validator(mode="after")
-    def _fits_in_memory(self) -> Self:
-        if self.games * self.steps > MAX_ROLLOUT:
-            raise ValueError(f"games times steps must be at most {MAX_ROLLOUT:,}")
-        return self
+    architecture: Size | None
+    city: Width | None
+    trunk: Width | None
+    action: Width | None
 
 
 class LeagueConfig(Model):
@@ -103,16 +65,23 @@ class Config(Model):
     position: dict[str, Any] | None
     side: Annotated[str, one_of(SIDES, "side")]
     opponent: str | None
+    other_sides: list[Annotated[str, one_of(SIDES, "side")]]
+    share_network: bool
     rllib: bool
+    sb3: bool
     start_from: str | None
     seed: Count
     device: str
     bfloat16: bool
-    workers: Annotated[Size, Field(le=MAX_WORKERS)]
+    compile: bool
+    optimiser: Annotated[str, one_of(["muon", "adam"], "optimiser")]
+    learners: Annotated[Size, Field(le=MAX_WORKERS)] | None
+    workers: Annotated[Size, Field(le=MAX_WORKERS)] | None
     threads: Annotated[Size, Field(le=MAX_WORKERS)]
     network: NetworkConfig
     imitation: ImitationConfig
     ppo: PpoConfig
+    curriculum: CurriculumConfig
     league: LeagueConfig
     evaluation: EvaluationConfig
 

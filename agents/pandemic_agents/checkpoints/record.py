@@ -6,7 +6,8 @@ from typing import Annotated, Any, Final, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from pandemic_agents.checkpoints.config import Config, PhaseConfig, make_config
+from pandemic_agents.checkpoints.config import Config, make_config
+from pandemic_agents.checkpoints.phases import PhaseConfig
 from pandemic_agents.errors import RunError
 from pandemic_env.engine.layout import layout
 from pandemic_env.engine.rulebook import GAMES

@@ -14,6 +14,7 @@ from pandemic_agents.checkpoints.config import Config, NetworkConfig
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.checkpoints.tensors import read_tensors, restore_weights
 from pandemic_agents.errors import AgentError
+from pandemic_agents.networks.architectures import complete_network
 from pandemic_agents.networks.base import Network, best_actions
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.dice import DiceNetwork
@@ -28,7 +29,7 @@ NETWORKS: Final[dict[str, Callable[[NetworkConfig], Network]]] = {
 
 
 def new_network(config: Config) -> Network:
-    return NETWORKS[config.game](config.network)
+    return NETWORKS[config.game](complete_network(config.game, config.network))
 
 
 class NetworkPolicy:

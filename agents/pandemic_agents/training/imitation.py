@@ -1,7 +1,7 @@
 """Imitation by DAgger: the network plays, its teacher says what it should have done."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Final
 
@@ -12,11 +12,11 @@ from torch.nn import functional
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.distributed.workers import spread
-from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.registry.loading import portable
 from pandemic_agents.training.games import portable_config
 from pandemic_agents.training.hardware import keep_freed_memory, precision_of
+from pandemic_agents.training.learner import Learner
 from pandemic_agents.training.lessons import Assignment, Lessons, collect
 
 # Several games long, so that the ends of games are seen about as often as their starts.
@@ -27,9 +27,8 @@ MAX_GRADIENT: Final = 1.0
 class Imitation:
     """Each step studies the most recent rounds of lessons, while workers collect the next."""
 
-    def __init__(
-        self, config: Config, network: Network, optimiser: torch.optim.Optimizer, seed: int
-    ) -> None:
+    def __init__(self, config: Config, learners: Sequence[Learner], seed: int) -> None:
+        network, optimiser = learners[0].network, learners[0].optimiser
         keep_freed_memory()
         self._config = config
         self._settings = config.imitation

@@ -14,7 +14,8 @@ from stable_baselines3.common.type_aliases import Schedule
 from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor
 
-from pandemic_agents.checkpoints.config import Config, PpoConfig
+from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.checkpoints.phases import PpoConfig
 from pandemic_agents.networks.base import Network, Seen, require_numbers
 from pandemic_agents.networks.choices import Choices
 from pandemic_agents.training.hardware import keep_freed_memory, precision_of
@@ -31,9 +32,8 @@ GAMES_AT_A_TIME: Final = 32
 class Ppo:
     """Each step plays one rollout and learns from it."""
 
-    def __init__(
-        self, config: Config, network: Network, optimiser: torch.optim.Optimizer, seed: int
-    ) -> None:
+    def __init__(self, config: Config, learners: Any, seed: int) -> None:
+        network, optimiser = learners[0].network, learners[0].optimiser
         keep_freed_memory()
         self._settings = config.ppo
         self._network, self._device = network, network.device

@@ -2,16 +2,16 @@
 
 import threading
 import time
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import Final, Protocol
+from typing import Final
 
 import torch
 from joblib import cpu_count
 from stable_baselines3.common.utils import set_random_seed
 
-from pandemic_agents.checkpoints.config import Config, PhaseConfig
+from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.checkpoints.phases import PhaseConfig
 from pandemic_agents.checkpoints.record import (
     RECORD_FILE,
     PhaseName,
@@ -34,15 +34,17 @@ from pandemic_agents.checkpoints.tensors import (
 from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_agents.evaluation.report import FORMAT as EVALUATION_FORMAT
 from pandemic_agents.evaluation.report import Report
-from pandemic_agents.networks.base import Network
 from pandemic_agents.networks.policy import NetworkPolicy, new_network, torch_threads
 from pandemic_agents.pretrained import folder_for
 from pandemic_agents.training.folders import claimed, require_no_run
 from pandemic_agents.training.games import check_game, match_for, stream_seed, validation_seeds
 from pandemic_agents.training.hardware import find_device
 from pandemic_agents.training.imitation import Imitation
+from pandemic_agents.training.learner import Learner
 from pandemic_agents.training.monitor import Monitor
+from pandemic_agents.training.phase import Phase, PhaseKind
 from pandemic_agents.training.ppo import Ppo
+from pandemic_agents.training.processes import open_phase
 from pandemic_agents.training.resuming import config_for_resuming
 from pandemic_agents.training.signals import postponed_stop
 from pandemic_agents.training.validation import FixedGames
@@ -53,15 +55,7 @@ SECONDS_BETWEEN_SAVES: Final = 30
 EVALUATION_FILE: Final = "evaluation.json"
 
 
-class Phase(Protocol):
-    def step(self, fraction: float) -> tuple[int, dict[str, float]]:
-        """Learn a little, `fraction` of the way through. Returns new samples, and scalars."""
-
-    def close(self) -> None:
-        """End any processes of its own."""
-
-
-PHASES: Final[dict[PhaseName, Callable[[Config, Network, torch.optim.Optimizer, int], Phase]]] = {
+PHASES: Final[dict[PhaseName, PhaseKind]] = {
     "imitation": Imitation,
     "ppo": Ppo,
 }
@@ -84,7 +78,8 @@ class Run:
         self.workers = min(config.workers, cpu_count())
         torch.manual_seed(config.seed)
         self.network = new_network(config).to(device)
-        self.optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-6, fused=True)
+        self.learner = Learner(config, self.network, [config.side])
+        self.optimiser = self.learner.optimiser
         self.best = copy_weights(self.network)
         self._validation_games = FixedGames(config, validation_seeds(config), self.workers)
         self._saved_at = time.monotonic()
@@ -204,7 +199,7 @@ class Run:
         # The parent and the samples so far give a continued or a resumed phase new games.
         seed = stream_seed(self.config.seed, name + self.record.parent, spent.samples)
         set_random_seed(seed)
-        return PHASES[name](self.config, self.network, self.optimiser, seed)
+        return open_phase(PHASES[name], self.config, [self.learner], seed)
 
     def validate(self, phase: PhaseName) -> Validation:
         """Play the validation games, and keep the network if it beats the one kept so far."""

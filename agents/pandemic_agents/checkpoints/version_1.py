@@ -1,0 +1,14 @@
+"""The settings that a stored config of version 1 lacks, with the values that keep its meaning."""
+
+from typing import Any, Final
+
+ADDED: Final[dict[str, Any]] = {
+    "other_sides": [],
+    "share_network": False,
+    "sb3": False,
+    "learners": None,
+    "optimiser": "adam",
+    "compile": False,
+    "network": {"architecture": 1},
+    "ppo": {"critic": "observation"},
+}

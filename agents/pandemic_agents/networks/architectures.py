@@ -1,0 +1,40 @@
+"""The built-in networks, by game and by architecture."""
+
+from collections.abc import Callable
+from typing import Final
+
+from torch import nn
+
+from pandemic_agents.checkpoints.config import NetworkConfig
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.networks.board import BoardNetwork
+from pandemic_agents.networks.dice import DiceNetwork
+
+# Saved weights keep their meaning, so any change to a network's inputs needs a new number.
+_CLASSES: Final[dict[tuple[str, int | None], Callable[[NetworkConfig], nn.Module]]] = {
+    ("board", 1): BoardNetwork,
+    ("dice", 1): DiceNetwork,
+}
+_WIDTHS: Final = {1: {"city": 32, "trunk": 128, "action": 64}}
+_NEWEST: Final = {"board": 1, "dice": 1}
+
+
+def default_network(game: str, architecture: int | None = None) -> NetworkConfig:
+    """The usual widths of an architecture, which by default is the game's newest."""
+    number = architecture or _NEWEST[game]
+    if (game, number) not in _CLASSES:
+        known = " or ".join(str(each) for own, each in _CLASSES if own == game)
+        raise ConfigError(f"the {game} game's network.architecture is {known}, not {number}")
+    return NetworkConfig(architecture=number, **_WIDTHS[number])
+
+
+def complete_network(game: str, given: NetworkConfig) -> NetworkConfig:
+    """`given`, with the defaults in place of what it leaves null."""
+    defaults = default_network(game, given.architecture)
+    return defaults.model_copy(update=given.model_dump(exclude_none=True))
+
+
+def built_in_network(game: str, config: NetworkConfig) -> nn.Module:
+    """A new network with random weights."""
+    complete = complete_network(game, config)
+    return _CLASSES[game, complete.architecture](complete)
