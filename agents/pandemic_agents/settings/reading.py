@@ -19,7 +19,9 @@ SHIPPED: Final = (
     _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parents[1] / "configs"
 )
 # The options and settings that take a list, which `--set` also accepts without its brackets.
-LISTS: Final = frozenset({"expansions", "challenges", "roles", "events", "mix", "pool"})
+LISTS: Final = frozenset(
+    {"expansions", "challenges", "roles", "events", "mix", "pool", "other_sides", "positions"}
+)
 
 Value = TypeVar("Value")
 
@@ -27,8 +29,8 @@ Value = TypeVar("Value")
 def read_settings(source: str | os.PathLike[str], shipped: Path, kind: str) -> Any:
     """Read a YAML file, given its path or the name of one in the folder `shipped`.
 
-    Where a config or a suite's scenario names a position file, that file is read too, and its
-    content replaces the name.
+    Where a config, its curriculum or a suite's scenario names a position file, that file is read
+    too, and its content replaces the name.
     """
     file = _find(os.fspath(source), shipped, kind)
     if (data := read_yaml(file, ConfigError)) is None:
@@ -42,6 +44,10 @@ def _read_positions(data: Any, file: Path) -> None:
         name = normalise(str(key))
         if name == "position" and isinstance(value, str):
             data[key] = _position_named_in(file, value)
+        elif name == "positions" and isinstance(value, list):
+            data[key] = [_position_named_in(file, x) if isinstance(x, str) else x for x in value]
+        elif name == "curriculum":
+            _read_positions(value, file)
         elif name == "scenarios" and isinstance(value, list):
             for scenario in value:
                 _read_positions(scenario, file)
