@@ -54,6 +54,9 @@ class Sb3Ppo:
         self._settings = config.ppo
         self._learning_rate = config.ppo.learning_rate
         self._env = BatchVecEnv(side_batch(config, config.ppo.games, seed))
+        settings = sb3_settings(config.ppo)
+        # SB3 measures progress within one call of `learn`, so the schedule ignores it.
+        settings["learning_rate"] = lambda _: self._learning_rate
         self.model = MaskablePPO(
             ModulePolicy,
             self._env,
@@ -65,8 +68,7 @@ class Sb3Ppo:
             },
             seed=seed,
             device=learner.device,
-            # SB3 measures progress within one call of `learn`, so the schedule ignores it.
-            **sb3_settings(config.ppo) | {"learning_rate": lambda _: self._learning_rate},
+            **settings,
         )
         self.model.set_logger(Logger(folder=None, output_formats=[]))
 
