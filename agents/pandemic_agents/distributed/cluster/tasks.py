@@ -3,11 +3,12 @@
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import cycle, islice
 from typing import Any, Final
 
 import ray
 from ray.exceptions import RayError, RayTaskError, WorkerCrashedError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from pandemic_agents.errors import AgentError, ClusterError, WorkerDiedError
 from pandemic_agents.provenance.fingerprint import fingerprint
@@ -21,10 +22,15 @@ LEAST_JOBS_AHEAD: Final = 64
 
 
 class Cluster:
-    """The Ray cluster that this process is connected to. At most `limit` jobs run at once."""
+    """The Ray cluster that this process is connected to.
 
-    def __init__(self, limit: int | None = None) -> None:
-        self._limit = limit
+    Args:
+        limit: The most jobs that run at once.
+        borrowed: The node of each core that this program's actors hold but are not using.
+    """
+
+    def __init__(self, limit: int | None = None, borrowed: Sequence[str] = ()) -> None:
+        self._limit, self._borrowed = limit, borrowed
         self._task = ray.remote(max_retries=RETRIES, retry_exceptions=[WorkerDiedError])(_run)
 
     @property
@@ -36,30 +42,66 @@ class Cluster:
         cores = int(ray.cluster_resources().get("CPU", 0))
         return min(cores, self._limit or cores)
 
+    def room_for(self, cores: int, gpus: int) -> int:
+        """How many actors fit, if each holds this many cores and GPUs of one node."""
+        needs = {name: need for name, need in {"CPU": cores, "GPU": gpus}.items() if need}
+        room = sum(
+            min(int(node["Resources"].get(name, 0)) // need for name, need in needs.items())
+            for node in ray.nodes()
+            if node["Alive"]
+        )
+        return min(room, self.cores // cores) if cores else room
+
+    def borrowing(self, nodes: Sequence[str]) -> "Cluster":
+        """This cluster, but with a core on each of these nodes that is held by an idle actor.
+
+        Ray would keep a job waiting until that actor has ended, so the job is told where to run.
+        """
+        return Cluster(self._limit, nodes)
+
     def spread(self, work: Callable[[Any], Any], jobs: Sequence[Any]) -> Iterator[Any]:
         """Start the jobs, and yield their results in order. `work` is sent once to each node.
 
         Ray runs a job again if its worker or node dies, and keeps only one result for it.
         """
         shared = ray.put(_pickled(work))
-        starting = (self._task.remote(fingerprint(), shared, job) for job in jobs)
-        return _outcomes(deque(islice(starting, self._jobs_ahead())), starting)
+        slots = self._slots()
+        starting = (
+            slot.remote(fingerprint(), shared, job) for slot, job in zip(cycle(slots), jobs)
+        )
+        return _outcomes(deque(islice(starting, len(slots))), starting)
 
     def as_finished(self, tasks: Sequence[tuple[Callable[[Any], Any], Any]]) -> Iterator[Any]:
         """Like `spread`, but each job has its own function, and results come as they are ready."""
         works = {id(work): work for work, _ in tasks}
         shared = {key: ray.put(_pickled(work)) for key, work in works.items()}
-        starting = (self._task.remote(fingerprint(), shared[id(work)], job) for work, job in tasks)
-        running = list(islice(starting, self._jobs_ahead()))
+        waiting = iter(tasks)
+        running: dict[Any, Any] = {}
+
+        def start_in(slots: Sequence[Any]) -> None:
+            for slot, (work, job) in zip(slots, waiting, strict=False):
+                running[slot.remote(fingerprint(), shared[id(work)], job)] = slot
+
+        start_in(self._slots())
         while running:
             # A wait costs time for each running job, so all that are ready are taken at once.
-            ray.wait(running, num_returns=1)
-            ready, running = ray.wait(running, num_returns=len(running), timeout=0)
-            running.extend(islice(starting, len(ready)))
+            ray.wait(list(running), num_returns=1)
+            ready, _ = ray.wait(list(running), num_returns=len(running), timeout=0)
+            start_in([running.pop(task) for task in ready])
             yield from map(_outcome_of, ready)
 
-    def _jobs_ahead(self) -> int:
-        return self._limit or max(JOBS_AHEAD_A_CORE * self.cores, LEAST_JOBS_AHEAD)
+    def _slots(self) -> list[Any]:
+        """A way to submit a job, for each of the jobs that may be submitted at once."""
+        # The borrowed cores serve only if there are more of them than of the others.
+        if self._borrowed and 2 * len(self._borrowed) > ray.cluster_resources().get("CPU", 0):
+            places = [on_node(node, or_elsewhere=True) for node in self._borrowed]
+            return [self._task.options(num_cpus=0, scheduling_strategy=each) for each in places]
+        return [self._task] * (self._limit or max(JOBS_AHEAD_A_CORE * self.cores, LEAST_JOBS_AHEAD))
+
+
+def on_node(node: str, or_elsewhere: bool) -> Any:
+    """Ray's strategy for running on the node with this id, `or_elsewhere` if that has died."""
+    return NodeAffinitySchedulingStrategy(node, soft=or_elsewhere)
 
 
 def _outcomes(running: deque[Any], starting: Iterator[Any]) -> Iterator[Any]:
