@@ -1,8 +1,10 @@
 """Baseline agents, training and evaluation for pandemic-env.
 
-`load` gives a baseline or a trained network as a policy. `evaluate` plays seeded games, `summarise`
-gives their win rate, and `paired_difference` compares two agents on the same deals. `run_suite`
-plays a whole benchmark and writes its report. Importing this package does not import torch.
+`train` trains a built-in network or your own, and `load_network` gives a trained one as a torch
+module. `load` gives a baseline or a trained network as a policy. `evaluate` plays seeded games,
+`summarise` gives their win rate, and `paired_difference` compares two agents on the same deals.
+`run_suite` plays a whole benchmark and writes its report. Importing this package does not import
+torch.
 
 Example:
     >>> from pandemic_agents import evaluate, summarise
@@ -20,8 +22,10 @@ from pandemic_agents.evaluation.summary import (
     summarise_entries,
 )
 from pandemic_agents.registry.loading import load
+from pandemic_agents.registry.networks import load_network
 from pandemic_agents.suites.results import Results, load_results
 from pandemic_agents.suites.run import run_suite
+from pandemic_agents.training.launch import train
 
 __all__ = [
     "Difference",
@@ -31,10 +35,12 @@ __all__ = [
     "Summary",
     "evaluate",
     "load",
+    "load_network",
     "load_results",
     "paired_difference",
     "run_suite",
     "summarise",
     "summarise_entries",
+    "train",
     "use_ray",
 ]

@@ -69,6 +69,13 @@ def one_thread():
         yield
 
 
+@pytest.fixture
+def no_charts(monkeypatch):
+    """Drawing a run's curve would take most of a tiny run's time."""
+    for module in ("monitor", "joint"):
+        monkeypatch.setattr(f"pandemic_agents.training.{module}.draw_curve", lambda _: b"")
+
+
 @pytest.fixture(scope="session")
 def tiny_flags():
     return [word for setting in TINY_RUN for word in ("--set", setting)]

@@ -9,11 +9,14 @@ import shutil
 import pytest
 from released import SAMPLES, interface, layout_of, scores_of, seen_in
 
-from pandemic_agents import evaluate, load, load_results, run_suite
+from pandemic_agents import evaluate, load, load_results, run_suite, train
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_league, read_record
+from pandemic_agents.checkpoints.tensors import read_tensors
 from pandemic_agents.cli import main
+from pandemic_agents.training.trainer import Run
 from pandemic_env import Game, Replay
+from pandemic_env.formats.files import read_yaml
 
 
 def read(path):
@@ -77,7 +80,10 @@ def test_a_config_gives_the_settings_of_the_run_that_it_made():
         read_record(SAMPLES / "board_run"),
     )
     assert (config.seed, config.ppo.learning_rate, config.imitation.minutes) == (7, 1e-4, None)
-    assert (config.network, config.options) == (stored.config.network, stored.config.options)
+    assert (
+        config.network.built_in_settings.items() <= stored.config.network.built_in_settings.items()
+    )
+    assert config.options == stored.config.options
 
 
 @each_game
@@ -94,6 +100,45 @@ def test_a_checkpoint_trains_on_and_an_evaluation_keeps_its_keys(game, tmp_path)
     before, after = read_record(SAMPLES / f"{game}_run"), read_record(run)
     assert (after.ppo.samples, after.curve[: len(before.curve)]) == (192, before.curve)
     assert read(f"{game}_run/evaluation.json").keys() <= read(run / "evaluation.json").keys()
+
+
+@pytest.mark.parametrize("run", ["board_run", "dice_run", "league/generation-1/bioterrorist"])
+def test_a_checkpoint_of_version_1_keeps_every_setting_and_the_meaning_of_those_it_lacks(run):
+    stored, record = read(f"{run}/checkpoint.json"), read_record(SAMPLES / run)
+    config = record.config.model_dump(mode="json")
+    for key, value in stored["config"].items():
+        assert (
+            value.items() <= config[key].items()
+            if isinstance(value, dict)
+            else value == config[key]
+        )
+    added = config["network"]["architecture"], config["optimiser"], config["ppo"]["critic"]
+    assert (*added, config["curriculum"]["agent"]) == (1, "adam", "observation", None)
+    assert {point.cpu_seconds for point in record.curve} == {None}
+
+
+def test_a_checkpoint_of_version_1_resumes_with_its_optimisers_state(tmp_path):
+    folder = shutil.copytree(SAMPLES / "board_run", tmp_path / "run")
+    before = read_tensors(folder, read_record(folder))
+    Run.resume(folder).save()
+    after = read_tensors(folder, read_record(folder))
+    assert read(folder / "checkpoint.json")["version"] == 2
+    for group, tensors in before.items():
+        assert all(tensor.equal(after[group][name]) for name, tensor in tensors.items())
+
+
+def test_a_checkpoint_of_version_1_resumes_under_a_config_with_todays_defaults(tmp_path):
+    """That config leaves the network to the run, and has another reward and optimiser."""
+    folder = shutil.copytree(SAMPLES / "board_run", tmp_path / "run")
+    settings = read_yaml(SAMPLES / "config.yaml") | {"ppo.samples": 192, "optimiser": "muon"}
+    del settings["network"], settings["options"]
+    train("default", out=folder, resume=True, settings=settings | {"reward": "survival"})
+    before, after = read_record(SAMPLES / "board_run"), read_record(folder)
+    assert (after.config.network, after.config.options["reward"]) == (
+        before.config.network,
+        "survival",
+    )
+    assert (after.ppo.samples >= 192, after.curve[:2]) == (True, before.curve)
 
 
 def test_a_league_goes_on(tmp_path):

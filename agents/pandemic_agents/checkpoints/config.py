@@ -1,18 +1,20 @@
 """The settings of a training run. `configs/default.yaml` explains them and holds the defaults."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import Annotated, Any, Final, Self
 
 from pydantic import Field, ValidationError, model_validator
 
 from pandemic_agents.checkpoints.curriculum import CurriculumConfig
 from pandemic_agents.checkpoints.numbers import Count, Size, Width
-from pandemic_agents.checkpoints.phases import MAX_POOL, ImitationConfig, PpoConfig
+from pandemic_agents.checkpoints.phases import MAX_POOL, SELF_PLAY, ImitationConfig, PpoConfig
 from pandemic_agents.distributed.workers import MAX_WORKERS
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.settings.agent_names import is_import_path
+from pandemic_agents.settings.own_code import CodeName, as_given, as_read
 from pandemic_agents.settings.reading import (
     SHIPPED,
     is_option,
@@ -26,24 +28,53 @@ from pandemic_env.engine.rulebook import Rulebook, choose_game
 from pandemic_env.errors import PandemicError
 from pandemic_env.formats.files import check_version, read_yaml
 from pandemic_env.formats.messages import explain
+from pandemic_env.formats.positions import read_position
 from pandemic_env.formats.schemas import NUMBER, Model, one_of
 from pandemic_env.formats.spelling import lookup, normalise
 
 SECTIONS: Final = ("options", "network", "imitation", "ppo", "curriculum", "league", "evaluation")
 GAME_KEYS: Final = ("preset", "options", "position")
 VERSION: Final = 1
+NETWORK_CLASS: Final = "network.module"
+AGENT_KEYS: Final = ("opponent", "imitation.teacher", "ppo.pool", "curriculum.agent")
+# The keys that may name the user's code, each with the flag and the argument that give it.
+CODE_KEYS: Final = {
+    NETWORK_CLASS: ("--network", "network="),
+    "opponent": ("--opponent", "opponent="),
+    "imitation.teacher": ("--teacher", "teacher="),
+    "ppo.pool": ("--set ppo.pool=", "settings="),
+    "curriculum.agent": ("--set curriculum.agent=", "settings="),
+}
+# The only values that the PPO of Stable-Baselines3 and that of RLlib have for these keys.
+LIBRARY_SETTINGS: Final = {"optimiser": "adam", "ppo.critic": "observation", "compile": False}
 
 # Values by their keys, or `KEY=VALUE` texts, of which a later one replaces an earlier one.
 Settings = Mapping[str, Any] | Sequence[str]
 
 
 class NetworkConfig(Model):
-    """None stands for the parent's or the stored run's value, or else for the default."""
+    """None stands for the parent's or the stored run's value, or else for the default.
+
+    `module` names the user's own class, which has no architecture or widths.
+    """
 
     architecture: Size | None
     city: Width | None
     trunk: Width | None
     action: Width | None
+    module: str | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if self.module is not None and not is_import_path(self.module):
+            raise ValueError(f"`module` is a class's name as module:Class, not {self.module!r:.60}")
+        if self.module and (key := next(iter(self.built_in_settings), None)):
+            raise ValueError(f"`{key}` is for a built-in network, and not for {self.module}")
+        return self
+
+    @property
+    def built_in_settings(self) -> dict[str, int]:
+        return self.model_dump(exclude={"module"}, exclude_none=True)
 
 
 class LeagueConfig(Model):
@@ -86,10 +117,54 @@ class Config(Model):
     evaluation: EvaluationConfig
 
     @model_validator(mode="after")
-    def _runs_no_code(self) -> Self:
-        for name in (self.opponent or "", self.imitation.teacher, *self.ppo.pool):
-            if is_import_path(name):
-                raise ValueError(f"a config never runs code, so it cannot name {name}")
+    def _has_sides_that_can_learn(self) -> Self:
+        if len({self.side, *self.other_sides}) <= len(self.other_sides):
+            raise ValueError("`other_sides` lists a side twice, or lists `side` itself")
+        if self.other_sides and self.rllib:
+            raise ValueError("with rllib every side learns: remove `other_sides`")
+        if self.other_sides and self.league.generations:
+            raise ValueError(
+                "in a league the sides learn in turn, and with `other_sides` at once: choose one"
+            )
+        if self.share_network and not self.other_sides:
+            raise ValueError("`share_network` needs `other_sides`, the sides that share it")
+        if SELF_PLAY in self.ppo.pool and not self.other_sides:
+            raise ValueError(
+                f"`{SELF_PLAY}` in ppo.pool lets the sides that learn play each other, so it needs "
+                "`other_sides`"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _suits_its_library(self) -> Self:
+        if self.sb3 and self.rllib:
+            raise ValueError("`sb3` and `rllib` each replace our PPO: choose one")
+        if not (self.sb3 or self.rllib):
+            return self
+        library = "sb3" if self.sb3 else "rllib"
+        for key, value in LIBRARY_SETTINGS.items():
+            if self.value_of(key) != value:
+                raise ValueError(f"with {library}, `{key}` must be {str(value).lower()}")
+        if self.curriculum.is_used:
+            raise ValueError(f"a curriculum needs our own PPO: remove it, or set {library}=false")
+        return self
+
+    @model_validator(mode="after")
+    def _suits_sb3(self) -> Self:
+        if not self.sb3:
+            return self
+        for key in ("other_sides", "ppo.pool", "league.generations"):
+            if self.value_of(key):
+                raise ValueError(
+                    f"sb3 trains one side against one opponent: remove `{key}`, or set sb3=false"
+                )
+        if (self.learners or 1) > 1:
+            raise ValueError("sb3 learns in one process: remove `learners`, or set sb3=false")
+        if self.ppo.games * self.ppo.steps % self.ppo.batch_size == 1:
+            raise ValueError(
+                "MaskablePPO would learn from a minibatch of one sample, whose normalised "
+                "advantage is NaN: change ppo.batch_size"
+            )
         return self
 
     @model_validator(mode="after")
@@ -115,6 +190,11 @@ class Config(Model):
         return self.opponent, self.evaluation.validation_games
 
     @property
+    def network_sides(self) -> list[str]:
+        """The sides that the run's own network plays."""
+        return [self.side, *self.other_sides] if self.share_network else [self.side]
+
+    @property
     def setup(self) -> Setup:
         return Setup(self.preset, self.options, self.position)
 
@@ -122,32 +202,112 @@ class Config(Model):
     def game(self) -> str:
         return self.setup.rules.name
 
+    def value_of(self, key: str) -> Any:
+        """The value under a key such as `seed` or `ppo.pool`."""
+        section, _, name = key.rpartition(".")
+        return getattr(getattr(self, section) if section else self, name)
 
-def load_config(source: str | Path = "default", settings: Settings = ()) -> Config:
+    def with_value(self, key: str, value: object) -> Self:
+        """A copy with another value under that key. The value is not validated."""
+        section, _, name = key.rpartition(".")
+        if section:
+            name, value = section, getattr(self, section).model_copy(update={name: value})
+        return self.model_copy(update={name: value})
+
+    def with_agents(self, change: Callable[[str, str], str]) -> Self:
+        """A copy in which each agent's name is replaced by `change(key, name)`."""
+        config = self
+        for key in AGENT_KEYS:
+            config = config.with_value(key, _each(partial(change, key), self.value_of(key)))
+        return config
+
+    def code_names(self) -> Iterator[tuple[str, CodeName]]:
+        """Each name of the user's own code, with its key."""
+        for key in CODE_KEYS:
+            value = self.value_of(key)
+            names = value if isinstance(value, list) else [value]
+            yield from ((key, name) for name in names if isinstance(name, CodeName))
+
+
+def load_config(source: str | os.PathLike[str] = "default", settings: Settings = ()) -> Config:
     """Read a file, or a shipped config by name, and apply the settings to it."""
-    given, origin = read_settings(source, SHIPPED, "config"), str(source)
+    given, origin = read_settings(source, SHIPPED, "config"), os.fspath(source)
     config = make_config(given, settings, origin)
-    keys = settings if isinstance(settings, Mapping) else dict(map(parse_assignment, settings))
-    if "preset" not in map(normalise, keys):
+    if "preset" not in changes_in(settings):
         _require_preset(normalise_keys(given, origin), origin)
+    for key, name in config.code_names():
+        if name.code is None:
+            raise ConfigError(
+                f"{origin}: a config never runs code, so it cannot name {name}: {how_to_give(key)}"
+            )
     return config
 
 
 def make_config(given: object, settings: Settings = (), origin: str = "config") -> Config:
-    """Fill in what `given` leaves out from the default config, apply `settings` and validate."""
-    data = _over_defaults(_tidy(given, origin))
-    changes: dict[str, Any] = {name: {} for name in SECTIONS}
-    pairs = settings.items() if isinstance(settings, Mapping) else map(parse_assignment, settings)
-    for key, value in pairs:
-        _assign(changes, key, value)
+    """Fill in what `given` leaves out from the default config, apply `settings` and validate.
+
+    An agent in `settings` may be the user's code. One that `given` names is never imported.
+    """
+    own, changes = _tidy(given, origin), changes_in(settings)
+    data = _over_defaults(own)
     _apply(data, changes)
+    if data["sb3"] is True or data["rllib"] is True:
+        _use_library_defaults(data, own, changes)
     try:
         config = Config.model_validate(data)
     except ValidationError as error:
         raise ConfigError(f"{origin}: {explain(error)}") from error
+    for key in CODE_KEYS:  # Validation has made plain strings of the names that carry code.
+        section, name = _place_of(key, data)
+        config = config.with_value(key, _each(as_read, section.get(name)))
     if (options := _with_components_read(config.options)) != config.options:
         config.setup.resolve()  # Its errors name the file.
     return config.model_copy(update={"options": options})
+
+
+def changes_in(settings: Settings) -> dict[str, Any]:
+    """The settings, in the shape of a config that has only them."""
+    changes: dict[str, Any] = {name: {} for name in SECTIONS}
+    pairs = settings.items() if isinstance(settings, Mapping) else map(parse_assignment, settings)
+    for key, value in pairs:
+        _assign(changes, str(key), os.fspath(value) if isinstance(value, os.PathLike) else value)
+    if isinstance(changes.get("position"), str):
+        changes["position"] = read_position(changes["position"])
+    for section, name in (_place_of(key, changes) for key in AGENT_KEYS):
+        if name in section:
+            section[name] = _each(as_given, section[name])
+    return changes
+
+
+def is_set(key: str, data: dict[str, Any]) -> bool:
+    """Whether a config's data, or the result of `changes_in`, gives this key."""
+    section, name = _place_of(key, data)
+    return name in section
+
+
+def how_to_give(key: str) -> str:
+    flag, argument = CODE_KEYS[key]
+    return f"give it with {flag.removesuffix('=')} (`{argument}` in Python)"
+
+
+def _place_of(key: str, data: dict[str, Any]) -> tuple[dict[str, Any], str]:
+    section, _, name = key.rpartition(".")
+    return data.get(section, {}) if section else data, name
+
+
+def _each(change: Callable[[Any], Any], value: Any) -> Any:
+    """Apply a change to one value, or to each of a list."""
+    if isinstance(value, list | tuple):
+        return list(map(change, value))
+    return None if value is None else change(value)
+
+
+def _use_library_defaults(data: dict[str, Any], *chosen: dict[str, Any]) -> None:
+    """The default config is tuned for our own PPO, and may have values that a library lacks."""
+    for key, value in LIBRARY_SETTINGS.items():
+        if not any(is_set(key, each) for each in chosen):
+            section, name = _place_of(key, data)
+            section[name] = value
 
 
 def _with_components_read(value: Any, key: str = "") -> Any:
@@ -182,7 +342,7 @@ def _require_preset(given: Mapping[str, Any], origin: str) -> None:
     raise ConfigError(
         f"{origin} gives `{key}` without `preset`, which drops the default's preset and options. "
         "For the default's game, add `preset: introductory`, and `players: 2` and "
-        "`reward: shaped` under `options`. For these options alone, add `preset: standard`"
+        "`reward: survival` under `options`. For these options alone, add `preset: standard`"
     )
 
 
@@ -201,6 +361,8 @@ def _apply(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
     replaced = [*changes["options"], *changes.keys() & {"preset"}]
     rules, _ = choose_game(data["options"] | changes["options"])
     data["options"] = rules.option_reader.without(data["options"], replaced)
+    if changes["network"].get("module"):  # The user's class replaces the config's whole network.
+        data["network"] = dict.fromkeys(data["network"])
     for key, value in changes.items():
         data[key] = data[key] | value if key in SECTIONS else value
     if changes.keys() & {"preset", "position"} and "players" not in changes["options"]:

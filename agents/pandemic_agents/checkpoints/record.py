@@ -2,12 +2,14 @@
 
 import re
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated, Any, Final, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from pandemic_agents.checkpoints.config import Config, make_config
 from pandemic_agents.checkpoints.phases import PhaseConfig
+from pandemic_agents.checkpoints.version_1 import ADDED
 from pandemic_agents.errors import RunError
 from pandemic_env.engine.layout import layout
 from pandemic_env.engine.rulebook import GAMES
@@ -16,9 +18,7 @@ from pandemic_env.formats.files import check_version, read_json
 from pandemic_env.formats.messages import explain
 
 FORMAT: Final = "pandemic-env checkpoint"
-VERSION: Final = 1
-# Raise this with any change that gives saved weights another meaning, such as a new feature.
-ARCHITECTURE: Final = 1
+VERSION: Final = 2
 RECORD_FILE: Final = "checkpoint.json"
 # Holds the next record until its tensors have been written.
 DRAFT_FILE: Final = ".checkpoint.next.json"
@@ -48,21 +48,40 @@ class Spent(_Stored):
         return min(max(self.samples / budget.samples, by_clock), 1.0)
 
 
-class Validation(_Stored):
-    """A point on the learning curve: the network's results in the validation games."""
+class Outcome(_Stored):
+    """A network's results in some validation games."""
 
-    phase: PhaseName
-    samples: int
-    seconds: float
     games: Games
     wins: int
     mean_return: float
     mean_cures: float
 
-    def score(self, side: str) -> tuple[float, float, float]:
+    def score(self, side: str) -> tuple[float, ...]:
         """A key that orders networks by win rate, then by mean return, and then by cures."""
         cures = -self.mean_cures if side == "bioterrorist" else self.mean_cures
         return self.wins / self.games, self.mean_return, cures
+
+
+class Validation(Outcome):
+    """A point on the learning curve.
+
+    For a network that plays several sides, `sides` has its results as each of them, and the other
+    fields cover all of those games.
+    """
+
+    phase: PhaseName
+    samples: int
+    seconds: float
+    cpu_seconds: float | None = None
+    sides: dict[str, Outcome] = Field(default_factory=dict)
+
+    def score(self, side: str) -> tuple[float, ...]:
+        """As for any outcome. For several sides, it is the mean of their scores."""
+        own = super().score(side)
+        if not self.sides:
+            return own
+        # The sides play equally many games, so only the cures need to be taken side by side.
+        return *own[:2], fmean(outcome.score(name)[2] for name, outcome in self.sides.items())
 
 
 class _Configured(_Stored):
@@ -85,23 +104,26 @@ class Record(_Configured):
     The points of `curve` before `comparable_from` were measured on different validation games, so
     they cannot be compared with later ones. The point at that index measures the best network up to
     then, or the run's initial weights.
+
+    `cpu_seconds` is what all the run's processes on this machine have used in training and in
+    validation. It is None for a run that was begun in version 1, which did not count it.
     """
 
     format: str = FORMAT
     game: str
     layout: int
-    architecture: int
     digest: Digest = ""
     parent: Digest = ""
     imitation: Spent = Field(default_factory=Spent)
     ppo: Spent = Field(default_factory=Spent)
     curve: list[Validation] = Field(default_factory=list)
     comparable_from: int = 0
+    cpu_seconds: float | None = 0.0
 
     @classmethod
     def new(cls, config: Config) -> "Record":
         version = layout(config.game).version
-        return cls(game=config.game, layout=version, architecture=ARCHITECTURE, config=config)
+        return cls(game=config.game, layout=version, config=config)
 
     @property
     def tensors_file(self) -> str:
@@ -148,9 +170,6 @@ def read_record(folder: Path) -> Record:
     data = _read(path, "run", FORMAT)
     _check_layout(folder, data.get("game"), data.get("layout"))
     record = _validated(Record, data, path)
-    if record.architecture != ARCHITECTURE:
-        found = f"a network of architecture {record.architecture}"
-        raise RunError(f"{folder} has {found}, and this release has {ARCHITECTURE}")
     if record.game != record.config.game:
         raise RunError(f"{path} is damaged: its config is not for the {record.game} game")
     return record
@@ -189,7 +208,23 @@ def _read(path: Path, kind: str, form: str) -> dict[str, Any]:
     if not isinstance(data, dict) or data.get("format") != form:
         raise RunError(f"{path} is not a {path.stem} of pandemic-env")
     check_version(data, VERSION, path, RunError)
-    return data
+    return _from_version_1(data) if data.get("version", 1) == 1 else data
+
+
+def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
+    """Give its config the values that keep its meaning, whatever today's defaults are."""
+    if not isinstance(stored := data.get("config"), dict):
+        return data
+    config = ADDED | stored
+    for key, added in ADDED.items():
+        if isinstance(added, dict) and isinstance(config[key], dict):
+            config[key] = added | config[key]
+    migrated = data | {"version": VERSION, "config": config}
+    if data["format"] == FORMAT:
+        migrated["cpu_seconds"] = None
+        if "architecture" in migrated and isinstance(config["network"], dict):
+            config["network"]["architecture"] = migrated.pop("architecture")
+    return migrated
 
 
 def _validated(model: type[Stored], data: dict[str, Any], path: Path) -> Stored:

@@ -16,6 +16,7 @@ from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_env.formats.files import read_bytes, write_atomically, write_json
 
 MAX_BYTES: Final = 4_000_000_000
+NETWORK_GROUPS: Final = ("best", "latest")
 
 Tensors = dict[str, Tensor]
 
@@ -27,10 +28,11 @@ def save_checkpoint(folder: Path, record: Record, groups: Mapping[str, Tensors])
     the draft replaces the old record. A tensors file is deleted only if a record or a draft names
     it, so files left by a kill are cleaned up and the user's own files are never touched.
     """
-    require_finite(tensor for tensors in groups.values() for tensor in tensors.values())
+    for group, tensors in groups.items():
+        (require_numbers if group in NETWORK_GROUPS else require_finite)(tensors.values())
     content = safetensors.torch.save(
         {
-            f"{group}/{name}": tensor.detach().cpu().clone()
+            f"{group}/{name}": tensor.detach().cpu().clone(memory_format=torch.contiguous_format)
             for group, tensors in groups.items()
             for name, tensor in tensors.items()
         }
@@ -59,8 +61,19 @@ def require_finite(tensors: Iterable[Tensor]) -> None:
         raise DivergenceError("the network's weights are not all finite numbers")
 
 
+def require_numbers(tensors: Iterable[Tensor]) -> None:
+    """Unlike `require_finite`, it allows infinity, which a buffer such as a mask may hold."""
+    if any(tensor.isnan().any() for tensor in tensors):
+        raise DivergenceError("the network's weights are not all finite numbers")
+
+
+def require_sound(network: nn.Module) -> None:
+    require_finite(network.parameters())
+    require_numbers(network.buffers())
+
+
 def read_tensors(folder: Path, record: Record) -> dict[str, Tensors]:
-    """The checkpoint's tensors by group: `best`, `latest` and `optimiser`."""
+    """The checkpoint's tensors by group: `best`, and those of `Learner.tensors`."""
     path = folder / record.tensors_file
     if not path.is_file():
         raise RunError(f"{path} is missing")
@@ -83,15 +96,26 @@ def copy_weights(network: nn.Module) -> Tensors:
 
 
 def restore_weights(network: nn.Module, weights: Tensors, folder: Path) -> None:
-    if not all_finite(weights.values()):
-        raise RunError(
+    """Raises `RunError` if they don't fit the network, and `DivergenceError` if not finite."""
+    if misfit := _misfit(network.state_dict(), weights):
+        raise RunError(f"the tensors in {folder} do not fit {type(network).__name__}: {misfit}")
+    network.load_state_dict(weights)
+    try:
+        require_sound(network)
+    except DivergenceError:
+        raise DivergenceError(
             f"{folder} has weights that are not finite numbers, because its training diverged: "
             "start a new run"
-        )
-    try:
-        network.load_state_dict(weights)
-    except RuntimeError as error:
-        raise RunError(f"the tensors in {folder} do not fit the network of its config") from error
+        ) from None
+
+
+def _misfit(own: Mapping[str, Tensor], stored: Tensors) -> str | None:
+    for name, tensor in own.items():
+        if name not in stored:
+            return f"they lack {name}"
+        if stored[name].shape != tensor.shape:
+            return f"{name} is {list(stored[name].shape)} there, and {list(tensor.shape)} in it"
+    return next((f"it has no place for {name}" for name in sorted(stored) if name not in own), None)
 
 
 def optimiser_tensors(optimiser: torch.optim.Optimizer) -> Tensors:

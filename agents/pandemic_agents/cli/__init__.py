@@ -13,7 +13,7 @@ from pandemic_agents.cli.play import play
 from pandemic_agents.cli.replay import replay
 from pandemic_agents.cli.train import train
 from pandemic_agents.output.console import ERR, OUT
-from pandemic_agents.settings.agent_names import is_import_path
+from pandemic_agents.settings.agent_names import IMPORT_PATH
 from pandemic_env import __version__
 from pandemic_env.errors import PandemicError
 
@@ -53,7 +53,7 @@ def _flags_of_every_command(
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. A user's mistake is reported in one message, with no traceback."""
     # An installed script does not search the working directory for `module:callable`.
-    if any(is_import_path(word.rpartition("=")[2]) for word in arguments or sys.argv[1:]):
+    if any(map(IMPORT_PATH.search, arguments or sys.argv[1:])):
         sys.path.append(str(Path.cwd()))
     try:
         app(arguments, prog_name="pandemic-env")

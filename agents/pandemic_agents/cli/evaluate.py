@@ -7,7 +7,13 @@ from typing import Annotated, Final, Literal
 
 from typer import Exit, Option
 
-from pandemic_agents.cli.flags import INTERRUPTED, PositionFlag, RayFlag, announced_ray
+from pandemic_agents.cli.flags import (
+    INTERRUPTED,
+    NetworksFlag,
+    PositionFlag,
+    RayFlag,
+    announced_ray,
+)
 from pandemic_agents.cli.suite import by_name, evaluate_suite
 from pandemic_agents.distributed.workers import MAX_WORKERS, sigterm_as_interrupt, workers_or_cores
 from pandemic_agents.errors import ConfigError
@@ -80,6 +86,7 @@ def evaluate(
         list[str] | None,
         Option(metavar="NAME=AGENT", help="The agent for one seat or side. May be repeated."),
     ] = None,
+    network: NetworksFlag = None,
     games: Annotated[
         int | None,
         Option(
@@ -156,6 +163,7 @@ def evaluate(
             retry_failed=retry_failed,
             assume_same=assume_same or (),
             timeout=timeout,
+            network=network,
         )
         evaluate_suite(suite_run, workers, ray)
         return
@@ -164,7 +172,7 @@ def evaluate(
     if len(agent) > 1 or retry_failed:
         raise ConfigError("several --agent flags, and --retry-failed, need a --suite such as quick")
     changes = parse_settings(settings, game=game, position=position)
-    match = arrange_evaluation(agent[0], preset, changes, opponent, parse_seats(seat))
+    match = arrange_evaluation(agent[0], preset, changes, opponent, parse_seats(seat), network)
     if run := repeated_run(agent[0], preset, changes):
         games = games or run.evaluation.games
         chosen_seed = run.evaluation.seed if chosen_seed is None else chosen_seed

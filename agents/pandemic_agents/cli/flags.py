@@ -13,6 +13,14 @@ from pandemic_env.formats.spelling import counted
 
 INTERRUPTED: Final = 130  # the shell's exit status for Ctrl-C
 
+NetworksFlag = Annotated[
+    list[str] | None,
+    Option(
+        metavar="MODULE:CLASS",
+        help="The class of a run folder that was trained with your own network. Repeat the flag "
+        "if the agents have several classes.",
+    ),
+]
 PositionFlag = Annotated[
     Path | None,
     Option(metavar="FILE", help="Start from the position in this JSON or YAML file."),

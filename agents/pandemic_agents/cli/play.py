@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from pandemic_agents.cli.flags import PositionFlag
+from pandemic_agents.cli.flags import NetworksFlag, PositionFlag
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import training_setup
 from pandemic_agents.output.console import ERR, OUT
@@ -66,6 +66,7 @@ def play(
             "first seat.",
         ),
     ] = None,
+    network: NetworksFlag = None,
     seed: Annotated[int | None, Option(help="The seed of the deal. Default: a random one.")] = None,
     windows: Annotated[
         str | None,
@@ -97,7 +98,7 @@ def play(
     else:
         dealt, saved_seats = _reopen(resume)
     agent_names = arrange_seats(dealt.options, agent, opponent, seats, saved_seats)
-    agents = load_agents(dealt.rules.name, agent_names)
+    agents = load_agents(dealt.rules.name, agent_names, network)
     _warn_of_caveats(dealt, agents)
     # A file that records no seats, such as a puzzle from `Game.save`, is never overwritten.
     own_file = resume if resume and resume.is_file() and (saved_seats or dealt.result) else None

@@ -8,7 +8,9 @@ from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.registry.loading import as_policy, policy_for, portable
+from pandemic_agents.registry.networks import NetworkClasses, OwnNetworks
 from pandemic_agents.settings.agent_names import Agent, run_folder
+from pandemic_agents.settings.own_code import CodeName
 from pandemic_agents.settings.setups import Setup, choose_setup, keeps
 from pandemic_env.envs.seating import PLAYER_SIDES, assign_policies, caveats, side_aliases
 from pandemic_env.errors import OptionError
@@ -74,12 +76,29 @@ def arrange_evaluation(
     settings: Mapping[str, Any],
     opponent: Agent | None = None,
     seats: Mapping[str, Agent] | None = None,
+    network: NetworkClasses = None,
 ) -> Match:
     """The match that `evaluate` plays, given a preset and settings as for `choose_setup`.
 
     A run folder as `agent` plays the side that it was trained as, if the game has that side. With
-    no other preset, position or game, it also keeps its set-up and its opponent.
+    no other preset, position or game, it also keeps its set-up and its opponent. Each class in
+    `network` goes to the run folders that were trained with it.
     """
+    networks = OwnNetworks(network)
+    match = _arrange(agent, preset, settings, opponent, seats, networks)
+    agents = {place: networks.attach(each) for place, each in match.agents.items()}
+    networks.require_all_used()
+    return replace(match, agents=agents)
+
+
+def _arrange(
+    agent: Agent,
+    preset: str | None,
+    settings: Mapping[str, Any],
+    opponent: Agent | None,
+    seats: Mapping[str, Agent] | None,
+    networks: OwnNetworks,
+) -> Match:
     trained = training_setup([agent, opponent, *(seats or {}).values()])
     setup = choose_setup(trained, preset, settings)
     sides = setup.resolve().sides
@@ -94,8 +113,8 @@ def arrange_evaluation(
     if side != run.side and "bioterrorist" in (side, run.side):
         return match  # The game lacks the run's side, so the run takes its opponent's place.
     match = Match.arrange(setup, agent, run.opponent, seats, side)
-    if run.opponent in match.agents.values():
-        _require_opponent(run.opponent, agent)
+    if any(each is run.opponent for each in match.agents.values()):
+        _require_opponent(run.opponent, agent, networks)
     return match
 
 
@@ -107,10 +126,15 @@ def repeated_run(agent: Agent, preset: str | None, settings: Mapping[str, Any]) 
     return config if keeps(config.setup, preset, settings) else None
 
 
-def _require_opponent(name: str, run: Agent) -> None:
-    """Check that a run's opponent loads. That runs no code, since a config can't name any."""
+def _require_opponent(name: str, run: Agent, networks: OwnNetworks) -> None:
+    """Check that a run's opponent loads. That imports nothing that the run names."""
+    if isinstance(name, CodeName):
+        raise AgentError(
+            f"{run} was evaluated against {name}, and a run folder never imports code: give that "
+            "opponent, or another, with --opponent (`opponent=` in Python)"
+        )
     try:
-        as_policy(name)
+        as_policy(networks.attach(name))
     except (AgentError, RunError) as error:
         raise AgentError(
             f"{run} was evaluated against {name}, which can't be loaded here ({error}): "

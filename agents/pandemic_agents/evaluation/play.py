@@ -16,6 +16,7 @@ from pandemic_agents.evaluation.names import names_in_play
 from pandemic_agents.evaluation.rows import Failure, GameRow
 from pandemic_agents.evaluation.schedule import games_per_job, play_jobs
 from pandemic_agents.registry.loading import as_policy, game_of
+from pandemic_agents.registry.networks import NetworkClasses, OwnNetworks
 from pandemic_agents.settings.agent_names import Agent
 from pandemic_agents.settings.setups import MAX_GAMES
 from pandemic_env.envs.seating import give_caveat
@@ -51,6 +52,7 @@ def evaluate(
     ray: str | None = None,
     replays: bool = False,
     timeout: float | None = None,
+    network: NetworkClasses = None,
     **options: Any,
 ) -> list[GameRow]:
     """Play seeded games, and return a row for each.
@@ -76,6 +78,8 @@ def evaluate(
         replays: Whether each row has its game's replay.
         timeout: The seconds that one decision may take, by default 600. Giving a finite number also
             moves your policy to a worker process, where any hang can be stopped.
+        network: The class, or its name as `"module:Class"`, of the run folders among the agents
+            that were trained with your own network. Give a list if they have several classes.
         options: The game's options, such as `players=2` or `game="dice"`.
 
     Returns:
@@ -93,11 +97,11 @@ def evaluate(
         [(), (), ()]
     """
     checked_timeout(timeout)
-    if game := game_of(as_policy(policy)):
+    if game := game_of(as_policy(OwnNetworks(network).attach(policy))):
         options = {"game": game} | options
     if position is not None:
         options |= {"position": position}
-    match = arrange_evaluation(policy, preset, options, opponent, seats)
+    match = arrange_evaluation(policy, preset, options, opponent, seats, network)
     seeds = evaluation_seeds(secret_seed() if seed == "secret" else seed, games)
     for caveat in match.caveats():  # This also imports the policies, before Ray starts.
         give_caveat(caveat)

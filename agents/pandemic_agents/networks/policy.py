@@ -1,43 +1,67 @@
 """A network as a policy."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import nn
 
-from pandemic_agents.checkpoints.config import Config, NetworkConfig
+from pandemic_agents.checkpoints.config import NETWORK_CLASS, Config, NetworkConfig, how_to_give
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.checkpoints.tensors import read_tensors, restore_weights
-from pandemic_agents.errors import AgentError
-from pandemic_agents.networks.architectures import complete_network
-from pandemic_agents.networks.base import Network, best_actions
-from pandemic_agents.networks.board import BoardNetwork
-from pandemic_agents.networks.dice import DiceNetwork
-from pandemic_env import Options, View, policy_side
+from pandemic_agents.errors import AgentError, DivergenceError
+from pandemic_agents.networks.architectures import built_in_network
+from pandemic_agents.networks.own import build_own_network
+from pandemic_agents.settings.own_code import CodeName, is_same_class, name_of
+from pandemic_env import Layout, Options, View, layout, policy_side
 
 # These options change nothing that a network sees or must do.
 HARMLESS: Final = ("reward", "illegal_action", "render_mode")
-NETWORKS: Final[dict[str, Callable[[NetworkConfig], Network]]] = {
-    "board": BoardNetwork,
-    "dice": DiceNetwork,
-}
 
 
-def new_network(config: Config) -> Network:
-    return NETWORKS[config.game](complete_network(config.game, config.network))
+def new_network(config: Config) -> nn.Module:
+    """The config's network, with random weights: a built-in one, or one of the user's class."""
+    return network_for(config.game, config.network)
+
+
+def network_for(game: str, settings: NetworkConfig) -> nn.Module:
+    if (name := settings.module) is None:
+        return built_in_network(game, settings)
+    if not isinstance(name, CodeName) or name.code is None:
+        raise AgentError(f"the network is of the class {name}: {how_to_give(NETWORK_CLASS)}")
+    return build_own_network(name.code, layout(game))
+
+
+def with_class(config: Config, network: type | None, folder: Path) -> Config:
+    """The config of the run in `folder`, carrying `network`, which must be that run's class."""
+    recorded = config.network.module
+    if network is None:
+        if recorded is None:
+            return config
+        raise AgentError(
+            f"{folder} was trained with the class {recorded}, and a run folder never imports code: "
+            f"{how_to_give(NETWORK_CLASS)}"
+        )
+    if recorded is None or not is_same_class(recorded, name_of(network)):
+        trained = "a built-in network" if recorded is None else f"the class {recorded}"
+        raise AgentError(f"{folder} was trained with {trained}, not {name_of(network)}")
+    return config.with_value(NETWORK_CLASS, CodeName.of(network))
 
 
 class NetworkPolicy:
-    """Plays the legal action that a network on the CPU scores highest, with no search."""
+    """Plays the legal action that a network on the CPU scores highest, with no search.
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        self.layout = network.layout
+    It puts the network in eval mode. The layout is by default the network's own `layout`.
+    """
+
+    def __init__(self, network: nn.Module, layout: Layout | None = None) -> None:
+        self.network = network.eval()
+        self.layout: Layout = layout or cast(Layout, network.layout)
 
     def __call__(self, view: View) -> int:
         seen = view.observe()
@@ -49,7 +73,7 @@ class NetworkPolicy:
         self.check_size(observations)
         with torch.inference_mode(), torch_threads(1):
             logits, _ = self.network(torch.as_tensor(observations), torch.as_tensor(masks))
-        return best_actions(logits, masks)
+        return _best_legal(logits.numpy(), masks)
 
     def check_size(self, observations: NDArray[np.uint8]) -> None:
         if (size := observations.shape[-1]) != self.layout.size:
@@ -59,15 +83,29 @@ class NetworkPolicy:
             )
 
 
-class TrainedPolicy(NetworkPolicy):
-    """The network of a run folder that played its validation games best."""
+def _best_legal(logits: NDArray[np.float32], masks: NDArray[np.int8]) -> NDArray[np.int64]:
+    """An illegal action's logit may be anything. NumPy takes a NaN for the highest of a row."""
+    scores = np.where(masks, logits, -np.inf)
+    actions: NDArray[np.int64] = scores.argmax(axis=1)
+    if not np.isfinite(scores[np.arange(len(actions)), actions]).all():
+        raise DivergenceError("the network's scores for its actions are not finite numbers")
+    return actions
 
-    def __init__(self, folder: Path, name: str | None = None) -> None:
+
+class TrainedPolicy(NetworkPolicy):
+    """The network of a run folder that played its validation games best.
+
+    `network` is the user's class, if the run was trained with one.
+    """
+
+    def __init__(self, folder: Path, name: str | None = None, network: type | None = None) -> None:
         record = read_record(folder)
-        super().__init__(new_network(record.config))
+        super().__init__(
+            new_network(with_class(record.config, network, folder)), layout(record.game)
+        )
         restore_weights(self.network, read_tensors(folder, record)["best"], folder)
         self.name, self.digest = name or str(folder), record.digest
-        self.sides = (policy_side(record.config.side),)
+        self.sides = tuple(dict.fromkeys(map(policy_side, record.config.network_sides)))
         self._trained_on = [e.options.as_dict() for e in record.config.setup.resolve().entries]
 
     def caveat(self, options: Options, side: str) -> str | None:

@@ -10,6 +10,8 @@ from typing import cast
 
 from pandemic_agents.errors import AgentError, needs_extra
 from pandemic_agents.provenance.user_code import is_our_module
+from pandemic_agents.registry.importing import explained_import, file_instead_of_module_message
+from pandemic_agents.registry.networks import NetworkClass, class_of
 from pandemic_agents.settings.agent_names import (
     BASELINES,
     BUDGETED,
@@ -17,13 +19,14 @@ from pandemic_agents.settings.agent_names import (
     is_import_path,
     run_folder,
 )
+from pandemic_agents.settings.own_code import CodeName, RunName
 from pandemic_env.briefings.policy import TextPolicy
 from pandemic_env.engine.layout import Layout
 from pandemic_env.formats.spelling import lookup
 from pandemic_env.policies import Policy
 
 
-def load(name: str | os.PathLike[str]) -> Policy:
+def load(name: str | os.PathLike[str], *, network: NetworkClass | None = None) -> Policy:
     """Load an agent as a policy, which is a callable from a view to an action id.
 
     Args:
@@ -33,13 +36,16 @@ def load(name: str | os.PathLike[str]) -> Policy:
             - the planner with a budget of nodes, such as `"planner@10k"`;
             - the path of a training run's folder, for its best network;
             - `"module:callable"`, which is imported. A class is called with no arguments.
+        network: For a run that was trained with your own network, its class, or the class's name as
+            `"module:Class"`.
 
     Returns:
         The policy.
 
     Raises:
-        AgentError: The name is unknown, the import fails or gives no policy, or the agent is a
-            network and the `train` extra is not installed.
+        AgentError: The name is unknown, the import fails or gives no policy, `network` is missing
+            or is not the run's class, or the agent is a network and the `train` extra is not
+            installed.
         RunError: The folder holds no run, or a damaged one.
 
     Example:
@@ -51,18 +57,23 @@ def load(name: str | os.PathLike[str]) -> Policy:
         >>> policy(view) in view.legal_actions()
         True
     """
+    if isinstance(name, CodeName):
+        return as_policy(name)
     if folder := run_folder(name):
         with needs_extra("train"):
             from pandemic_agents.networks.policy import TrainedPolicy
-        return TrainedPolicy(folder)
+        network = name.network if isinstance(name, RunName) else network
+        return TrainedPolicy(folder, network=None if network is None else class_of(network))
     text = os.fspath(name)
+    if network is not None:
+        raise AgentError(f"`network` is for a run folder, and there is none at {text}")
     if is_import_path(text):
         return _import_policy(text)
     if budgeted := BUDGETED.fullmatch(text):
         return _planner_with(budgeted[1])
     file = text.rpartition(":")[0]
     if (file or text).endswith(".py") or (file and Path(f"{file}.py").is_file()):
-        raise AgentError(_file_instead_of_module_message(text))
+        raise AgentError(file_instead_of_module_message(text, "policy"))
     if Path(text).name != text or Path(text).is_file():
         raise AgentError(f"there is no run folder at {text}")
     baseline = lookup(text, tuple(BASELINES), "agent", error=AgentError)
@@ -72,9 +83,19 @@ def load(name: str | os.PathLike[str]) -> Policy:
 
 def as_policy(agent: Agent) -> Policy:
     """The policy of an agent that is given either by name or as a policy."""
+    agent = _unwrapped(agent)
     if not isinstance(agent, str | os.PathLike):
         return _checked(agent, "the agent")
     return load(agent) if run_folder(agent) else _load_once(os.fspath(agent))
+
+
+def _unwrapped(agent: Agent) -> Agent:
+    """What the user gave for a name in a config. A name that came from a file is never imported."""
+    if not isinstance(agent, CodeName):
+        return agent
+    if agent.code is None:
+        raise AgentError(f"{agent} is named by a file, and a file never runs code")
+    return cast(Agent, agent.code)
 
 
 @cache
@@ -85,14 +106,24 @@ def _load_once(name: str) -> Policy:
 
 def portable(agent: Agent) -> Agent:
     """The agent in a form that can be sent to another machine: a run folder is loaded now."""
+    if isinstance(agent, CodeName):
+        return agent if agent.code is None else _unwrapped(agent)
     return as_policy(agent) if run_folder(agent) else agent
 
 
 def runs_user_code(agent: Agent) -> bool:
     """Whether playing this agent runs any of the user's code."""
     if isinstance(agent, str | os.PathLike):
-        return is_import_path(os.fspath(agent))
-    return isinstance(agent, TextPolicy) or not is_our_module(type(agent).__module__)
+        return isinstance(agent, RunName) or is_import_path(os.fspath(agent))
+    if isinstance(agent, TextPolicy) or not is_our_module(type(agent).__module__):
+        return True
+    return own_class_of(agent) is not None
+
+
+def own_class_of(policy: Policy) -> type | None:
+    """The class of the network that one of our policies plays, if that class is the user's."""
+    network = getattr(policy, "network", None)
+    return None if network is None or is_our_module(type(network).__module__) else type(network)
 
 
 def _planner_with(budget: str) -> Policy:
@@ -104,28 +135,10 @@ def _planner_with(budget: str) -> Policy:
 
 
 def _import_policy(path: str) -> Policy:
-    try:
+    with explained_import(path, "policy"):
         found = pkgutil.resolve_name(path)
         policy = found() if inspect.isclass(found) else found
-    except SystemExit as error:
-        raise AgentError(
-            f"cannot load {path}: it called sys.exit({error.code!r}) while it was being loaded. "
-            'Put the code that runs as a script under `if __name__ == "__main__":`'
-        ) from error
-    except Exception as error:
-        if isinstance(error, ModuleNotFoundError) and path.partition(":")[0].endswith(".py"):
-            raise AgentError(_file_instead_of_module_message(path)) from error
-        raise AgentError(f"cannot load {path}: {type(error).__name__}: {error}") from error
     return _checked(policy, path)
-
-
-def _file_instead_of_module_message(text: str) -> str:
-    file, _, name = text.rpartition(":") if ":" in text else (text, "", "policy")
-    path = Path(file)
-    message = f"{text} names a file, but a policy is named by its module: write {path.stem}:{name}"
-    if path.parent != Path():
-        message += f", and run the command in {path.parent} or add that folder to PYTHONPATH"
-    return message
 
 
 def _checked(policy: object, name: str) -> Policy:

@@ -9,6 +9,7 @@ from typing import Final
 
 from pandemic_agents.errors import AgentError
 from pandemic_agents.evaluation.match import Match
+from pandemic_agents.registry.networks import NetworkClasses, OwnNetworks
 from pandemic_agents.settings.agent_names import Agent
 from pandemic_agents.suites.suite import Scenario, Suite
 from pandemic_agents.suites.suite_agent import SuiteAgent
@@ -70,16 +71,22 @@ class Matchup:
 class Plan:
     """Every matchup of a suite in which one of the agents that were entered takes part."""
 
-    def __init__(self, suite: Suite, agents: Mapping[str, Agent]) -> None:
+    def __init__(
+        self, suite: Suite, agents: Mapping[str, Agent], network: NetworkClasses = None
+    ) -> None:
         if not 1 <= len(agents) <= MAX_AGENTS:
             raise AgentError(f"a suite takes 1 to {MAX_AGENTS} agents, not {len(agents)}")
         self.suite = suite
         self.entered = list(agents)
-        self.agents = {name: SuiteAgent.of(name, agent) for name, agent in agents.items()}
+        networks = OwnNetworks(network)
+        self.agents = {
+            name: SuiteAgent.of(name, networks.attach(agent)) for name, agent in agents.items()
+        }
         for name in dict.fromkeys(name for each in suite.scenarios for name in each.frozen):
-            frozen = SuiteAgent.of(name, name)
+            frozen = SuiteAgent.of(name, networks.attach(name))
             if self.agents.setdefault(name, frozen).source != frozen.source:
                 raise AgentError(f"the suite has an agent called {name}: give yours another name")
+        networks.require_all_used()
         self.matchups = self._all_matchups()
         for name in set(self.entered).difference(*(key[1:] for key in self.matchups)):
             sides = " or ".join(self.agents[name].sides)

@@ -105,7 +105,7 @@ class UsersPolicies:
         lines = []
         for agent in self._plan.agents.values():
             if agent.identity and not agent.identity.unreadable and agent.key in self._records:
-                now = identify(agent.agent)
+                now = identify(agent.agent, agent.is_run_folder)
                 if now.sources == agent.identity.sources and now != agent.identity:
                     lines.append(_record_of(agent, identities=[now.parts]))
         return lines

@@ -17,6 +17,7 @@ from pandemic_agents.evaluation.schedule import games_per_job, play_jobs
 from pandemic_agents.output.console import progress_bar
 from pandemic_agents.output.folders import locked
 from pandemic_agents.provenance.fingerprint import fingerprint
+from pandemic_agents.registry.networks import NetworkClasses
 from pandemic_agents.settings.agent_names import Agent, canonical_name
 from pandemic_agents.settings.reading import each_once
 from pandemic_agents.suites.games_csv import games_csv
@@ -55,6 +56,7 @@ def run_suite(
     ray: str | None = None,
     timeout: float | None = None,
     assume_same: Collection[str] = (),
+    network: NetworkClasses = None,
 ) -> Results:
     """Play a benchmark suite with one or more agents, and write its report.
 
@@ -77,6 +79,7 @@ def run_suite(
         timeout: The seconds that one decision may take, as for `evaluate`.
         assume_same: The names of agents that you know to play as they did in the games in `out`,
             although their policies differ in something. The report then says what differed.
+        network: The classes of run folders that have your own networks, as for `evaluate`.
 
     Returns:
         The figures of `results.json`.
@@ -104,6 +107,7 @@ def run_suite(
         retry_failed=retry_failed,
         timeout=timeout,
         assume_same=[assume_same] if isinstance(assume_same, str) else assume_same,
+        network=network,
     )
     for text in run.warnings():
         give_caveat(text)
@@ -164,6 +168,7 @@ class SuiteRun:
         retry_failed: bool = False,
         timeout: float | None = None,
         assume_same: Collection[str] = (),
+        network: NetworkClasses = None,
     ) -> Self:
         """Plan a suite, given by its name or its file. The arguments are those of `run_suite`."""
         if seed == "secret":
@@ -171,7 +176,7 @@ class SuiteRun:
             number: int | None = (heading and heading.secret_seed) or secret_seed()
         else:
             number = seed
-        plan = Plan(load_suite(suite, games, number), agents)
+        plan = Plan(load_suite(suite, games, number), agents, network)
         return cls(plan, folder, replays, retry_failed, timeout, seed == "secret", assume_same)
 
     @property

@@ -1,14 +1,15 @@
 """An agent in a suite."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from pandemic_agents.provenance.contents import declared_digest
 from pandemic_agents.provenance.identity import Identity
 from pandemic_agents.provenance.opened_files import OpenedFiles
-from pandemic_agents.registry.loading import as_policy, portable
+from pandemic_agents.registry.loading import as_policy, own_class_of, portable
 from pandemic_agents.settings.agent_names import Agent, canonical_name, is_import_path, run_folder
+from pandemic_agents.settings.own_code import RunName, name_of
 from pandemic_env.core.seats import SIDES
 from pandemic_env.envs.seating import policy_side
 from pandemic_env.formats.spelling import lookup
@@ -23,7 +24,8 @@ class SuiteAgent:
         agent: Its policy, or a name that any worker can load.
         source: How it was given, such as `heuristic` or `mine:policy`.
         digest: Tells its weights or code from another's.
-        identity: What is compared when a suite resumes. Baselines and run folders have none.
+        identity: What is compared when a suite resumes. Baselines have none, and nor do run folders
+            of a built-in network.
         sides: The sides that it can play: `players`, `bioterrorist` or both.
         is_run_folder: Whether it was given as a run folder.
         read_on_load: The files that were read to load it, if the suite loaded it.
@@ -47,7 +49,8 @@ class SuiteAgent:
         with opened.watching():
             policy = as_policy(agent)
         runs_user_code = not is_named or (is_import_path(source) and not is_run_folder)
-        identity = identify(agent) if runs_user_code else None
+        has_identity = runs_user_code or isinstance(given, RunName)
+        identity = identify(agent, is_run_folder) if has_identity else None
         digest = identity.digest if identity else declared_digest(policy)
         declared = getattr(policy, "sides", SIDES)
         listed = [declared] if isinstance(declared, str) else declared
@@ -66,6 +69,10 @@ class SuiteAgent:
         return self.identity is not None and not declared_digest(as_policy(self.agent))
 
 
-def identify(agent: Agent) -> Identity:
-    """The identity that a user's policy has now."""
-    return Identity.of(as_policy(agent), agent)
+def identify(agent: Agent, is_run_folder: bool) -> Identity:
+    """The identity that a user's policy has now. A run folder's is its weights and its class."""
+    policy = as_policy(agent)
+    if not is_run_folder or (network := own_class_of(policy)) is None:
+        return Identity.of(policy, agent)
+    code = Identity.of(network, name_of(network))
+    return replace(code, contents=code.contents | {"its checkpoint": declared_digest(policy)})

@@ -11,6 +11,7 @@ from typing import Final
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.errors import AgentError
 from pandemic_agents.registry.loading import policy_for
+from pandemic_agents.registry.networks import NetworkClasses, OwnNetworks
 from pandemic_agents.settings.agent_names import BASELINES, run_folder
 from pandemic_env.envs.seating import PLAYER_SIDES, by_seat
 from pandemic_env.errors import OptionError
@@ -88,11 +89,14 @@ def _default_seats(options: Options, named: Mapping[str, str]) -> list[str]:
     return free if options.as_dict().get("mode") == "solo" else free[:1]
 
 
-def load_agents(game: str, occupants: Mapping[str, str]) -> dict[str, Policy]:
-    """The policy of each seat that no person takes."""
-    loaded = {
-        name: _load(game, name) for name in dict.fromkeys(occupants.values()) if name != HUMAN
-    }
+def load_agents(
+    game: str, occupants: Mapping[str, str], network: NetworkClasses = None
+) -> dict[str, Policy]:
+    """The policy of each seat that no person takes. `network` is as for `evaluate`."""
+    networks = OwnNetworks(network)
+    names = [name for name in dict.fromkeys(occupants.values()) if name != HUMAN]
+    loaded = {name: _load(game, networks.attach(name)) for name in names}
+    networks.require_all_used()
     return {seat: loaded[name] for seat, name in occupants.items() if name != HUMAN}
 
 

@@ -28,7 +28,7 @@ def draw_curve(record: Record) -> bytes:
             cures.plot(minutes, [point.mean_cures for point in points], marker=marker)
     if best := record.best:
         wins.plot(best.seconds / 60, best.wins / best.games, "k*", ms=13, zorder=3, label="Kept")
-    wins.set_title(f"Validation games won by {record.config.side}")
+    wins.set_title(f"Validation games won by {' and '.join(record.config.network_sides)}")
     wins.legend()
     cures.set_title("Cures a game")
     for axes in (wins, cures):

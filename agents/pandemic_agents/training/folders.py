@@ -25,10 +25,15 @@ def unused_folder(name: str) -> Path:
     return next(path for path in itertools.chain([RUNS / name], later) if not path.exists())
 
 
+def has_run(folder: Path) -> bool:
+    """Whether a run or a league has been saved there."""
+    return any((folder / name).is_file() for name in (RECORD_FILE, LEAGUE_FILE))
+
+
 def require_no_run(folder: Path) -> None:
     """Refuse a folder with files in it, except those of a first checkpoint that was cut short."""
-    has_run = any((folder / name).is_file() for name in (RECORD_FILE, LEAGUE_FILE))
-    advice = "continue its run with --resume, or " * has_run + "give --out a new or empty folder"
+    advice = "continue its run with --resume, or " * has_run(folder)
+    advice += "give --out a new or empty folder"
     require_unused(folder, advice, tensors_named_by(folder / DRAFT_FILE))
 
 

@@ -1,32 +1,55 @@
 """The games that a config describes, for learning and for judging."""
 
 import zlib
-from typing import Any
+from copy import deepcopy
+from typing import Any, Final
 
 import numpy as np
 
 from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.checkpoints.phases import SELF_PLAY
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.registry.loading import policy_for
 from pandemic_agents.settings.agent_names import Agent
 from pandemic_env.envs.batch import Batch
+from pandemic_env.envs.driver import Masks, Observations
 from pandemic_env.envs.seating import find_side, side_aliases
 from pandemic_env.envs.side_batch import SideBatch
 from pandemic_env.options.seeds import game_seed
+from pandemic_env.policies import random_actions
+
+SAMPLE_GAMES: Final = 3
+SAMPLE_MOVES: Final = 8
 
 
 def check_game(config: Config) -> None:
-    """Raise whatever error the game, the opponent or the teacher would raise later."""
+    """Raise whatever error the game, the sides, the opponents or the teacher would raise later."""
     mix = config.setup.resolve()
     find_side(mix, config.side)
-    for key, given in {"opponent": config.opponent, "ppo.pool": config.ppo.pool}.items():
-        if given and len(mix.sides) == 1:
+    for key in ("other_sides", "opponent", "ppo.pool"):
+        if config.value_of(key) and len(mix.sides) == 1:
             raise ConfigError(f"`{key}` needs a rival side, as in the preset `bioterrorist`")
+    for side in config.other_sides:
+        if find_side(mix, side) in side_aliases(config.side):
+            raise ConfigError(f"`other_sides` lists {side}, which is `side` itself in this game")
+    if len(learning_rivals(config)) < len(config.other_sides):
+        raise ConfigError("`other_sides` lists a side twice, or one whose games have no weight")
     for opponent in (None, *config.ppo.pool):
-        side_batch(config, 1, config.seed, opponent).reset()
+        if opponent != SELF_PLAY:
+            side_batch(config, 1, config.seed, opponent).reset()
     if config.imitation.samples:
         policy_for(config.game, config.imitation.teacher)
+
+
+def sample_positions(config: Config) -> tuple[Observations, Masks]:
+    """A few positions from the config's games, at the deal and after some random moves."""
+    games = side_batch(config, SAMPLE_GAMES, config.seed, "random")
+    generator, seen = np.random.default_rng(config.seed), [deepcopy(games.reset())]
+    for _ in range(SAMPLE_MOVES):
+        seen.append(deepcopy(games.step(random_actions(seen[-1][1], generator))[:2]))
+    observations, masks = map(np.concatenate, zip(*seen, strict=True))
+    return observations, masks
 
 
 def portable_config(config: Config) -> Config:
@@ -37,15 +60,20 @@ def portable_config(config: Config) -> Config:
 def side_batch(config: Config, size: int, seed: int, opponent: Agent | None = None) -> SideBatch:
     """Games in which the learner plays its side, and the frozen opponent every other."""
     batch = Batch(config.preset, size=size, seed=seed, position=config.position, **config.options)
-    rival = policy_for(config.game, opponent or config.opponent or "random")
+    rival = policy_for(config.game, _first_given(opponent, config.opponent))
     rivals = {side: rival for side in batch.mix.sides if side not in side_aliases(config.side)}
     return SideBatch(batch, config.side, rivals, seed)
 
 
 def match_for(config: Config, learner: Agent, opponent: Agent | None = None) -> Match:
-    own, opponent = side_aliases(config.side), opponent or config.opponent or "random"
+    own, opponent = side_aliases(config.side), _first_given(opponent, config.opponent)
     sides = config.setup.resolve().sides
     return Match(config.setup, {side: learner if side in own else opponent for side in sides})
+
+
+def _first_given(*agents: Agent | None) -> Agent:
+    """A policy object is not tested for truth, since one with a length may be empty."""
+    return next((agent for agent in agents if agent is not None and agent != ""), "random")
 
 
 def rival_configs(config: Config) -> list[Config]:
@@ -59,9 +87,24 @@ def rival_configs(config: Config) -> list[Config]:
     ]
 
 
+def learning_rivals(config: Config) -> list[Config]:
+    """Those of `rival_configs` whose sides learn at the same time as the config's own.
+
+    The config's pool and curriculum serve the PPO that they all share, so these have neither.
+    """
+    if not (config.rllib or config.other_sides):
+        return []
+    wanted = {alias for side in config.other_sides for alias in side_aliases(side)}
+    return [
+        rival.with_value("ppo.pool", []).with_value("curriculum.share", 0.0)
+        for rival in rival_configs(config)
+        if config.rllib or rival.side in wanted
+    ]
+
+
 def _own_settings(side: str, config: Config) -> dict[str, Any]:
-    seed = stream_seed(config.seed, side)
-    return {"side": side, "seed": seed, "rllib": False, "start_from": None}
+    alone = {"other_sides": [], "share_network": False, "rllib": False}
+    return alone | {"side": side, "seed": stream_seed(config.seed, side), "start_from": None}
 
 
 def _game_with(side: str, config: Config) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
-from joblib import cpu_count
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.record import (
@@ -21,8 +20,10 @@ from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.report import Report
 from pandemic_agents.output.console import OUT
 from pandemic_agents.training.charts import draw_strengths
+from pandemic_agents.training.checks import checked, game_workers, with_own_class
 from pandemic_agents.training.folders import claimed, require_no_run
-from pandemic_agents.training.games import check_game, rival_configs, stream_seed, strength_seeds
+from pandemic_agents.training.games import rival_configs, stream_seed, strength_seeds
+from pandemic_agents.training.network_choice import with_network_chosen
 from pandemic_agents.training.resuming import config_for_resuming
 from pandemic_agents.training.trainer import Run
 from pandemic_agents.training.validation import FixedGames
@@ -35,10 +36,10 @@ class League:
     """Make one by `start` or `resume`. Its recorded strengths say how far it has come."""
 
     def __init__(self, folder: Path, config: Config) -> None:
-        check_game(config)
+        config = checked(config)
         self.folder, self.config = folder, config
         rivals = rival_configs(config.model_copy(update={"ppo": config.rival_ppo}))
-        self.sides = {own.side: own for own in [config, *rivals]}
+        self.sides = {own.side: own for own in [config, *map(checked, rivals)]}
         if len(self.sides) == 1:
             raise ConfigError("a league needs a rival side, as in the preset `bioterrorist`")
         self.record = LeagueRecord(config=config)
@@ -46,7 +47,7 @@ class League:
     @classmethod
     def start(cls, config: Config, folder: Path) -> "League":
         require_no_run(folder)
-        league = cls(folder, config)
+        league = cls(folder, with_network_chosen(config))
         if config.ppo.pool or config.rival_ppo.pool:
             raise ConfigError(
                 "a league chooses each turn's opponents itself: remove `ppo.pool`, and name the "
@@ -111,8 +112,8 @@ class League:
 
     def _measure(self, generation: int, side: str) -> Strength:
         own = self.sides[side]
-        games = FixedGames(own, strength_seeds(own), min(own.workers, cpu_count()))
-        summary = games.play(self.folder_of(generation, side))
+        games = FixedGames(own, strength_seeds(own), game_workers(own))
+        summary = games.play(with_own_class(own, self.folder_of(generation, side)))
         return Strength(generation=generation, side=side, games=summary.games, wins=summary.wins)
 
     def _config_for(self, generation: int, side: str) -> Config:

@@ -8,7 +8,7 @@ from typing import Self
 from rich.progress import Progress
 from torch.utils.tensorboard import SummaryWriter
 
-from pandemic_agents.checkpoints.record import PhaseName, Record, Validation
+from pandemic_agents.checkpoints.record import Outcome, PhaseName, Record, Validation
 from pandemic_agents.evaluation.report import rate_cell
 from pandemic_agents.output.console import ERR, OUT
 from pandemic_agents.training.charts import TITLES, draw_curve
@@ -46,16 +46,28 @@ class Monitor:
     def validated(self, point: Validation) -> None:
         rate = point.wins / point.games
         scalars = {"win_rate": rate, "return": point.mean_return, "cures": point.mean_cures}
+        scalars |= {f"win_rate/{side}": own.wins / own.games for side, own in point.sides.items()}
         if point.samples == self._record.samples:  # It is not of an earlier, kept network.
             self._log("validation", scalars)
         title = TITLES[point.phase] if point.samples else "Start"
-        (ERR if ERR.is_terminal else OUT).print(
+        _print(
             f"{point.seconds:4.0f} s  {title:9} {point.samples:>10,} samples  "
             f"wins {rate_cell(point.wins, point.games)}, {point.mean_cures:.2f} cures"
         )
+        for side, outcome in point.sides.items():
+            show_side(side, outcome)
         if self._record.samples:
             write_atomically(self._folder / "curve.png", draw_curve(self._record))
 
     def _log(self, group: str, scalars: Mapping[str, float]) -> None:
         for name, value in scalars.items():
             self._board.add_scalar(f"{group}/{name}", value, self._record.samples)
+
+
+def show_side(side: str, outcome: Outcome) -> None:
+    """One side's line, under or beside that of a validation."""
+    _print(f"{'':8}{side:28}  wins {rate_cell(outcome.wins, outcome.games)}")
+
+
+def _print(line: str) -> None:
+    (ERR if ERR.is_terminal else OUT).print(line)

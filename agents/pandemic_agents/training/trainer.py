@@ -1,14 +1,16 @@
 """A training run from its config to its final evaluation."""
 
+import random
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Final
+from typing import Any, Final, Self
 
+import numpy as np
 import torch
-from joblib import cpu_count
-from stable_baselines3.common.utils import set_random_seed
+from torch import nn
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.phases import PhaseConfig
@@ -22,12 +24,9 @@ from pandemic_agents.checkpoints.record import (
 )
 from pandemic_agents.checkpoints.tensors import (
     Tensors,
-    all_finite,
     copy_weights,
-    optimiser_tensors,
     read_tensors,
-    require_finite,
-    restore_optimiser,
+    require_sound,
     restore_weights,
     save_checkpoint,
 )
@@ -35,68 +34,77 @@ from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_agents.evaluation.report import FORMAT as EVALUATION_FORMAT
 from pandemic_agents.evaluation.report import Report
 from pandemic_agents.networks.policy import NetworkPolicy, new_network, torch_threads
-from pandemic_agents.pretrained import folder_for
+from pandemic_agents.training.checks import checked, game_workers, with_own_class
+from pandemic_agents.training.cpu_time import CpuClock
 from pandemic_agents.training.folders import claimed, require_no_run
-from pandemic_agents.training.games import check_game, match_for, stream_seed, validation_seeds
+from pandemic_agents.training.games import learning_rivals, match_for, stream_seed
 from pandemic_agents.training.hardware import find_device
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.learner import Learner
 from pandemic_agents.training.monitor import Monitor
+from pandemic_agents.training.network_choice import parent_folder, with_network_chosen
 from pandemic_agents.training.phase import Phase, PhaseKind
 from pandemic_agents.training.ppo import Ppo
 from pandemic_agents.training.processes import open_phase
 from pandemic_agents.training.resuming import config_for_resuming
 from pandemic_agents.training.signals import postponed_stop
-from pandemic_agents.training.validation import FixedGames
+from pandemic_agents.training.validation import ValidationGames
+from pandemic_env.engine.layout import layout
 from pandemic_env.errors import FileFormatError
 from pandemic_env.formats.files import read_json, write_json
 
 SECONDS_BETWEEN_SAVES: Final = 30
 EVALUATION_FILE: Final = "evaluation.json"
-
-
-PHASES: Final[dict[PhaseName, PhaseKind]] = {
-    "imitation": Imitation,
-    "ppo": Ppo,
-}
+PHASES: Final[dict[PhaseName, PhaseKind]] = {"imitation": Imitation, "ppo": Ppo}
 
 
 class Run:
     """A network in training, and the folder that holds it. Make one by `start` or `resume`.
 
     `best` holds the kept weights. At first they are the run's first weights, and they give way
-    only to weights that play the same validation games better.
+    only to weights that play the same validation games better. With `share_network`, the network
+    is validated and evaluated as each of its sides.
     """
 
     def __init__(self, folder: Path, record: Record) -> None:
-        config = record.config
-        device = find_device(config.device)
-        check_game(config)
+        device = find_device(record.config.device)
+        config = record.config = checked(record.config)
         self.folder = folder
         self.record = record
         self.config = config
-        self.workers = min(config.workers, cpu_count())
-        torch.manual_seed(config.seed)
-        self.network = new_network(config).to(device)
-        self.learner = Learner(config, self.network, [config.side])
-        self.optimiser = self.learner.optimiser
+        self.workers = game_workers(config)
+        self.cpu_clock: CpuClock | None = None  # `train` starts it.
+        self._side_configs = _side_configs(config)
+        _seed_generators(config.seed)
+        sides = [own.side for own in self._side_configs]
+        self.learner = Learner(config, new_network(config).to(device), sides)
         self.best = copy_weights(self.network)
-        self._validation_games = FixedGames(config, validation_seeds(config), self.workers)
+        self._player = NetworkPolicy(new_network(config), layout(config.game))
+        self._validation_games = ValidationGames(self._side_configs, self.workers)
         self._saved_at = time.monotonic()
 
+    @property
+    def network(self) -> nn.Module:
+        return self.learner.network
+
     @classmethod
-    def start(cls, config: Config, folder: Path) -> "Run":
-        require_no_run(folder)
-        run = cls(folder, Record.new(config))
-        if config.start_from is not None:
-            shipped = config.start_from.lower() == "pretrained"
-            run._inherit(folder_for(config.side) if shipped else Path(config.start_from))
+    def start(cls, config: Config, folder: Path) -> Self:
+        run = cls.new(config, folder)
         with claimed(folder):
             run.save()
         return run
 
     @classmethod
-    def open(cls, config: Config, folder: Path) -> "Run":
+    def new(cls, config: Config, folder: Path) -> Self:
+        """A run that has its first weights, and has written nothing yet."""
+        require_no_run(folder)
+        run = cls(folder, Record.new(with_network_chosen(config)))
+        if parent := parent_folder(config):
+            run._inherit(parent)
+        return run
+
+    @classmethod
+    def open(cls, config: Config, folder: Path) -> Self:
         """For a run that is part of another: resume it, or start it if it was never saved."""
         if not (folder / RECORD_FILE).exists():
             return cls.start(config, folder)
@@ -104,26 +112,29 @@ class Run:
         return cls.resume(folder, config.model_copy(update={"start_from": None}))
 
     @classmethod
-    def resume(cls, folder: Path, config: Config | None = None) -> "Run":
+    def resume(cls, folder: Path, config: Config | None = None) -> Self:
         """Continue from the last checkpoint. `config` may change budgets, rates and opponents."""
         record = read_record(folder)
         record.config = config_for_resuming(folder, record.config, config)
-        _require_own_evaluation(folder / EVALUATION_FILE)
         tensors = read_tensors(folder, record)
         run = cls(folder, record)
+        for path in run._evaluation_files():
+            _require_own_evaluation(path)
         restore_weights(run.network, tensors["best"], folder)  # To check them.
-        if not all_finite(tensors["latest"].values()):
+        try:
+            restore_weights(run.network, tensors["latest"], folder)
+        except DivergenceError:
             raise RunError(
                 f"{folder} cannot be resumed, because its training diverged. The network that it "
                 "kept is sound: give the folder as a new run's `start_from`"
-            )
-        restore_weights(run.network, tensors["latest"], folder)
-        restore_optimiser(run.optimiser, tensors["optimiser"])
+            ) from None
+        run.learner.restore(tensors)
         run.best = tensors["best"]
         return run
 
     def train(self) -> None:
         """Use up the budgets. Ctrl-C saves, and then raises `KeyboardInterrupt`."""
+        self._start_cpu_clock()
         with (
             torch_threads(self.config.threads),
             postponed_stop() as stop,
@@ -143,32 +154,42 @@ class Run:
                     raise KeyboardInterrupt
 
     def evaluate(self) -> Report:
-        """Play unseen games with the network that was kept, and write `evaluation.json`."""
-        config, settings = self.config, self.config.evaluation
-        match = match_for(config, self.folder)
-        report = Report.play(match, config.side, settings.games, settings.seed, self.workers)
-        write_json(self.folder / EVALUATION_FILE, report.as_dict())
-        return report
+        """Play unseen games with the kept network, and write each side's evaluation.
+
+        The report of the run's own side is returned, and any others are shown.
+        """
+        settings, reports = self.config.evaluation, []
+        for config, path in zip(self._side_configs, self._evaluation_files(), strict=True):
+            match = match_for(config, with_own_class(config, self.folder))
+            report = Report.play(match, config.side, settings.games, settings.seed, self.workers)
+            write_json(path, report.as_dict())
+            reports.append(report)
+        for report in reports[1:]:
+            report.show()
+        return reports[0]
 
     def save(self) -> None:
-        groups = {
-            "best": self.best,
-            "latest": copy_weights(self.network),
-            "optimiser": optimiser_tensors(self.optimiser),
-        }
-        save_checkpoint(self.folder, self.record, groups)
+        self._count_cpu_seconds()
+        save_checkpoint(self.folder, self.record, {"best": self.best} | self.learner.tensors())
         self._saved_at = time.monotonic()
+
+    def _evaluation_files(self) -> list[Path]:
+        others = (f"evaluation-{own.side}.json" for own in self._side_configs[1:])
+        return [self.folder / name for name in (EVALUATION_FILE, *others)]
 
     def _inherit(self, folder: Path) -> None:
         parent = read_record(folder)
-        if (parent.game, parent.config.network) != (self.config.game, self.config.network):
-            raise RunError(
-                f"start_from: {folder} has a {parent.game} network of {parent.config.network}, "
-                f"and this run a {self.config.game} network of {self.config.network}"
-            )
         self.best = read_tensors(folder, parent)["best"]
         restore_weights(self.network, self.best, folder)
         self.record.parent = parent.digest
+
+    def _start_cpu_clock(self) -> None:
+        if self.record.cpu_seconds is not None:
+            self.cpu_clock = CpuClock(self.record.cpu_seconds)
+
+    def _count_cpu_seconds(self) -> None:
+        if self.cpu_clock is not None:
+            self.record.cpu_seconds = self.cpu_clock.read()
 
     def _train_phase(self, name: PhaseName, monitor: Monitor, stop: threading.Event) -> None:
         budget: PhaseConfig = getattr(self.config, name)
@@ -194,21 +215,34 @@ class Run:
                     self.save()
 
     def _open_phase(self, name: PhaseName, spent: Spent) -> Phase:
+        learners = self._learners(name)
         if spent.samples == 0:
-            self.optimiser.state.clear()  # Another loss, so gradients of another size.
+            for learner in learners:
+                learner.optimiser.state.clear()  # Another loss, so gradients of another size.
         # The parent and the samples so far give a continued or a resumed phase new games.
         seed = stream_seed(self.config.seed, name + self.record.parent, spent.samples)
-        set_random_seed(seed)
-        return open_phase(PHASES[name], self.config, [self.learner], seed)
+        return self._make_phase(name, learners, seed)
+
+    def _learners(self, name: PhaseName) -> list[Learner]:
+        return [self.learner]
+
+    def _make_phase(self, name: PhaseName, learners: Sequence[Learner], seed: int) -> Phase:
+        kind = PHASES[name]
+        if name == "ppo" and self.config.sb3:
+            from pandemic_agents.training.sb3 import Sb3Ppo  # Its library is slow to import.
+
+            kind = Sb3Ppo
+        return open_phase(kind, self.config, learners, seed)
 
     def validate(self, phase: PhaseName) -> Validation:
         """Play the validation games, and keep the network if it beats the one kept so far."""
         weights = copy_weights(self.network)
-        point = self._play_validation(weights, phase, self.record.samples, self.record.seconds)
+        point = self._new_point(weights, phase)
         self.record.curve.append(point)
         if self.record.best is point:
             self.best = weights
-            (self.folder / EVALUATION_FILE).unlink(missing_ok=True)  # It is of other weights.
+            for path in self._evaluation_files():
+                path.unlink(missing_ok=True)  # It is of other weights.
         return point
 
     def _validate_kept(self, monitor: Monitor) -> None:
@@ -223,31 +257,30 @@ class Run:
         """
         record = self.record
         if kept := record.best:
-            point = self._play_validation(self.best, kept.phase, kept.samples, kept.seconds)
+            point = kept.model_copy(update=self._play_validation(self.best))
         else:
             phase: PhaseName = "imitation" if self.config.imitation.samples else "ppo"
-            point = self._play_validation(self.best, phase, record.samples, record.seconds)
+            point = self._new_point(self.best, phase)
         if point == kept:
             return None
         record.comparable_from = len(record.curve)
         record.curve.append(point)
         return point
 
-    def _play_validation(
-        self, weights: Tensors, phase: PhaseName, samples: int, seconds: float
-    ) -> Validation:
-        player = self.network.copy_on_cpu()
-        player.load_state_dict(weights)
-        summary = self._validation_games.play(NetworkPolicy(player))
+    def _new_point(self, weights: Tensors, phase: PhaseName) -> Validation:
+        self._count_cpu_seconds()
+        record = self.record
         return Validation(
             phase=phase,
-            samples=samples,
-            seconds=seconds,
-            games=summary.games,
-            wins=summary.wins,
-            mean_return=summary.mean_return or 0.0,
-            mean_cures=summary.mean_cures or 0.0,
+            samples=record.samples,
+            seconds=record.seconds,
+            cpu_seconds=record.cpu_seconds,
+            **self._play_validation(weights),
         )
+
+    def _play_validation(self, weights: Tensors) -> dict[str, Any]:
+        self._player.network.load_state_dict(weights)
+        return self._validation_games.play(self._player)
 
     def _has_unvalidated_weights(self, phase: PhaseName) -> bool:
         record = self.record
@@ -255,7 +288,19 @@ class Run:
         return phase == latest and all(point.samples < record.samples for point in record.curve)
 
     def _check_weights(self) -> None:
-        require_finite(self.network.parameters())
+        require_sound(self.network)
+
+
+def _side_configs(config: Config) -> list[Config]:
+    """For each side that the run's network plays, the config of that side's games."""
+    return [config, *learning_rivals(config)] if config.share_network else [config]
+
+
+def _seed_generators(seed: int) -> None:
+    """The first weights of the user's network may come from any of the global generators."""
+    random.seed(seed)
+    np.random.seed(seed % 2**32)  # noqa: NPY002
+    torch.manual_seed(seed)
 
 
 def _require_own_evaluation(path: Path) -> None:

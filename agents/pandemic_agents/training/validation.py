@@ -1,14 +1,17 @@
 """Playing a fixed list of games, to compare networks."""
 
 from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
 
 from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.checkpoints.record import Outcome
 from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_agents.evaluation.play import play_games
 from pandemic_agents.evaluation.summary import Summary, summarise
 from pandemic_agents.registry.loading import portable
 from pandemic_agents.settings.agent_names import Agent
-from pandemic_agents.training.games import match_for
+from pandemic_agents.training.games import match_for, validation_seeds
 
 
 class FixedGames:
@@ -30,3 +33,30 @@ class FixedGames:
             error = DivergenceError if diverged else RunError
             raise error(f"{failure.seat} failed in a validation game: {failure.error}")
         return summarise(rows, self._config.side)
+
+
+class ValidationGames:
+    """The validation games of each side that one network plays. Each side has a config."""
+
+    def __init__(self, configs: Sequence[Config], workers: int) -> None:
+        self._games = {own.side: FixedGames(own, validation_seeds(own), workers) for own in configs}
+
+    def play(self, learner: Agent) -> dict[str, Any]:
+        """The fields of a `Validation` that say how the learner played."""
+        sides = {side: _outcome(games.play(learner)) for side, games in self._games.items()}
+        return {
+            "games": sum(each.games for each in sides.values()),
+            "wins": sum(each.wins for each in sides.values()),
+            "mean_return": fmean(each.mean_return for each in sides.values()),
+            "mean_cures": fmean(each.mean_cures for each in sides.values()),
+            "sides": sides if len(sides) > 1 else {},
+        }
+
+
+def _outcome(summary: Summary) -> Outcome:
+    return Outcome(
+        games=summary.games,
+        wins=summary.wins,
+        mean_return=summary.mean_return or 0.0,
+        mean_cures=summary.mean_cures or 0.0,
+    )

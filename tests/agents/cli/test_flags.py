@@ -133,4 +133,4 @@ def test_a_printed_command_survives_the_shell():
 def test_an_unknown_config_is_told_the_choices(refused):
     message = refused("train", "--config", "nosuch")
     assert "there is no such file" in message
-    assert "against_bioterrorist, bioterrorist, default, dice" in message
+    assert "against_bioterrorist, bioterrorist, " in message

@@ -110,6 +110,25 @@ def test_the_dice_game_trains(host):
     assert (result["options"]["game"], result["failed"]) == ("dice", 0)
 
 
+def train_the_users_class():
+    from own_networks import Awkward, tiny
+
+    from pandemic_agents import train
+    from pandemic_agents.checkpoints.tensors import read_tensors
+
+    settings = tiny({"imitation.samples": 0, "ppo.steps": 64, "workers": 2})
+    before = train("rllib", network=Awkward, settings=settings | {"ppo.samples": 0})
+    folder = train("rllib", network=Awkward, settings=settings)
+    for side in ("", "bioterrorist"):
+        old, new = (read_tensors(run / side, read_record(run / side)) for run in (before, folder))
+        assert not old["latest"]["actor.weight"].equal(new["latest"]["actor.weight"])
+        assert old["latest"]["frozen.weight"].equal(new["latest"]["frozen.weight"])
+
+
+def test_it_trains_the_users_class_on_both_sides(host):
+    host.call(train_the_users_class)
+
+
 def watch_the_runners():
     import torch
 
@@ -125,11 +144,11 @@ def watch_the_runners():
         return sum(all(torch.equal(weights[name], own[name]) for name in own) for weights in held)
 
     run = RllibRun.start(load_config("rllib", SMALL), Path("run"))
-    runs = {"players": run, **run.rivals}
-    with use_ray("local", 2), closing(MultiAgentPpo(run.config, runs, 2, 0)) as ppo:
+    learners = [run.learner, run.rivals["bioterrorist"].learner]
+    with use_ray("local", 2), closing(MultiAgentPpo(run.config, learners, 0)) as ppo:
         assert runners_with_current_weights() == 2
         ppo.step(0.0)
-        assert len(run.optimiser.state) == len(list(run.network.parameters()))
+        assert len(run.learner.optimiser.state) == len(list(run.network.parameters()))
         pids = ask(lambda runner: os.getpid())
         os.kill(pids[0], signal.SIGKILL)
         wait_until(

@@ -1,10 +1,7 @@
 """Training never loses its best network, whether to a worse one or to weights that diverged."""
 
-import importlib.util
 import json
 import shutil
-import sys
-from types import SimpleNamespace
 
 import pytest
 import torch
@@ -13,16 +10,17 @@ from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, TINY_RUN
 from pandemic_agents import evaluate, load, summarise
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
-from pandemic_agents.checkpoints.tensors import all_finite, read_tensors, save_checkpoint
-from pandemic_agents.distributed.workers import using_cluster
+from pandemic_agents.checkpoints.tensors import read_tensors, save_checkpoint
 from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_agents.networks.policy import NetworkPolicy
+from pandemic_agents.pretrained import folder_for
 from pandemic_agents.training import trainer
+from pandemic_agents.training.joint import JointRun
 from pandemic_agents.training.trainer import Run
 from pandemic_env import Game
 from support.flags import set_flags
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = pytest.mark.usefixtures("one_thread", "no_charts")
 
 # The shipped network finds the cure, so it wins every one of these games.
 FINE_TUNING = [
@@ -31,12 +29,6 @@ FINE_TUNING = [
     "start_from=pretrained",
     "imitation.samples=0",
 ]
-
-
-@pytest.fixture(autouse=True)
-def no_charts(monkeypatch):
-    """They would take most of these tests' time."""
-    monkeypatch.setattr("pandemic_agents.training.monitor.draw_curve", lambda _: b"")
 
 
 class Harm:
@@ -58,7 +50,10 @@ class Harm:
 @pytest.fixture
 def ppo_sets_weights_to(monkeypatch):
     def patch(value):
-        monkeypatch.setitem(trainer.PHASES, "ppo", lambda _, network, *__: Harm([network], value))
+        def open_phase(kind, config, learners, seed):
+            return Harm([learner.network for learner in learners], value)
+
+        monkeypatch.setattr(trainer, "open_phase", open_phase)
 
     return patch
 
@@ -72,7 +67,7 @@ def same(one, other):
 
 
 def shipped_weights():
-    return weights_in(trainer.folder_for("players"))
+    return weights_in(folder_for("players"))
 
 
 @pytest.fixture
@@ -147,38 +142,15 @@ def test_a_run_resumed_against_another_opponent_keeps_its_network(tmp_path, ppo_
     assert same(weights_in(tmp_path), shipped_weights())
 
 
-@pytest.fixture
-def rllib_run(monkeypatch):
-    """Starts a run of two sides whose RLlib is replaced by `Harm`, so that it needs no Ray."""
-    stand_in = SimpleNamespace(MultiAgentPpo=None)
-    monkeypatch.setitem(sys.modules, "pandemic_agents.training.rllib.ppo", stand_in)
-    spec = importlib.util.find_spec("pandemic_agents.training.rllib.run")
-    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    module.use_ray = lambda *_: using_cluster(None)
-    module.current_cluster = lambda: SimpleNamespace(cores=1)
-    module.draw_curve = lambda _: b""
-
-    def start(folder, harm):
-        module.MultiAgentPpo = lambda _, runs, *__: harm(runs)
-        settings = [*FINE_TUNING, f"position={json.dumps(INFECT_OR_LOSE)}"]
-        return module.RllibRun.start(load_config("rllib", settings), folder)
-
-    return start
-
-
-def test_with_rllib_each_sides_first_weights_are_candidates(rllib_run, tmp_path):
-    run = rllib_run(tmp_path, lambda runs: Harm([each.network for each in runs.values()]))
-    run.train()
-    for folder in (tmp_path, tmp_path / "bioterrorist"):
+def test_with_several_sides_each_ones_first_weights_are_candidates(tmp_path, ppo_sets_weights_to):
+    ppo_sets_weights_to(0.0)
+    game = [f"position={json.dumps(INFECT_OR_LOSE)}", "preset=bioterrorist"]
+    config = load_config(settings=[*FINE_TUNING, *game, "other_sides=[bioterrorist]"])
+    JointRun.start(config, tmp_path).train()
+    for side, folder in {"players": tmp_path, "bioterrorist": tmp_path / "bioterrorist"}.items():
         assert [point.samples for point in read_record(folder).curve] == [0, 128]
+        assert read_record(folder).parent == read_record(folder_for(side)).digest
     assert same(weights_in(tmp_path), shipped_weights())
-
-
-def test_with_rllib_a_rival_that_diverges_stops_the_run(rllib_run, tmp_path):
-    run = rllib_run(tmp_path, lambda runs: Harm([runs["bioterrorist"].network], torch.nan))
-    with pytest.raises(DivergenceError, match="not all finite"):
-        run.train()
-    assert all_finite(weights_in(tmp_path / "bioterrorist", "latest").values())
 
 
 @pytest.mark.parametrize("value", [torch.nan, torch.inf, 1e30], ids=["nan", "inf", "overflow"])
@@ -208,7 +180,7 @@ def test_weights_that_are_not_finite_are_neither_saved_nor_loaded(
     with pytest.raises(DivergenceError):
         save_checkpoint(folder, record, spoilt)
     assert read_record(folder) == read_record(finished_run)
-    monkeypatch.setattr("pandemic_agents.checkpoints.tensors.require_finite", lambda _: None)
+    monkeypatch.setattr("pandemic_agents.checkpoints.tensors.require_numbers", lambda _: None)
     save_checkpoint(folder, record, spoilt)
     with pytest.raises(RunError, match="its training diverged"):
         load(folder)

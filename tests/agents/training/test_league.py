@@ -130,7 +130,7 @@ def test_every_team_has_its_own_generations(command):
         (["rllib=true"], "no league or pool"),
         (["league.rival_ppo={sample: 9}"], "league.rival_ppo: unknown key 'sample'"),
         (["league.pool_size=9"], "a pool of 9 needs ppo.games"),
-        (["league.generations=0", "ppo.pool=[os:getcwd]"], "never runs code"),
+        (["league.generations=0", "ppo.pool=[no_such:policy]"], "cannot load no_such:policy"),
         (["league.generations=0", "ppo.pool=[heurstic]"], "did you mean 'heuristic'"),
         (["league.generations=0", "start_from=nowhere"], "nowhere is not a run folder"),
     ],
@@ -160,5 +160,13 @@ def test_a_run_starts_from_the_network_that_another_kept(finished_run, tmp_path)
         assert torch.equal(weights[name], tensor)
 
 
-def test_a_network_of_other_widths_is_refused(finished_run, refused):
-    assert "network of city=8" in refused("train", "--set", f"start_from={finished_run}")
+def test_a_run_takes_its_parents_architecture_and_widths(tmp_path):
+    parent = Path(__file__).parents[2] / "files/samples/board_run"
+    network = Run.start(load_config(settings={"start_from": parent}), tmp_path).config.network
+    assert network.built_in_settings == {"architecture": 1, "city": 4, "trunk": 4, "action": 4}
+    assert read_record(tmp_path).config.network == network
+
+
+def test_widths_that_contradict_the_parents_are_refused(finished_run, refused):
+    settings = set_flags(f"start_from={finished_run}", "network.city=9")
+    assert "network of city=8, not 9" in refused("train", *settings)

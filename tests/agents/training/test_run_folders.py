@@ -88,11 +88,12 @@ def test_a_kill_during_a_later_checkpoint_leaves_the_last_one(config, tmp_path, 
 def test_of_two_commands_that_start_in_one_folder_the_later_is_refused(
     config, tmp_path, monkeypatch
 ):
-    def start_another_meanwhile(_):
+    def start_another_meanwhile(own):
         monkeypatch.undo()
         Run.start(config.model_copy(update={"seed": 1}), tmp_path)
+        return own
 
-    monkeypatch.setattr(trainer, "check_game", start_another_meanwhile)
+    monkeypatch.setattr(trainer, "checked", start_another_meanwhile)
     with pytest.raises(RunError, match="in use"):
         Run.start(config, tmp_path)
     assert read_record(tmp_path).config.seed == 1

@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 from random import Random
+from subprocess import PIPE
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ from pandemic_agents.checkpoints import tensors
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import Spent, read_record
 from pandemic_agents.output.folders import locked
+from pandemic_agents.training.cpu_time import CpuClock
 from pandemic_agents.training.games import validation_seeds
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.lessons import lambda_returns
@@ -52,6 +54,24 @@ def test_a_run_leaves_its_curve_logs_and_evaluation(finished_run):
     assert (result["games"], result["failed"]) == (4, 0)
     curve = [(point.phase, point.samples) for point in read_record(finished_run).curve]
     assert curve == [("imitation", 0), ("imitation", 192), ("ppo", 192 + 128)]
+
+
+def test_cpu_seconds_count_a_process_while_it_lives_and_after_it_ends():
+    busy = "import time\nwhile time.process_time() < 0.2: pass\nprint(flush=True); input()"
+    during, after = CpuClock(100.0), CpuClock(100.0)
+    with subprocess.Popen([sys.executable, "-c", busy], stdin=PIPE, stdout=PIPE) as child:
+        child.stdout.readline()
+        assert during.read() > 100.15
+        child.communicate(b"\n")
+    assert after.read() > 100.15
+
+
+def test_the_curve_has_cpu_seconds_which_go_on_when_the_run_resumes(run_copy, no_charts):
+    before = read_record(run_copy)
+    first, second, third = (point.cpu_seconds for point in before.curve)
+    assert 0 <= first < second < third <= before.cpu_seconds
+    Run.resume(run_copy, load_config(settings=[*TINY_RUN, "ppo.samples=192"])).train()
+    assert read_record(run_copy).curve[-1].cpu_seconds > before.cpu_seconds
 
 
 def test_evaluating_a_run_folder_repeats_its_final_evaluation(finished_run, command):
@@ -108,7 +128,7 @@ def test_resuming_restores_the_weights_and_the_optimiser(run_copy):
     before = read_record(run_copy)
     run = Run.resume(run_copy)
     run.save()
-    assert len(run.optimiser.state) == len(list(run.network.parameters()))
+    assert len(run.learner.optimiser.state) == len(list(run.network.parameters()))
     assert read_record(run_copy) == before
 
 
@@ -206,7 +226,7 @@ def test_an_existing_run_is_never_spoilt(run_copy, refused, flags, cause):
     [
         ({"version": 99}, "version 99"),
         ({"layout": 0}, "layout version 0"),
-        ({"architecture": 2}, "architecture 2"),
+        ({"config": {"network": {"architecture": 99}}}, "network.architecture is 1"),
         ({"format": "other"}, "not a checkpoint"),
         ({"digest": "../../secret"}, "digest"),
         ({"digest": "abc"}, "missing"),

@@ -1,6 +1,7 @@
-"""Our network as an RLlib module."""
+"""A network as an RLlib module."""
 
 import logging
+import pickle
 from typing import Any, Final
 
 import torch
@@ -9,8 +10,8 @@ from ray.rllib.core.rl_module.apis import ValueFunctionAPI
 from ray.rllib.core.rl_module.torch import TorchRLModule
 from torch import Tensor
 
-from pandemic_agents.networks.base import Network
-from pandemic_agents.networks.policy import NETWORKS
+from pandemic_agents.networks.base import NEVER
+from pandemic_agents.networks.policy import network_for
 
 VALUES_AT_ONCE: Final = 1024
 
@@ -20,28 +21,47 @@ for name in ("ray._common.deprecation", "ray.rllib.algorithms.algorithm_config")
 
 
 class NetworkModule(TorchRLModule, ValueFunctionAPI):
-    """`model_config` has the `game` and the network's `widths`. The network applies the masks."""
+    """`model_config` has the `game`, and the `network` section of the config.
+
+    That section is pickled, since RLlib copies its settings in ways that would drop the user's
+    class from it. The network acts in eval mode, and learns in train mode.
+    """
 
     def setup(self) -> None:
-        self.network: Network = NETWORKS[self.model_config["game"]](self.model_config["widths"])
+        settings = self.model_config
+        self.network = network_for(settings["game"], pickle.loads(settings["network"]))
 
     def _forward(self, batch: dict[str, Any], **_: Any) -> dict[str, Tensor]:
-        return {Columns.ACTION_DIST_INPUTS: self._judge(batch)[0]}
+        return {Columns.ACTION_DIST_INPUTS: self._judge(batch, learning=False)[0]}
 
     def _forward_train(self, batch: dict[str, Any], **_: Any) -> dict[str, Tensor]:
-        log_odds, values = self._judge(batch)
+        logits, values = self._judge(batch, learning=True)
         # The loss hands the embeddings to `compute_values`, which so needs no second pass.
-        return {Columns.ACTION_DIST_INPUTS: log_odds, Columns.EMBEDDINGS: values}
+        return {Columns.ACTION_DIST_INPUTS: logits, Columns.EMBEDDINGS: values}
 
     def compute_values(self, batch: dict[str, Any], embeddings: Tensor | None = None) -> Tensor:
         """Without embeddings, this is for the advantages of a whole rollout."""
         if embeddings is not None:
             return embeddings
+        parts = zip(*(torch.split(each, VALUES_AT_ONCE) for each in _inputs(batch)), strict=True)
         with torch.no_grad():
-            parts = batch[Columns.OBS]["observation"].split(VALUES_AT_ONCE)
-            return torch.cat([self.network.value(part) for part in parts])
+            return torch.cat([self.network.eval()(*part)[1] for part in parts])
 
-    def _judge(self, batch: dict[str, Any]) -> tuple[Tensor, Tensor]:
-        seen = batch[Columns.OBS]
-        judged: tuple[Tensor, Tensor] = self.network(seen["observation"], seen["action_mask"])
-        return judged
+    def _judge(self, batch: dict[str, Any], learning: bool) -> tuple[Tensor, Tensor]:
+        observations, masks = _inputs(batch)
+        if self.network.training != learning:
+            self.network.train(learning)
+        logits, values = self.network(observations, masks)
+        return logits.masked_fill(masks == 0, NEVER), values
+
+
+def _inputs(batch: dict[str, Any]) -> tuple[Tensor, Tensor]:
+    """The observations and masks, as a network gets them everywhere else.
+
+    RLlib adds rows for the ends of games, where no action is legal, and leaves them out of its
+    loss. The first action is made legal there, so that a softmax in the network gives no NaN.
+    """
+    seen = batch[Columns.OBS]
+    masks = seen["action_mask"].to(torch.int8, copy=True)
+    masks[:, 0] |= ~masks.bool().any(dim=1)
+    return seen["observation"].to(torch.uint8), masks

@@ -1,10 +1,11 @@
 """RLlib's PPO as a phase of a run."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Final
 
+import cloudpickle
 import torch
 from ray.exceptions import RayError
 from ray.rllib.algorithms.ppo import PPO, PPOConfig
@@ -14,12 +15,13 @@ from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.tensors import optimiser_tensors, restore_optimiser
 from pandemic_agents.distributed.cluster.tasks import explain
+from pandemic_agents.distributed.workers import current_cluster
 from pandemic_agents.errors import ClusterError
 from pandemic_agents.provenance.fingerprint import fingerprint
 from pandemic_agents.training.hardware import keep_freed_memory
+from pandemic_agents.training.learner import Learner
 from pandemic_agents.training.rllib.env import RllibEnv
 from pandemic_agents.training.rllib.module import NetworkModule
-from pandemic_agents.training.trainer import Run
 from pandemic_env.envs.seating import side_aliases
 
 MAX_GRADIENT: Final = 0.5
@@ -27,42 +29,44 @@ SCALARS: Final = ("policy_loss", "vf_loss", "vf_explained_var", "entropy")
 
 
 class MultiAgentPpo:
-    """Each step plays one rollout, from which every side's run gets new weights.
+    """Each step plays one rollout, from which every side's network gets new weights.
 
-    The runners play on Ray, and the learner is in this process.
+    The runners play on the Ray in use, and the learner is in this process.
     """
 
-    def __init__(self, config: Config, runs: Mapping[str, Run], cores: int, seed: int) -> None:
+    def __init__(self, config: Config, learners: Sequence[Learner], seed: int) -> None:
         keep_freed_memory()
         self._settings = config.ppo
-        self._runs = runs
+        self._by_side = {learner.sides[0]: learner for learner in learners}
         self._played = 0
         self._was_deterministic = torch.are_deterministic_algorithms_enabled()
-        device = runs[config.side].network.device
+        cluster, sides = current_cluster(), list(self._by_side)
+        assert cluster is not None
+        settings = algorithm_config(config, sides, cluster.cores, learners[0].device, seed)
         with _failures_explained():
-            self.algorithm = _Ppo(algorithm_config(config, list(runs), cores, device, seed))
+            self.algorithm = _Ppo(settings)
         (found,) = self.algorithm.learner_group.foreach_learner(lambda learner: learner)
         self._learner = found.get()
-        for side, run in runs.items():
-            self._learner.module[side].network.load_state_dict(run.network.state_dict())
-            restore_optimiser(self._optimiser(side), optimiser_tensors(run.optimiser))
+        for side, own in self._by_side.items():
+            self._learner.module[side].network.load_state_dict(own.network.state_dict())
+            restore_optimiser(self._optimiser(side), optimiser_tensors(own.optimiser))
             for group in self._optimiser(side).param_groups:
-                group["eps"] = run.optimiser.defaults["eps"]
+                group["eps"] = own.optimiser.defaults["eps"]
         self.algorithm.env_runner_group.sync_weights(
             from_worker_or_learner_group=self.algorithm.learner_group, timeout_seconds=None
         )
 
     def step(self, fraction: float) -> tuple[int, dict[str, float]]:
-        for side in self._runs:
+        for side in self._by_side:
             for group in self._optimiser(side).param_groups:
                 group["lr"] = self._settings.learning_rate * (1 - fraction)
         with _failures_explained():
             result = self.algorithm.train()
-        for side, run in self._runs.items():
-            run.network.load_state_dict(self._learner.module[side].network.state_dict())
-            restore_optimiser(run.optimiser, optimiser_tensors(self._optimiser(side)))
+        for side, own in self._by_side.items():
+            own.network.load_state_dict(self._learner.module[side].network.state_dict())
+            restore_optimiser(own.optimiser, optimiser_tensors(self._optimiser(side)))
         before, self._played = self._played, int(result["num_env_steps_sampled_lifetime"])
-        return self._played - before, _scalars(result, list(self._runs))
+        return self._played - before, _scalars(result, list(self._by_side))
 
     def close(self) -> None:
         self.algorithm.stop()
@@ -86,7 +90,7 @@ def algorithm_config(
     They hold no weights: Ray cannot restart a dead runner whose arguments were large.
     """
     context = {"setup": config.setup.portable(), "sources": fingerprint()}
-    shape = {"game": config.game, "widths": config.network}
+    shape = {"game": config.game, "network": cloudpickle.dumps(config.network)}
     modules = {side: RLModuleSpec(NetworkModule, model_config=shape) for side in sides}
     seats = _policy_of_each_seat(config)
     return (
