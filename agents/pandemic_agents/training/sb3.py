@@ -76,6 +76,7 @@ class Sb3Ppo:
         """Learn from one rollout, `fraction` of the way through. Returns samples, and scalars."""
         samples = self._settings.games * self._settings.steps
         self._learning_rate = self._settings.learning_rate * (1 - fraction)
+        self.model.ent_coef = self._settings.entropy_weight * (1 - fraction)  # As in our own PPO.
         self.model.learn(samples, reset_num_timesteps=False)
         return samples, self._scalars()
 

@@ -3,15 +3,18 @@ import math
 import numpy as np
 import pytest
 import torch
-from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE
+from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, TINY_RUN
 from sb3_contrib import MaskablePPO
 from torch import nn
 
 from pandemic_agents.checkpoints.config import load_config
+from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.checkpoints.tensors import read_tensors
 from pandemic_agents.errors import DivergenceError
 from pandemic_agents.training.learner import Learner
 from pandemic_agents.training.sb3 import Sb3Ppo
 from pandemic_env import layout
+from support.flags import set_flags
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
@@ -132,11 +135,12 @@ def test_an_output_that_is_not_a_number_is_reported(name):
         phase.step(0.0)
 
 
-def test_it_steps_the_learners_own_optimiser_at_a_falling_rate():
-    phase, learner = phase_with()
+def test_it_steps_the_learners_own_optimiser_with_a_falling_rate_and_entropy_weight():
+    phase, learner = phase_with(ppo={"entropy_weight": 0.04})
     for steps, fraction in enumerate((0.0, 0.75), 1):
         phase.step(fraction)
         assert learner.optimiser.param_groups[0]["lr"] == pytest.approx(0.1 * (1 - fraction))
+        assert phase.model.ent_coef == pytest.approx(0.04 * (1 - fraction))
         assert learner.optimiser.state[learner.network.logits]["step"] == 2 * steps
 
 
@@ -148,3 +152,36 @@ def test_a_seed_repeats():
 
     assert torch.equal(logits(1), logits(1))
     assert not torch.equal(logits(1), logits(2))
+
+
+def test_the_opponent_plays_the_other_side(monkeypatch):
+    sides = set()
+
+    def opponent(view):
+        sides.add(view.side)
+        return view.legal_actions()[0]
+
+    monkeypatch.setattr("agent_examples.noting_sides", opponent, raising=False)
+    phase, _ = phase_with(preset="bioterrorist", opponent="agent_examples:noting_sides")
+    phase.step(0.0)
+    assert sides == {"bioterrorist"}
+
+
+@pytest.mark.usefixtures("no_charts")
+def test_a_run_is_evaluated_and_resumes_with_its_optimisers_state(command, tmp_path):
+    folder = tmp_path / "run"
+
+    def steps_taken():
+        optimiser = read_tensors(folder, read_record(folder))["optimiser"]
+        return max(tensor.item() for name, tensor in optimiser.items() if name.endswith("/step"))
+
+    flags = set_flags(*TINY_RUN, "imitation.samples=0")
+    code, _, errors = command("train", "--config", "sb3", "--out", folder, *flags)
+    assert code == 0, errors
+    assert steps_taken() == 128 / 32
+    code, _, errors = command("train", "--resume", "--out", folder, "--set", "ppo.samples=192")
+    assert code == 0, errors
+    assert steps_taken() == 192 / 32
+    assert [point.samples for point in read_record(folder).curve] == [0, 128, 192]
+    assert (folder / "evaluation.json").exists()
+    assert not [path for path in folder.rglob("*") if path.suffix in (".zip", ".pkl", ".pt")]
