@@ -69,6 +69,7 @@ _MODULES = {
     "SideBatch": "envs.side_batch",
     "TextPolicy": "briefings.policy",
     "View": "engine.view",
+    "WorkerError": "errors",
     "dice_env": "envs.aec",
     "env": "envs.aec",
     "give_caveat": "envs.seating",
@@ -99,6 +100,7 @@ if TYPE_CHECKING:
         OptionError,
         PandemicError,
         PositionError,
+        WorkerError,
     )
     from pandemic_env.options.base import Options
     from pandemic_env.policies import Policy, RandomPolicy, random_actions
@@ -133,6 +135,7 @@ __all__ = [
     "SideBatch",
     "TextPolicy",
     "View",
+    "WorkerError",
     "dice_env",
     "env",
     "give_caveat",

@@ -1,4 +1,4 @@
-"""The errors that a user's input can cause."""
+"""The errors that a user's input can cause, and that of a batch's worker."""
 
 
 class PandemicError(ValueError):
@@ -22,3 +22,10 @@ class IllegalMoveError(PandemicError):
 
 class FileFormatError(PandemicError):
     """A file that is missing, damaged, or in a newer format than this release reads."""
+
+
+class WorkerError(RuntimeError):
+    """A worker of a `Batch` died, or the batch was interrupted while it waited for its workers.
+
+    The games in play are lost. `reset()` starts new workers, and deals new games.
+    """

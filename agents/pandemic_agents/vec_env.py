@@ -37,6 +37,7 @@ def make_vec_env(
     side: str = "players",
     policies: Mapping[str, Agent] | None = None,
     render_view: str = rendering.DECIDER,
+    workers: int = 1,
     **options: Any,
 ) -> "BatchVecEnv":
     """Make a Stable-Baselines3 `VecEnv` of many games, in which a learner plays one side of each.
@@ -53,6 +54,7 @@ def make_vec_env(
             `help("pandemic_env.policies")`), the name of an agent such as `heuristic`, or a run
             folder. Other sides play at random by default.
         render_view: Whose view `render()` shows: `decider`, an agent, a side, or `all`.
+        workers: The number of processes that step the games, as in `Batch`. `close()` ends them.
         **options: Values that replace the preset's, such as `players=2` or `game="dice"`.
             `help(pandemic_env.env)` and `help(pandemic_env.dice_env)` list all presets and options.
 
@@ -71,7 +73,7 @@ def make_vec_env(
         >>> rewards.shape
         (4,)
     """
-    batch = Batch(preset, size=size, seed=seed, **options)
+    batch = Batch(preset, size=size, seed=seed, workers=workers, **options)
     game = batch.layout.game
     frozen = {place: policy_for(game, agent) for place, agent in (policies or {}).items()}
     return BatchVecEnv(SideBatch(batch, side, frozen, seed), render_view)
@@ -193,13 +195,12 @@ class BatchVecEnv(VecEnv):
         return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """Close the window, if rendering has opened one."""
+        """End the batch's workers, and close the window if rendering has opened one."""
+        self.batch.close()
         self._renderer.close()
 
     def _final_info(self, record: Finished) -> dict[str, Any]:
         """The keys that SB3's loggers and buffers read, and the game's result."""
-        result = record.game.result
-        assert result is not None
         return {
             "terminal_observation": as_floats(self.games.final_observation(record)),
             "TimeLimit.truncated": False,
@@ -209,5 +210,5 @@ class BatchVecEnv(VecEnv):
                 "t": time.monotonic() - self._began,
             },
             "is_success": self.games.won(record),
-            "result": result.as_dict(),
+            "result": record.result.as_dict(),
         }

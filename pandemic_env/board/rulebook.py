@@ -29,6 +29,7 @@ from pandemic_env.board.views.projection import project, tidy
 from pandemic_env.board.views.sampler import sample_state
 from pandemic_env.board.views.tensors import TENSORS
 from pandemic_env.core.chance import Stream
+from pandemic_env.core.footprints import Footprints
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import EVERYONE
 from pandemic_env.core.state import BaseState, BaseVariant
@@ -60,9 +61,23 @@ class BoardRulebook(PlayableRulebook):
     def copy(self, state: BaseState) -> BaseState:
         return cast(State, state).copy()
 
+    def add_parts(self, state: BaseState, footprints: Footprints) -> None:
+        s = cast(State, state)
+        footprints.add_list(s.seats)
+        footprints.add_list(s.diseases)
+        footprints.add(s.memory)
+        footprints.add_numbers(s.memory.places)
+        footprints.add_bytes(s.pile_floors)
+        footprints.add_bytes(s.epidemics_under)
+        footprints.add_bytes(s.infection_deck)
+        footprints.add_bytes(s.player_deck)
+
     def clock(self, variant: BaseVariant) -> Clock:
         has_secrets = any(seats != EVERYONE for seats in cast(Variant, variant).audiences)
         return PaddedClock(self.copy) if has_secrets else Clock(self.copy)
+
+    def has_private_hands(self, variant: BaseVariant) -> bool:
+        return cast(Variant, variant).private_hands
 
     def outcome_name(self, variant: BaseVariant, purpose: str, typed: object) -> str:
         items = purposes.item_names(purpose)
@@ -112,6 +127,9 @@ class BoardRulebook(PlayableRulebook):
 
     def progress(self, state: BaseState, side: i64) -> i64:
         return scoring.progress(cast(State, state), side)
+
+    def survival(self, state: BaseState, side: i64) -> i64:
+        return scoring.survival(cast(State, state), side)
 
     def side_won(self, state: BaseState, side: i64) -> bool:
         return scoring.side_won(cast(State, state), side)

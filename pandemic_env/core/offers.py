@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from pandemic_env.core.bits import bit, count, has, lowest, nth
+from pandemic_env.core.footprints import Footprints
 from pandemic_env.core.writer import Writer
 
 _WIDTH: Final = 60
@@ -99,6 +100,10 @@ class Offers:
                 found.append(word * _WIDTH + lowest(rest))
                 rest &= rest - 1
         return found
+
+    def add_to(self, footprints: Footprints) -> None:
+        footprints.add(self)
+        footprints.add_numbers(self._words)
 
     def write_mask(self, out: Writer) -> None:
         for word in range(i64(_WORDS)):

@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from pandemic_env.core.bits import count
 from pandemic_env.core.chance import Stream
+from pandemic_env.core.footprints import Footprints
 from pandemic_env.core.frames import NONE
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.state import BaseState, BaseVariant
@@ -56,6 +57,13 @@ class DiceRulebook(PlayableRulebook):
 
     def copy(self, state: BaseState) -> BaseState:
         return cast(State, state).copy()
+
+    def add_parts(self, state: BaseState, footprints: Footprints) -> None:
+        s = cast(State, state)
+        footprints.add_list(s.seats)
+        footprints.add_list(s.regions)
+        footprints.add(s.turn)
+        footprints.add(s.chance)
 
     def restore(self, variant: BaseVariant, values: Any) -> BaseState:
         s = cast(State, super().restore(variant, values))
@@ -110,6 +118,9 @@ class DiceRulebook(PlayableRulebook):
 
     def progress(self, state: BaseState, side: i64) -> i64:
         return scoring.progress(cast(State, state))
+
+    def survival(self, state: BaseState, side: i64) -> i64:
+        return scoring.survival(cast(State, state))
 
     def side_won(self, state: BaseState, side: i64) -> bool:
         return state.ending == WON

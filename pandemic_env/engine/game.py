@@ -10,6 +10,7 @@ from mypy_extensions import i16, i64, mypyc_attr
 from numpy.typing import NDArray
 
 from pandemic_env.core.chance import Script, stream
+from pandemic_env.core.footprints import Footprints
 from pandemic_env.core.journal import Journal
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import REFEREE, SIDES
@@ -31,7 +32,7 @@ from pandemic_env.options.seeds import checked_seed
 # Shaped rewards are whole multiples of 1 / PROGRESS_UNIT. It is a power of two so that their sums
 # are exact: rounding errors would reveal how many hidden steps went into a sum.
 PROGRESS_UNIT: Final = 1024
-_UNSHAPED: Final[list[int]] = []
+_NO_PROGRESS: Final = vec[i64]([0] * len(SIDES))
 _NO_POSITION: Final = object()
 _PLAYOUT: Final = 1  # labels the random stream of `play_out`, which no deal or sampled world uses
 
@@ -110,16 +111,18 @@ class Game:
     """
 
     def __init__(
-        self, origin: Origin, state: BaseState, offers: Offers, progress: list[int]
+        self, origin: Origin, state: BaseState, offers: Offers, progress: vec[i64]
     ) -> None:
         self.origin: Final = origin
         self.rules: Final = origin.rules
         self.true_state = state
         self.offers = offers
         self._history = vec[i16]()  # the ids chosen
-        # With shaped rewards, each side's progress at the start and before the last step.
+        # With shaped rewards, each side's progress at the start, before the last step, and now.
+        # These are replaced and never changed, so copies share them.
         self._first_progress = progress
         self._last_progress = progress
+        self._progress = progress
         self._known: BaseState | None = None
         self._narrator: Narrator | None = None
 
@@ -308,7 +311,6 @@ class Game:
 
     def step_unchecked(self, action: i64) -> None:
         """Internal: `apply` without the check, for an id that is known to be legal."""
-        progress = _progress(self.rules, self.true_state)
         if self.origin.script is None:
             self.rules.machine.step(self.true_state, action, self.offers)
         else:
@@ -316,8 +318,13 @@ class Game:
             s, offers = self.rules.copy(self.true_state), Offers()
             self.rules.machine.step(s, action, offers)
             self.true_state, self.offers = s, offers
-        self._last_progress = progress
+        self._measure_progress()
         self._remember(action)
+
+    def _measure_progress(self) -> None:
+        if self.true_state.seating.shaped:
+            self._last_progress = self._progress
+            self._progress = _progress(self.rules, self.true_state)
 
     def play_out(self, seed: Any = None) -> int:
         """Play to the end with uniformly random legal actions, for every seat.
@@ -364,8 +371,21 @@ class Game:
         offers.load(self.offers)
         for action in play_words(self.rules.machine, s, offers, move, bool(partial)):
             self._remember(action)
-        self._last_progress = _progress(self.rules, self.true_state)
         self.true_state, self.offers = s, offers
+        self._measure_progress()
+
+    def history(self) -> bytes:
+        """Internal: the ids chosen so far, as 16-bit integers, for `played_again`."""
+        return bytes(memoryview(self._history))
+
+    def add_to(self, footprints: Footprints) -> None:
+        """Internal: list the objects that most steps read."""
+        footprints.add(self)
+        footprints.add(self.origin)
+        footprints.add(self.true_state)
+        footprints.add_list(self.true_state.stack)
+        self.offers.add_to(footprints)
+        self.rules.add_parts(self.true_state, footprints)
 
     def _remember(self, action: i64) -> None:
         self._history = append(self._history, i16(action))
@@ -442,11 +462,9 @@ class Game:
         """Internal: False if the last step's rewards are sure to be 0, so they can be skipped."""
         return self.true_state.ending != 0 or self.origin.variant.shaped
 
-    def _paid_since(self, earlier: list[int], side: i64) -> float:
+    def _paid_since(self, earlier: vec[i64], side: i64) -> float:
         s = self.true_state
-        paid = 0.0
-        if s.seating.shaped:
-            paid = int(self.rules.progress(s, side) - earlier[side]) / PROGRESS_UNIT
+        paid = float(self._progress[side] - earlier[side]) / PROGRESS_UNIT
         if s.ending:
             paid += 1.0 if self.rules.side_won(s, side) else -1.0
         return paid
@@ -561,7 +579,7 @@ class Game:
         offers.load(self.offers)
         game = Game(self.origin, self.rules.copy(self.true_state), offers, self._first_progress)
         game._history = self._history[:]
-        game._last_progress = self._last_progress
+        game._last_progress, game._progress = self._last_progress, self._progress
         return game
 
     def __repr__(self) -> str:
@@ -575,7 +593,7 @@ class Game:
         return self.copy()
 
     def __reduce__(self) -> tuple[object, ...]:
-        progress = (self._first_progress, self._last_progress)
+        progress = (list(self._first_progress), list(self._last_progress))
         return _unpickle, (
             self.origin,
             self.rules.storage.dump(self.true_state),
@@ -594,20 +612,24 @@ def _new_game(preset: Any, options: dict[str, Any], seed: Any, position: Any, ch
 def _unpickle(
     origin: Origin, values: Any, history: list[int], first: list[int], last: list[int]
 ) -> Game:
-    game = Game(origin, origin.rules.restore(origin.variant, values), Offers(), first)
-    origin.rules.machine.list_offers(game.true_state, game.offers)
+    s = origin.rules.restore(origin.variant, values)
+    game = Game(origin, s, Offers(), _progress(origin.rules, s))
+    origin.rules.machine.list_offers(s, game.offers)
     for action in history:
         game._remember(action)
-    game._last_progress = last
+    if s.seating.shaped:
+        game._first_progress, game._last_progress = vec[i64](first), vec[i64](last)
     return game
 
 
-def _progress(rules: Rulebook, s: BaseState) -> list[int]:
+def _progress(rules: Rulebook, s: BaseState) -> vec[i64]:
     """Each side's progress, whose changes are its shaped reward."""
     if not s.seating.shaped:
-        return _UNSHAPED
-    present = s.seating.sides_present
-    return [rules.progress(s, side) if side in present else 0 for side in range(len(SIDES))]
+        return _NO_PROGRESS
+    progress = _NO_PROGRESS[:]
+    for side in s.seating.sides_present:
+        progress[side] = rules.rewarded_progress(s, side)
+    return progress
 
 
 def begin_game(origin: Origin) -> Game:
@@ -615,3 +637,11 @@ def begin_game(origin: Origin) -> Game:
     offers = Offers()
     s = origin.begin(offers)
     return Game(origin, s, offers, _progress(origin.rules, s))
+
+
+def played_again(origin: Origin, history: bytes) -> Game:
+    """The game that has this origin and this `history()`."""
+    game = begin_game(origin)
+    for action in memoryview(history).cast("h"):
+        game.step_unchecked(action)
+    return game

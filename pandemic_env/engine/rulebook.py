@@ -7,6 +7,7 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from pandemic_env.core.chance import Purpose, Stream
+from pandemic_env.core.footprints import Footprints
 from pandemic_env.core.machine import Machine
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.state import BaseState, BaseVariant
@@ -78,6 +79,9 @@ class Rulebook:
     def copy(self, state: BaseState) -> BaseState:
         raise NotImplementedError
 
+    def add_parts(self, state: BaseState, footprints: Footprints) -> None:
+        """List the objects that most steps read, apart from those that every `BaseState` has."""
+
     def start_game(
         self, options: Options, seed: Any, position: Any, chance: Mapping[str, Any]
     ) -> Any:
@@ -91,6 +95,10 @@ class Rulebook:
     def clock(self, variant: BaseVariant) -> Clock:
         """A new clock for one game in the parallel environment."""
         return Clock(self.copy)
+
+    def has_private_hands(self, variant: BaseVariant) -> bool:
+        """Whether each seat hides its hand even from its own side."""
+        return False
 
     def restore(self, variant: BaseVariant, values: Any) -> BaseState:
         """The state whose values `storage.dump` gave."""
@@ -139,6 +147,19 @@ class Rulebook:
     def progress(self, state: BaseState, side: i64) -> i64:
         """The measure whose changes are the shaped reward. It reads only what every seat knows."""
         raise NotImplementedError
+
+    def survival(self, state: BaseState, side: i64) -> i64:
+        """What the reward `survival` adds to `progress`."""
+        raise NotImplementedError
+
+    def rewarded_progress(self, state: BaseState, side: i64) -> i64:
+        """The measure whose changes this game's option `reward` pays."""
+        total: i64 = 0
+        if state.seating.shaped:
+            total = self.progress(state, side)
+        if state.seating.survival:
+            total += self.survival(state, side)
+        return total
 
     def side_won(self, state: BaseState, side: i64) -> bool:
         raise NotImplementedError

@@ -159,7 +159,7 @@ def _snapshot(game: Game, state: BaseState, agent: str) -> Snapshot:
     rules, variant = game.rules, game.origin.variant
     seat, known = variant.seat_of[agent], rules.blank(variant)
     rules.project(state, seat, known)
-    progress = rules.progress(state, variant.sides[seat]) / PROGRESS_UNIT if variant.shaped else 0.0
+    progress = rules.rewarded_progress(state, variant.sides[seat]) / PROGRESS_UNIT
     return Snapshot(observe(rules, known, seat, None)["observation"], progress)
 
 

@@ -41,8 +41,8 @@ class SideBatch:
         seed: Decides the policies' seeds. With None they are random.
 
     Attributes:
-        finished: The `row`, `seed`, `options` and final `game` of each episode that the last step
-            ended.
+        finished: The `row`, `seed`, `options`, `result` and final `game` of each episode that the
+            last step ended.
         substituted: The rows in which the last step replaced the learner's illegal action.
 
     Raises:
@@ -164,8 +164,8 @@ class SideBatch:
 
     def won(self, record: Finished) -> bool:
         """Whether the learner's side won one of the games in `finished`."""
-        result = record.game.result
-        return result is not None and any(side in result.winning_sides for side in self.sides)
+        winning_sides = record.result.winning_sides
+        return any(side in winning_sides for side in self.sides)
 
     def final_agent(self, record: Finished) -> str:
         """The seat in which the learner last decided, in one of the games in `finished`."""

@@ -23,8 +23,8 @@ Infos = dict[str, Any]
 class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
     """Many games as a Gymnasium vector environment, in which a learner plays one side of each.
 
-    Make one with `gymnasium.make_vec("pandemic/Board-v0", num_envs=256)`. All games run in this
-    process, on the `Batch` in `batch`. A game restarts in the step that ends it (`SAME_STEP`).
+    Make one with `gymnasium.make_vec("pandemic/Board-v0", num_envs=256)`. All games run on the
+    `Batch` in `batch`. A game restarts in the step that ends it (`SAME_STEP`).
 
     Args:
         preset: A named set of options, such as `introductory` or `standard` (the default).
@@ -33,6 +33,7 @@ class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
         side: The learner's side: `players`, `bioterrorist`, or a team such as `team_1`.
         policies: The policies of other sides or of single seats, as in `SideBatch`.
         render_view: Whose view `render()` shows: `decider`, an agent, a side, or `all`.
+        workers: The number of processes that step the games, as in `Batch`.
         **options: Values that replace the preset's, such as `players=2`.
             `help(pandemic_env.env)` and `help(pandemic_env.dice_env)` list all presets and options.
 
@@ -58,10 +59,11 @@ class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
         side: str = "players",
         policies: Policies | None = None,
         render_view: str = rendering.DECIDER,
+        workers: int = 1,
         **options: Any,
     ) -> None:
         self.metadata = rendering.metadata() | {"autoreset_mode": AutoresetMode.SAME_STEP}
-        self.batch = Batch(preset, size=num_envs, seed=seed, **options)
+        self.batch = Batch(preset, size=num_envs, seed=seed, workers=workers, **options)
         self._games = SideBatch(self.batch, side, policies, seed)
         self._renderer = rendering.Renderer(self.batch.mix, render_view)
         self.render_mode = self._renderer.mode
@@ -113,7 +115,8 @@ class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
         return None if frames is None else tuple(frames)
 
     def close_extras(self, **kwargs: Any) -> None:
-        """Close the window, if rendering has opened one."""
+        """End the batch's workers, and close the window if rendering has opened one."""
+        self.batch.close()
         self._renderer.close()
 
     def _infos(self, masks: Masks) -> Infos:
@@ -124,11 +127,9 @@ class SideVectorEnv(VectorEnv[FloatObservations, Actions, NDArray[Any]]):
         return infos | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in infos}
 
     def _final_infos(self, record: Finished) -> Infos:
-        result = record.game.result
-        assert result is not None
         info = {
             "agent": self._games.final_agent(record),
-            "result": result.as_dict(),
+            "result": record.result.as_dict(),
             "is_success": self._games.won(record),
         }
         return {"final_obs": as_floats(self._games.final_observation(record)), "final_info": info}

@@ -238,3 +238,16 @@ def test_a_script_that_does_not_fit_changes_no_row():
     assert batch.substituted == []
     batch.step([10_000, -1, misfit.legal_actions()[-1]])
     assert batch.substituted == [0]
+
+
+def test_private_hands_are_told_for_each_rows_game():
+    batch = Batch(size=3, seed=0, hands="private")
+    batch.load(1, BOARD.new(seed=0))
+    batch.load(2, BOARD.new("solo", seed=0, hands="private"))  # One player runs both seats.
+    assert batch.private_hands.tolist() == [True, False, False]
+    assert not DICE.batch(size=1).private_hands.any()
+
+
+def test_a_huge_unsigned_action_is_not_taken_for_a_wait():
+    with pytest.raises(IllegalMoveError, match="outside"):
+        Batch(size=1).step(np.array([2**64 - 1], np.uint64))

@@ -156,3 +156,11 @@ def test_every_plan_can_be_played_in_the_real_game(options):
 @pytest.mark.parametrize("options", SET_UPS)
 def test_every_plan_can_be_played_in_many_more_games(options):
     check_plans(options, range(2, 22), 0.33)
+
+
+def test_the_reward_option_does_not_change_which_plans_come_first():
+    def ranked(reward, seed):
+        return [plan.actions for plan in plans_of(Game.new(seed=seed, reward=reward), limit=20)]
+
+    for seed in range(3):
+        assert ranked("survival", seed) == ranked("shaped", seed) == ranked("outcome", seed)

@@ -64,17 +64,19 @@ def progress(s: State, side: i64) -> i64:
             total += _best_hand(s, disease.colour)
     if side >= FIRST_TEAM:
         total += _AWARD * count(s.teams[side - FIRST_TEAM].awards)
-    if s.seating.survival:
-        total += _survival(s)
     return total if s.lab is None else total + _research(s.lab)
 
 
-def _survival(s: State) -> i64:
+def survival(s: State, side: i64) -> i64:
     """Progress for lasting through the Player deck, and for keeping cities away from outbreaks.
 
     A win counts as lasting through the whole deck, so that it never pays to put one off.
     """
-    total: i64 = 0 if s.is_won() else _CARD_LEFT * s.player_cards_left
+    total: i64 = 0
+    if side == BIOTERRORIST:
+        return total
+    if not s.is_won():
+        total = _CARD_LEFT * s.player_cards_left
     for disease in s.diseases:
         total += _FIRST_CUBE * count(disease.infected)
         total += _SECOND_CUBE * count(disease.two_or_more) + _THIRD_CUBE * count(disease.full)
@@ -84,10 +86,13 @@ def _survival(s: State) -> i64:
 def _best_hand(s: State, colour: i64) -> i64:
     """Progress for the hand that is nearest to curing this colour."""
     best: i64 = 0
+    cities = cities_of(colour)
     for seat in s.seats:
-        needed = cards_to_cure(s, seat, colour)
-        held = min(needed, count(seat.cards & cities_of(colour)))
-        best = max(best, _CARDS_FOR_CURE * held * held // (needed * needed))
+        cards = seat.cards & cities
+        if cards:
+            needed = cards_to_cure(s, seat, colour)
+            held = min(needed, count(cards))
+            best = max(best, _CARDS_FOR_CURE * held * held // (needed * needed))
     return best
 
 

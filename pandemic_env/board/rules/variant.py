@@ -92,7 +92,7 @@ class Variant(BaseVariant):
         }
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Variant, (self.options,)
+        return variant_of, (self.options,)
 
 
 def _audiences(sides: bytes, private: bool) -> bytes:

@@ -29,6 +29,9 @@ def progress(s: State) -> i64:
         for seat in s.seats:
             best = max(best, tally.number(seat.samples, colour))
         total += _CURE if has(s.cured, colour) else _SAMPLE * min(best, _MOST_SAMPLES)
-    if s.seating.survival:  # A win counts as all the turns, so that it never pays to put one off.
-        total += _TURN * (_MOST_TURNS if s.ending == WON else min(s.turns, _MOST_TURNS))
     return total
+
+
+def survival(s: State) -> i64:
+    """Progress for lasting. A win counts as all the turns, so that it never pays to put one off."""
+    return _TURN * (_MOST_TURNS if s.ending == WON else min(s.turns, _MOST_TURNS))

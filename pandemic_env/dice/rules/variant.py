@@ -85,7 +85,7 @@ class Variant(BaseVariant):
         )
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Variant, (self.options,)
+        return variant_of, (self.options,)
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,1 @@
+"""Stepping the games of a `Batch` in several processes."""
