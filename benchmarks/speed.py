@@ -1,9 +1,9 @@
-"""The speed of random legal play and of training on one core, compared within one run.
+"""The speed of random legal play and of training, compared within one run.
 
 python benchmarks/speed.py [--only PART]... [--preset NAME] [--set OPTION=VALUE]... [--json FILE]
 """
 
-from collections.abc import Iterator
+import time
 from dataclasses import dataclass, field
 from enum import StrEnum
 from json import loads
@@ -20,12 +20,14 @@ from pandemic_agents.settings.reading import parse_settings
 from pandemic_env.board.options import EXPANSIONS
 from pandemic_env.formats.files import write_json
 from timing import workloads
-from timing.rounds import Spread, measure, ratio
+from timing.rounds import Spread, Workload, measure, ratio
 
 CONNECT_FOUR = "Connect Four"
 HANABI = "Hanabi"
 SIZE = 256
 BATCH = f"Batch of {SIZE}"
+WORKERS_SIZE = 4096
+NO_CHOOSING = ", choosing excluded"
 # The combination that heaviest.py finds to be the slowest in a batch.
 HEAVIEST = {
     "challenges": ["emergency_events", "lab", "quarantines", "superbug", "virulent_strain"],
@@ -35,6 +37,7 @@ HEAVIEST = {
 
 class Part(StrEnum):
     BOARD = "board"
+    WORKERS = "workers"
     HEAVIEST = "heaviest"
     SEARCH = "search"
     DICE = "dice"
@@ -56,7 +59,7 @@ class Plan:
 
     options: dict[str, Any]
     seed: int
-    timed: dict[str, Iterator[int]] = field(default_factory=dict)
+    timed: dict[str, Workload] = field(default_factory=dict)
     comparisons: list[Comparison] = field(default_factory=list)
 
     def compare(self, numerator: str, denominator: str, target: str, label: str = "") -> None:
@@ -73,9 +76,24 @@ class Plan:
         self.timed[HANABI] = workloads.hanabi(self.seed)
         self.add_game("", self.options)
         self.compare("AEC loop", CONNECT_FOUR, "8 or more")
-        self.compare(BATCH, CONNECT_FOUR, "40 or more")
+        self.timed[CONNECT_FOUR + NO_CHOOSING] = workloads.connect_four_without_choosing(self.seed)
+        for reward, target in (("outcome", "60 or more"), ("survival", "")):
+            name = f"{BATCH}, reward {reward}"
+            self.timed[name + NO_CHOOSING] = workloads.batch_without_choosing(
+                self.options | {"reward": reward}, SIZE, self.seed
+            )
+            label = f"{name} / {CONNECT_FOUR}{NO_CHOOSING}"
+            self.compare(name + NO_CHOOSING, CONNECT_FOUR + NO_CHOOSING, target, label)
         self.compare(BATCH, HANABI, "10 or more")
         self.compare("playouts", CONNECT_FOUR, "80 or more")
+
+    def workers(self) -> None:
+        one, two = (f"Batch of {WORKERS_SIZE}, workers={n}, wall time" for n in (1, 2))
+        for workers, name in enumerate((one, two), 1):
+            self.timed[name] = workloads.batch_without_choosing(
+                self.options | {"workers": workers}, WORKERS_SIZE, self.seed, time.perf_counter
+            )
+        self.compare(two, one, "1.7 or more", f"Batch of {WORKERS_SIZE}: two workers / one process")
 
     def heaviest(self) -> None:
         self.add_game("", self.options)
@@ -99,12 +117,7 @@ class Plan:
     def ppo(self) -> None:
         from timing import ppo  # It imports torch, which the other parts do without.
 
-        targets = {ppo.FLOAT32: "2 or more", ppo.BFLOAT16: "3 or more"}
-        for network in ppo.NETWORKS:
-            for name, workload in ppo.trainers(network, self.seed).items():
-                self.timed[f"{network}: {name}"] = workload
-                if name != ppo.STOCK:
-                    self.compare(f"{network}: {name}", f"{network}: {ppo.STOCK}", targets[name])
+        ppo.add_to(self)
 
 
 def show(rates: dict[str, Spread], ratios: dict[Comparison, Spread], title: str) -> None:
@@ -130,7 +143,7 @@ def main(
     settings: Annotated[list[str] | None, typer.Option("--set", metavar="OPTION=VALUE")] = None,
     rounds: Annotated[int, typer.Option(min=1)] = 9,
     seconds: Annotated[
-        float, typer.Option(min=0.01, help="CPU seconds for each workload in each round.")
+        float, typer.Option(min=0.01, help="Seconds for each workload in each round.")
     ] = 0.4,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     json: Annotated[Path | None, typer.Option(help="Also save the results here.")] = None,

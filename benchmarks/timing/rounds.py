@@ -19,16 +19,38 @@ class Spread(NamedTuple):
         return f"{self.median:{form}} ({self.least:{form}} to {self.most:{form}})"
 
 
-def rate(workload: Iterator[int], seconds: float) -> float:
-    """Work done per second of CPU time, which other processes affect less than wall time."""
-    work, start = 0, time.process_time()
-    while (elapsed := time.process_time() - start) < seconds:
-        work += next(workload)
+class Timed(NamedTuple):
+    """Some work, from a workload that times itself."""
+
+    work: int
+    seconds: float
+
+
+Workload = Iterator[int] | Iterator[Timed]
+
+
+def in_wall_time(workload: Iterator[int]) -> Iterator[Timed]:
+    """Time a workload by the clock, as one that uses other processes or threads needs."""
+    while True:
+        start = time.perf_counter()
+        work = next(workload)
+        yield Timed(work, time.perf_counter() - start)
+
+
+def rate(workload: Workload, seconds: float) -> float:
+    """Work done per second: by default of CPU time, which other processes affect less."""
+    work, elapsed = 0, 0.0
+    while elapsed < seconds:
+        start = time.process_time()
+        done = next(workload)
+        if not isinstance(done, Timed):
+            done = Timed(done, time.process_time() - start)
+        work, elapsed = work + done.work, elapsed + done.seconds
     return work / elapsed
 
 
 def measure(
-    workloads: Mapping[str, Iterator[int]], rounds: int, seconds: float
+    workloads: Mapping[str, Workload], rounds: int, seconds: float
 ) -> dict[str, list[float]]:
     """Each workload's rate in each round, after a warm-up."""
     for workload in workloads.values():

@@ -1,12 +1,13 @@
 """The workloads that the benchmarks time: random legal play through each interface.
 
 A workload is an endless iterator. Each `next` does a little work, and yields how many decisions or
-calls that was.
+calls that was. One that leaves out the choice of actions also yields the seconds that count.
 """
 
 import itertools
 import random
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,10 @@ import pyspiel
 import pandemic_env
 from pandemic_env import Game
 from pandemic_env.policies import random_actions
+from timing.rounds import Timed, Workload
 
 BATCH_STEPS = 20
 GAMES_AT_ONCE = 100
-
-Workload = Iterator[int]
 
 
 def aec_loop(env: Any, seed: int) -> Workload:
@@ -42,6 +42,25 @@ def aec_loop(env: Any, seed: int) -> Workload:
 
 def connect_four(seed: int) -> Workload:
     return aec_loop(pettingzoo.make("aec", "classic/connect_four-v3"), seed)
+
+
+def connect_four_without_choosing(seed: int) -> Iterator[Timed]:
+    """Each game is played once to choose its moves, and is timed as they are played again."""
+    env, choose = pettingzoo.make("aec", "classic/connect_four-v3"), random.Random(seed).choice
+    while True:
+        env.reset()
+        moves = []
+        for _ in env.agent_iter():
+            observation, _, terminated, _, _ = env.last()
+            legal = observation["action_mask"].nonzero()[0].tolist()
+            moves.append(None if terminated else choose(legal))
+            env.step(moves[-1])
+        start = time.process_time()
+        env.reset()
+        for _, move in zip(env.agent_iter(), moves, strict=True):
+            env.last()
+            env.step(move)
+        yield Timed(len(moves) - moves.count(None), time.process_time() - start)
 
 
 def hanabi(seed: int) -> Workload:
@@ -71,6 +90,23 @@ def batch_steps(options: dict[str, Any], size: int, seed: int) -> Workload:
         for _ in range(BATCH_STEPS):
             _, masks, _, _ = batch.step(random_actions(masks, generator))
         yield BATCH_STEPS * size
+
+
+def batch_without_choosing(
+    options: dict[str, Any], size: int, seed: int, clock: Callable[[], float] = time.process_time
+) -> Iterator[Timed]:
+    """Only the time inside `step`, with its fresh observations and masks and its restarts."""
+    generator = np.random.default_rng(seed)
+    with pandemic_env.Batch(size=size, seed=seed, **options) as batch:
+        arrays = batch.reset()
+        while True:
+            seconds = 0.0
+            for _ in range(BATCH_STEPS):
+                actions = random_actions(arrays[1], generator)
+                start = clock()
+                arrays = batch.step(actions)
+                seconds += clock() - start
+            yield Timed(BATCH_STEPS * size, seconds)
 
 
 def playouts(options: dict[str, Any], seed: int) -> Workload:
