@@ -137,11 +137,15 @@ def finished_games(
     keep: Keep | None = None,
     timeout: float | None = None,
     send_variables: bool = False,
+    job_size: int | None = None,
 ) -> Generator[tuple[int, GameRow]]:
-    """Yield each seed's index and its game's row as the game finishes, in any order."""
+    """Yield each seed's index and its game's row as the game finishes, in any order.
+
+    `job_size` replaces the usual number of games that a worker gets at once.
+    """
     portable = match.portable()
     policies = portable.policies()
-    size = games_per_job(len(seeds), is_batched(policies))
+    size = job_size or games_per_job(len(seeds), is_batched(policies))
     jobs = [
         Job(portable, dict(enumerate(seeds[first : first + size], first)), keep)
         for first in range(0, len(seeds), size)
@@ -161,10 +165,11 @@ def play_games(
     workers: int = 1,
     keep: Keep | None = None,
     timeout: float | None = None,
+    job_size: int | None = None,
 ) -> Generator[GameRow]:
     """Yield the row of each seed's game, in order."""
     early, due = dict[int, GameRow](), 0
-    with closing(finished_games(match, seeds, workers, keep, timeout)) as games:
+    with closing(finished_games(match, seeds, workers, keep, timeout, job_size=job_size)) as games:
         for index, row in games:
             early[index] = row
             while due in early:

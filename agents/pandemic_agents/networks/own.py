@@ -67,7 +67,7 @@ def check_own_network(kind: type, layout: Layout, observations: Tensor, masks: T
                 "mode, so a checkpoint could not restore one. Keep layers in nn.ModuleList and not "
                 "in a list, register random tensors as buffers, and use nn.Dropout for dropout"
             )
-        with torch.enable_grad():  # type: ignore[no-untyped-call]
+        with torch.enable_grad():
             _check_gradients(name, network.train(), observations, masks)
 
 

@@ -148,6 +148,7 @@ class Run:
                     raise DivergenceError(
                         f"training diverged: {error}. The last checkpoint in {self.folder} is "
                         f"unharmed. Lower {name}.learning_rate, and resume it or start again"
+                        + _advice_on_class(self.config)
                     ) from None
                 self.save()
                 if stop.is_set():
@@ -294,6 +295,11 @@ class Run:
 def _side_configs(config: Config) -> list[Config]:
     """For each side that the run's network plays, the config of that side's games."""
     return [config, *learning_rivals(config)] if config.share_network else [config]
+
+
+def _advice_on_class(config: Config) -> str:
+    name = config.network.module
+    return f". If that doesn't help, look in {name} for a step that can give NaN" if name else ""
 
 
 def _seed_generators(seed: int) -> None:

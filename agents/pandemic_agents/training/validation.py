@@ -1,17 +1,23 @@
 """Playing a fixed list of games, to compare networks."""
 
+import math
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, Final
 
 from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.record import Outcome
 from pandemic_agents.errors import DivergenceError, RunError
 from pandemic_agents.evaluation.play import play_games
+from pandemic_agents.evaluation.schedule import GAMES_PER_BATCHED_JOB
 from pandemic_agents.evaluation.summary import Summary, summarise
-from pandemic_agents.registry.loading import portable
+from pandemic_agents.registry.loading import as_policy, portable
 from pandemic_agents.settings.agent_names import Agent
 from pandemic_agents.training.games import match_for, validation_seeds
+from pandemic_env.envs.driver import takes_batches
+from pandemic_env.policies import Policy
+
+MOST_GAMES_PER_JOB: Final = 250
 
 
 class FixedGames:
@@ -23,11 +29,12 @@ class FixedGames:
     def __init__(self, config: Config, seeds: Sequence[int], workers: int) -> None:
         self._config, self._seeds, self._workers = config, seeds, workers
         self._opponent = portable(config.opponent or "random")
+        self._job_size = _job_size(len(seeds), as_policy(self._opponent))
 
     def play(self, learner: Agent) -> Summary:
         """Raises `RunError` if a game fails, since the other games' means would not compare."""
         match = match_for(self._config, learner, self._opponent)
-        rows = list(play_games(match, self._seeds, self._workers))
+        rows = list(play_games(match, self._seeds, self._workers, job_size=self._job_size))
         if failure := next((row.failure for row in rows if row.failure), None):
             diverged = failure.error.startswith(DivergenceError.__name__)
             error = DivergenceError if diverged else RunError
@@ -51,6 +58,17 @@ class ValidationGames:
             "mean_cures": fmean(each.mean_cures for each in sides.values()),
             "sides": sides if len(sides) > 1 else {},
         }
+
+
+def _job_size(games: int, opponent: Policy) -> int:
+    """Larger batches save calls of the network, unless the time goes to an opponent's search.
+
+    The size must not depend on the number of workers, since another batch could round differently.
+    So there is always work for two.
+    """
+    if not takes_batches(opponent):
+        return GAMES_PER_BATCHED_JOB
+    return min(max(math.ceil(games / 2), GAMES_PER_BATCHED_JOB), MOST_GAMES_PER_JOB)
 
 
 def _outcome(summary: Summary) -> Outcome:

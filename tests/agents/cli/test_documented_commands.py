@@ -46,9 +46,22 @@ def take(words, flag):
     return values
 
 
+def tiny_run_for(words):
+    """The settings of a tiny run, without those that the command's own flags replace."""
+    settings = [*TINY_RUN, "ppo.samples=64"]
+    if "--network" in words:
+        settings = [each for each in settings if not each.startswith("network")]
+    if "--teacher" in words:
+        settings = [each.replace("teacher: random, ", "") for each in settings]
+    return settings
+
+
 def slow_if_long(line):
-    """A league trains several networks, and a whole suite plays a game of each scenario."""
-    long = re.match(r"train.*league|evaluate --suite (?!quick)", line)
+    """A league trains several networks, and a whole suite plays a game of each scenario.
+
+    A command on a run of the reader's own network has to train that run first.
+    """
+    long = re.match(r"train.*league|evaluate --suite (?!quick)|.*(runs/mlp|--opponent my_)", line)
     return pytest.param(line, id=line[:60], marks=[pytest.mark.slow] if long else [])
 
 
@@ -59,9 +72,13 @@ def test_a_documented_command_runs(line, command, typing, monkeypatch):
     for name, source in READERS_FILES.items():
         if name in line:
             (shutil.copytree if source.is_dir() else shutil.copy)(source, name)
-    Path("my_policies.py").write_text(re.search(r"# my_policies.py\n(.*?)```", TEXT, re.S)[1])
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.delitem(sys.modules, "my_policies", raising=False)
+    for module in ("my_policies", "my_networks"):
+        Path(f"{module}.py").write_text(re.search(rf"# {module}.py\n(.*?)```", TEXT, re.S)[1])
+        monkeypatch.delitem(sys.modules, module, raising=False)
+    if "runs/mlp" in line:
+        own = ["--out", "runs/mlp", "--network", "my_networks:Mlp"]
+        assert command("train", *own, *set_flags(*tiny_run_for(own)))[0] == 0
     typing()
     if words[0] == "evaluate":
         take(words, "--games")
@@ -73,7 +90,7 @@ def test_a_documented_command_runs(line, command, typing, monkeypatch):
             shutil.copytree(SAMPLES / ("league" if is_league else "board_run"), "runs/begun")
         else:
             take(words, "--workers")
-            settings += [*TINY_RUN, "ppo.samples=64"]
+            settings += tiny_run_for(words)
         words += set_flags(*settings, *TINY_LEAGUE * is_league)
     code, shown, errors = command(*words)
     assert (code, bool(shown)) == (0, True), errors
