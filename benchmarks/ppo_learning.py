@@ -1,9 +1,9 @@
 """What PPO learns from a fixed number of samples: our trainer beside stock MaskablePPO.
 
-python benchmarks/ppo_learning.py [--network mlp] [--seeds N] [--rollouts N]
+python benchmarks/ppo_learning.py [--seeds N] [--rollouts N]
 
-For each seed, every trainer starts from the same random weights on the 4-player standard game.
-A network's score is its mean shaped return on the same unseen deals, as it samples its actions.
+For each seed, every trainer starts from the same random MLP on the 4-player standard game.
+A network's score is its mean return on the same unseen deals, as it samples its actions.
 """
 
 from typing import Annotated, Final
@@ -16,12 +16,10 @@ from rich.progress import track
 from rich.table import Table
 from scipy import stats
 
-from pandemic_agents.networks.base import Network
-from pandemic_agents.networks.choices import Choices
+from pandemic_agents.networks.legal import MaskedCategorical
 from pandemic_agents.networks.policy import torch_threads
-from pandemic_agents.training.ppo import draw_actions
 from pandemic_env import Batch
-from timing.ppo import NETWORKS, STOCK, names, new_trainer
+from timing.ppo import STOCK, names, new_trainer
 
 # Short rollouts and many updates, so that there is learning to compare within seconds.
 SETTINGS: Final = (
@@ -33,28 +31,28 @@ UNSEEN: Final = 2**40
 
 
 @torch.inference_mode()
-def score(network: Network, seed: int) -> float:
+def score(network: torch.nn.Module, seed: int) -> float:
     """The mean return of the first game in each row of a batch."""
     torch.manual_seed(seed)
-    batch = Batch("standard", size=GAMES, seed=UNSEEN + seed, reward="shaped")
+    batch = Batch("standard", size=GAMES, seed=UNSEEN + seed, reward="survival")
     (observations, masks), total = batch.reset(), 0.0
     playing = np.ones(GAMES, np.bool_)
     while playing.any():
-        choices = Choices.of(masks[playing], network.device)
-        log_odds, _ = network.weigh(network.glance(torch.tensor(observations[playing])), choices)
+        legal = torch.tensor(masks[playing])
+        logits, _ = network(torch.tensor(observations[playing]), legal)
         actions = np.full(GAMES, -1)
-        actions[playing] = choices.ids.gather(1, draw_actions(log_odds)[:, None])[:, 0].numpy()
+        actions[playing] = MaskedCategorical(logits, legal).sample()[0].numpy()
         observations, masks, rewards, dones = batch.step(actions)
         total += float(rewards[:, Batch.SIDES.index("players")].sum())
         playing &= ~dones
     return total / GAMES
 
 
-def scores_for(network: str, rollouts: int, seed: int) -> tuple[dict[str, float], int]:
+def scores_for(rollouts: int, seed: int) -> tuple[dict[str, float], int]:
     """Each trainer's score, and the number of samples that each trained on."""
     scores, samples = {}, 0
     for name in names():
-        trainer, learner = new_trainer(name, network, SETTINGS, seed)
+        trainer, learner = new_trainer(name, SETTINGS, seed)
         if not scores:
             scores[UNTRAINED] = score(learner, seed)
         np.random.seed(seed)  # noqa: NPY002 (SB3 shuffles with it.)
@@ -69,18 +67,15 @@ def with_interval(values: list[float]) -> str:
 
 
 def main(
-    network: Annotated[str, typer.Option(help=" or ".join(NETWORKS))] = "board",
     seeds: Annotated[int, typer.Option(min=2)] = 6,
     rollouts: Annotated[int, typer.Option(min=1)] = 96,
     first_seed: Annotated[int, typer.Option(min=0, max=2**31)] = 0,
 ) -> None:
     """Compare what the trainers learn from the same number of samples."""
-    if network not in NETWORKS:
-        raise typer.BadParameter(f"the network is {' or '.join(NETWORKS)}, not {network}")
     chosen = track(range(first_seed, first_seed + seeds), "Training", transient=True)
     with torch_threads(1):
-        runs, samples = zip(*(scores_for(network, rollouts, seed) for seed in chosen), strict=True)
-    title = f"The {network} network after {samples[0]:,} samples"
+        runs, samples = zip(*(scores_for(rollouts, seed) for seed in chosen), strict=True)
+    title = f"After {samples[0]:,} samples"
     caption = f"Mean (95% interval) of {seeds} seeds"
     table = Table("Trainer", "Return", "Return − stock's", title=title, caption=caption, box=None)
     for name in runs[0]:

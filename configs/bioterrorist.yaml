@@ -2,7 +2,7 @@
 preset: bioterrorist
 options:
   players: 3 # He counts as one.
-  reward: shaped
+  reward: survival
 
 side: bioterrorist
 opponent: heuristic

@@ -7,7 +7,7 @@ version: 1
 preset: introductory
 options:
   players: 2
-  reward: shaped # `outcome` pays only at the end.
+  reward: survival # `outcome` pays only at the end.
 position: null # A position from which every game starts, or the path of a file that holds one.
 
 side: players # Whom the network plays.
@@ -22,9 +22,9 @@ seed: 0
 device: cpu # Or cuda, or cuda:N.
 bfloat16: true # Learn in bfloat16 if the device is a CPU that has it. Otherwise float32.
 compile: false # If true, PPO runs the network through torch.compile.
-optimiser: adam # Or muon.
+optimiser: muon # Or adam.
 learners: null # Processes that learn together. If null, one for each core or GPU.
-workers: 2 # Processes that play games, at most one a core. PPO uses them only against `heuristic`.
+workers: null # The most cores to use, for learners and for games. If null, all that it finds.
 threads: 1 # For torch. More gain a little on idle cores, and lose a lot on busy ones.
 
 # Widths of the layers for each city (or region), for the whole position, and for each legal action.
@@ -45,6 +45,7 @@ imitation:
   games: 64 # Played at once by a worker, for up to 384 decisions each.
   round_samples: 49_152 # The decisions that the teacher labels in each round.
   memory: 300_000 # How many of the latest decisions are studied.
+  key_windows: 0.9
   passes: 2 # How often a decision is studied, on average.
   batch_size: 256
   learning_rate: 3e-3
@@ -64,6 +65,9 @@ ppo:
   clip_range: 0.2
   entropy_weight: 0.0
   value_weight: 1.0
+  key_windows: 0.9
+  keep_share: 1.0
+  final_shaping: 1.0
   critic: observation # Or state: a separate critic that sees every secret.
   pool: [] # Frozen opponents that share PPO's games evenly, in place of `opponent`.
 

@@ -2,7 +2,7 @@
 preset: introductory
 options:
   game: dice
-  reward: shaped
+  reward: survival
 
 imitation:
   minutes: 3.25

@@ -2,4 +2,4 @@
 preset: lab
 options:
   players: 2
-  reward: shaped
+  reward: survival

@@ -3,7 +3,7 @@
 preset: bioterrorist # Or team.
 options:
   players: 3 # He counts as one.
-  reward: shaped
+  reward: survival
 
 opponent: heuristic # It is in every pool, and a generation must beat the last against it.
 start_from: pretrained # For the players alone. PPO teaches nothing to players who hardly ever win.

@@ -3,7 +3,7 @@
 preset: introductory
 options:
   players: 2
-  reward: shaped
+  reward: survival
   mix: # An entry's own preset and options come before those above. A weight is 1 unless given.
     - {weight: 3}
     - {players: 3}

@@ -9,13 +9,19 @@ options:
 side: bioterrorist
 opponent: heuristic
 
+optimiser: adam
+network: {architecture: 1, city: 32, trunk: 128, action: 64}
+
 imitation:
+  key_windows: 0
   samples: 250_000
   minutes: null
   validations: 1
   round_samples: 24_576
 
 ppo:
+  key_windows: 0
+  keep_share: 1
   samples: 1_500_000
   minutes: null
   validations: 2

@@ -10,12 +10,18 @@ options:
     - {players: 3, epidemics: 5}
     - {players: 4, epidemics: 5, weight: 2}
 
+optimiser: adam
+network: {architecture: 1, city: 32, trunk: 128, action: 64}
+
 imitation:
+  key_windows: 0
   samples: 2_000_000
   minutes: null
   validations: 2
 
 ppo:
+  key_windows: 0
+  keep_share: 1
   samples: 4_000_000
   minutes: null
   validations: 2

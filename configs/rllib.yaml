@@ -5,7 +5,7 @@ rllib: true
 preset: bioterrorist
 options:
   players: 3 # He counts as one.
-  reward: shaped
+  reward: survival
 
 # This side's network is the run's. Each other side's is in a folder of its name, inside the run's.
 side: players

@@ -20,3 +20,6 @@ ppo:
   gae_lambda: 0.9
   entropy_weight: 0.01
   critic: observation
+  keep_share: 1
+  final_shaping: 1
+  key_windows: 0

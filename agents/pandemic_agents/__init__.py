@@ -3,8 +3,8 @@
 `train` trains a built-in network or your own, and `load_network` gives a trained one as a torch
 module. `load` gives a baseline or a trained network as a policy. `evaluate` plays seeded games,
 `summarise` gives their win rate, and `paired_difference` compares two agents on the same deals.
-`run_suite` plays a whole benchmark and writes its report. Importing this package does not import
-torch.
+`run_suite` plays a whole benchmark and writes its report. `Collector` gathers trajectories for a
+learning algorithm of your own. Importing this package does not import torch.
 
 Example:
     >>> from pandemic_agents import evaluate, summarise
@@ -23,15 +23,21 @@ from pandemic_agents.evaluation.summary import (
 )
 from pandemic_agents.registry.loading import load
 from pandemic_agents.registry.networks import load_network
+from pandemic_agents.rollouts.collector import Collector, Decisions
+from pandemic_agents.rollouts.rollout import Episode, Rollout
 from pandemic_agents.suites.results import Results, load_results
 from pandemic_agents.suites.run import run_suite
 from pandemic_agents.training.launch import train
 
 __all__ = [
+    "Collector",
+    "Decisions",
     "Difference",
+    "Episode",
     "Failure",
     "GameRow",
     "Results",
+    "Rollout",
     "Summary",
     "evaluate",
     "load",

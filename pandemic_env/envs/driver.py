@@ -188,12 +188,15 @@ class BatchDriver:
         for record in finished:
             self._drivers.pop(record.row, None)
 
-    def decide(self, observations: Observations, masks: Masks) -> Actions | None:
+    def decide(
+        self, observations: Observations, masks: Masks, among: NDArray[np.intp] | None = None
+    ) -> Actions | None:
         """Choose an action in each row where one of the driver's seats decides.
 
         Args:
             observations: The batch's present observations.
             masks: The batch's present masks.
+            among: The only rows to decide in. By default, all.
 
         Returns:
             An action for every row, which is `WAIT` in the other rows. None if all would wait.
@@ -206,13 +209,15 @@ class BatchDriver:
         for agents in self._seats_by_call():
             seats = np.array([self.batch.AGENTS.index(agent) for agent in agents])
             rows = np.flatnonzero((deciders == seats[:, None]).any(axis=0))
+            if among is not None:
+                rows = np.intersect1d(rows, among, assume_unique=True)
             if not rows.size:
                 continue
             if (act_batch := self._batched[agents[0]]) is None:
                 chosen = np.array([self._ask_in(row) for row in rows.tolist()])
             else:
                 chosen = np.asarray(act_batch(observations[rows], masks[rows]))
-            _check_legal(" and ".join(agents), chosen, masks[rows])
+            check_legal(f"the policy for {' and '.join(agents)}", chosen, masks[rows])
             actions[rows] = chosen
         return actions if actions.max() > WAIT else None
 
@@ -256,17 +261,17 @@ def _start_batched(policy: Any, agent: str, seed: int) -> BatchPolicy | None:
     return act
 
 
-def _check_legal(agent: str, actions: Actions, masks: Masks) -> None:
+def check_legal(who: str, actions: Actions, masks: Masks) -> None:
     """The batch itself would let a policy `WAIT` for ever, or hide its faults with substitutes."""
     if actions.dtype.kind not in "iu":
-        raise IllegalMoveError(f"the policy for {agent} gave {actions.dtype}, not whole numbers")
+        raise IllegalMoveError(f"{who} gave {actions.dtype}, not whole numbers")
     if actions.shape != (len(masks),):
         raise IllegalMoveError(
-            f"the policy for {agent} gave actions of shape {actions.shape} for {len(masks)} rows"
+            f"{who} gave actions of shape {actions.shape} for {len(masks)} rows"
         )
     ids = actions.clip(0, masks.shape[1] - 1)
     illegal = (ids != actions) | (masks[np.arange(len(ids)), ids] == 0)
     if illegal.any():
         raise IllegalMoveError(
-            f"the policy for {agent} chose the illegal action {actions[illegal][0]}"
+            f"{who} chose the illegal action {actions[illegal][0]}"
         )

@@ -44,7 +44,12 @@ def _run(function, args, kwargs):
     target = kwargs.get("device") or (DEVICE if remotes else CPU)
     if not remotes and target == CPU:
         return function(*args, **kwargs)
-    if remotes and any(not isinstance(x, Remote) and x.ndim for x in tensors):
+    takes_cpu_indices = function is torch.ops.aten.index.Tensor and isinstance(args[0], Remote)
+    if (
+        remotes
+        and not takes_cpu_indices
+        and any(not isinstance(x, Remote) and x.ndim for x in tensors)
+    ):
         raise RuntimeError(f"{function} got tensors on two devices")
     args, kwargs = tree_map_only(Remote, lambda x: x.inner, (args, kwargs))
     result = function(*args, **(kwargs | {"device": CPU} if "device" in kwargs else kwargs))

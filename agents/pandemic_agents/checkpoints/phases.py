@@ -20,6 +20,7 @@ class PhaseConfig(Model):
     learning_rate: Positive
     batch_size: Annotated[Size, Field(ge=2, le=2**16)]
     value_weight: Weight
+    key_windows: Share
 
 
 class ImitationConfig(PhaseConfig):
@@ -39,6 +40,8 @@ class PpoConfig(PhaseConfig):
     gae_lambda: Share
     clip_range: Positive
     entropy_weight: Weight
+    keep_share: Annotated[Share, Field(gt=0)]
+    final_shaping: Share
     critic: Annotated[str, one_of(["observation", "state"], "critic")]
     pool: Annotated[list[str], Field(max_length=MAX_POOL)]
 

@@ -10,5 +10,6 @@ ADDED: Final[dict[str, Any]] = {
     "optimiser": "adam",
     "compile": False,
     "network": {"architecture": 1},
-    "ppo": {"critic": "observation"},
+    "imitation": {"key_windows": 0.0},
+    "ppo": {"key_windows": 0.0, "critic": "observation", "keep_share": 1.0, "final_shaping": 1.0},
 }

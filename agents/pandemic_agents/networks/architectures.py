@@ -9,14 +9,19 @@ from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.dice import DiceNetwork
+from pandemic_agents.networks.second.network import SecondNetwork
 
 # Saved weights keep their meaning, so any change to a network's inputs needs a new number.
 _CLASSES: Final[dict[tuple[str, int | None], Callable[[NetworkConfig], nn.Module]]] = {
     ("board", 1): BoardNetwork,
+    ("board", 2): SecondNetwork,
     ("dice", 1): DiceNetwork,
 }
-_WIDTHS: Final = {1: {"city": 32, "trunk": 128, "action": 64}}
-_NEWEST: Final = {"board": 1, "dice": 1}
+_WIDTHS: Final = {
+    1: {"city": 32, "trunk": 128, "action": 64},
+    2: {"city": 32, "trunk": 192, "action": 64},
+}
+_NEWEST: Final = {"board": 2, "dice": 1}
 
 
 def default_network(game: str, architecture: int | None = None) -> NetworkConfig:
@@ -25,7 +30,7 @@ def default_network(game: str, architecture: int | None = None) -> NetworkConfig
     if (game, number) not in _CLASSES:
         known = " or ".join(str(each) for own, each in _CLASSES if own == game)
         raise ConfigError(f"the {game} game's network.architecture is {known}, not {number}")
-    return NetworkConfig(architecture=number, **_WIDTHS[number])
+    return NetworkConfig.model_validate({"architecture": number} | _WIDTHS[number])
 
 
 def complete_network(game: str, given: NetworkConfig) -> NetworkConfig:

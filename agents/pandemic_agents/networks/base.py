@@ -1,31 +1,19 @@
 """What both games' networks share: read the position once, then score only the legal actions."""
 
-import copy
-from typing import Any, Final, Self, TypeAlias
+from typing import Any
 
-import numpy as np
-import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from pandemic_agents.checkpoints.config import NetworkConfig
-from pandemic_agents.errors import DivergenceError
-from pandemic_agents.networks.choices import Choices
-from pandemic_agents.networks.layers import Head, Linear
+from pandemic_agents.networks.layers import Head, Linear, own_precision, rounded_up
+from pandemic_agents.networks.legal import NEVER, legal_pairs
 from pandemic_env import Layout
-
-# Finite, so that an illegal action's share of the entropy is 0 and not NaN.
-NEVER: Final = -1e9
-ROWS_AT_A_TIME: Final = 128
-
-# A game's `Features`: a named tuple of tensors, each with a row for each game.
-Seen: TypeAlias = Any
 
 
 class Network(nn.Module):
-    """Maps observations and masks to the log-odds of each action, and a value.
+    """Maps observations and masks to the log-probability of each action, and a value.
 
-    `reader.glance` works out fixed features from observations. `reader` turns those into a
+    `reader.features` works out fixed features from observations. `reader` turns those into a
     position, whose `whole` sums up each game. The layers work in the features' precision.
     """
 
@@ -39,39 +27,15 @@ class Network(nn.Module):
         )
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
-        games, actions = masks.nonzero(as_tuple=True)
-        scores, values = self.score(self.glance(observations), games, actions)
-        return _log_odds(scores, (games, actions), masks.shape), values
-
-    def value(self, observations: Tensor) -> Tensor:
-        return self.value_of(self.glance(observations))
-
-    def value_of(self, seen: Seen) -> Tensor:
-        values: Tensor = self.critic(self.reader(seen).whole)
-        return values
-
-    def glance(self, observations: Tensor, precision: torch.dtype = torch.float32) -> Seen:
-        """The features. They depend on no weight, so a trainer may keep them."""
-        return self.reader.glance(observations, precision)
-
-    def weigh(self, seen: Seen, choices: Choices) -> tuple[Tensor, Tensor]:
-        """As `forward`, but the log-odds have a column for each of `choices.ids`."""
-        scores, values = self.score(seen, choices.games, choices.actions)
-        return _log_odds(scores, (choices.games, choices.columns), choices.ids.shape), values
-
-    def score(self, seen: Seen, games: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
-        """The logit of the action `actions[n]` in the game `games[n]`, and each game's value."""
-        position, count = self.reader(seen), len(games)
-        if position.whole.dtype != torch.float32:
-            games, actions = _rounded_up(games), _rounded_up(actions)
-        return self.actor(position, games, actions)[:count], self.critic(position.whole)
-
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
-
-    def copy_on_cpu(self) -> Self:
-        return copy.deepcopy(self).cpu()
+        pairs = legal_pairs(masks)
+        with own_precision(observations.device) as precision:
+            position = self.reader(self.reader.features(observations, precision))
+            padded = rounded_up(pairs, precision)
+            scores = self.actor(position, padded // masks.shape[1], padded % masks.shape[1])
+            logits = scores.new_full((masks.numel(),), NEVER).scatter_(
+                0, pairs, scores[: len(pairs)]
+            )
+            return logits.view(masks.shape).log_softmax(dim=1), self.critic(position.whole)
 
 
 class Actor(nn.Module):
@@ -105,28 +69,6 @@ class Actor(nn.Module):
     def named_by(self, position: Any, games: Tensor, actions: Tensor) -> Tensor:
         """[action, feature], for the action `actions[n]` in the game `games[n]`."""
         raise NotImplementedError
-
-
-def require_numbers(log_odds: Tensor) -> None:
-    """Weights that are finite but huge can overflow, and then every log-odds of a row is NaN."""
-    if log_odds[:, 0].isnan().any():
-        raise DivergenceError("the network's scores for its actions are not finite numbers")
-
-
-def best_actions(log_odds: Tensor, masks: NDArray[np.int8]) -> NDArray[np.int64]:
-    """Each row's highest-scoring legal action, even if its score has sunk below `NEVER`."""
-    require_numbers(log_odds)
-    actions: NDArray[np.int64] = np.where(masks, log_odds.numpy(), -np.inf).argmax(axis=1)
-    return actions
-
-
-def _log_odds(scores: Tensor, places: tuple[Tensor, Tensor], shape: torch.Size) -> Tensor:
-    return scores.new_full(shape, NEVER).index_put_(places, scores).log_softmax(dim=1)
-
-
-def _rounded_up(items: Tensor) -> Tensor:
-    """Repeat the last. A CPU's bfloat16 products are compiled anew for each number of rows."""
-    return torch.cat([items, items[-1:].expand(-len(items) % ROWS_AT_A_TIME)])
 
 
 def pick(features: Tensor, games: Tensor, items: Tensor) -> Tensor:

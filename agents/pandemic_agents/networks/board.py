@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.networks.base import Actor, Network, pick, targets_of
-from pandemic_agents.networks.features import CITIES_PER_COLOUR, Features, Glance
+from pandemic_agents.networks.features import CITIES_PER_COLOUR, FeatureExtractor, Features
 from pandemic_agents.networks.layers import FirstLinear, Linear
 from pandemic_agents.networks.roads import Roads
 from pandemic_env import layout
@@ -44,8 +44,8 @@ class _Reader(nn.Module):
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        self.glance = Glance()
-        blank = self.glance(torch.zeros(1, layout().size))
+        self.features = FeatureExtractor()
+        blank = self.features(torch.zeros(1, layout().size))
         city, trunk, goals = config.city, config.trunk, len(FALL_OFF)
         self.table = FirstLinear(blank.table.shape[-1], trunk)
         self.table_to_colour = Linear(trunk, city, bias=False)
@@ -58,15 +58,15 @@ class _Reader(nn.Module):
             Linear(trunk + 4 * city + 3 * goals, trunk), nn.ReLU(inplace=True), Linear(trunk, trunk)
         )
 
-    def forward(self, seen: Features) -> Position:
-        table = self.table(seen.table).relu_()
-        colours = (self.colour(seen.colours) + self.table_to_colour(table)[:, None]).relu_()
-        cities = self._cities(seen, table, colours)
-        pulls = self.goals(cities, seen)
+    def forward(self, features: Features) -> Position:
+        table = self.table(features.table).relu_()
+        colours = (self.colour(features.colours) + self.table_to_colour(table)[:, None]).relu_()
+        cities = self._cities(features, table, colours)
+        pulls = self.goals(cities, features)
         if (spaces := cities.shape[1]) > CITIES:
-            present = seen.hinterlands | (torch.arange(spaces, device=table.device) < CITIES)
+            present = features.hinterlands | (torch.arange(spaces, device=table.device) < CITIES)
             cities, pulls = cities * present[..., None], pulls * present
-        first_pawns = seen.pawns[:, :2]
+        first_pawns = features.pawns[:, :2]
         summary = [
             table,
             colours.sum(dim=1) / 2,
@@ -76,15 +76,15 @@ class _Reader(nn.Module):
             pulls.gather(2, first_pawns.expand(len(pulls), -1, -1)).permute(1, 2, 0).flatten(1) / 2,
         ]
         whole = (table + self.whole(torch.cat(summary, dim=1))).relu_()
-        return Position(cities, pulls, colours, whole, seen.pawns)
+        return Position(cities, pulls, colours, whole, features.pawns)
 
-    def _cities(self, seen: Features, table: Tensor, colours: Tensor) -> Tensor:
+    def _cities(self, features: Features, table: Tensor, colours: Tensor) -> Tensor:
         by_colour = self.colour_to_city(colours)[:, :STANDARD_COLOURS]
         by_colour = by_colour + self.table_to_city(table)[:, None]
         setting = by_colour.repeat_interleave(CITIES_PER_COLOUR, dim=1)
-        if seen.cities.shape[2] > CITIES:
+        if features.cities.shape[2] > CITIES:
             setting = torch.cat([setting, by_colour], dim=1)
-        planes = seen.cities.transpose(0, 1).flatten(1)
+        planes = features.cities.transpose(0, 1).flatten(1)
         cities = torch.addmm(setting.flatten(0, 1), planes.T, self.city.weight.to(planes.dtype).T)
         return cities.relu_().view_as(setting)
 
@@ -104,13 +104,13 @@ class _Goals(nn.Module):
         self.register_buffer("fall_off", torch.tensor(FALL_OFF)[:, None, None], persistent=False)
         self.roads = Roads(lambda distances: torch.exp(-self.fall_off * distances))
 
-    def forward(self, cities: Tensor, seen: Features) -> Tensor:
+    def forward(self, cities: Tensor, features: Features) -> Tensor:
         """Powers of 2 stand for those of e, being quicker. bfloat16 has the range for them."""
         worth = (3 * LOG2_E * self.worth.weight).to(cities.dtype) @ cities.flatten(0, 1).T
         worth = functional.hardtanh(worth, -MOST_WORTH, MOST_WORTH).view(-1, *cities.shape[:2])
-        by_road = self.roads(worth.exp2(), seen.hinterlands)
-        from_bases = (by_road * seen.bases).sum(dim=2, keepdim=True)
-        to_board = ((-LOG2_E * self.fall_off).to(worth.dtype) * (seen.to_base + 1)).exp2_()
+        by_road = self.roads(worth.exp2(), features.hinterlands)
+        from_bases = (by_road * features.bases).sum(dim=2, keepdim=True)
+        to_board = ((-LOG2_E * self.fall_off).to(worth.dtype) * (features.to_base + 1)).exp2_()
         pulls: Tensor = (by_road + from_bases * to_board).log()
         return pulls
 
@@ -123,7 +123,7 @@ class _Actor(Actor):
     space_colours: Tensor
 
     def __init__(self, config: NetworkConfig) -> None:
-        meanings = torch.tensor([_meaning(action) for action in range(layout().actions)])
+        meanings = torch.tensor([meaning_of(action) for action in range(layout().actions)])
         super().__init__(config, meanings[:, 0], 2 * config.city + len(FALL_OFF))
         for name, column in zip(("places", "colours"), meanings.T[1:], strict=True):
             self.register_buffer(name, column.contiguous(), persistent=False)
@@ -145,7 +145,7 @@ class _Actor(Actor):
         return torch.cat(parts, dim=1)
 
 
-def _meaning(action: int) -> tuple[int, int, int]:
+def meaning_of(action: int) -> tuple[int, int, int]:
     """An id's kind, place and colour. Place SPACES + n is wherever seat n's pawn stands."""
     space, colour, seat = targets_of(layout(), action)
     if space >= 0:

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.networks.base import Actor, Network, pick, targets_of
-from pandemic_agents.networks.dice_features import LAYOUT, Features, Glance
+from pandemic_agents.networks.dice_features import LAYOUT, FeatureExtractor, Features
 from pandemic_agents.networks.layers import FirstLinear, Linear
 from pandemic_env.search.dice import COLOURS
 
@@ -22,7 +22,7 @@ class Position(NamedTuple):
     colours: Tensor  # [game, colour, feature]
     seats: Tensor  # [game, seat, feature]
     whole: Tensor  # [game, feature]
-    seen: Features
+    features: Features
 
 
 class DiceNetwork(Network):
@@ -35,8 +35,8 @@ class _Reader(nn.Module):
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        self.glance = Glance()
-        blank = self.glance(torch.zeros(1, LAYOUT.size))
+        self.features = FeatureExtractor()
+        blank = self.features(torch.zeros(1, LAYOUT.size))
         width, trunk = config.city, config.trunk
         self.table = FirstLinear(blank.table.shape[-1], trunk)
         self.from_table = Linear(trunk, 2 * width, bias=False)
@@ -50,13 +50,13 @@ class _Reader(nn.Module):
             Linear(trunk + 7 * width, trunk), nn.ReLU(), Linear(trunk, trunk)
         )
 
-    def forward(self, seen: Features) -> Position:
-        table = self.table(seen.table).relu()
+    def forward(self, features: Features) -> Position:
+        table = self.table(features.table).relu()
         for_colours, for_regions = self.from_table(table)[:, None].chunk(2, dim=2)
-        seats = self.seat(seen.seats).relu() * seen.present[..., None]
-        colours = (self.colour(seen.colours) + for_colours).relu()
-        cells = torch.relu_(self.cell(seen.cells) + self.colour_to_cell(colours)[:, None])
-        own = self.region(torch.cat([cells.sum(dim=2) / 2, seen.regions], dim=2)) + for_regions
+        seats = self.seat(features.seats).relu() * features.present[..., None]
+        colours = (self.colour(features.colours) + for_colours).relu()
+        cells = torch.relu_(self.cell(features.cells) + self.colour_to_cell(colours)[:, None])
+        own = self.region(torch.cat([cells.sum(dim=2) / 2, features.regions], dim=2)) + for_regions
         beside = own.relu().roll(1, dims=1) + own.relu().roll(-1, dims=1)
         regions = (own + self.neighbours(beside / 2)).relu()
         games = torch.arange(len(table), device=table.device)
@@ -67,11 +67,11 @@ class _Reader(nn.Module):
             colours.max(dim=1).values,
             regions.sum(dim=1) / 3,
             regions.max(dim=1).values,
-            pick(regions, games, seen.pawns[:, 0]),
-            pick(beside, games, seen.pawns[:, 0]) / 2,
+            pick(regions, games, features.pawns[:, 0]),
+            pick(beside, games, features.pawns[:, 0]) / 2,
         ]
         whole = (table + self.whole(torch.cat(summary, dim=1))).relu()
-        return Position(cells, regions, colours, seats, whole, seen)
+        return Position(cells, regions, colours, seats, whole, features)
 
 
 class _Actor(Actor):
@@ -85,12 +85,12 @@ class _Actor(Actor):
         self.register_buffer("names", meanings[:, 1:].contiguous(), persistent=False)
 
     def named_by(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:
-        seen = position.seen
+        features = position.features
         region, colour, seat = self.names[actions].unbind(dim=1)
-        implied = torch.where(seat == UNNAMED, seen.region[games], seen.pawns[games, seat])
+        implied = torch.where(seat == UNNAMED, features.region[games], features.pawns[games, seat])
         region = torch.where(region == UNNAMED, implied, region)
-        seat = torch.where(seat == UNNAMED, seen.seat[games], seat)
-        colour = torch.where(colour == UNNAMED, seen.colour[games], colour)
+        seat = torch.where(seat == UNNAMED, features.seat[games], seat)
+        colour = torch.where(colour == UNNAMED, features.colour[games], colour)
         has_colour, colour = (colour < COLOURS)[:, None], colour % COLOURS
         parts = [
             pick(position.regions, games, region),

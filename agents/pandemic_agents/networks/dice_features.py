@@ -50,7 +50,7 @@ class Features(NamedTuple):
     seat: Tensor  # [game]: the seat picked so far, or else the viewer's
 
 
-class Glance(nn.Module):
+class FeatureExtractor(nn.Module):
     """Regions and colours are told apart only by their odds, so they can share weights."""
 
     steps: Tensor

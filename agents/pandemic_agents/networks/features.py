@@ -1,4 +1,4 @@
-"""What a player sees at a glance, worked out from an observation. Nothing here is learned."""
+"""The inputs of architecture 1, worked out from an observation. Nothing here is learned."""
 
 import math
 from typing import Final, NamedTuple
@@ -65,7 +65,7 @@ class Features(NamedTuple):
     hinterlands: Tensor  # [game, 1]: whether the game has them
 
 
-class Glance(nn.Module):
+class FeatureExtractor(nn.Module):
     """Seats after the viewer's are pooled as "the others", so any number of players fits."""
 
     steps: Tensor

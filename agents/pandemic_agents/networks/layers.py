@@ -1,13 +1,36 @@
 """Layers that work in the precision of their input, while their weights stay in float32."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pandemic_agents.networks.legal import is_eager_on_cpu
+
 # With fewer rows, looking for unused inputs costs more than it saves.
 FEWEST_ROWS: Final = 32
+ROWS_AT_A_TIME: Final = 256
+COLUMNS_AT_A_TIME: Final = 64
+
+
+@contextmanager
+def own_precision(device: torch.device) -> Iterator[torch.dtype]:
+    """Gives the precision that `torch.autocast` asks for, and leaves the casting to the network."""
+    kind = "cuda" if device.type == "cuda" else "cpu"
+    precision = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else torch.float32
+    with torch.autocast(kind, enabled=False):
+        yield precision
+
+
+def rounded_up(items: Tensor, precision: torch.dtype, multiple: int = ROWS_AT_A_TIME) -> Tensor:
+    """Repeat the last row. A CPU's bfloat16 products are compiled anew for each number of rows."""
+    if precision == torch.float32 or not is_eager_on_cpu(items):
+        return items
+    missing = -len(items) % multiple
+    return torch.cat([items, items[-1:].expand(missing, *items.shape[1:])])
 
 
 class Linear(nn.Linear):
@@ -19,16 +42,20 @@ class Linear(nn.Linear):
 class FirstLinear(Linear):
     """For inputs that are never negative. It skips those that are zero in every row.
 
-    Most of them describe challenges, roles and cards that are not in play. Only a CPU's float32
-    products are slow enough for this to pay.
+    Most of them describe challenges, roles and cards that are not in play. Only a CPU's products
+    are slow enough for this to pay.
     """
 
     def forward(self, input: Tensor) -> Tensor:
-        if not input.is_cpu or input.dtype != torch.float32 or len(input) < FEWEST_ROWS:
+        if not is_eager_on_cpu(input) or len(input) < FEWEST_ROWS:
             return super().forward(input)
-        columns = input.amax(dim=0).nonzero().T
+        is_used = input.amax(dim=0) > 0
+        count = int(is_used.sum())
+        if input.dtype != torch.float32:  # Some unused ones, so that there are few shapes.
+            count += -count % COLUMNS_AT_A_TIME
+        columns = is_used.argsort(descending=True, stable=True)[None, :count]
         used, weight = (x.gather(1, columns.expand(len(x), -1)) for x in (input, self.weight))
-        return functional.linear(used, weight, self.bias)
+        return functional.linear(used, weight.to(input.dtype), self.bias.to(input.dtype))
 
 
 class Head(nn.Linear):

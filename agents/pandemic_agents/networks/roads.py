@@ -21,8 +21,8 @@ class Roads(nn.Module):
 
     def __init__(self, weigh: Callable[[Tensor], Tensor]) -> None:
         super().__init__()
-        self.register_buffer("main", weigh(_distances(CITIES)), persistent=False)
-        self.register_buffer("wider", weigh(_distances(SPACES)), persistent=False)
+        self.register_buffer("main", weigh(distances_between(CITIES)), persistent=False)
+        self.register_buffer("wider", weigh(distances_between(SPACES)), persistent=False)
 
     def forward(self, values: Tensor, hinterlands: Tensor) -> Tensor:
         """`values` ends in [game, space], and `hinterlands` is [game, 1]."""
@@ -35,7 +35,7 @@ class Roads(nn.Module):
         return torch.where(hinterlands, values @ self.wider.to(values.dtype), on_main)
 
 
-def _distances(spaces: int) -> Tensor:
+def distances_between(spaces: int) -> Tensor:
     """The fewest drives between the first `spaces` spaces, by the Floyd-Warshall algorithm.
 
     An observation doesn't hold the Hinterlands' links, so they are the built-in ones.

@@ -62,9 +62,7 @@ class Group:
         BrokenGroupError: Another process did not join in time.
     """
 
-    def __init__(
-        self, store: Store, rank: int, size: int, address: str, uses_gpus: bool
-    ) -> None:
+    def __init__(self, store: Store, rank: int, size: int, address: str, uses_gpus: bool) -> None:
         self.rank, self.size, self.uses_gpus = rank, size, uses_gpus
         self._store = store  # Torch does not keep a store that is written in Python alive.
         with _as_broken_group():

@@ -35,9 +35,18 @@ def _why_no_gpu(index: int) -> str | None:
 
 
 def precision_of(config: Config, device: torch.device) -> torch.dtype:
-    """The type in which the layers work. Weights, odds and losses are always float32."""
-    halved = config.bfloat16 and device.type == "cpu" and cpu_has_bfloat16()
-    return torch.bfloat16 if halved else torch.float32
+    """The type in which the layers work. Weights, probabilities and losses are always float32."""
+    if device.type == "cuda":
+        is_quick = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_quick = device.type == "cpu" and cpu_has_bfloat16()
+    return torch.bfloat16 if config.bfloat16 and is_quick else torch.float32
+
+
+def autocast(device: torch.device, precision: torch.dtype) -> torch.autocast:
+    """A context in which any network's layers work in this precision."""
+    kind = "cuda" if device.type == "cuda" else "cpu"
+    return torch.autocast(kind, torch.bfloat16, enabled=precision == torch.bfloat16)
 
 
 def cpu_has_bfloat16() -> bool:

@@ -13,6 +13,9 @@ from pandemic_agents.checkpoints.tensors import (
     optimiser_tensors,
     restore_optimiser,
 )
+from pandemic_agents.errors import ConfigError
+from pandemic_agents.networks.architectures import default_network
+from pandemic_agents.networks.second.critic import StateCritic
 from pandemic_agents.training import group
 from pandemic_agents.training.hardware import precision_of
 from pandemic_agents.training.muon import Muon
@@ -25,12 +28,13 @@ class Learner:
 
     Attributes:
         critic: With `ppo.critic: state`, a separate network that sees the referee's state. It
-            shares no weights with the policy, and only PPO's advantages come from it.
+            shares no weights with the policy, and reaches it only through PPO's advantages and
+            value targets.
     """
 
     def __init__(self, config: Config, network: nn.Module, sides: Sequence[str]) -> None:
         self.network, self.sides = network, tuple(sides)
-        self.critic: nn.Module | None = None
+        self.critic = _new_critic(config).to(self.device) if config.ppo.critic == "state" else None
         self._config = config
         self.optimiser = self._new_optimiser()
 
@@ -63,14 +67,18 @@ class Learner:
             self.critic.load_state_dict(groups["critic"])
         restore_optimiser(self.optimiser, groups.get(self._optimiser_group, {}))
 
-    def update(self, loss: Tensor, learning_rate: float, max_gradient: float) -> None:
-        """Take one step down the loss's gradient, averaged over the group's processes."""
+    def update(self, loss: Tensor | None, learning_rate: float, max_gradient: float) -> None:
+        """Take one step down the loss's gradient, averaged over the group's processes.
+
+        A process with no samples for this step gives None, and still takes part.
+        """
         self.optimiser.zero_grad()
-        torch.autograd.backward(loss)
+        if loss is not None:
+            torch.autograd.backward(loss)
         if group.size() > 1:
             _average_gradients([weight for weight in self.parameters() if weight.requires_grad])
         for module in self._modules():
-            nn.utils.clip_grad_norm_(module.parameters(), max_gradient, foreach=True)
+            nn.utils.clip_grad_norm_(module.parameters(), max_gradient)
         for settings in self.optimiser.param_groups:
             settings["lr"] = learning_rate
         self.optimiser.step()
@@ -88,6 +96,12 @@ class Learner:
         if self._config.optimiser == "muon":
             return Muon(self._modules(), precision_of(self._config, self.device), **ADAM)
         return torch.optim.Adam(self.parameters(), **ADAM)  # type: ignore[arg-type]
+
+
+def _new_critic(config: Config) -> nn.Module:
+    if config.game != "board":
+        raise ConfigError("ppo.critic: the dice game has no secrets, so `state` would add nothing")
+    return StateCritic(default_network("board", 2))
 
 
 def _average_gradients(weights: Sequence[nn.Parameter]) -> None:

@@ -1,4 +1,4 @@
-"""Muon for the hidden layers' matrices and Adam for all other weights, as one optimiser."""
+"""Muon for the linear layers' matrices and Adam for all other weights, as one optimiser."""
 
 from collections.abc import Iterable
 from typing import Any, Final
@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 MOMENTUM: Final = 0.95
-# A matrix with fewer rows or columns than this is an output layer, or too small to gain.
+# A matrix with fewer rows or columns than this gains nothing, so it is left to Adam.
 NARROWEST: Final = 16
 # The quintic Newton-Schulz iteration of Jordan et al. (2024).
 COEFFICIENTS: Final = (3.4445, -4.7750, 2.0315)

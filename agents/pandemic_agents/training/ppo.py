@@ -1,181 +1,220 @@
-"""Reinforcement learning: sb3-contrib's MaskablePPO, learning from rollouts that we play."""
+"""Proximal policy optimisation (Schulman et al., 2017) with action masks, for any set of sides.
 
-from collections import deque
-from typing import Any, Final
+Each step collects a rollout, estimates its advantages, and updates every network from its own
+sides' decisions. `Collector` has already credited each reward to the right decision.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 import torch
-from gymnasium import spaces
 from numpy.typing import NDArray
-from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.type_aliases import Schedule
-from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor
 
 from pandemic_agents.checkpoints.config import Config
-from pandemic_agents.checkpoints.phases import PpoConfig
-from pandemic_agents.networks.base import Network, Seen, require_numbers
-from pandemic_agents.networks.choices import Choices
-from pandemic_agents.training.hardware import keep_freed_memory, precision_of
-from pandemic_agents.training.rollout import Decisions, Rollout
-from pandemic_agents.training.tables import Step, open_tables
-from pandemic_env.envs import referee
-from pandemic_env.envs.driver import WAIT
+from pandemic_agents.errors import DivergenceError
+from pandemic_agents.networks.layers import rounded_up
+from pandemic_agents.networks.legal import MaskedCategorical
+from pandemic_agents.rollouts.collector import Decisions
+from pandemic_agents.rollouts.rollout import Rollout
+from pandemic_agents.training import group
+from pandemic_agents.training.hardware import autocast, keep_freed_memory, precision_of
+from pandemic_agents.training.learner import Learner
+from pandemic_agents.training.ppo_games import PpoGames
+from pandemic_agents.training.ppo_log import describe_rollout
 
-GAMES_AVERAGED: Final = 100
-# A CPU's bfloat16 products are compiled anew for each number of rows, so there are few numbers.
-GAMES_AT_A_TIME: Final = 32
+MAX_GRADIENT: Final = 0.5
+SHAPES: Final = 16
+LOSSES: Final = ("policy_loss", "value_loss", "entropy", "kl", "clip_fraction")
+
+
+class Minibatch(NamedTuple):
+    observations: Tensor
+    masks: Tensor
+    states: Tensor | None
+    state_sides: Tensor | None  # Whose value the critic is to give.
+    actions: Tensor
+    old_log_probs: Tensor
+    advantages: Tensor
+    returns: Tensor
+    weights: Tensor  # Each decision counts for those like it that were left out.
 
 
 class Ppo:
-    """Each step plays one rollout and learns from it."""
+    """Trains each learner on the decisions of its sides."""
 
-    def __init__(self, config: Config, learners: Any, seed: int) -> None:
-        network, optimiser = learners[0].network, learners[0].optimiser
+    def __init__(self, config: Config, learners: Sequence[Learner], seed: int) -> None:
         keep_freed_memory()
         self._settings = config.ppo
-        self._network, self._device = network, network.device
-        self._precision = precision_of(config, network.device)
-        self.model = _learner(config.ppo, network, optimiser)
-        self.rollout: Rollout = self.model.rollout_buffer  # type: ignore[assignment]
-        self._tables = open_tables(config, seed)
-        self._now: Step | None = None
-        self._unseen = np.ones(config.ppo.games, np.bool_)  # Games that it has yet to decide in.
-        self._earned = np.zeros(config.ppo.games)
-        self._endings: deque[tuple[float, bool]] = deque(maxlen=GAMES_AVERAGED)
+        self._learners, self._device = learners, learners[0].device
+        self._precision = precision_of(config, self._device)
+        self._random = np.random.default_rng([seed, group.rank()])
+        self._games = PpoGames(config, learners, seed)
+        self._sample = (
+            torch.compile(self._sample_actions) if config.compile else self._sample_actions
+        )
+        self._loss = torch.compile(self._ppo_loss) if config.compile else self._ppo_loss
 
     def step(self, fraction: float) -> tuple[int, dict[str, float]]:
-        settings, model = self._settings, self.model
-        self.play()
-        model.lr_schedule = ConstantSchedule(settings.learning_rate * (1 - fraction))
-        model.train()
-        logged = model.logger.name_to_value
-        scalars = {name.removeprefix("train/"): float(value) for name, value in logged.items()}
-        if self._endings:
-            scalars["return"], scalars["win_rate"] = np.mean(self._endings, axis=0).tolist()
+        settings = self._settings
+        for learner in self._learners:
+            learner.network.eval()  # Dropout would make the policy differ from the one that played.
+        rollout = self._games.collect(self._act, fraction)
+        values, log_probs = rollout.extras["values"], rollout.extras["log_probs"]
+        shaping = 1 + (settings.final_shaping - 1) * min(2 * fraction, 1)
+        advantages = rollout.advantages(values, settings.gamma, settings.gae_lambda, shaping)
+        returns = values + advantages
+
+        scalars: dict[str, float] = {}
+        for number, learner in enumerate(self._learners):
+            rows = np.flatnonzero(rollout.complete & self._games.plays(number, rollout.sides))
+            figures = describe_rollout(self._games.layout, rollout, rows, returns, learner.sides)
+            figures |= self._update(
+                learner, rollout, rows, advantages, returns, log_probs, fraction
+            )
+            prefix = f"{learner.sides[0]}/" if number else ""
+            scalars |= {prefix + name: value for name, value in figures.items()}
         return settings.games * settings.steps, scalars
 
-    @torch.inference_mode()
-    def play(self) -> None:
-        """Fill the rollout. No game is truncated, so only its last step needs an estimate."""
-        now = self._now or self._tables.reset()
-        self.rollout.reset()
-        while (games := self._due(now)).size or not now.asked.all():
-            actions = np.full(len(now.asked), WAIT)
-            if games.size:
-                actions[games] = self._decide(now, games)
-            now = self._tables.step(actions)
-            self._pay(now)
-        values = self._network.value_of(self._glance(now.observations))
-        self.rollout.compute_returns_and_advantage(values, self._unseen)
-        self._now = now
-
     def close(self) -> None:
-        self._tables.close()
+        self._games.close()
 
-    def _due(self, now: Step) -> NDArray[np.intp]:
-        """The games to decide in now. Those furthest behind go first."""
-        taken = self.rollout.taken
-        games = np.flatnonzero(now.asked & (taken < self._settings.steps))
-        if GAMES_AT_A_TIME < len(games) < len(taken):
-            count = len(games) - len(games) % GAMES_AT_A_TIME
-            return games[np.argsort(taken[games], kind="stable")[:count]]
-        return games
+    # Acting
 
-    def _decide(self, now: Step, games: NDArray[np.intp]) -> NDArray[np.int64]:
-        seen, masks = self._glance(now.observations[games]), now.masks[games]
-        choices = Choices.of(masks, self._device)
-        log_odds, values = self._network.weigh(seen, choices)
-        require_numbers(log_odds)
-        drawn = draw_actions(log_odds)[:, None]
-        actions: NDArray[np.int64] = choices.ids.gather(1, drawn)[:, 0].cpu().numpy()
-        odds = log_odds.gather(1, drawn)[:, 0]
-        self.rollout.keep(games, Decisions(seen, masks, actions, self._unseen[games], values, odds))
-        self._unseen[games] = False
-        return actions
+    @torch.no_grad()
+    def _act(self, decisions: Decisions) -> tuple[NDArray[np.int64], dict[str, Any]]:
+        """Sample an action for each decision. The inputs stay on the device, for the update."""
+        inputs: dict[str, NDArray[Any]] = {
+            "observations": decisions.observations,
+            "masks": decisions.masks,
+        }
+        if decisions.states is not None:
+            inputs |= {"states": decisions.states, "state_sides": decisions.sides}
+        tensors = {name: self._on_device(array) for name, array in inputs.items()}
+        results = np.empty((3, len(decisions.sides)), np.float32)
+        for number, learner in enumerate(self._learners):
+            rows = np.flatnonzero(self._games.plays(number, decisions.sides))
+            if rows.size:
+                own = self._with_rows(list(tensors.values()), rows)
+                results[:, rows] = self._sample(learner, *own)[:, : len(rows)].cpu().numpy()
+        if not np.isfinite(results).all():
+            raise DivergenceError("the network's logits or values are not all finite numbers")
+        actions, log_probs, values = results
+        return actions.astype(np.int64), tensors | {"log_probs": log_probs, "values": values}
 
-    def _pay(self, now: Step) -> None:
-        """What happens before the learner's first decision in a game is none of its doing."""
-        rewards, ended = now.rewards * ~self._unseen, now.dones & ~self._unseen
-        self.rollout.pay(rewards)
-        self._earned += rewards
-        self._endings.extend(zip(self._earned[ended], now.wins[ended], strict=True))
-        self._earned[ended] = 0
-        self._unseen |= ended
+    def _sample_actions(
+        self, learner: Learner, observations: Tensor, masks: Tensor, *critic_inputs: Tensor
+    ) -> Tensor:
+        """[3, row]: the actions, their log-probabilities and the values, for one copy back."""
+        with autocast(self._device, self._precision):
+            logits, values = learner.network(observations, masks)
+            if learner.critic is not None:
+                values = learner.critic(*critic_inputs, values)
+        actions, log_probs = MaskedCategorical(logits, masks).sample()
+        return torch.stack([actions.float(), log_probs, values.float()])
 
-    def _glance(self, observations: NDArray[np.uint8]) -> Seen:
-        tensor = torch.as_tensor(observations, device=self._device)
-        return self._network.glance(tensor, self._precision)
+    def _with_rows(self, tensors: list[Tensor], rows: NDArray[np.intp]) -> list[Tensor]:
+        """These rows, repeating the last so that the network meets only a few different shapes."""
+        if len(rows) == len(tensors[0]) == self._games.batch_size:
+            return tensors
+        multiple = math.ceil(self._games.batch_size / SHAPES)
+        index = rounded_up(self._on_device(rows), self._precision, multiple)
+        return [tensor.index_select(0, index) for tensor in tensors]
 
+    # Learning
 
-def _learner(
-    settings: PpoConfig, network: Network, optimiser: torch.optim.Optimizer
-) -> MaskablePPO:
-    """A MaskablePPO with no environment, set up as its own `load` does."""
-    model = MaskablePPO(
-        _ActorCritic,
-        None,  # type: ignore[arg-type]
-        rollout_buffer_class=Rollout,
-        policy_kwargs={"network": network, "optimiser": optimiser},
-        device=network.device,
-        _init_setup_model=False,
-        **sb3_settings(settings),
-    )
-    model.observation_space = referee.observation_space(network.layout)
-    model.action_space = referee.action_space(network.layout)
-    model.n_envs = settings.games
-    model._setup_model()
-    model.set_logger(Logger(folder=None, output_formats=[]))
-    return model
-
-
-def sb3_settings(settings: PpoConfig) -> dict[str, Any]:
-    """The config's settings, as MaskablePPO's arguments."""
-    return {
-        "learning_rate": settings.learning_rate,
-        "n_steps": settings.steps,
-        "batch_size": settings.batch_size,
-        "n_epochs": settings.epochs,
-        "gamma": settings.gamma,
-        "gae_lambda": settings.gae_lambda,
-        "clip_range": settings.clip_range,
-        "ent_coef": settings.entropy_weight,
-        "vf_coef": settings.value_weight,
-    }
-
-
-class _ActorCritic(MaskableActorCriticPolicy):
-    """Gives SB3 a network that takes features and legal actions, and so scores only those."""
-
-    def __init__(
+    def _update(
         self,
-        observation_space: spaces.Space[Any],
-        action_space: spaces.Space[Any],
-        lr_schedule: Schedule,
-        network: Network,
-        optimiser: torch.optim.Optimizer,
-    ) -> None:
-        super().__init__(observation_space, action_space, lr_schedule)
-        self.network = network
-        self.optimizer = optimiser
+        learner: Learner,
+        rollout: Rollout,
+        rows: NDArray[np.intp],
+        advantages: NDArray[np.float32],
+        returns: NDArray[np.float32],
+        log_probs: NDArray[np.float32],
+        fraction: float,
+    ) -> dict[str, float]:
+        """Take gradient steps on these rows of the rollout, and give the losses' means."""
+        settings = self._settings
+        if len(rows) > 1:
+            advantages = (advantages - advantages[rows].mean()) / (
+                advantages[rows].std(ddof=1) + 1e-8
+            )
+        weights = np.ones(len(rollout), np.float32)
+        if settings.keep_share < 1 and rows.size:
+            chances = learning_chances(advantages[rows], log_probs[rows], settings.keep_share)
+            weights[rows] = chances.mean() / chances
+            rows = rows[self._random.random(len(rows)) < chances]
+        inputs = (
+            rollout.observations,
+            rollout.masks,
+            *map(rollout.extras.get, ("states", "state_sides")),
+        )
+        targets = rollout.actions, log_probs, advantages, returns, weights
+        data = [*inputs, *map(self._on_device, targets)]
 
-    def _build(self, lr_schedule: Schedule) -> None:
-        """SB3's own layers are not wanted."""
+        learning_rate = settings.learning_rate * (1 - fraction)
+        entropy_weight = torch.tensor(settings.entropy_weight * (1 - fraction), device=self._device)
+        figures = []
+        for index in self._minibatches(rows):
+            loss = None
+            if index is not None:
+                batch = Minibatch._make(x if x is None else x.index_select(0, index) for x in data)
+                loss, parts = self._loss(learner, batch, entropy_weight)
+                figures.append(parts)
+            learner.update(loss, learning_rate, MAX_GRADIENT)
+        means = torch.stack(figures).mean(dim=0).tolist() if figures else []
+        return dict(zip(LOSSES, means, strict=False))
 
-    def evaluate_actions(
-        self, obs: Seen, actions: Tensor, action_masks: Any = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        choices: Choices = action_masks
-        log_odds, values = self.network.weigh(obs, choices)
-        entropy = -(log_odds.softmax(dim=1) * log_odds).sum(dim=1)
-        return values, log_odds.gather(1, choices.columns_of(actions)[:, None])[:, 0], entropy
+    def _minibatches(self, rows: NDArray[np.intp]) -> Iterator[Tensor | None]:
+        """Shuffled minibatches of one size. The last is filled up from the start of the order.
+
+        Every process takes the same number of steps, and one that has no rows gets None.
+        """
+        count = float(group.average_(torch.tensor(float(len(rows)), device=self._device)))
+        size = math.ceil(min(self._settings.batch_size / group.size(), count))
+        for _ in range(self._settings.epochs if count else 0):
+            steps = math.ceil(count / size - 0.25)
+            if rows.size:
+                order = np.resize(self._random.permutation(rows), (steps, max(size, 2)))
+                yield from self._on_device(order)
+            else:
+                yield from [None] * steps
+
+    def _ppo_loss(
+        self, learner: Learner, batch: Minibatch, entropy_weight: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The loss, and the figures that `LOSSES` names."""
+        settings = self._settings
+        with autocast(self._device, self._precision):
+            logits, values = learner.network(batch.observations, batch.masks)
+            value_loss = (values.float() - batch.returns).square()
+            if learner.critic is not None:
+                informed = learner.critic(batch.states, batch.state_sides, values.detach())
+                value_loss = value_loss + (informed.float() - batch.returns).square()
+        policy = MaskedCategorical(logits, batch.masks)
+        log_ratio = policy.log_prob(batch.actions) - batch.old_log_probs
+        ratio = log_ratio.exp()
+        clipped = ratio.clamp(1 - settings.clip_range, 1 + settings.clip_range)
+        policy_loss = -torch.minimum(ratio * batch.advantages, clipped * batch.advantages)
+        kl, was_clipped = (ratio - 1 - log_ratio).detach(), (clipped != ratio).float()
+        parts = torch.stack([policy_loss, value_loss, policy.entropy(), kl, was_clipped])
+        means = (parts * batch.weights).mean(dim=1)
+        loss = means[0] + settings.value_weight * means[1] - entropy_weight * means[2]
+        return loss, means.detach()
+
+    def _on_device(self, array: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(array).to(self._device, non_blocking=True)
 
 
-def draw_actions(log_odds: Tensor) -> Tensor:
-    """Sample with one random number a row, where `multinomial` takes one for every column."""
-    running = log_odds.softmax(dim=1).cumsum(dim=1)
-    total = running[:, -1:]
-    # Above 0 and at most the total, so it lands on an action whose odds are not zero.
-    return torch.searchsorted(running, (1 - torch.rand_like(total)) * total)[:, 0]
+def learning_chances(
+    advantages: NDArray[np.float32], log_probs: NDArray[np.float32], share: float
+) -> NDArray[np.float32]:
+    """Each decision's chance to be learned from, in proportion to about the size of its gradient.
+
+    That is small where the advantage is, and where the action was all but certain.
+    """
+    sizes = (np.abs(advantages) + 0.2) * (np.sqrt(-np.expm1(np.minimum(log_probs, 0))) + 0.2)
+    chances: NDArray[np.float32] = np.minimum(sizes * (share / sizes.mean()), 1)
+    return chances

@@ -1,7 +1,10 @@
 """Where the arithmetic runs, and in what precision."""
 
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from agent_examples import TINY_RUN
@@ -10,8 +13,9 @@ from pretend_gpu import pretend_gpu
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.networks.policy import new_network
-from pandemic_agents.training import hardware
+from pandemic_agents.training import hardware, ppo_games
 from pandemic_agents.training.imitation import Imitation
+from pandemic_agents.training.learner import Learner
 from pandemic_agents.training.ppo import Ppo
 
 pytestmark = pytest.mark.usefixtures("one_thread")
@@ -26,11 +30,15 @@ MIX = "mix=[introductory, hinterlands, {preset: bioterrorist, players: 3}]"
         (True, CPU, True, torch.bfloat16),
         (True, CPU, False, torch.float32),
         (False, CPU, True, torch.float32),
-        (True, GPU, True, torch.float32),
+        (True, GPU, True, torch.bfloat16),
+        (True, GPU, False, torch.float32),
     ],
 )
-def test_bfloat16_needs_the_config_and_the_cpu(monkeypatch, wanted, device, present, precision):
+def test_bfloat16_needs_the_config_and_the_hardware(
+    monkeypatch, wanted, device, present, precision
+):
     monkeypatch.setattr(hardware, "cpu_has_bfloat16", lambda: present)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: present)
     config = load_config(settings=[f"bfloat16={wanted}"])
     assert hardware.precision_of(config, device) == precision
 
@@ -46,18 +54,34 @@ def test_the_pretend_gpu_refuses_what_a_real_one_would():
 
 
 @pytest.mark.parametrize("phase", [Imitation, Ppo])
-@pytest.mark.parametrize("game", [MIX, "game=dice"])
+@pytest.mark.parametrize("game", [MIX, "game=dice", "ppo.critic=state", "network.architecture=1"])
 def test_each_phase_keeps_its_tensors_on_the_networks_device(phase, game):
     brief = ["ppo={steps: 2, batch_size: 16}", "imitation={passes: 0.5}"]
     config = load_config(settings=[*TINY_RUN, *brief, game])
     network = new_network(config)
-    before = network.critic[0].weight.clone()
+    before = next(network.parameters()).clone()
     with pretend_gpu() as device:
-        network.to(device)
-        phase(config, network, torch.optim.Adam(network.parameters()), 0).step(0.0)
-        after = network.copy_on_cpu().critic[0].weight
+        learner = Learner(config, network, ["players"])
+        for module in filter(None, [network, learner.critic]):
+            module.to(device)
+        learner.optimiser = torch.optim.Adam(learner.parameters())
+        phase(config, [learner], 0).step(0.0)
+        after = next(network.parameters()).cpu()
     assert after.isfinite().all()
     assert not torch.equal(before, after)
+
+
+@pytest.mark.slow
+def test_the_gpu_config_compiles_and_learns_from_two_batches_with_workers(monkeypatch):
+    """All of the GPU path that a CPU can run. It fails if compiling never settles."""
+    monkeypatch.setattr(ppo_games, "_batches_and_workers", lambda *_: (2, 2))
+    compile_ = partial(torch.compile, backend="aot_eager")
+    monkeypatch.setattr(torch._dynamo.config, "fail_on_recompile_limit_hit", True)
+    monkeypatch.setattr(torch, "compile", compile_)
+    shape = "ppo={games: 16, steps: 4, batch_size: 16}"
+    config = load_config("gpu", ["device=cpu", MIX, shape, "opponent=random"])
+    with closing(Ppo(config, [Learner(config, new_network(config), ["players"])], 0)) as phase:
+        assert all(np.isfinite(list(phase.step(done / 4)[1].values())).all() for done in range(4))
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")

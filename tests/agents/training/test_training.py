@@ -22,9 +22,9 @@ from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import Spent, read_record
 from pandemic_agents.output.folders import locked
 from pandemic_agents.training.cpu_time import CpuClock
+from pandemic_agents.training.demonstrations import lambda_returns
 from pandemic_agents.training.games import validation_seeds
 from pandemic_agents.training.imitation import Imitation
-from pandemic_agents.training.lessons import lambda_returns
 from pandemic_agents.training.trainer import Run
 from pandemic_env import Game
 from support.flags import set_flags

@@ -5,20 +5,23 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import nn
 
 from pandemic_agents.checkpoints.config import Config
-from pandemic_agents.networks.base import Network, best_actions
+from pandemic_agents.errors import DivergenceError
+from pandemic_agents.networks.legal import MaskedCategorical
 from pandemic_agents.networks.policy import torch_threads
 from pandemic_agents.registry.loading import as_policy
 from pandemic_agents.settings.agent_names import Agent
 from pandemic_agents.training.games import side_batch
+from pandemic_agents.training.hardware import autocast, precision_of
 from pandemic_env.engine.layout import Layout
 from pandemic_env.envs.driver import BatchDriver
 from pandemic_env.envs.side_batch import SideBatch
 from pandemic_env.policies import Policy
 
 
-class Lessons(NamedTuple):
+class Demonstrations(NamedTuple):
     """Arrays with a row for each decision. `returns` is what the value head should predict."""
 
     observations: NDArray[np.uint8]
@@ -31,7 +34,7 @@ class Lessons(NamedTuple):
         return tuple(self)
 
     @classmethod
-    def blank(cls, layout: Layout, *shape: int) -> "Lessons":
+    def blank(cls, layout: Layout, *shape: int) -> "Demonstrations":
         return cls(
             np.zeros((*shape, layout.size), np.uint8),
             np.zeros((*shape, layout.actions), np.int8),
@@ -40,39 +43,52 @@ class Lessons(NamedTuple):
         )
 
 
-class Assignment(NamedTuple):
-    """What the jobs of a round share. A job's lessons depend only on this and its seed."""
+class Job(NamedTuple):
+    """Games for a worker to label. What it gives back depends on nothing else."""
 
-    config: Config
+    config: Config  # Its `side` is the one to label.
     teacher: Agent
     opponent: Agent
-    network: Network
+    network: nn.Module  # On the CPU.
     teacher_share: float
     steps: int
+    seed: int
 
 
-def collect(job: Assignment, seed: int) -> Lessons:
+def collect(job: Job) -> Demonstrations:
     """Play games in which the teacher makes its share of the moves and the network the rest."""
     size = job.config.imitation.games
-    games = side_batch(job.config, size, seed, job.opponent)
-    teacher = _seat_teacher(as_policy(job.teacher), games, seed)
-    chance = np.random.default_rng(seed)
-    lessons = Lessons.blank(job.network.layout, job.steps, size)
+    games = side_batch(job.config, size, job.seed, job.opponent)
+    teacher = _seat_teacher(as_policy(job.teacher), games, job.seed)
+    chance = np.random.default_rng(job.seed)
+    kept = Demonstrations.blank(games.batch.layout, job.steps, size)
     values, rewards, dones = np.zeros((3, job.steps + 1, size), np.float32)
     observations, masks = games.reset()
-    with torch.inference_mode(), torch_threads(1):
+    job.network.eval()
+    with torch.no_grad(), torch_threads(1):
         for step in range(job.steps):
-            lessons.observations[step], lessons.masks[step] = observations, masks
-            lessons.actions[step] = np.asarray(teacher.decide(observations, masks))
-            log_odds, values[step] = job.network(torch.tensor(observations), torch.tensor(masks))
-            guided = chance.random(size) < job.teacher_share
-            actions = np.where(guided, lessons.actions[step], best_actions(log_odds, masks))
+            kept.observations[step], kept.masks[step] = observations, masks
+            kept.actions[step] = np.asarray(teacher.decide(observations, masks))
+            own, values[step] = _best_actions_and_values(job, observations, masks)
+            actions = np.where(chance.random(size) < job.teacher_share, kept.actions[step], own)
             observations, masks, rewards[step], dones[step] = games.step(actions)
             teacher.forget(games.finished)
-        values[-1] = job.network.value(torch.tensor(observations))
+        _, values[-1] = _best_actions_and_values(job, observations, masks)
     ppo = job.config.ppo
-    lessons.returns[:] = lambda_returns(rewards, values, dones, ppo.gamma, ppo.gae_lambda)
-    return Lessons._make(array.reshape(-1, *array.shape[2:]) for array in lessons.arrays)
+    kept.returns[:] = lambda_returns(rewards, values, dones, ppo.gamma, ppo.gae_lambda)
+    return Demonstrations._make(array.reshape(-1, *array.shape[2:]) for array in kept.arrays)
+
+
+def _best_actions_and_values(
+    job: Job, observations: NDArray[np.uint8], masks: NDArray[np.int8]
+) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    legal = torch.tensor(masks)
+    with autocast(legal.device, precision_of(job.config, legal.device)):
+        logits, values = job.network(torch.tensor(observations), legal)
+    policy = MaskedCategorical(logits, legal)
+    if not (policy.log_probs.sum() + values.sum()).isfinite():
+        raise DivergenceError("the network's logits or values are not all finite numbers")
+    return policy.mode().numpy(), values.detach().float().numpy()
 
 
 def lambda_returns(
@@ -82,7 +98,7 @@ def lambda_returns(
     gamma: float,
     gae_lambda: float,
 ) -> NDArray[np.float32]:
-    """The targets that PPO will give the value head. `values` runs one step past the last move."""
+    """The value head's targets, by TD(λ). `values` runs one step past the last move."""
     returns = values.copy()
     for step in reversed(range(len(values) - 1)):
         ahead = gae_lambda * returns[step + 1] + (1 - gae_lambda) * values[step + 1]

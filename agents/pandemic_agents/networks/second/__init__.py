@@ -1,0 +1,1 @@
+"""Architecture 2, for the board game. It keeps each seat apart, and reads every tensor."""

@@ -1,0 +1,292 @@
+"""The inputs of architecture 2, worked out from observations. Nothing here is learned."""
+
+from typing import Final, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from pandemic_agents.networks.legal import is_eager_on_cpu
+from pandemic_agents.networks.second.board_map import Spread
+from pandemic_agents.networks.second.hands import Hands, read_hands
+from pandemic_agents.networks.second.parts import (
+    LAYOUT,
+    MAX_SEATS,
+    RULES,
+    SPECS,
+    Parts,
+    at_least,
+)
+from pandemic_env.search.board import PURPLE, SPACES, STANDARD_COLOURS, colour_of
+
+# These reach the network only through features, which are the same for every colour.
+REPLACED: Final = ("cubes", "infection_first", "infection_last", "hand_colours")
+# The last axis of these runs over the colours, so each colour's layer reads its own entries.
+BY_COLOUR: Final = (
+    *("cured", "eradicated", "picked_colour", "strain", "samples", "never_appeared"),
+    *("dishes", "loose_cubes", "vials", "spots", "line_colours", "line_cubes", "open_spots"),
+)
+# A sum of 2 ** (-STEEP * distance) over a dozen stations still tells the least distance.
+STEEP: Final = 7
+FAR: Final = 10
+# A count is divided by its largest value, or by this if that is less, since most stay small.
+USUAL_MOST: Final = 4
+
+
+class Features(NamedTuple):
+    """A base is a research station or a factory, between which pawns shuttle."""
+
+    cities: Tensor  # [feature, space, game]
+    planes: Tensor | None  # Which features `cities` has, if those that are all zero are left out.
+    colours: Tensor  # [colour, game, feature]
+    seats: Tensor  # [seat, game, feature]
+    whole: Tensor  # [game, feature]
+    present: Tensor  # [seat, game]
+    # [place, game]: the spaces of the viewer, of the pawn that moves, of the move, and of each seat
+    places: Tensor
+    bases: Tensor  # [space, game]
+    to_base: Tensor  # [space, game]: links to the nearest
+    hinterlands: Tensor | None
+
+
+class Pawns(NamedTuple):
+    """Where the pawns are, and the actions in which they reach each space by road and shuttle."""
+
+    own: Tensor  # [space, game]
+    allies: Tensor  # [seat, game], over the seats after the viewer's
+    own_moves: Tensor  # [space, game]
+    moves: Tensor  # [seat, space, game]
+    to_base: Tensor  # [space, game]
+
+
+class FeatureExtractor(nn.Module):
+    space_ids: Tensor
+    space_colours: Tensor
+    counts: Tensor
+    scales: Tensor
+    plane_rows: Tensor
+    seat_rows: Tensor
+    colour_rows: Tensor
+    global_rows: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        constants = {
+            "space_ids": torch.arange(SPACES),
+            "space_colours": torch.tensor([colour_of(space) for space in range(SPACES)]),
+            "counts": torch.arange(1.0, 9.0),
+            "scales": _scales(),
+            "plane_rows": torch.cat([rows.view(-1, SPACES) for rows in _rows_of("space")]),
+            "seat_rows": torch.cat([rows.view(MAX_SEATS, -1) for rows in _rows_of("seat")], 1).T,
+            "colour_rows": torch.cat([_rows(name).view(-1, PURPLE + 1) for name in BY_COLOUR]),
+            "global_rows": torch.cat(_rows_of("global")),
+        }
+        for name, constant in constants.items():
+            self.register_buffer(name, constant.contiguous(), persistent=False)
+        self.distances = Spread(lambda distances: distances)
+        self.links = Spread(lambda distances: (distances == 1).float())
+        self.nearness = Spread(lambda distances: torch.exp2(-STEEP * distances))
+
+    def forward(self, observations: Tensor, precision: torch.dtype) -> Features:
+        parts = Parts(observations, precision)
+        bases = (parts["stations"] + parts["factories"]).clamp_(max=1)
+        pawns = self._pawns(parts, bases)
+        hands = read_hands(parts, pawns.allies)
+        moving = _or_else((parts["pawns"] * parts["picked_seat"][:, None]).sum(0), pawns.own)
+        planes = [
+            *self._disease_planes(parts),
+            *_travel_planes(parts, pawns),
+            *self._card_planes(parts, pawns, hands),
+            moving,
+        ]
+        rows, kept = self._planes_in_use(parts, len(planes))
+        places = [pawns.own, moving, _or_else(parts["picked_space"], moving), *parts["pawns"]]
+        seats = self._seats(parts, pawns, hands)
+        return Features(
+            cities=torch.stack([*planes, *self._scaled(parts, rows)]),
+            planes=kept,
+            colours=self._colours(parts, pawns, hands).permute(1, 2, 0).contiguous(),
+            seats=seats.permute(1, 2, 0).contiguous(),
+            whole=self._whole(parts, hands, seats).T,
+            present=parts["present"],
+            places=self._space_of(torch.stack(places)),
+            bases=bases,
+            to_base=pawns.to_base,
+            hinterlands=parts.hinterlands,
+        )
+
+    def _scaled(self, parts: Parts, rows: Tensor) -> Tensor:
+        """These entries of the observations as they are, scaled to about 1."""
+        entries = parts.entries.index_select(0, rows.flatten()).to(parts.precision)
+        return entries.unflatten(0, rows.shape).mul_(self.scales[rows][..., None].to(entries.dtype))
+
+    def _planes_in_use(self, parts: Parts, first: int) -> tuple[Tensor, Tensor | None]:
+        """The entries of the observation's planes, and the numbers of all the features in use."""
+        if not is_eager_on_cpu(parts.entries):
+            return self.plane_rows, None
+        largest = parts.entries[: SPECS["present"].offset].view(-1, SPACES * len(parts.entries.T))
+        (used,) = largest.amax(dim=1)[self.plane_rows[:, 0] // SPACES].nonzero(as_tuple=True)
+        return self.plane_rows[used], torch.cat([torch.arange(first), first + used])
+
+    def _space_of(self, planes: Tensor) -> Tensor:
+        spaces = (planes * self.space_ids[:, None].to(planes.dtype)).sum(dim=1)
+        return spaces.long().clamp_(max=SPACES - 1)
+
+    def _by_space(self, by_colour: Tensor) -> Tensor:
+        """[..., colour, game] as [..., space, game], with the value of each space's colour."""
+        return by_colour.index_select(-2, self.space_colours)
+
+    def _pawns(self, parts: Parts, bases: Tensor) -> Pawns:
+        pawns = parts["pawns"]
+        # The Bio-Terrorist has no seat in the observation, and the CDC moves the player's pawn.
+        own = _or_else(pawns[0], pawns[1])
+        own = torch.lerp(own, parts["bioterrorist_city"], parts["is_bioterrorist"])
+        nearness = self.nearness(bases, parts.hinterlands).clamp_(min=2.0 ** (-STEEP * FAR))
+        to_base = nearness.log2_().div_(-STEEP).add_(0.25).round_()
+        sources = torch.cat([own[None], pawns])
+        by_shuttle = (sources * to_base).sum(dim=1, keepdim=True).add_(1) + to_base
+        moves = torch.minimum(self.distances(sources, parts.hinterlands), by_shuttle)
+        moves += FAR * (1 - sources.sum(dim=1, keepdim=True))  # For a seat with no pawn.
+        allies = (parts["present"] - parts["rivals"])[1:] * (1 - parts["is_bioterrorist"])
+        return Pawns(own, allies, moves[0], moves[1:], to_base)
+
+    def _disease_planes(self, parts: Parts) -> list[Tensor]:
+        cubes = parts["cubes"]
+        most, total = cubes.amax(dim=0), cubes.sum(dim=0)
+        specialist = (parts["pawns"] * parts.role("quarantine_specialist")[:, None]).sum(dim=0)
+        full = (most - 2 - parts["quarantines"]).relu_()  # A marker stops the next cube.
+        sources = torch.stack([full, most / 4, specialist, torch.full_like(most, 0.5)])
+        full_nearby, cubes_nearby, guarded, links = self.links(sources, parts.hinterlands)
+        two = (most - 1).clamp_(0, 1)
+        first, last = parts["infection_first"], parts["infection_last"]
+        soon = ((3 * parts["infection_rate"] + 1 - first) / (last - first + 1)).clamp_(0, 1)
+        soon *= last.clamp(max=1)
+        risk = parts["infection_risk"] / 128
+        # After an Epidemic, the fewer the discards, the likelier each is to be drawn.
+        discards = parts["infection_discard"]
+        again = discards * (8 / (discards.sum(dim=0) + 4))
+        cleared = (self._by_space(parts["cured"]) + parts.role("medic")[0]).clamp_(max=1)
+        return [
+            *(most.clamp(max=1), two, full, total - most, cubes[PURPLE]),
+            *(full_nearby, full * full_nearby, cubes_nearby, guarded + specialist, links - 2),
+            *(soon, two * soon, full * soon, full * risk),
+            *(two * again, full * again, full * again * (2 * _epidemic_odds(parts))),
+            most * cleared / 2,
+            cubes[PURPLE].clamp(max=1) * parts["doses"][0].clamp(max=1),
+        ]
+
+    def _card_planes(self, parts: Parts, pawns: Pawns, hands: Hands) -> list[Tensor]:
+        cards = parts["hands"]
+        worth = cards * self._by_space(3 * hands.card_worth)
+        give = cards[:1] * self._by_space(4 * hands.give)
+        take = cards[1:] * self._by_space(4 * hands.take)
+        trade = give + take
+        # The Researcher hands over any card, wherever the two meet.
+        researcher = parts.role("researcher")[:, None]
+        anywhere = (give * researcher[:1] + take * researcher[1:]).amax(dim=1, keepdim=True)
+        can_cure = (1 - hands.missing.amin(dim=1)).relu_()
+        return [
+            *(worth[0], worth[1:].sum(dim=0), (cards[1:] * pawns.allies[:, None]).sum(dim=0)),
+            *(give.amax(dim=0), take.amax(dim=0)),
+            (trade * (1 - pawns.moves[1:] / 5).relu_()).amax(dim=0),
+            (torch.maximum(trade, anywhere) * parts["pawns"][1:]).amax(dim=0),
+            2 * parts["stations"] * can_cure[0],
+        ]
+
+    def _colours(self, parts: Parts, pawns: Pawns, hands: Hands) -> Tensor:
+        """[feature, colour, game]."""
+        own = hands.missing[0]
+        allies = (hands.missing[1:] + FAR * (1 - pawns.allies[:, None])).amin(dim=0).clamp_(max=5)
+        held = parts["hand_colours"].sum(dim=0)
+        by_colour = parts["player_discard"][: SPACES - STANDARD_COLOURS]
+        unseen = 12 - held - by_colour.view(STANDARD_COLOURS, 12, -1).sum(dim=1)
+        spare = unseen - torch.minimum(own, allies)
+        standard = [
+            torch.stack([held / 3, unseen / 6, (allies - own).clamp_(-2, 2) / 2]),
+            at_least(5 - own, self.counts[:5]),
+            at_least(5 - allies, self.counts[:5]),
+            at_least(spare, 2 * self.counts[:3] - 2),
+            torch.ones_like(held)[None],
+        ]
+        supply = parts["supply"]
+        here = (parts["cubes"] * pawns.own).sum(dim=1)
+        pieces = [supply / 12 - 1, (2 - supply / 4).relu_(), (supply / 4 - 5).relu_(), here / 2]
+        no_purple = functional.pad(torch.cat(standard), (0, 0, 0, 1))
+        return torch.cat([no_purple, torch.stack(pieces), self._scaled(parts, self.colour_rows)])
+
+    def _seats(self, parts: Parts, pawns: Pawns, hands: Hands) -> Tensor:
+        """[feature, seat, game]."""
+        to_base = (parts["pawns"] * pawns.to_base).sum(dim=1)
+        to_viewer = (pawns.moves * pawns.own).sum(dim=1)
+        order = self.counts[: parts.seats, None].to(parts.precision).expand_as(to_base)
+        return torch.cat(
+            [
+                at_least(parts["hand_sizes"], self.counts[3:]),
+                at_least(5 - hands.missing.amin(dim=1), self.counts[1:5]),
+                at_least(to_base, self.counts[:4]),
+                at_least(to_viewer, self.counts[:4]),
+                at_least(order, self.counts[1:MAX_SEATS]),
+                self._scaled(parts, self.seat_rows[:, : parts.seats]),
+            ]
+        )
+
+    def _whole(self, parts: Parts, hands: Hands, seats: Tensor) -> Tensor:
+        """[feature, game]. It has the viewer's and the next seat's, for every layer to know."""
+        cards = parts["player_cards"]
+        return torch.cat(
+            [
+                at_least(parts["actions_left"][0], self.counts[:5]),
+                at_least(parts["outbreaks"][0], self.counts[:7]),
+                at_least(parts["cured"].sum(dim=0), self.counts[:4]),
+                at_least(parts["infection_rate"][0], self.counts[2:4]),
+                at_least(parts["epidemics_left"][0], self.counts[:5]),
+                at_least(cards[0], 2 * self.counts[:6]),
+                (cards / 8 - self.counts[:6, None].to(cards.dtype)).clamp_(0, 1),
+                _epidemic_odds(parts),
+                seats[:, 0],
+                seats[:, 1],
+                self._scaled(parts, self.global_rows),
+            ]
+        )
+
+
+def _travel_planes(parts: Parts, pawns: Pawns) -> list[Tensor]:
+    others = pawns.moves[1:] + FAR * (1 - pawns.allies[:, None])
+    return [
+        (parts["pawns"][1:] * pawns.allies[:, None]).sum(dim=0),
+        pawns.to_base.clamp(max=5) / 2 - 1,
+        pawns.own_moves.clamp(max=6) / 2 - 1.5,
+        (parts["actions_left"] - pawns.own_moves).clamp_(-1, 1),
+        others.amin(dim=0).clamp_(max=6) / 2 - 1.5,
+        (4 - pawns.moves[1]).clamp_(-1, 1),
+    ]
+
+
+def _epidemic_odds(parts: Parts) -> Tensor:
+    """[1, game]: about the chance that the next two Player cards hold an Epidemic."""
+    return (2 * parts["pile_epidemics"] / parts["pile_cards"].clamp(min=1)).clamp_(max=1)
+
+
+def _or_else(plane: Tensor, other: Tensor) -> Tensor:
+    """`plane`, which marks one space, or `other` in the games where it marks none."""
+    return torch.addcmul(plane, other, 1 - plane.amax(dim=0))
+
+
+def _rows(name: str) -> Tensor:
+    return SPECS[name].offset + torch.arange(SPECS[name].size)
+
+
+def _rows_of(scope: str) -> list[Tensor]:
+    return [_rows(t.name) for t in LAYOUT.tensors if t.scope == scope and t.name not in REPLACED]
+
+
+def _scales() -> Tensor:
+    scales = 1 / torch.tensor(LAYOUT.high).clamp(max=USUAL_MOST)
+    for name in ("infection_risk", "infection_cards", "supply", "player_cards", "plan"):
+        scales[_rows(name)] = 1 / SPECS[name].high
+    for name in ("pile_cards", "dose_supply", "sequence_deck"):
+        scales[_rows(name)] = 1 / 16
+    # These two differ between training and evaluation, and must not change how it plays.
+    for rule in ("shaped_reward", "key_windows"):
+        scales[SPECS["rules"].offset + RULES[rule]] = 0
+    return scales

@@ -1,0 +1,62 @@
+"""A batch of observations as named tensors, with the games along the last axis.
+
+With that layout every operation on the features runs over long rows, whether its other axes are
+the 52 spaces or the 4 colours. On a CPU it is several times quicker than games first.
+"""
+
+from typing import Final
+
+import torch
+from torch import Tensor
+
+from pandemic_agents.networks.legal import is_eager_on_cpu
+from pandemic_env import layout
+
+LAYOUT: Final = layout()
+SPECS: Final = {tensor.name: tensor for tensor in LAYOUT.tensors}
+MAX_SEATS: Final = SPECS["present"].size
+RULES: Final = {name: index for index, name in enumerate(LAYOUT.axes["rules"][0])}
+ROLES: Final = {name: index for index, name in enumerate(LAYOUT.axes["roles"][1])}
+# The tensors whose first axis runs over the seats.
+BY_SEAT: Final = ("pawns", "hands", *(t.name for t in LAYOUT.tensors if t.scope == "seat"))
+
+
+class Parts:
+    """`parts[name]` is that tensor in the network's precision, converted when it is first read.
+
+    Attributes:
+        entries: The observations, uint8 [entry, game].
+        seats: How many seats the tensors have. It is enough for every game, and at least 2.
+        hinterlands: Which games have the Hinterlands, or None if it is known that none has.
+    """
+
+    def __init__(self, observations: Tensor, precision: torch.dtype) -> None:
+        self.entries = observations.T.contiguous()
+        self.precision = precision
+        self._read: dict[str, Tensor] = {}
+        self.seats = MAX_SEATS
+        hinterlands = self._cut("rules")[RULES["hinterlands"]] > 0
+        self.hinterlands: Tensor | None = hinterlands
+        if is_eager_on_cpu(observations):
+            self.seats = max(2, int(self._cut("present").amax(dim=1).sum()))
+            self.hinterlands = hinterlands if hinterlands.any() else None
+
+    def __getitem__(self, name: str) -> Tensor:
+        if name not in self._read:
+            part = self._cut(name)
+            self._read[name] = (part[: self.seats] if name in BY_SEAT else part).to(self.precision)
+        return self._read[name]
+
+    def role(self, name: str) -> Tensor:
+        """[seat, game]: whether the seat has this role."""
+        return self["roles"][:, ROLES[name]]
+
+    def _cut(self, name: str) -> Tensor:
+        spec = SPECS[name]
+        return self.entries[spec.offset : spec.offset + spec.size].view(*spec.shape, -1)
+
+
+def at_least(values: Tensor, thresholds: Tensor) -> Tensor:
+    """[threshold, ...]: 1 where a whole number reaches the threshold, and otherwise 0."""
+    below = (thresholds - 1).to(values.dtype).view(-1, *[1] * values.ndim)
+    return (values - below).clamp_(0, 1)

@@ -1,0 +1,1 @@
+"""Collecting correctly credited trajectories, for our PPO and for an algorithm of your own."""

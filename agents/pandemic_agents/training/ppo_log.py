@@ -1,0 +1,44 @@
+"""The figures that show how PPO's games are going."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from pandemic_agents.rollouts.rollout import Rollout
+from pandemic_env import Layout
+from pandemic_env.envs.seating import side_aliases
+
+ACTION_PROMPTS = ("action", "bioterrorist_action")
+
+
+def describe_rollout(
+    layout: Layout,
+    rollout: Rollout,
+    rows: NDArray[np.intp],
+    returns: NDArray[np.float32],
+    sides: Sequence[str],
+) -> dict[str, float]:
+    """Figures for one learner's rows of a rollout. Those that have no data are left out."""
+    figures = {}
+    own = [name for side in sides for name in side_aliases(side)]
+    if ended := [each for each in rollout.episodes if each.side in own and each.from_deal]:
+        figures["win_rate"] = np.mean([episode.won for episode in ended])
+        figures["return"] = np.mean([episode.total_reward for episode in ended])
+    if len(rows) > 1 and (variance := returns[rows].var()) > 0:
+        errors = (returns - rollout.extras["values"])[rows]
+        figures["explained_variance"] = 1 - errors.var() / variance
+    if (acting := rows[_is_action_prompt(layout, rollout.observations)[rows]]).size:
+        figures["pass_share"] = np.mean(
+            rollout.actions[acting] == layout.action_names.index("pass")
+        )
+    return {name: float(value) for name, value in figures.items()}
+
+
+def _is_action_prompt(layout: Layout, observations: torch.Tensor) -> NDArray[np.bool_]:
+    """A pass counts only there, since in a window it is the usual answer."""
+    (prompts,) = layout.axes["prompt"]
+    asked = layout.split(observations)["prompt"]
+    columns = [asked[:, prompts.index(name)] for name in ACTION_PROMPTS if name in prompts]
+    return torch.stack(columns).cpu().numpy().max(axis=0) > 0
