@@ -56,8 +56,7 @@ class Host:
 
     def call(self, function):
         """Run a test module's function here."""
-        module = function.__module__
-        return self.run(sys.executable, "-c", f"import {module}; {module}.{function.__name__}()")
+        return self.run(*calling(function))
 
     def processes(self):
         """The command lines of all that runs here, besides what holds the namespace open."""
@@ -90,6 +89,12 @@ def lone_host():
         for name in ("work", "home", "tmp"):
             Path(folder, name).mkdir()
         yield Host(stack, Path(folder), OWN_USERS)
+
+
+def calling(function):
+    """The command that runs a test module's function."""
+    module = function.__module__
+    return [sys.executable, "-c", f"import {module}; {module}.{function.__name__}()"]
 
 
 def require(*programs):

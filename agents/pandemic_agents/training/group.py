@@ -5,9 +5,7 @@ program that has a process group of its own keeps it, and trains as if it had no
 """
 
 import os
-import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any, Final
@@ -124,23 +122,11 @@ def _join_gloo(store: Store, rank: int, size: int, address: str) -> Any:
     gloo: Any = distributed.ProcessGroupGloo
     options = gloo._Options()
     # By default gloo looks up the machine's name, and listens wherever that leads.
-    with ThreadPoolExecutor(1, initializer=_never_preempt) as thread:
-        options._devices = [thread.submit(gloo.create_device, hostname=address).result()]
+    options._devices = [gloo.create_device(hostname=address)]
     options._threads, options._timeout = 1, TIME_TO_JOIN
     backend = gloo(PrefixStore("gloo", store), rank, size, options)
     backend._set_default_timeout(TIME_TO_ANSWER)
     return backend
-
-
-def _never_preempt() -> None:
-    """Keep this thread, and those that it starts, from taking a core from another when they wake.
-
-    A gloo device starts a thread that spins while another thread holds a socket's lock. With every
-    core in use it would take that very thread's core, and spin for a whole time slice.
-    """
-    if sys.platform == "linux":
-        with suppress(OSError):  # Some sandboxes forbid it, which costs only speed.
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _join_nccl(store: Store, rank: int, size: int, address: str) -> Any:

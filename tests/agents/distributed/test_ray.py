@@ -5,11 +5,14 @@ import os
 import signal
 import sys
 import threading
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 from agent_examples import TINY_RUN, HangsOnce, first, spin_in_native_code
-from hosts import EVALUATE, ROOT, TRAIN, contacts, traced, wait_until
+from hosts import EVALUATE, ROOT, TRAIN, calling, contacts, traced, wait_until
 
 from pandemic_agents import evaluate, use_ray
 from pandemic_agents.checkpoints.record import read_record
@@ -55,6 +58,31 @@ def test_a_run_on_ray_is_the_run_of_one_process(host):
     )
     assert ray | {"agents": None} == one | {"agents": None}
     assert_left_nothing(host)
+
+
+def learn_on_ray():
+    from toy_phases import Troubled, check_two_ranks_learn_as_one, open_toy
+
+    with use_ray("local", 2):
+        phase, seen = check_two_ranks_learn_as_one()
+        with closing(phase):
+            assert os.getpid() not in (seen["pid/0"], seen["pid/1"])
+            for rank in (0, 1):
+                sockets = psutil.Process(int(seen[f"pid/{rank}"])).net_connections()
+                assert {each.laddr.ip.removeprefix("::ffff:") for each in sockets} == {"127.0.0.1"}
+            on_held_cores = evaluate(first, games=70)
+        toy = open_toy(partial(Troubled, lambda: 1 / 0, 1, True))
+        with closing(toy), pytest.raises(ZeroDivisionError, match="In learner process 1, on the"):
+            toy.step(0.5)
+        assert evaluate(first, games=70) == on_held_cores  # The cores are free again.
+
+
+def test_ray_train_learns_lends_its_cores_names_failures_and_contacts_nothing_else(host):
+    log = host.scratch / "calls"
+    host.run(*traced(log), *calling(learn_on_ray))
+    assert_left_nothing(host)
+    assert not (host.scratch / "home/ray_results").exists()
+    assert {address for _, _, address in contacts(log)} - {"::1"} == {"127.0.0.1"}
 
 
 class DiesOnce:

@@ -5,13 +5,16 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from agent_examples import TINY_RUN
-from hosts import EVALUATE, ROOT, TRAIN, contacts, lone_host, traced, wait_until
+from hosts import EVALUATE, ROOT, TRAIN, calling, contacts, lone_host, traced, wait_until
 
+from pandemic_agents import use_ray
 from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.errors import RunError
 from support.flags import set_flags
 
 pytestmark = pytest.mark.slow
@@ -146,16 +149,8 @@ def test_the_page_switches_off_every_accelerator_that_ray_knows(head):
     assert set(names) == set(re.findall(r'"(\w+)":0', (ROOT / "docs/scale.md").read_text()))
 
 
-def test_the_nodes_send_nothing_to_anyone_else(head):
-    tries = set().union(*map(contacts, Path(head.scratch).glob("*.calls")))
-    assert {address for _, _, address in tries} >= {HEAD, OTHER}
-    others = {each for each in tries if each[2] not in (HEAD, OTHER, "127.0.0.1", "::1")}
-    # Connecting a UDP socket only looks up a route.
-    assert {(call, protocol) for call, protocol, _ in others} <= {("connect", "UDP")}, others
-
-
 def test_the_games_of_a_lost_node_are_played_by_the_next(machines):
-    """The last test, since it stops the other node."""
+    """It comes late, since it stops the other node, and leaves one with a core on the head."""
     head, _, node = machines
     (head.folder / "staller.py").write_text(STALLER.format(file=head.folder / "staller.py"))
     flags = ["--agent", "staller:policy", "--games", 90]
@@ -168,3 +163,39 @@ def test_the_games_of_a_lost_node_are_played_by_the_next(machines):
     _, errors = command.communicate(timeout=300)
     assert command.returncode == 0, errors
     assert (head.folder / "ray.json").read_text() == (head.folder / "one.json").read_text()
+
+
+def learn_on_two_machines():
+    from toy_phases import check_two_ranks_learn_as_one
+
+    with use_ray(f"{HEAD}:6379"):
+        phase, seen = check_two_ranks_learn_as_one()
+        with closing(phase):
+            networks = {Path(f"/proc/{seen[f'pid/{r}']:.0f}/ns/net").readlink() for r in (0, 1)}
+            assert len(networks) == 2
+            print("learning")
+            with pytest.raises(RunError, match=r"its node died.*--resume continues"):
+                while True:
+                    phase.step(0.5)
+
+
+def test_learners_on_two_machines_learn_as_one_and_report_a_lost_one(machines):
+    head, other, first_node = machines
+    if first_node.poll() is None:  # The test above was not run.
+        first_node.send_signal(signal.SIGTERM)
+        first_node.wait(60)
+        start_node(head, HEAD, 1)
+    node = start_node(other, OTHER, 1)
+    command = head.start(*calling(learn_on_two_machines))
+    assert "learning\n" in command.stdout, command.stderr.read()
+    node.send_signal(signal.SIGTERM)
+    _, errors = command.communicate(timeout=300)
+    assert command.returncode == 0, errors
+
+
+def test_the_nodes_send_nothing_to_anyone_else(head):
+    tries = set().union(*map(contacts, Path(head.scratch).glob("*.calls")))
+    assert {address for _, _, address in tries} >= {HEAD, OTHER}
+    others = {each for each in tries if each[2] not in (HEAD, OTHER, "127.0.0.1", "::1")}
+    # Connecting a UDP socket only looks up a route.
+    assert {(call, protocol) for call, protocol, _ in others} <= {("connect", "UDP")}, others

@@ -9,6 +9,7 @@ from typing import Any, Final
 from ray import train
 from ray.train.backend import Backend
 from ray.train.torch import TorchConfig, TorchTrainer
+from ray.train.v2._internal.callbacks import DatasetsCallback
 from ray.train.v2._internal.callbacks.placement_group_callback import PlacementGroupCleanerCallback
 from ray.train.v2._internal.exceptions import WorkerGroupStartupTimeoutError
 
@@ -40,9 +41,14 @@ class _NoDefaultGroup(TorchConfig):  # type: ignore[misc]
 
 class _Trainer(TorchTrainer):  # type: ignore[misc]
     def _create_default_callbacks(self) -> list[Any]:
-        """The cleaner needs Ray's dashboard. Ray frees a dead controller's cores without it."""
+        """Leave out two that each start a process.
+
+        There are no datasets. The cleaner needs Ray's dashboard, and Ray frees the cores of a dead
+        controller without it.
+        """
+        unwanted = DatasetsCallback, PlacementGroupCleanerCallback
         callbacks = super()._create_default_callbacks()
-        return [each for each in callbacks if not isinstance(each, PlacementGroupCleanerCallback)]
+        return [each for each in callbacks if not isinstance(each, unwanted)]
 
 
 def fit(
