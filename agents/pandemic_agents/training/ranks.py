@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from pandemic_agents.checkpoints.config import Config
+from pandemic_agents.checkpoints.phases import SELF_PLAY
 from pandemic_agents.errors import RunError
 from pandemic_agents.registry.loading import portable
 from pandemic_agents.training.games import portable_config, stream_seed
@@ -103,13 +104,9 @@ def died(what: str) -> RunError:
 
 def _with_agents_loaded(config: Config) -> Config:
     """Each run folder that the config names is replaced by its network, as a policy."""
-    imitation, ppo, curriculum = config.imitation, config.ppo, config.curriculum
-    changes = {
-        "opponent": config.opponent and portable(config.opponent),
-        "imitation": imitation.model_copy(update={"teacher": portable(imitation.teacher)}),
-        "ppo": ppo.model_copy(update={"pool": [portable(agent) for agent in ppo.pool]}),
-        "curriculum": curriculum.model_copy(
-            update={"agent": curriculum.agent and portable(curriculum.agent)}
-        ),
-    }
-    return config.model_copy(update=changes)
+
+    def loaded(key: str, name: str) -> Any:
+        is_unused = key == "imitation.teacher" and not config.imitation.samples
+        return name if is_unused or name == SELF_PLAY else portable(name)
+
+    return config.with_agents(loaded)

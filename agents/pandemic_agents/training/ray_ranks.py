@@ -15,8 +15,8 @@ import torch
 from ray.exceptions import RayError, RayTaskError
 from torch._C._distributed_c10d import Store
 
-from pandemic_agents.distributed.cluster.coordinator import Coordinator
-from pandemic_agents.distributed.cluster.tasks import Cluster, explain, on_node, require_sources
+from pandemic_agents.distributed.cluster.coordinator import started_coordinator
+from pandemic_agents.distributed.cluster.tasks import Cluster, explain, require_sources
 from pandemic_agents.distributed.workers import using_cluster
 from pandemic_agents.errors import ClusterError, WorkerDiedError
 from pandemic_agents.provenance.fingerprint import fingerprint
@@ -71,11 +71,7 @@ class RayRanks:
         folder = self._resources.enter_context(
             tempfile.TemporaryDirectory(prefix="learners-", ignore_cleanup_errors=True)
         )
-        # Each worker can be waiting in one call, and so can the driver and Ray Train.
-        actor = ray.remote(num_cpus=0, max_concurrency=size + 8)(Coordinator)
-        here = on_node(ray.get_runtime_context().get_node_id(), or_elsewhere=False)
-        self._coordinator = actor.options(scheduling_strategy=here).remote()
-        self._resources.callback(ray.kill, self._coordinator)  # That ends all that it started.
+        self._coordinator = self._resources.enter_context(started_coordinator(size))
         self._coordinator.set.remote("plan", packed)
         resources = {"CPU": plan.config.threads, "GPU": int(plan.uses_gpus)}
         self._training = self._coordinator.train.remote(

@@ -27,6 +27,11 @@ from my_helpers.choices import last
 def policy(view):
     return last(view.legal_actions())
 """
+NETWORK = """
+import own_networks
+class Net(own_networks.Plain):
+    pass
+"""
 # Holds up its games on the other node, which lacks the head's files, until that is stopped.
 STALLER = """
 import pathlib, time
@@ -105,6 +110,27 @@ def test_imitation_is_the_same_with_a_teacher_and_a_rival_from_folders(head, fin
     head.run(*TRAIN, *flags, "--out", "alone")
     head.run(*TRAIN, *flags, "--out", "spread", *ON_RAY)
     assert read_record(head.folder / "spread").digest == read_record(head.folder / "alone").digest
+
+
+def test_ray_train_gets_a_class_and_a_rival_and_gives_the_run_of_two_local_learners(
+    machines, finished_run
+):
+    """The learners hold both of the cluster's cores while the driver validates."""
+    head, other, _ = machines
+    shutil.copytree(finished_run, head.folder / "rival")
+    (head.folder / "box.yaml").write_text(BOX)
+    (head.folder / "my_net.py").write_text(NETWORK)
+    settings = [each for each in TINY_RUN if not each.startswith("network")]
+    settings += ["learners=2", "components=box.yaml", "imitation.samples=0", "ppo.validations=2"]
+    flags = ["--config", "team", "--network", "my_net:Net", "--opponent", "rival"]
+    train = [f"TMPDIR={head.scratch / 'tmp'}", *TRAIN, *flags, *set_flags(*settings)]
+    head.run(*train, "--out", "local")
+    _, errors = head.run(*train, "--out", "on_ray", *ON_RAY)
+    assert "Traceback" not in errors
+    assert read_record(head.folder / "on_ray").digest == read_record(head.folder / "local").digest
+    assert not (head.scratch / "home/ray_results").exists()
+    for host in (head, other):
+        assert "learners-" not in host.run("ls", head.scratch / "tmp")[0]
 
 
 def test_rllib_s_runners_play_on_the_other_node(head):

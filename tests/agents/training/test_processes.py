@@ -6,14 +6,17 @@ import subprocess
 import sys
 import threading
 import time
+import zlib
 from contextlib import closing
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 
 import psutil
 import pytest
 import torch
 from hosts import wait_until
+from own_networks import Awkward, tiny
 from torch import distributed
 from toy_phases import (
     Scalar,
@@ -21,18 +24,26 @@ from toy_phases import (
     Troubled,
     check_two_ranks_learn_as_one,
     die,
+    gathered,
     open_toy,
     toy_learner,
 )
 
 from pandemic_agents.checkpoints.config import load_config
+from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.distributed.workers import spread, using_cluster
 from pandemic_agents.errors import ConfigError, DivergenceError, RunError
+from pandemic_agents.networks.policy import new_network
+from pandemic_agents.settings.own_code import CodeName
 from pandemic_agents.training import group, processes
 from pandemic_agents.training.group import LOOPBACK, BrokenGroupError, Group
 from pandemic_agents.training.imitation import Imitation
+from pandemic_agents.training.learner import Learner
+from pandemic_agents.training.network_choice import with_network_chosen
+from pandemic_agents.training.ppo import Ppo
 from pandemic_agents.training.processes import count_learners, open_phase
 from pandemic_agents.training.ranks import Plan, sendable, unpack
+from support.flags import set_flags
 
 PLENTY = ["ppo={games: 1024, batch_size: 4096}", "imitation={games: 64, batch_size: 256}"]
 
@@ -236,6 +247,59 @@ def test_a_rank_s_own_workers_end_with_it(leaves_nothing):
         workers = other.children()
     assert len(workers) == 2
     assert not psutil.wait_procs(workers, timeout=5)[1]
+
+
+class BothPhases:
+    """A step of imitation and one of PPO. Returns what each rank has drawn and learned."""
+
+    def __init__(self, config, learners, seed):
+        self.learner = learners[0]
+        self.phases = [kind(config, learners, seed) for kind in (Imitation, Ppo)]
+
+    def step(self, fraction):
+        (labels, imitation), (samples, ppo) = (phase.step(fraction) for phase in self.phases)
+        state = self.learner.optimiser.state.values()
+        tensors = [*self.learner.parameters(), *(x for each in state for x in each.values())]
+        digest = zlib.crc32(b"".join(x.detach().numpy().tobytes() for x in tensors))
+        losses = {"imitation": imitation["policy_loss"], "ppo": ppo["value_loss"]}
+        return (labels, samples), gathered(digest=digest, **losses)
+
+    def close(self):
+        for phase in self.phases:
+            phase.close()
+
+
+def learn_in_two_ranks(network):
+    settings = tiny(
+        {"learners": 2} | ({"network": {"module": CodeName.of(network)}} if network else {})
+    )
+    config = with_network_chosen(load_config("default", settings))
+    torch.manual_seed(0)
+    learner = Learner(config, new_network(config), ["players"])
+    with closing(open_phase(BothPhases, config, [learner], 0)) as phase:
+        return [phase.step(fraction) for fraction in (0.0, 0.5)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("network", [None, Awkward])
+def test_ranks_play_other_games_and_keep_the_same_weights(one_thread, network):
+    (_, first), (samples, second) = steps = learn_in_two_ranks(network)
+    assert samples == (64, 8 * 8)  # A round of labels and a rollout, for both ranks together.
+    assert first["digest/0"] == first["digest/1"] != second["digest/0"] == second["digest/1"]
+    assert first["imitation/0"] != first["imitation/1"]
+    assert first["ppo/0"] != first["ppo/1"]
+    if network is None:
+        assert learn_in_two_ranks(network) == steps
+
+
+@pytest.mark.slow
+def test_a_run_with_two_learners_resumes_with_one(command, tiny_flags, finished_run):
+    game = ["--config", "team", "--opponent", finished_run, "--out", "run"]
+    code, _, errors = command("train", *game, *tiny_flags, "--set", "learners=2")
+    assert (code, errors) == (0, "")
+    longer = set_flags("learners=1", "ppo.samples=256")
+    assert command("train", "--resume", "--out", "run", *longer)[0] == 0
+    assert read_record(Path("run")).ppo.samples == 256
 
 
 SCRIPT = """

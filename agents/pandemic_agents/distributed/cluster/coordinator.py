@@ -3,12 +3,16 @@
 import os
 import queue
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ray
+from ray._private import state
+from ray.core.generated.gcs_pb2 import PlacementGroupTableData
+from ray.util.placement_group import PlacementGroup
 
-from pandemic_agents.distributed.cluster.tasks import require_sources
+from pandemic_agents.distributed.cluster.tasks import on_node, require_sources
 
 
 class Coordinator:
@@ -70,3 +74,30 @@ class Coordinator:
     def next_message(self) -> bytes | None:
         """Wait for the oldest message that has not been taken. None means that `train` is over."""
         return self._messages.get()
+
+
+@contextmanager
+def started_coordinator(workers: int) -> Iterator[Any]:
+    """A new `Coordinator`. When the block ends, its workers end and their cores are free again."""
+    # Each worker can be waiting in one call, and so can the driver and Ray Train.
+    actor = ray.remote(num_cpus=0, max_concurrency=workers + 8)(Coordinator)
+    here = on_node(ray.get_runtime_context().get_node_id(), or_elsewhere=False)
+    coordinator = actor.options(scheduling_strategy=here).remote()
+    try:
+        yield coordinator
+    finally:
+        ray.kill(coordinator)
+        for group in _placement_groups_under(coordinator):
+            ray.util.remove_placement_group(group)
+
+
+def _placement_groups_under(coordinator: Any) -> Iterator[Any]:
+    """Those made by its controller. If that is killed, Ray keeps them until the driver ends."""
+    address = state.actors(coordinator._actor_id.hex()).get("Address")
+    for entry in state.state._connect_and_get_accessor().get_placement_group_table():
+        group = PlacementGroupTableData.FromString(entry)
+        creator = ray.ActorID(group.creator_actor_id)
+        if group.state == group.REMOVED or creator.is_nil():
+            continue
+        if address and state.actors(creator.hex()).get("OwnerAddress") == address:
+            yield PlacementGroup(ray.PlacementGroupID(group.placement_group_id))

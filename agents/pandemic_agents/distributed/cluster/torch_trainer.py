@@ -43,8 +43,8 @@ class _Trainer(TorchTrainer):  # type: ignore[misc]
     def _create_default_callbacks(self) -> list[Any]:
         """Leave out two that each start a process.
 
-        There are no datasets. The cleaner needs Ray's dashboard, and Ray frees the cores of a dead
-        controller without it.
+        There are no datasets. The cleaner needs Ray's dashboard, so `started_coordinator` does its
+        work instead.
         """
         unwanted = DatasetsCallback, PlacementGroupCleanerCallback
         callbacks = super()._create_default_callbacks()
