@@ -115,9 +115,12 @@ def train_the_users_class():
 
     from pandemic_agents import train
     from pandemic_agents.checkpoints.tensors import read_tensors
+    from pandemic_agents.settings.own_code import CodeName
+    from pandemic_agents.training.joint import JointRun
 
     settings = tiny({"imitation.samples": 0, "ppo.steps": 64, "workers": 2})
-    before = train("rllib", network=Awkward, settings=settings | {"ppo.samples": 0})
+    config = load_config("rllib", settings | {"network.module": CodeName.of(Awkward)})
+    before = JointRun.start(config, Path("before")).folder  # The same seed, so the same weights.
     folder = train("rllib", network=Awkward, settings=settings)
     for side in ("", "bioterrorist"):
         old, new = (read_tensors(run / side, read_record(run / side)) for run in (before, folder))
