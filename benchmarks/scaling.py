@@ -136,12 +136,12 @@ def imitation_loads(run: Any) -> list[Load]:
     labels = STEPS_PER_JOB * run.config.imitation.games
     settings = run.config.imitation.model_copy(update={"round_samples": labels, "memory": labels})
     config = run.config.model_copy(update={"imitation": settings})
-    phase = Imitation(config, run.network, run.optimiser, 0)
+    phase = Imitation(config, [run.learner], 0)
     with using_cluster(None):
         labelling, outcomes = timed(lambda: list(phase._start_round(0.5)))
     phase._remember(iter(outcomes))  # The first write to memory also maps its pages.
     storing = timed(partial(phase._remember, iter(outcomes)))[0] + cost_of_receiving(outcomes[0], 8)
-    training, _ = timed(partial(phase._study_round, 0.5))
+    training, _ = timed(partial(phase._learn, 0.5))
     size = len(cloudpickle.dumps(outcomes[0])) / labels
     return [
         Load("Imitation's labels", labelling / labels, storing / labels, size),
@@ -155,7 +155,7 @@ def rllib_load(folder: Path) -> Load:
     from pandemic_agents.training.rllib.run import RllibRun
 
     run = RllibRun.start(load_config("rllib"), folder)
-    ppo = MultiAgentPpo(run.config, {run.config.side: run, **run.rivals}, 1, 0)
+    ppo = MultiAgentPpo(run.config, [each.learner for each in (run, *run.rivals.values())], 0)
     ppo.step(0.0)
     both, (played, _) = timed(partial(ppo.step, 0.0))
     playing, episodes = timed(ppo.algorithm.env_runner.sample)

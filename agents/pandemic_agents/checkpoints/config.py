@@ -46,7 +46,14 @@ CODE_KEYS: Final = {
     "curriculum.agent": ("--set curriculum.agent=", "settings="),
 }
 # The only values that the PPO of Stable-Baselines3 and that of RLlib have for these keys.
-LIBRARY_SETTINGS: Final = {"optimiser": "adam", "ppo.critic": "observation", "compile": False}
+LIBRARY_SETTINGS: Final = {
+    "optimiser": "adam",
+    "compile": False,
+    "ppo.critic": "observation",
+    "ppo.key_windows": 0,
+    "ppo.keep_share": 1,
+    "ppo.final_shaping": 1,
+}
 
 # Values by their keys, or `KEY=VALUE` texts, of which a later one replaces an earlier one.
 Settings = Mapping[str, Any] | Sequence[str]
@@ -302,8 +309,14 @@ def _each(change: Callable[[Any], Any], value: Any) -> Any:
     return None if value is None else change(value)
 
 
-def _use_library_defaults(data: dict[str, Any], *chosen: dict[str, Any]) -> None:
-    """The default config is tuned for our own PPO, and may have values that a library lacks."""
+def _use_library_defaults(
+    data: dict[str, Any], own: dict[str, Any], changes: dict[str, Any]
+) -> None:
+    """Replace the values that a library lacks, if they come from a config for our own PPO.
+
+    Those that were given together with the library stay, and are then refused.
+    """
+    chosen = [own, changes] if own.get("sb3") or own.get("rllib") else [changes]
     for key, value in LIBRARY_SETTINGS.items():
         if not any(is_set(key, each) for each in chosen):
             section, name = _place_of(key, data)

@@ -71,6 +71,17 @@ def check_own_network(kind: type, layout: Layout, observations: Tensor, masks: T
             _check_gradients(name, network.train(), observations, masks)
 
 
+def check_in_bfloat16(kind: type, layout: Layout, observations: Tensor, masks: Tensor) -> None:
+    """Under autocast some layers give bfloat16, which code that mixes dtypes may not survive."""
+    advice = f"{name_of(kind)} fails under torch.autocast, so mend it or set bfloat16=false"
+    with torch.random.fork_rng(devices=[]), torch.enable_grad():
+        network = build_own_network(kind, layout)
+        with _blaming(advice):
+            with torch.autocast("cpu", torch.bfloat16):
+                logits, values = network(observations, masks)
+            torch.autograd.backward(logits[masks.bool()].sum() + values.sum())
+
+
 def call_checked(network: nn.Module, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
     """The network's logits and values, which are known to have the right shapes and dtype."""
     name, rows = name_of(network), len(masks)

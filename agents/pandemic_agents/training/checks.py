@@ -10,11 +10,12 @@ from pandemic_agents.checkpoints.config import Config, how_to_give
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.distributed.workers import workers_or_cores
 from pandemic_agents.errors import AgentError
-from pandemic_agents.networks.own import check_own_network
+from pandemic_agents.networks.own import check_in_bfloat16, check_own_network
 from pandemic_agents.settings.agent_names import run_folder
 from pandemic_agents.settings.own_code import CodeName, RunName, is_same_class
 from pandemic_agents.training.curriculum import check_curriculum
 from pandemic_agents.training.games import check_game, sample_positions
+from pandemic_agents.training.hardware import find_device, precision_of
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.ppo import Ppo
 from pandemic_agents.training.processes import count_learners
@@ -34,6 +35,9 @@ def checked(config: Config) -> Config:
     if isinstance(name := config.network.module, CodeName):
         observations, masks = map(torch.tensor, sample_positions(config))
         check_own_network(name.code, layout(config.game), observations, masks)
+        device = find_device(config.device)
+        if device.type == "cpu" and precision_of(config, device) == torch.bfloat16:
+            check_in_bfloat16(name.code, layout(config.game), observations, masks)
     return config
 
 

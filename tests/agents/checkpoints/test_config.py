@@ -75,7 +75,7 @@ def test_a_preset_from_the_command_line_will_do(tmp_path):
 
 
 def test_each_cure_for_options_without_a_preset_gives_the_game_that_it_promises(config_from):
-    like_the_default = "preset: introductory\noptions: {epidemics: 5, players: 2, reward: shaped}"
+    like_the_default = "preset: introductory\noptions: {epidemics: 5, players: 2, reward: survival}"
     assert config_from(like_the_default) == load_config(settings=["epidemics=5"])
     alone = config_from("preset: standard\noptions: {hands: private}")
     assert alone.setup.resolve() == Setup(options={"hands": "private"}).resolve()
@@ -86,7 +86,15 @@ def test_each_cure_for_options_without_a_preset_gives_the_game_that_it_promises(
 )
 def test_another_preset_keeps_the_reward_and_any_legal_number_of_players(preset, players):
     options = load_config(settings={"preset": preset}).setup.resolve().options
-    assert (options.players, options.reward) == (players, "shaped")
+    assert (options.players, options.reward) == (players, "survival")
+
+
+@pytest.mark.parametrize("library", ["sb3", "rllib"])
+def test_a_librarys_ppo_replaces_the_inherited_settings_that_it_lacks(config_from, library):
+    for config in (config_from(f"{library}: true"), load_config(settings={library: True})):
+        assert (config.optimiser, config.ppo.key_windows) == ("adam", 0)
+    with pytest.raises(ConfigError, match="`optimiser` must be adam"):
+        config_from(f"{library}: true\noptimiser: muon")
 
 
 def test_settings_reach_sections_and_options():

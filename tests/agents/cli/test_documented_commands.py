@@ -65,7 +65,7 @@ def slow_if_long(line):
     return pytest.param(line, id=line[:60], marks=[pytest.mark.slow] if long else [])
 
 
-@pytest.mark.usefixtures("one_thread")
+@pytest.mark.usefixtures("one_thread", "no_charts")
 @pytest.mark.parametrize("line", [slow_if_long(line) for line in LINES])
 def test_a_documented_command_runs(line, command, typing, monkeypatch):
     words = shlex.split(line, comments=True)

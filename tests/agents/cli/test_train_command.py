@@ -37,7 +37,7 @@ def test_flags_replace_the_configs_preset_and_workers(stopped):
     config = read_record(Path("run")).config
     assert (config.setup.resolve().options.epidemics, config.workers) == (6, 7)
     assert "2 players, 6 Epidemics" in printed
-    assert "shaped reward" in printed
+    assert "survival reward" in printed
 
 
 def test_a_preset_of_the_dice_game_takes_the_game_flag(stopped):

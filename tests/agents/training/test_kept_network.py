@@ -6,6 +6,7 @@ import shutil
 import pytest
 import torch
 from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, TINY_RUN
+from own_networks import Plain
 
 from pandemic_agents import evaluate, load, summarise
 from pandemic_agents.checkpoints.config import load_config
@@ -17,7 +18,7 @@ from pandemic_agents.pretrained import folder_for
 from pandemic_agents.training import trainer
 from pandemic_agents.training.joint import JointRun
 from pandemic_agents.training.trainer import Run
-from pandemic_env import Game
+from pandemic_env import Game, layout
 from support.flags import set_flags
 
 pytestmark = pytest.mark.usefixtures("one_thread", "no_charts")
@@ -64,6 +65,10 @@ def weights_in(folder, group="best"):
 
 def same(one, other):
     return one.keys() == other.keys() and all(torch.equal(one[key], other[key]) for key in one)
+
+
+def shipped_network():
+    return read_record(folder_for("players")).config.network.built_in_settings
 
 
 def shipped_weights():
@@ -120,7 +125,7 @@ def test_a_network_that_only_ties_is_not_kept(tmp_path):
 
 
 def test_a_better_network_is_kept_even_if_the_budget_is_cut_before_its_validation(tmp_path):
-    settings = [*FINE_TUNING, "start_from=null"]
+    settings = [*FINE_TUNING, "start_from=null", f"network={json.dumps(shipped_network())}"]
     run = Run.start(load_config(settings=settings), tmp_path)
     run.best = {name: torch.zeros_like(weights) for name, weights in run.best.items()}
     run._score_kept()
@@ -189,8 +194,8 @@ def test_weights_that_are_not_finite_are_neither_saved_nor_loaded(
         Run.resume(folder)
 
 
-def test_a_network_plays_a_legal_action_however_low_its_scores(finished_run):
-    network = load(finished_run).network
-    network.actor.score[-1].bias.data.fill_(-1e12)
+def test_a_network_plays_a_legal_action_however_low_its_scores():
+    network = Plain(layout())
+    network.actor.bias.data.fill_(-1e12)
     game = Game.new(seed=0)
-    assert NetworkPolicy(network)(game.view(game.agent)) in game.legal_actions()
+    assert NetworkPolicy(network, layout())(game.view(game.agent)) in game.legal_actions()

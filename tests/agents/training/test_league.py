@@ -12,13 +12,12 @@ from pandemic_agents import evaluate, load
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_league, read_record
 from pandemic_agents.evaluation.play import play_games
-from pandemic_agents.training import tables
 from pandemic_agents.training.games import match_for, strength_seeds, validation_seeds
 from pandemic_agents.training.league import League
 from pandemic_agents.training.trainer import Run
 from support.flags import set_flags
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = pytest.mark.usefixtures("one_thread", "no_charts")
 
 SIDES = ("players", "bioterrorist")
 TINY_LEAGUE = [*TINY_RUN, "opponent=random", "start_from=null"]
@@ -38,7 +37,9 @@ def digests(folder):
 def league(tmp_path_factory):
     """A finished league, which tests may read but not change."""
     league = League.start(load_config("league", TINY_LEAGUE), tmp_path_factory.mktemp("league"))
-    league.train()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pandemic_agents.training.monitor.draw_curve", lambda _: b"")
+        league.train()
     return league
 
 
@@ -145,12 +146,6 @@ def test_a_league_is_no_agent_and_no_plain_run(league, refused):
     assert "name one of its runs" in refused("evaluate", "--agent", league.folder)
     resume = ["train", "--resume", "--out", league.folder]
     assert "`seed` cannot change" in refused(*resume, "--seed", 1)
-
-
-def test_a_pool_shares_the_games_evenly():
-    config = load_config("bioterrorist", ["ppo={games: 101, pool: [random, heuristic]}"])
-    shares = [(table.opponent, table.games) for table in tables._tables(config, 0)]
-    assert shares == [("random", 51), ("heuristic", 32), ("heuristic", 18)]
 
 
 def test_a_run_starts_from_the_network_that_another_kept(finished_run, tmp_path):

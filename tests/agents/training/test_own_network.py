@@ -164,6 +164,14 @@ def test_a_faulty_network_is_named_before_any_folder_is_made(network, cause):
     assert not Path("runs").exists()
 
 
+def test_a_network_that_fails_in_bfloat16_is_told_how_to_do_without(monkeypatch):
+    monkeypatch.setattr("pandemic_agents.training.hardware.cpu_has_bfloat16", lambda: True)
+    mixing = giving(lambda logits, values: (logits, torch.zeros(1).lerp(values, 0.5)))
+    with pytest.raises(AgentError, match="set bfloat16=false"):
+        train(network=mixing, settings=tiny())
+    start("run", mixing, {"bfloat16": False})
+
+
 @pytest.mark.parametrize(
     "words",
     [

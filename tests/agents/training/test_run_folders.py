@@ -25,7 +25,7 @@ def tensor_files(folder):
 
 
 def save_other_weights(run):
-    run.network.critic[0].weight.data += 1
+    next(run.network.parameters()).data += 1
     run.save()
 
 

@@ -49,7 +49,7 @@ def unlucky_run(folder, settings, is_right):
 def test_a_run_leaves_its_curve_logs_and_evaluation(finished_run):
     assert (finished_run / "curve.png").read_bytes().startswith(b"\x89PNG")
     scalars = EventAccumulator(str(finished_run / "tensorboard")).Reload().Tags()["scalars"]
-    assert {"imitation/agreement", "ppo/approx_kl", "validation/win_rate"} <= set(scalars)
+    assert {"imitation/agreement", "ppo/kl", "validation/win_rate"} <= set(scalars)
     result = json.loads((finished_run / "evaluation.json").read_text())
     assert (result["games"], result["failed"]) == (4, 0)
     curve = [(point.phase, point.samples) for point in read_record(finished_run).curve]

@@ -10,7 +10,7 @@ from ray.rllib.core.rl_module.apis import ValueFunctionAPI
 from ray.rllib.core.rl_module.torch import TorchRLModule
 from torch import Tensor
 
-from pandemic_agents.networks.base import NEVER
+from pandemic_agents.networks.legal import NEVER
 from pandemic_agents.networks.policy import network_for
 
 VALUES_AT_ONCE: Final = 1024
@@ -24,7 +24,7 @@ class NetworkModule(TorchRLModule, ValueFunctionAPI):
     """`model_config` has the `game`, and the `network` section of the config.
 
     That section is pickled, since RLlib copies its settings in ways that would drop the user's
-    class from it. The network acts in eval mode, and learns in train mode.
+    class from it. As in our own PPO, the network is always in eval mode.
     """
 
     def setup(self) -> None:
@@ -32,10 +32,10 @@ class NetworkModule(TorchRLModule, ValueFunctionAPI):
         self.network = network_for(settings["game"], pickle.loads(settings["network"]))
 
     def _forward(self, batch: dict[str, Any], **_: Any) -> dict[str, Tensor]:
-        return {Columns.ACTION_DIST_INPUTS: self._judge(batch, learning=False)[0]}
+        return {Columns.ACTION_DIST_INPUTS: self._judge(batch)[0]}
 
     def _forward_train(self, batch: dict[str, Any], **_: Any) -> dict[str, Tensor]:
-        logits, values = self._judge(batch, learning=True)
+        logits, values = self._judge(batch)
         # The loss hands the embeddings to `compute_values`, which so needs no second pass.
         return {Columns.ACTION_DIST_INPUTS: logits, Columns.EMBEDDINGS: values}
 
@@ -47,11 +47,9 @@ class NetworkModule(TorchRLModule, ValueFunctionAPI):
         with torch.no_grad():
             return torch.cat([self.network.eval()(*part)[1] for part in parts])
 
-    def _judge(self, batch: dict[str, Any], learning: bool) -> tuple[Tensor, Tensor]:
+    def _judge(self, batch: dict[str, Any]) -> tuple[Tensor, Tensor]:
         observations, masks = _inputs(batch)
-        if self.network.training != learning:
-            self.network.train(learning)
-        logits, values = self.network(observations, masks)
+        logits, values = self.network.eval()(observations, masks)
         return logits.masked_fill(masks == 0, NEVER), values
 
 
