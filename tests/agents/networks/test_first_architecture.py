@@ -86,7 +86,7 @@ def test_the_pieces_of_state_of_emergency_sway_the_value(tensor):
     network = BoardNetwork(default_network("board", 1))
     observations = arrays(Game.new("superbug", seed=0))[0].repeat(2, 1)
     layout().split(observations)[tensor][1, 0] += 1
-    without, with_it = network(observations, torch.ones(2, layout().actions, dtype=torch.int8))[1]
+    without, with_it = network(observations, torch.eye(2, layout().actions, dtype=torch.int8))[1]
     assert abs(without - with_it) > 1e-6
 
 
