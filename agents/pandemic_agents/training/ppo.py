@@ -102,7 +102,8 @@ class Ppo:
         if not np.isfinite(results).all():
             raise DivergenceError("the network's logits or values are not all finite numbers")
         actions, log_probs, values = results
-        return actions.astype(np.int64), tensors | {"log_probs": log_probs, "values": values}
+        kept: dict[str, Any] = inputs if self._device.type == "cpu" else tensors
+        return actions.astype(np.int64), kept | {"log_probs": log_probs, "values": values}
 
     def _sample_actions(
         self, learner: Learner, observations: Tensor, masks: Tensor, *critic_inputs: Tensor
@@ -152,7 +153,7 @@ class Ppo:
             *map(rollout.extras.get, ("states", "state_sides")),
         )
         targets = rollout.actions, log_probs, advantages, returns, weights
-        data = [*inputs, *map(self._on_device, targets)]
+        data = [x if x is None else self._on_device(x) for x in (*inputs, *targets)]
 
         learning_rate = settings.learning_rate * (1 - fraction)
         entropy_weight = torch.tensor(settings.entropy_weight * (1 - fraction), device=self._device)
@@ -204,8 +205,8 @@ class Ppo:
         loss = means[0] + settings.value_weight * means[1] - entropy_weight * means[2]
         return loss, means.detach()
 
-    def _on_device(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(self._device, non_blocking=True)
+    def _on_device(self, array: NDArray[Any] | Tensor) -> Tensor:
+        return torch.as_tensor(array).to(self._device, non_blocking=True)
 
 
 def learning_chances(

@@ -1,6 +1,7 @@
 """The figures that show how PPO's games are going."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -36,9 +37,9 @@ def describe_rollout(
     return {name: float(value) for name, value in figures.items()}
 
 
-def _is_action_prompt(layout: Layout, observations: torch.Tensor) -> NDArray[np.bool_]:
+def _is_action_prompt(layout: Layout, observations: Any) -> NDArray[np.bool_]:
     """A pass counts only there, since in a window it is the usual answer."""
     (prompts,) = layout.axes["prompt"]
-    asked = layout.split(observations)["prompt"]
+    asked = torch.as_tensor(layout.split(observations)["prompt"])
     columns = [asked[:, prompts.index(name)] for name in ACTION_PROMPTS if name in prompts]
     return torch.stack(columns).cpu().numpy().max(axis=0) > 0

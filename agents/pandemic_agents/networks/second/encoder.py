@@ -110,8 +110,8 @@ class Encoder(nn.Module):
         if features.planes is not None:
             weight = weight.index_select(1, features.planes)
         planes = features.cities.flatten(1).T
-        cities = self.colour_of_space.to(planes.dtype) @ by_colour.flatten(1)
-        return torch.addmm(cities.view(len(planes), -1), planes, weight.to(planes.dtype).T).relu_()
+        cities = by_colour.index_select(0, self.features.space_colours).flatten(0, 1)
+        return torch.addmm(cities, planes, weight.to(planes.dtype).T).relu_()
 
     def _goals(self, features: Features, cities: Tensor, places: Tensor) -> Tensor:
         """[place, goal]. Powers of 2 stand for those of e, being quicker."""

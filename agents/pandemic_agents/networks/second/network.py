@@ -42,7 +42,7 @@ class SecondNetwork(nn.Module):
         self.kind = nn.Embedding(len(used), 2 * width)
         self.from_whole = Linear(trunk, 3 * width)
         self.kind_logits = Linear(width, len(used))
-        self.score = nn.Sequential(Linear(width, width), nn.ReLU(inplace=True), Head(width))
+        self.score = nn.Sequential(Linear(width, width), nn.ReLU(inplace=True), Linear(width, 1))
         self.value = nn.Sequential(Linear(trunk, width), nn.ReLU(inplace=True), Head(width))
         nn.init.normal_(self.kind.weight, std=0.3)
         with torch.no_grad():
@@ -83,7 +83,8 @@ class SecondNetwork(nn.Module):
         scale, shift = (by_game.contiguous().index_select(0, games) + by_kind).chunk(2, dim=1)
         scores: Tensor = self.score(torch.addcmul(named + shift, named, scale).relu_())
         kind_logits = self.kind_logits(for_kinds.relu())
-        return scores + kind_logits.flatten().gather(0, games * kind_logits.shape[1] + kinds)
+        of_kind = kind_logits.flatten().gather(0, games * kind_logits.shape[1] + kinds)
+        return scores[:, 0].float() + of_kind
 
 
 def _meaning(action: int) -> tuple[int, int, int]:

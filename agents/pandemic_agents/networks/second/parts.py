@@ -6,6 +6,7 @@ the 52 spaces or the 4 colours. On a CPU it is several times quicker than games 
 
 from typing import Final
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -31,7 +32,7 @@ class Parts:
     """
 
     def __init__(self, observations: Tensor, precision: torch.dtype) -> None:
-        self.entries = observations.T.contiguous()
+        self.entries = _transposed(observations)
         self.precision = precision
         self._read: dict[str, Tensor] = {}
         self.seats = MAX_SEATS
@@ -54,6 +55,17 @@ class Parts:
     def _cut(self, name: str) -> Tensor:
         spec = SPECS[name]
         return self.entries[spec.offset : spec.offset + spec.size].view(*spec.shape, -1)
+
+
+def _transposed(observations: Tensor) -> Tensor:
+    """On a CPU, only the entries that some game has are copied. That is about a sixth of them."""
+    if not is_eager_on_cpu(observations):
+        return observations.T.contiguous()
+    rows = observations.numpy()
+    used = np.flatnonzero(observations.amax(dim=0).numpy())
+    entries = np.zeros(rows.shape[::-1], rows.dtype)
+    entries[used] = rows.take(used, axis=1).T
+    return torch.from_numpy(entries)
 
 
 def at_least(values: Tensor, thresholds: Tensor) -> Tensor:
