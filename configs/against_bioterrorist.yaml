@@ -12,5 +12,5 @@ imitation:
   validations: 3
 
 ppo:
-  minutes: 1
-  validations: 1
+  minutes: 5
+  validations: 3

@@ -24,12 +24,10 @@ curriculum:
   share: 0.75 # Of PPO's games, the share that starts from the curriculum at first.
   until: 0.5 # The fraction of PPO's budget by which every game starts from the deal.
 
-ppo:
-  samples: 100_000_000
-  minutes: 8.5
-  validations: 8
-  steps: 32
-  batch_size: 512
-  learning_rate: 1e-3
-  gae_lambda: 0.9
+ppo: # As in scratch.yaml.
+  samples: 1_000_000_000
+  minutes: 9
+  validations: 6
+  keep_share: 0.4
+  learning_rate: 2.5e-3
   entropy_weight: 0.01

@@ -16,58 +16,59 @@ other_sides: [] # Sides that learn at the same time as `side`, such as [bioterro
 share_network: false # If true, one network plays all the sides that learn.
 sb3: false # If true, PPO is Stable-Baselines3's MaskablePPO: see sb3.yaml.
 rllib: false # If true, PPO is RLlib's, and trains every side at once: see rllib.yaml.
-start_from: null # A run folder, or pretrained, whose network of the same widths is the first one.
+start_from: null # A run folder, or pretrained, whose network is the first one.
 
 seed: 0
-device: cpu # Or cuda, or cuda:N.
-bfloat16: true # Learn in bfloat16 if the device is a CPU that has it. Otherwise float32.
-compile: false # If true, PPO runs the network through torch.compile.
+device: cpu # Or cuda, for every GPU, or cuda:N.
+bfloat16: true # Learn in bfloat16 if the device is quick at it. Otherwise float32.
+compile: false # If true, PPO runs the network through torch.compile: see gpu.yaml.
 optimiser: muon # Or adam.
+workers: null # The most cores to use, for learning and for games. If null, all that it finds.
 learners: null # Processes that learn together. If null, one for each core or GPU.
-workers: null # The most cores to use, for learners and for games. If null, all that it finds.
-threads: 1 # For torch. More gain a little on idle cores, and lose a lot on busy ones.
+threads: 1 # For torch in each process. More gain a little on idle cores, and lose on busy ones.
 
-# Widths of the layers for each city (or region), for the whole position, and for each legal action.
+# A built-in network. Null means that of `start_from`, or else the default in docs/training.md.
 network:
-  architecture: null
-  city: null
-  trunk: null
-  action: null
+  architecture: null # 2 or 1 for the board game, and 1 for the dice game.
+  city: null # The width of the layers for each city (or region).
+  trunk: null # For the whole position.
+  action: null # For each legal action.
 
 # A phase ends when its `samples` (decisions played) or its `minutes` run out, and its learning
 # rate falls to zero as that nears. `samples: 0` skips it. With `minutes: null` a seed repeats.
+# Sizes are totals, which the learners share.
 imitation:
-  samples: 3_000_000
-  minutes: 4.25
-  validations: 4 # How many times the network plays the validation games.
+  samples: 1_500_000
+  minutes: 1.75
+  validations: 1 # How many times the network plays the validation games.
   teacher: heuristic # Or another agent: see planner.yaml.
   teacher_share: 0.5 # The share of moves that the teacher makes itself. It falls to zero.
-  games: 64 # Played at once by a worker, for up to 384 decisions each.
+  games: 128 # Played at once by each worker, for up to 384 decisions each.
+  key_windows: 0.9 # The share of the games that ask for Events only at their key moments.
   round_samples: 49_152 # The decisions that the teacher labels in each round.
-  memory: 300_000 # How many of the latest decisions are studied.
-  key_windows: 0.9
-  passes: 2 # How often a decision is studied, on average.
-  batch_size: 256
-  learning_rate: 3e-3
+  memory: 160_000 # How many of the latest decisions it learns from.
+  passes: 2 # How often it learns from a decision, on average.
+  batch_size: 1024
+  learning_rate: 4e-3
   value_weight: 0.5 # The value head learns now, so that PPO starts with a useful one.
 
-ppo:
-  samples: 6_000_000
-  minutes: 3
-  validations: 3
-  games: 256 # Played at once.
-  steps: 128 # Decisions in each game between updates.
-  epochs: 1
-  batch_size: 1024
-  learning_rate: 3e-4
-  gamma: 1.0 # A decision is not a unit of time, so keep this near 1.
-  gae_lambda: 0.98 # Lower, and PPO learns to neglect cubes, whose harm comes turns later.
-  clip_range: 0.2
-  entropy_weight: 0.0
-  value_weight: 1.0
+ppo: # docs/ppo.md has more.
+  samples: 40_000_000
+  minutes: 7.25
+  validations: 4
+  games: 2048 # Played at once.
+  steps: 64 # Decisions for each game between updates.
   key_windows: 0.9
-  keep_share: 1.0
-  final_shaping: 1.0
+  keep_share: 0.33 # About the share of the decisions that it learns from: those that teach most.
+  epochs: 1
+  batch_size: 2048
+  learning_rate: 1.2e-3
+  gamma: 1.0 # A decision is not a unit of time, so keep this near 1.
+  gae_lambda: 0.95 # Lower, and PPO leans on values that are too poor.
+  clip_range: 0.2
+  entropy_weight: 0.001 # It falls to zero with the learning rate.
+  value_weight: 2.0
+  final_shaping: 1.0 # The weight of the reward's shaping falls from 1 to this, by half way.
   critic: observation # Or state: a separate critic that sees every secret.
   pool: [] # Frozen opponents that share PPO's games evenly, in place of `opponent`.
 

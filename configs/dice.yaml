@@ -9,7 +9,5 @@ imitation:
   validations: 3
   round_samples: 32_768
 
-ppo: # It gains more here than on the board, so it has more of the time.
-  minutes: 4
-  validations: 4
-  steps: 64
+ppo:
+  minutes: 5.5

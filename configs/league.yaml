@@ -26,5 +26,6 @@ imitation: # For each side's generation 0.
 
 ppo: # For each later generation.
   samples: 1_500_000
+  games: 512
   minutes: null
   validations: 1

@@ -31,7 +31,6 @@ imitation:
   validations: 6
 
 ppo:
-  samples: 6_000_000
   minutes: 6
 
 evaluation:

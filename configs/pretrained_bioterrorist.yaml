@@ -1,4 +1,4 @@
-# The run that made `pretrained`'s Bio-Terrorist. default.yaml explains the keys.
+# The settings that made `pretrained`'s Bio-Terrorist. default.yaml explains the keys.
 preset: bioterrorist
 options:
   reward: shaped
@@ -13,22 +13,27 @@ optimiser: adam
 network: {architecture: 1, city: 32, trunk: 128, action: 64}
 
 imitation:
-  key_windows: 0
   samples: 250_000
   minutes: null
-  validations: 1
+  learning_rate: 0.003
+  batch_size: 256
+  key_windows: 0.0
+  games: 64
   round_samples: 24_576
+  memory: 300_000
 
 ppo:
-  key_windows: 0
-  keep_share: 1
   samples: 1_500_000
   minutes: null
   validations: 2
-  games: 512
-  steps: 64
+  learning_rate: 0.0006
   batch_size: 512
-  learning_rate: 6e-4
+  value_weight: 1.0
+  key_windows: 0.0
+  games: 512
+  gae_lambda: 0.98
+  entropy_weight: 0.0
+  keep_share: 1.0
 
 evaluation:
   validation_games: 1000

@@ -1,4 +1,4 @@
-# The run that made `pretrained`'s network for the cooperative game. default.yaml explains the keys.
+# The settings that made `pretrained`'s network for the cooperative game. default.yaml explains the keys.
 preset: introductory
 options:
   reward: shaped
@@ -14,17 +14,28 @@ optimiser: adam
 network: {architecture: 1, city: 32, trunk: 128, action: 64}
 
 imitation:
-  key_windows: 0
   samples: 2_000_000
   minutes: null
   validations: 2
+  learning_rate: 0.003
+  batch_size: 256
+  key_windows: 0.0
+  games: 64
+  memory: 300_000
 
 ppo:
-  key_windows: 0
-  keep_share: 1
   samples: 4_000_000
   minutes: null
   validations: 2
+  learning_rate: 0.0003
+  batch_size: 1024
+  value_weight: 1.0
+  key_windows: 0.0
+  games: 256
+  steps: 128
+  gae_lambda: 0.98
+  entropy_weight: 0.0
+  keep_share: 1.0
 
 evaluation:
   validation_games: 1000
