@@ -65,7 +65,7 @@ class Footprints:
             _prefetch(lines[index])
 
 
-# Python has no way to say these. `BUILTINS` in tools/mypyc_build/gcc.py gives each its body in C.
+# Python has no way to say these. tools/mypyc_build/instructions.py gives each its body in C.
 def _address(thing: object) -> i64:
     return 0
 

@@ -36,28 +36,7 @@ class Writer:
 
     def put_set(self, first: i64, bits: i64, value: i64 = 1) -> None:
         """Write `value` at `first + member` for each member of a bit set."""
-        if bits:
-            _store_members(self._out, self._start + first, bits, u8(value))
-
-    def put_sets(self, first: i64, second: i64, bits: i64, one: i64, other: i64) -> None:
-        """Write one bit set twice in a single pass: `one` from `first`, `other` from `second`."""
-        out, first_byte, second_byte = self._out, u8(one), u8(other)
-        first += self._start
-        second += self._start
-        while bits:
-            member = lowest(bits)
-            out[first + member] = first_byte
-            out[second + member] = second_byte
-            bits &= bits - 1
-
-    def put_levels(self, first: i64, one: i64, two: i64, three: i64) -> None:
-        """For each member, write how many of three nested bit sets hold it, `one` the largest."""
-        out = self._out
-        first += self._start
-        while one:
-            member = lowest(one)
-            out[first + member] = u8(1 + (two >> member & 1) + (three >> member & 1))
-            one &= one - 1
+        _store_members(self._out, self._start + first, bits, u8(value))
 
     def put_tally(self, first: i64, counts: i64, stride: i64 = 1) -> None:
         """Write each kind's count in a tally at `first + kind * stride`."""

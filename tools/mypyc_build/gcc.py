@@ -34,6 +34,7 @@ INLINED = [
     "board.rules.windows._allowed",
     "board.rules.windows._face_up_holdings",
     "board.rules.windows.holdings",
+    "board.data.world.cities_of",
     "flow.machine.work",
     "footprints._prefetch",
     "heuristic.research._samples_held",
@@ -42,35 +43,13 @@ INLINED = [
     "rules.pieces.Seat.load_public",
     "rules.pieces.Seat.load_secrets",
     "writer._store",
-    "writer._store_members",
     "writer.Writer.put",
     "writer.Writer.add",
     "writer.Writer.get",
-    "writer.Writer.put_levels",
     "writer.Writer.put_set",
-    "writer.Writer.put_sets",
 ]
-# Functions whose work is one instruction that Python has no way to name. With or without these
-# bodies, a program gives the same results.
-BUILTINS = {
-    "bits.lowest": "return cpy_r_bits ? __builtin_ctzll(cpy_r_bits) : 0;",
-    "footprints._address": "return (intptr_t)cpy_r_thing;",
-    "footprints._size": "return Py_TYPE(cpy_r_thing)->tp_basicsize;",
-    "footprints._address_of_items": "return (intptr_t)((PyListObject *)cpy_r_things)->ob_item;",
-    "footprints._address_of_numbers": "return (intptr_t)cpy_r_numbers.items;",
-    "footprints._prefetch": "__builtin_prefetch((void *)(intptr_t)cpy_r_address, 0, 2); return 1;",
-}
 # Any branch that calls one of these is rare.
 ON_ERROR = ["CPy_AddTraceback", "CPy_TypeErrorTraceback", "CPy_DecRef", "PyErr_Occurred"]
-
-
-def with_builtins(code: str) -> str:
-    """Put each of `BUILTINS` at the start of its function, for the compilers that have them."""
-    for name, body in BUILTINS.items():
-        start = rf"^\w+ CPyDef_{name.replace('.', '___')}\(.*\) {{\n"
-        builtin = f"#if defined(__GNUC__)\n    {body}\n#endif\n"
-        code = re.sub(start, rf"\g<0>{builtin}", code, count=1, flags=re.MULTILINE)
-    return code
 
 
 def advise(library: Extension) -> None:

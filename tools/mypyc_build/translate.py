@@ -8,7 +8,7 @@ from mypyc.build import mypycify, write_file
 from setuptools import Extension
 
 from mypyc_build.docstrings import with_docstrings
-from mypyc_build.gcc import with_builtins
+from mypyc_build.instructions import with_instructions
 
 C_FOLDER = Path("build/c")
 # Other libraries' types cannot change the C code. Leaving them out makes the build quick, and the
@@ -53,6 +53,6 @@ def translate_to_c(sources: dict[str, Path], group: str) -> list[Extension]:
     # A second file, since mypyc would rewrite its own every time if we changed it. `write_file`
     # keeps the date of a file whose content is the same, so that it is not compiled again.
     documented = str(generated.with_name("with_docstrings.c"))
-    write_file(documented, with_docstrings(with_builtins(code), sources))
+    write_file(documented, with_docstrings(with_instructions(code), sources))
     library.sources = [documented]
     return extensions

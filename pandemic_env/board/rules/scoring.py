@@ -85,15 +85,15 @@ def survival(s: State, side: i64) -> i64:
 
 def _best_hand(s: State, colour: i64) -> i64:
     """Progress for the hand that is nearest to curing this colour."""
-    best: i64 = 0
+    best_held: i64 = 0
+    best_needed: i64 = 1
     cities = cities_of(colour)
     for seat in s.seats:
-        cards = seat.cards & cities
-        if cards:
-            needed = cards_to_cure(s, seat, colour)
-            held = min(needed, count(cards))
-            best = max(best, _CARDS_FOR_CURE * held * held // (needed * needed))
-    return best
+        needed = cards_to_cure(s, seat, colour)
+        held = min(needed, count(seat.cards & cities))
+        if held * best_needed > best_held * needed:
+            best_held, best_needed = held, needed
+    return _CARDS_FOR_CURE * best_held * best_held // (best_needed * best_needed)
 
 
 def _research(lab: Lab) -> i64:

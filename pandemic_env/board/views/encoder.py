@@ -12,7 +12,7 @@ from pandemic_env.board.data.world import (
     OFF_BOARD,
     SPACES,
     STANDARD_COLOURS,
-    colour_of,
+    cities_of,
 )
 from pandemic_env.board.rules import kinds
 from pandemic_env.board.rules.infection_deck import deck_size, may_be_in_deck, memory_of_viewer
@@ -23,7 +23,7 @@ from pandemic_env.board.views import tensors as t
 from pandemic_env.board.views.expansions import encode_expansions
 from pandemic_env.board.views.state_of_emergency import encode_state_of_emergency
 from pandemic_env.core import tally
-from pandemic_env.core.bits import bit, has, lowest
+from pandemic_env.core.bits import bit, count, has, lowest
 from pandemic_env.core.frames import NOBODY, NONE, Frame
 from pandemic_env.core.writer import Writer
 
@@ -50,9 +50,10 @@ def _relative(s: State, viewer: i64, seat: i64) -> i64:
 
 def _board(s: State, out: Writer) -> None:
     for disease in s.diseases:
-        out.put_levels(
-            t.CUBES + disease.colour * SPACES, disease.infected, disease.two_or_more, disease.full
-        )
+        cubes = t.CUBES + disease.colour * SPACES
+        out.put_set(cubes, disease.infected, 1)
+        out.put_set(cubes, disease.two_or_more, 2)
+        out.put_set(cubes, disease.full, 3)
         out.put(t.SUPPLY + disease.colour, disease.supply)
         out.put(t.SAMPLES + disease.colour, disease.samples)
         out.put(t.CURED + disease.colour, int(disease.status != ACTIVE))
@@ -73,12 +74,10 @@ def _seat(s: State, seat: Seat, row: i64, out: Writer) -> None:
     if has(s.ordered, seat.index):
         out.put(t.ORDERED + row)
     out.put(t.HAND_SIZES + row, seat.hand_size)
-    cards = seat.cards
-    while cards:
-        city = lowest(cards)
-        out.put(t.HANDS + row * SPACES + city)
-        out.add(t.HAND_COLOURS + row * STANDARD_COLOURS + colour_of(city), 1)
-        cards &= cards - 1
+    out.put_set(t.HANDS + row * SPACES, seat.cards)
+    for colour in range(i64(STANDARD_COLOURS)):
+        held = count(seat.cards & cities_of(colour))
+        out.put(t.HAND_COLOURS + row * STANDARD_COLOURS + colour, held)
     if seat.bonus | seat.doses:
         out.put_tally(t.HELD_BONUS + row * BONUS_SLOTS, seat.bonus)
         out.put(t.HELD_DOSES + row, seat.doses)
@@ -140,7 +139,8 @@ def _infection_cards(s: State, viewer: i64, out: Writer) -> None:
 
 def _place(cards: i64, first: i64, last: i64, coming: i64, out: Writer) -> None:
     """Write the range of places of some cards, and the share of it that the next step draws."""
-    out.put_sets(t.INFECTION_FIRST, t.INFECTION_LAST, cards, first, last)
+    out.put_set(t.INFECTION_FIRST, cards, first)
+    out.put_set(t.INFECTION_LAST, cards, last)
     if first <= coming:
         risk = 255 * (min(coming, last) - first + 1) // (last - first + 1)
         out.put_set(t.INFECTION_RISK, cards, risk)

@@ -112,15 +112,14 @@ class WorkerGames:
     def illegal_rows(self, actions: NDArray[np.int64]) -> list[int]:
         self._check()
         legal = self._shared.legal
-        ids = actions.clip(0, legal.shape[1] - 1)
-        allowed = legal.take(np.arange(0, legal.size, legal.shape[1]) + ids)
-        rows: list[int] = np.flatnonzero(
-            ((allowed == 0) | (ids != actions)) & (actions != -1)
-        ).tolist()
+        byte = legal.take(np.arange(0, legal.size, legal.shape[1]) + (actions >> 3), mode="clip")
+        in_range = (actions >= 0) & (actions < self._rules.machine.actions)
+        allowed = in_range & (byte << (actions & 7) & 128 != 0)
+        rows: list[int] = np.flatnonzero(~allowed & (actions != -1)).tolist()
         return rows
 
     def first_legal(self, row: int) -> int:
-        return int(self._shared.legal[row].argmax())
+        return int(np.unpackbits(self._shared.legal[row]).argmax())
 
     def start_step(self, actions: NDArray[np.int64]) -> None:
         self._check()
@@ -173,7 +172,7 @@ class WorkerGames:
         with self._exchange():
             self._loads[self._worker_of(row)][row] = pickled
             self._shared.facts[row] = facts_of(alone)[0]
-            self._shared.legal[row] = game.mask(game.agent)
+            self._shared.legal[row] = np.packbits(game.mask(game.agent))
 
     def close(self) -> None:
         """End the workers. The shared memory is freed once no array that was returned is held."""

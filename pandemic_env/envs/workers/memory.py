@@ -31,8 +31,8 @@ def memory_file() -> BinaryIO:
 class SharedArrays:
     """One process's view of the shared arrays, each of which has a row for every game.
 
-    A worker writes only its own rows, and only between a request and its reply. `legal` is a copy
-    of the masks that is never handed out, so a caller who changes a mask can't make a move legal.
+    A worker writes only its own rows, and only between a request and its reply. `legal` has the
+    masks as bits. It is never handed out, so a caller who changes a mask can't make a move legal.
     """
 
     def __init__(self, file: int, rules: Rulebook, size: int) -> None:
@@ -42,7 +42,7 @@ class SharedArrays:
         self.rewards = self._array((size, len(SIDES)), np.float32)
         self.dones = self._array((size,), np.bool_)
         self.facts = self._array((size, FACTS), np.int64)
-        self.legal = self._array((size, ids), np.int8)
+        self.legal = self._array((size, -(-ids // 8)), np.uint8)
         self.observations = Slots(self._array((SLOTS, size, rules.tensors.size), np.uint8))
         self.masks = Slots(self._array((SLOTS, size, ids), np.int8))
         self.states = Slots(self._array((SLOTS, size, rules.tensors.state_size), np.uint8))

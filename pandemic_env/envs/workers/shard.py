@@ -46,7 +46,7 @@ class Shard:
         self._shared.facts[self._rows] = facts_of(games)
         for row in range(self._size):
             game = games.game(row)
-            self._shared.legal[self._first + row] = game.mask(game.agent)
+            self._shared.legal[self._first + row] = np.packbits(game.mask(game.agent))
         return games.next_seed
 
     def set_mix(self, mix: Mixture[Options]) -> None:
@@ -90,7 +90,7 @@ class Shard:
         return self._games.next_seed
 
     def _publish(self) -> None:
-        self._shared.legal[self._rows] = self._written[1]
+        self._shared.legal[self._rows] = np.packbits(self._written[1], axis=1)
         self._shared.facts[self._rows] = facts_of(self._games)
 
     def states(self, slot: int) -> None:
