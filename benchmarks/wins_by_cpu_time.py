@@ -38,7 +38,9 @@ def draw(curves: dict[str, list[list[Validation]]]) -> bytes:
         for curve in runs:
             minutes = [point.cpu_seconds / 60 for point in curve]
             rates = [point.wins / point.games for point in curve]
-            (line,) = axes.plot(minutes, rates, color=f"C{number}", marker="os^Dv"[number % 5], ms=4)
+            (line,) = axes.plot(
+                minutes, rates, color=f"C{number}", marker="os^Dv"[number % 5], ms=4
+            )
         lines.append(line)
     axes.set(title=TITLE, xlabel="CPU minutes, summed over the processes", ylim=(-0.02, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1.0))

@@ -266,12 +266,8 @@ def check_legal(who: str, actions: Actions, masks: Masks) -> None:
     if actions.dtype.kind not in "iu":
         raise IllegalMoveError(f"{who} gave {actions.dtype}, not whole numbers")
     if actions.shape != (len(masks),):
-        raise IllegalMoveError(
-            f"{who} gave actions of shape {actions.shape} for {len(masks)} rows"
-        )
+        raise IllegalMoveError(f"{who} gave actions of shape {actions.shape} for {len(masks)} rows")
     ids = actions.clip(0, masks.shape[1] - 1)
     illegal = (ids != actions) | (masks[np.arange(len(ids)), ids] == 0)
     if illegal.any():
-        raise IllegalMoveError(
-            f"{who} chose the illegal action {actions[illegal][0]}"
-        )
+        raise IllegalMoveError(f"{who} chose the illegal action {actions[illegal][0]}")

@@ -9,18 +9,16 @@ from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.dice import DiceNetwork
+from pandemic_agents.networks.layers import Widths
 from pandemic_agents.networks.second.network import SecondNetwork
 
 # Saved weights keep their meaning, so any change to a network's inputs needs a new number.
-_CLASSES: Final[dict[tuple[str, int | None], Callable[[NetworkConfig], nn.Module]]] = {
+_CLASSES: Final[dict[tuple[str, int | None], Callable[[Widths], nn.Module]]] = {
     ("board", 1): BoardNetwork,
     ("board", 2): SecondNetwork,
     ("dice", 1): DiceNetwork,
 }
-_WIDTHS: Final = {
-    1: {"city": 32, "trunk": 128, "action": 64},
-    2: {"city": 32, "trunk": 192, "action": 64},
-}
+WIDTHS: Final = {1: Widths(32, 128, 64), 2: Widths(32, 192, 64)}
 _NEWEST: Final = {"board": 2, "dice": 1}
 
 
@@ -30,7 +28,7 @@ def default_network(game: str, architecture: int | None = None) -> NetworkConfig
     if (game, number) not in _CLASSES:
         known = " or ".join(str(each) for own, each in _CLASSES if own == game)
         raise ConfigError(f"the {game} game's network.architecture is {known}, not {number}")
-    return NetworkConfig.model_validate({"architecture": number} | _WIDTHS[number])
+    return NetworkConfig.model_validate({"architecture": number} | WIDTHS[number]._asdict())
 
 
 def complete_network(game: str, given: NetworkConfig) -> NetworkConfig:
@@ -42,4 +40,6 @@ def complete_network(game: str, given: NetworkConfig) -> NetworkConfig:
 def built_in_network(game: str, config: NetworkConfig) -> nn.Module:
     """A new network with random weights."""
     complete = complete_network(game, config)
-    return _CLASSES[game, complete.architecture](complete)
+    return _CLASSES[game, complete.architecture](
+        Widths(**complete.model_dump(include=set(Widths._fields)))
+    )

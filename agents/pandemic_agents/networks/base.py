@@ -4,8 +4,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from pandemic_agents.checkpoints.config import NetworkConfig
-from pandemic_agents.networks.layers import Head, Linear, own_precision, rounded_up
+from pandemic_agents.networks.layers import Head, Linear, Widths, own_precision, rounded_up
 from pandemic_agents.networks.legal import NEVER, legal_pairs
 from pandemic_env import Layout
 
@@ -17,13 +16,13 @@ class Network(nn.Module):
     position, whose `whole` sums up each game. The layers work in the features' precision.
     """
 
-    def __init__(self, config: NetworkConfig, layout: Layout, reader: Any, actor: "Actor") -> None:
+    def __init__(self, widths: Widths, layout: Layout, reader: Any, actor: "Actor") -> None:
         super().__init__()
         self.layout = layout
         self.reader = reader
         self.actor = actor
         self.critic = nn.Sequential(
-            Linear(config.trunk, config.action), nn.ReLU(inplace=True), Head(config.action)
+            Linear(widths.trunk, widths.action), nn.ReLU(inplace=True), Head(widths.action)
         )
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
@@ -46,13 +45,13 @@ class Actor(nn.Module):
 
     kinds: Tensor
 
-    def __init__(self, config: NetworkConfig, kinds: Tensor, named_features: int) -> None:
+    def __init__(self, widths: Widths, kinds: Tensor, named_features: int) -> None:
         super().__init__()
         self.register_buffer("kinds", kinds.contiguous(), persistent=False)
-        width = config.action
+        width = widths.action
         self.named = Linear(named_features, width)
         self.kind = nn.Embedding(len(kinds), 2 * width)
-        self.whole = Linear(config.trunk, 2 * width)
+        self.whole = Linear(widths.trunk, 2 * width)
         self.score = nn.Sequential(Linear(width, width), nn.ReLU(inplace=True), Head(width))
         nn.init.normal_(self.kind.weight, std=0.3)
 

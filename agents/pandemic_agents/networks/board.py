@@ -7,10 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.networks.base import Actor, Network, pick, targets_of
 from pandemic_agents.networks.features import CITIES_PER_COLOUR, FeatureExtractor, Features
-from pandemic_agents.networks.layers import FirstLinear, Linear
+from pandemic_agents.networks.layers import FirstLinear, Linear, Widths
 from pandemic_agents.networks.roads import Roads
 from pandemic_env import layout
 from pandemic_env.search.board import CITIES, PURPLE, SPACES, STANDARD_COLOURS, colour_of
@@ -35,18 +34,18 @@ class Position(NamedTuple):
 
 
 class BoardNetwork(Network):
-    def __init__(self, config: NetworkConfig) -> None:
-        super().__init__(config, layout(), _Reader(config), _Actor(config))
+    def __init__(self, widths: Widths) -> None:
+        super().__init__(widths, layout(), _Reader(widths), _Actor(widths))
 
 
 class _Reader(nn.Module):
     """Reads the table, then each colour, then each city, and sums them up."""
 
-    def __init__(self, config: NetworkConfig) -> None:
+    def __init__(self, widths: Widths) -> None:
         super().__init__()
         self.features = FeatureExtractor()
         blank = self.features(torch.zeros(1, layout().size))
-        city, trunk, goals = config.city, config.trunk, len(FALL_OFF)
+        city, trunk, goals = widths.city, widths.trunk, len(FALL_OFF)
         self.table = FirstLinear(blank.table.shape[-1], trunk)
         self.table_to_colour = Linear(trunk, city, bias=False)
         self.colour = Linear(blank.colours.shape[-1], city)
@@ -122,9 +121,9 @@ class _Actor(Actor):
     colours: Tensor
     space_colours: Tensor
 
-    def __init__(self, config: NetworkConfig) -> None:
+    def __init__(self, widths: Widths) -> None:
         meanings = torch.tensor([meaning_of(action) for action in range(layout().actions)])
-        super().__init__(config, meanings[:, 0], 2 * config.city + len(FALL_OFF))
+        super().__init__(widths, meanings[:, 0], 2 * widths.city + len(FALL_OFF))
         for name, column in zip(("places", "colours"), meanings.T[1:], strict=True):
             self.register_buffer(name, column.contiguous(), persistent=False)
         space_colours = torch.tensor([colour_of(space) for space in range(SPACES)])

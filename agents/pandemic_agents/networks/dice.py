@@ -5,10 +5,9 @@ from typing import Final, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.networks.base import Actor, Network, pick, targets_of
 from pandemic_agents.networks.dice_features import LAYOUT, FeatureExtractor, Features
-from pandemic_agents.networks.layers import FirstLinear, Linear
+from pandemic_agents.networks.layers import FirstLinear, Linear, Widths
 from pandemic_env.search.dice import COLOURS
 
 UNNAMED: Final = -1
@@ -26,18 +25,18 @@ class Position(NamedTuple):
 
 
 class DiceNetwork(Network):
-    def __init__(self, config: NetworkConfig) -> None:
-        super().__init__(config, LAYOUT, _Reader(config), _Actor(config))
+    def __init__(self, widths: Widths) -> None:
+        super().__init__(widths, LAYOUT, _Reader(widths), _Actor(widths))
 
 
 class _Reader(nn.Module):
     """Reads the table, each seat and colour, each colour in each region, and each region."""
 
-    def __init__(self, config: NetworkConfig) -> None:
+    def __init__(self, widths: Widths) -> None:
         super().__init__()
         self.features = FeatureExtractor()
         blank = self.features(torch.zeros(1, LAYOUT.size))
-        width, trunk = config.city, config.trunk
+        width, trunk = widths.city, widths.trunk
         self.table = FirstLinear(blank.table.shape[-1], trunk)
         self.from_table = Linear(trunk, 2 * width, bias=False)
         self.seat = Linear(blank.seats.shape[-1], width)
@@ -79,9 +78,9 @@ class _Actor(Actor):
 
     names: Tensor
 
-    def __init__(self, config: NetworkConfig) -> None:
+    def __init__(self, widths: Widths) -> None:
         meanings = torch.tensor([_meaning(action) for action in range(LAYOUT.actions)])
-        super().__init__(config, meanings[:, 0], 4 * config.city)
+        super().__init__(widths, meanings[:, 0], 4 * widths.city)
         self.register_buffer("names", meanings[:, 1:].contiguous(), persistent=False)
 
     def named_by(self, position: Position, games: Tensor, actions: Tensor) -> Tensor:

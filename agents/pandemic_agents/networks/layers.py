@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Final
+from typing import Final, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -14,6 +14,14 @@ from pandemic_agents.networks.legal import is_eager_on_cpu
 FEWEST_ROWS: Final = 32
 ROWS_AT_A_TIME: Final = 256
 COLUMNS_AT_A_TIME: Final = 64
+
+
+class Widths(NamedTuple):
+    """Of the layers for each city or region, for the whole position, and for each legal action."""
+
+    city: int
+    trunk: int
+    action: int
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from pandemic_agents.checkpoints.tensors import (
     restore_optimiser,
 )
 from pandemic_agents.errors import ConfigError
-from pandemic_agents.networks.architectures import default_network
+from pandemic_agents.networks.architectures import WIDTHS
 from pandemic_agents.networks.second.critic import StateCritic
 from pandemic_agents.training import group
 from pandemic_agents.training.hardware import precision_of
@@ -101,12 +101,13 @@ class Learner:
 def _new_critic(config: Config) -> nn.Module:
     if config.game != "board":
         raise ConfigError("ppo.critic: the dice game has no secrets, so `state` would add nothing")
-    return StateCritic(default_network("board", 2))
+    return StateCritic(WIDTHS[2])
 
 
 def _average_gradients(weights: Sequence[nn.Parameter]) -> None:
     """All go in one message. A weight that this process's samples did not reach counts as zero."""
     parts = [torch.zeros_like(each) if each.grad is None else each.grad for each in weights]
     mean = group.average_(torch.cat([part.flatten() for part in parts]))
-    for weight, part in zip(weights, mean.split([w.numel() for w in weights]), strict=True):
+    sizes = [weight.numel() for weight in weights]
+    for weight, part in zip(weights, mean.split_with_sizes(sizes), strict=True):
         weight.grad = torch.empty_like(weight).copy_(part.view(weight.shape))

@@ -27,7 +27,8 @@ class Muon(torch.optim.Adam):
         hidden = {layer.weight for layer in layers if min(layer.weight.shape) >= NARROWEST}
         weights = [weight for weight in together.parameters() if weight.requires_grad]
         matrices = {"params": [each for each in weights if each in hidden], "precision": precision}
-        super().__init__([{"params": [w for w in weights if w not in hidden]}, matrices], **adam)
+        others: dict[str, Any] = {"params": [each for each in weights if each not in hidden]}
+        super().__init__([others, matrices], **adam)
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
@@ -42,7 +43,7 @@ class Muon(torch.optim.Adam):
             direction = _orthogonalised(gradient.lerp(momentum, MOMENTUM).to(group["precision"]))
             matrix.sub_(direction, alpha=group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
             matrix.grad = None  # Adam leaves a weight with no gradient alone.
-        super().step()  # type: ignore[no-untyped-call]
+        super().step()
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:

@@ -42,4 +42,4 @@ def _is_action_prompt(layout: Layout, observations: Any) -> NDArray[np.bool_]:
     (prompts,) = layout.axes["prompt"]
     asked = torch.as_tensor(layout.split(observations)["prompt"])
     columns = [asked[:, prompts.index(name)] for name in ACTION_PROMPTS if name in prompts]
-    return torch.stack(columns).cpu().numpy().max(axis=0) > 0
+    return torch.stack(columns).any(dim=0).cpu().numpy().astype(np.bool_)

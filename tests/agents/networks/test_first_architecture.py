@@ -4,7 +4,7 @@ import pytest
 import torch
 from agent_examples import INFECT_OR_LOSE
 
-from pandemic_agents.networks.architectures import default_network
+from pandemic_agents.networks.architectures import WIDTHS
 from pandemic_agents.networks.board import BoardNetwork
 from pandemic_agents.networks.features import CITIES_PER_COLOUR, FeatureExtractor
 from pandemic_env import Game, layout
@@ -58,7 +58,7 @@ def test_a_pawn_is_found_in_the_hinterlands():
 
 
 def test_a_games_scores_do_not_depend_on_whether_another_has_hinterlands():
-    network = BoardNetwork(default_network("board", 1))
+    network = BoardNetwork(WIDTHS[1])
     own, other = arrays(Game.new("superbug", seed=0)), arrays(Game.new("hinterlands", seed=0))
     alone = network(own[0][None], own[1][None])
     together = network(*map(torch.stack, zip(own, other, strict=True)))
@@ -67,7 +67,7 @@ def test_a_games_scores_do_not_depend_on_whether_another_has_hinterlands():
 
 
 def test_a_drive_to_the_hinterlands_is_scored_by_what_is_there():
-    network = BoardNetwork(default_network("board", 1))
+    network = BoardNetwork(WIDTHS[1])
     position = {"players": [{"role": "medic", "city": "chicago"}, PAWNS[1]]}
     observation, mask = arrays(Game.from_position(position, "hinterlands"))
     with torch.no_grad():
@@ -83,7 +83,7 @@ def test_a_drive_to_the_hinterlands_is_scored_by_what_is_there():
 @pytest.mark.parametrize("tensor", ["quarantines", "factories", "doses", "patient_zero"])
 def test_the_pieces_of_state_of_emergency_sway_the_value(tensor):
     torch.manual_seed(0)
-    network = BoardNetwork(default_network("board", 1))
+    network = BoardNetwork(WIDTHS[1])
     observations = arrays(Game.new("superbug", seed=0))[0].repeat(2, 1)
     layout().split(observations)[tensor][1, 0] += 1
     without, with_it = network(observations, torch.eye(2, layout().actions, dtype=torch.int8))[1]

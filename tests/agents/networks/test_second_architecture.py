@@ -6,7 +6,7 @@ import pytest
 import torch
 from agent_examples import INFECT_OR_LOSE
 
-from pandemic_agents.networks.architectures import built_in_network, default_network
+from pandemic_agents.networks.architectures import WIDTHS, built_in_network, default_network
 from pandemic_agents.networks.second.critic import StateCritic
 from pandemic_agents.networks.second.encoder import OWN
 from pandemic_agents.networks.second.features import FeatureExtractor
@@ -107,7 +107,7 @@ def test_the_state_critic_starts_from_the_networks_value_and_can_tell_decks_apar
     view = Game.new(players=2, seed=0).view("player_0")
     states = torch.stack([torch.tensor(view.sample_world(seed).state()) for seed in (1, 2)])
     inputs = states, torch.zeros(2, dtype=torch.long), torch.tensor([0.5, 0.5])
-    critic = StateCritic(default_network("board", 2))
+    critic = StateCritic(WIDTHS[2])
     assert critic(*inputs).tolist() == [0.5, 0.5]
     critic.correction[-1].weight.fill_(1)
     assert abs(critic(*inputs).diff()) > 1e-6

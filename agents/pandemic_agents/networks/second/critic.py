@@ -4,8 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pandemic_agents.checkpoints.config import NetworkConfig
-from pandemic_agents.networks.layers import Head, Linear, own_precision
+from pandemic_agents.networks.layers import Head, Linear, Widths, own_precision
 from pandemic_agents.networks.second.encoder import Encoder
 from pandemic_agents.networks.second.features import Features
 from pandemic_agents.networks.second.parts import LAYOUT
@@ -26,20 +25,19 @@ class StateCritic(nn.Module):
 
     half_lives: Tensor
 
-    def __init__(self, config: NetworkConfig) -> None:
+    def __init__(self, widths: Widths) -> None:
         super().__init__()
-        assert config.trunk and config.action
         self.register_buffer(
             "half_lives", torch.tensor(HALF_LIVES)[:, None, None], persistent=False
         )
         sizes = {tensor.name: tensor.size for tensor in LAYOUT.referee_tensors}
         cards = sizes["player_deck"] - CITIES + sizes["epidemic_places"]
         more_inputs = len(Batch.SIDES) + 1 + sizes["decider"] + len(HALF_LIVES) * cards
-        self.encoder = Encoder(config, 2 * len(HALF_LIVES), more_inputs)
-        head = Head(config.action)
+        self.encoder = Encoder(widths, 2 * len(HALF_LIVES), more_inputs)
+        head = Head(widths.action)
         for weight in head.parameters():
             nn.init.zeros_(weight)
-        self.correction = nn.Sequential(Linear(config.trunk, config.action), nn.ReLU(), head)
+        self.correction = nn.Sequential(Linear(widths.trunk, widths.action), nn.ReLU(), head)
 
     def forward(self, states: Tensor, sides: Tensor, values: Tensor) -> Tensor:
         """`sides` are indices into `Batch.SIDES`, and `values` are the network's own."""

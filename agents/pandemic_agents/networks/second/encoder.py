@@ -7,8 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pandemic_agents.checkpoints.config import NetworkConfig
-from pandemic_agents.networks.layers import Linear
+from pandemic_agents.networks.layers import Linear, Widths
 from pandemic_agents.networks.second.board_map import Spread
 from pandemic_agents.networks.second.features import FeatureExtractor, Features
 from pandemic_agents.networks.second.parts import LAYOUT
@@ -43,10 +42,9 @@ class Encoder(nn.Module):
     colour_of_space: Tensor
     fall_off: Tensor
 
-    def __init__(self, config: NetworkConfig, more_planes: int = 0, more_inputs: int = 0) -> None:
+    def __init__(self, widths: Widths, more_planes: int = 0, more_inputs: int = 0) -> None:
         super().__init__()
-        assert config.city and config.trunk and config.action
-        city, trunk, width = config.city, config.trunk, config.action
+        city, trunk, width = widths.city, widths.trunk, widths.action
         context = max(trunk // 2, 1)
         self.features = FeatureExtractor()
         blank = self.features(torch.zeros(1, LAYOUT.size, dtype=torch.uint8), torch.float32)
@@ -74,19 +72,19 @@ class Encoder(nn.Module):
         """`named` lists the places to describe, each as its space times the games plus its game."""
         count = len(features.whole)
         context = self.context(features.whole).relu_()
-        widths = [self.colour.out_features, self.seat.out_features, self.city.out_features]
-        for_colours, for_seats, for_cities = self.from_context(context).split(widths, dim=1)
+        parts = [self.colour.out_features, self.seat.out_features, self.city.out_features]
+        for_colours, for_seats, for_cities = self.from_context(context).split(parts, dim=1)
         colours = (self.colour(features.colours) + for_colours).relu_()
         cities = self._cities(features, self.colour_to_city(colours) + for_cities)
 
         fixed = (features.places * count + torch.arange(count, device=named.device)).flatten()
         places = torch.cat([fixed, named])
         sizes = [len(fixed), len(named)]
-        at_fixed, at_named = cities.index_select(0, places).split(sizes)
-        fixed_goals, named_goals = self._goals(features, cities, places).split(sizes)
+        at_fixed, at_named = cities.index_select(0, places).split_with_sizes(sizes)
+        fixed_goals, named_goals = self._goals(features, cities, places).split_with_sizes(sizes)
         fixed_goals = fixed_goals.view(-1, count, GOALS)
-        at_places = torch.cat([at_fixed.view(len(fixed_goals), count, -1), fixed_goals / 2], dim=2)
-        at_places = at_places.unbind()
+        at_fixed = at_fixed.view(len(fixed_goals), count, -1)
+        at_places = torch.cat([at_fixed, fixed_goals / 2], dim=2).unbind()
 
         regions = (self.colour_of_space.T / 4).to(cities.dtype) @ cities.view(SPACES, -1)
         regions = regions.view(COLOURS, count, -1)
@@ -118,7 +116,7 @@ class Encoder(nn.Module):
         count = len(features.whole)
         worth = (3 * LOG2_E * self.worth.weight).to(cities.dtype) @ cities.T
         worth = functional.hardtanh(worth, -MOST_WORTH, MOST_WORTH).exp2().view(GOALS, SPACES, -1)
-        by_road = self.by_road(worth, features.hinterlands)
+        by_road: Tensor = self.by_road(worth, features.hinterlands)
         from_bases = (by_road * features.bases).sum(dim=1).float()
         to_base = features.to_base.flatten().index_select(0, places)
         by_shuttle = torch.exp(-self.fall_off[:, None] * (to_base + 1))

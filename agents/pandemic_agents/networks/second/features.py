@@ -118,7 +118,8 @@ class FeatureExtractor(nn.Module):
     def _scaled(self, parts: Parts, rows: Tensor) -> Tensor:
         """These entries of the observations as they are, scaled to about 1."""
         entries = parts.entries.index_select(0, rows.flatten()).to(parts.precision)
-        return entries.unflatten(0, rows.shape).mul_(self.scales[rows][..., None].to(entries.dtype))
+        scales = self.scales[rows][..., None].to(entries.dtype)
+        return torch.unflatten(entries, 0, rows.shape).mul_(scales)
 
     def _planes_in_use(self, parts: Parts, first: int) -> tuple[Tensor, Tensor | None]:
         """The entries of the observation's planes, and the numbers of all the features in use."""

@@ -5,9 +5,8 @@ from typing import Final
 import torch
 from torch import Tensor, nn
 
-from pandemic_agents.checkpoints.config import NetworkConfig
 from pandemic_agents.networks.board import OF_THE_CITY, meaning_of
-from pandemic_agents.networks.layers import Head, Linear, own_precision, rounded_up
+from pandemic_agents.networks.layers import Head, Linear, Widths, own_precision, rounded_up
 from pandemic_agents.networks.legal import legal_pairs
 from pandemic_agents.networks.second.encoder import FIRST_SEAT, GOALS, PICKED, Encoder, Encoding
 from pandemic_agents.networks.second.features import Features
@@ -28,17 +27,16 @@ class SecondNetwork(nn.Module):
     places: Tensor
     things: Tensor
 
-    def __init__(self, config: NetworkConfig) -> None:
+    def __init__(self, widths: Widths) -> None:
         super().__init__()
-        assert config.city and config.trunk and config.action
-        trunk, width = config.trunk, config.action
+        trunk, width = widths.trunk, widths.action
         self.layout = LAYOUT
-        self.encoder = Encoder(config)
+        self.encoder = Encoder(widths)
         kinds, places, things = torch.tensor([_meaning(each) for each in range(LAYOUT.actions)]).T
         used, kinds = kinds.unique(return_inverse=True)
         for name, column in {"kinds": kinds, "places": places, "things": things}.items():
             self.register_buffer(name, column.contiguous(), persistent=False)
-        self.named = Linear(config.city + GOALS, width)
+        self.named = Linear(widths.city + GOALS, width)
         self.kind = nn.Embedding(len(used), 2 * width)
         self.from_whole = Linear(trunk, 3 * width)
         self.kind_logits = Linear(width, len(used))
@@ -48,7 +46,7 @@ class SecondNetwork(nn.Module):
         with torch.no_grad():
             for layer in (self.kind_logits, self.score[-1]):
                 for weight in layer.parameters():
-                    weight *= SMALL_START
+                    weight.mul_(SMALL_START)
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
         pairs = legal_pairs(masks)
@@ -82,7 +80,7 @@ class SecondNetwork(nn.Module):
         by_kind = self.kind.weight.to(named.dtype).index_select(0, kinds)
         scale, shift = (by_game.contiguous().index_select(0, games) + by_kind).chunk(2, dim=1)
         scores: Tensor = self.score(torch.addcmul(named + shift, named, scale).relu_())
-        kind_logits = self.kind_logits(for_kinds.relu())
+        kind_logits: Tensor = self.kind_logits(for_kinds.relu())
         of_kind = kind_logits.flatten().gather(0, games * kind_logits.shape[1] + kinds)
         return scores[:, 0].float() + of_kind
 
