@@ -1,24 +1,29 @@
-"""Compares two workers with one on a long evaluation, and measures the rates in docs/scale.md.
+"""Measures what more cores give to PPO and to an evaluation, for the tables of docs/scale.md.
 
-It needs the `train` and `ray` extras, and two idle cores. Rates are from CPU time.
+It needs the `train` and `ray` extras, and idle cores. The last table's rates are from CPU time.
 """
 
-import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from statistics import median
 from typing import Annotated, Any
 
 import cloudpickle
 import typer
+from joblib import cpu_count
 
 from pandemic_agents import evaluate, summarise, use_ray
+from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.distributed.workers import spread, using_cluster
 from pandemic_agents.evaluation.play import evaluation_seeds, games_per_job
-from pandemic_agents.settings.agent_names import Agent
+from pandemic_agents.networks.policy import new_network, torch_threads
+from pandemic_agents.training.learner import Learner
+from pandemic_agents.training.network_choice import with_network_chosen
+from pandemic_agents.training.ppo import Ppo
+from pandemic_agents.training.processes import open_phase
 
 GAME = {"preset": "introductory", "players": 2}
 CORES = (100, 1000)
@@ -34,17 +39,15 @@ PARALLELISM = {
 
 @dataclass
 class Load:
-    """The cost of one unit of a kind of work: a game, a label or a sample.
+    """The cost of one game of an evaluation.
 
-    `worker` and `driver` are CPU seconds, and `size` is the bytes sent between them. `sequential`
-    means that the workers and the driver wait for each other.
+    `worker` and `driver` are CPU seconds, and `size` is the bytes sent between them.
     """
 
     name: str
     worker: float
     driver: float
     size: float
-    sequential: bool = False
 
     def projected(self, cores: int) -> str:
         limits = {
@@ -53,8 +56,7 @@ class Load:
             "link": LINK_BYTES_A_SECOND / self.size,
         }
         limit = min(limits, key=limits.__getitem__)
-        rate = 1 / sum(1 / each for each in limits.values()) if self.sequential else limits[limit]
-        return f"{rounded(rate)} ({limit})"
+        return f"{rounded(limits[limit])} ({limit})"
 
     def cells(self) -> list[str]:
         measured = (1 / self.worker, 1 / self.driver, self.size)
@@ -75,6 +77,35 @@ def show(headings: list[str], rows: list[list[str]]) -> None:
     for line in (headings, ["---"] * len(headings), *rows):
         print(f"| {' | '.join(line)} |")
     print(flush=True)
+
+
+def time_ppo(learners: int, seconds: float) -> tuple[float, float]:
+    """The seconds that the default config's PPO takes to start, and then its samples a second."""
+    config = with_network_chosen(load_config(settings=[f"learners={learners}"]))
+    learner = Learner(config, new_network(config), [config.side])
+    starting, phase = timed(partial(open_phase, Ppo, config, [learner], 0), time.perf_counter)
+    with closing(phase), torch_threads(config.threads):
+        phase.step(0.0)  # It deals the games and fills the caches.
+        samples, began = 0, time.perf_counter()
+        while not samples or time.perf_counter() - began < seconds:
+            samples += phase.step(0.0)[0]
+        return starting, samples / (time.perf_counter() - began)
+
+
+def compare_learners(learners: int, seconds: float) -> None:
+    """The time to start is a phase's, without that of Ray itself."""
+    results = {
+        "One learner": time_ppo(1, seconds),
+        f"{learners} learners": time_ppo(learners, seconds),
+    }
+    with use_ray("local", learners):
+        results[f"{learners} learners on Ray Train"] = time_ppo(learners, seconds)
+    _, base = results["One learner"]
+    rows = [
+        [name, f"{starting:.0f}", rounded(rate), f"{rate / base:.2f}"]
+        for name, (starting, rate) in results.items()
+    ]
+    show(["PPO", "Seconds to start", "Samples a second", "Times one learner"], rows)
 
 
 def compare_workers(games: int, rounds: int) -> None:
@@ -117,7 +148,7 @@ def cost_of_receiving(outcome: Any, jobs: int) -> float:
     return timed(partial(receive, jobs))[0] / jobs
 
 
-def evaluation_load(name: str, agent: Agent, batched: bool) -> Load:
+def evaluation_load(agent: str, batched: bool) -> Load:
     games = games_per_job(LONG_EVALUATION, batched)
     with using_cluster(None):
         summarise(evaluate(agent, games=2, **GAME))
@@ -125,90 +156,38 @@ def evaluation_load(name: str, agent: Agent, batched: bool) -> Load:
     counting, _ = timed(lambda: (evaluation_seeds(0, 100 * games), summarise(100 * rows)))
     driver = cost_of_receiving(rows, 200) + counting / 100
     return Load(
-        f"Games of {name}", playing / games, driver / games, len(cloudpickle.dumps(rows)) / games
+        f"Games of `{agent}`", playing / games, driver / games, len(cloudpickle.dumps(rows)) / games
     )
 
 
-def imitation_loads(run: Any) -> list[Load]:
-    """The cost of imitation's labels in the default config, without and with training on them."""
-    from pandemic_agents.training.imitation import STEPS_PER_JOB, Imitation
-
-    labels = STEPS_PER_JOB * run.config.imitation.games
-    settings = run.config.imitation.model_copy(update={"round_samples": labels, "memory": labels})
-    config = run.config.model_copy(update={"imitation": settings})
-    phase = Imitation(config, [run.learner], 0)
-    with using_cluster(None):
-        labelling, outcomes = timed(lambda: list(phase._start_round(0.5)))
-    phase._remember(iter(outcomes))  # The first write to memory also maps its pages.
-    storing = timed(partial(phase._remember, iter(outcomes)))[0] + cost_of_receiving(outcomes[0], 8)
-    training, _ = timed(partial(phase._learn, 0.5))
-    size = len(cloudpickle.dumps(outcomes[0])) / labels
-    return [
-        Load("Imitation's labels", labelling / labels, storing / labels, size),
-        Load("The same, with training", labelling / labels, (storing + training) / labels, size),
-    ]
-
-
-def rllib_load(folder: Path) -> Load:
-    from pandemic_agents.checkpoints.config import load_config
-    from pandemic_agents.training.rllib.ppo import MultiAgentPpo
-    from pandemic_agents.training.rllib.run import RllibRun
-
-    run = RllibRun.start(load_config("rllib"), folder)
-    ppo = MultiAgentPpo(run.config, [each.learner for each in (run, *run.rivals.values())], 0)
-    ppo.step(0.0)
-    both, (played, _) = timed(partial(ppo.step, 0.0))
-    playing, episodes = timed(ppo.algorithm.env_runner.sample)
-    samples = sum(map(len, episodes))
-    receiving = cost_of_receiving(episodes, 4) / samples
-    ppo.close()
-    learning = both / played - playing / samples
-    size = len(cloudpickle.dumps(episodes)) / samples
-    return Load("RLlib's samples", playing / samples, learning + receiving, size, sequential=True)
-
-
-def measure_rates(network: Path | None) -> None:
-    import torch
-
-    from pandemic_agents.checkpoints.config import load_config
-    from pandemic_agents.networks.policy import NetworkPolicy
-    from pandemic_agents.training.trainer import Run
-
-    torch.set_num_threads(1)
-    began = time.perf_counter()
-    with use_ray("local", 1), tempfile.TemporaryDirectory() as folder:
-        starting = time.perf_counter() - began
-        task = cost_of_receiving(None, 2000)
-        run = Run.start(load_config(), Path(folder, "default"))
+def measure_rates() -> None:
+    with use_ray("local", 1), torch_threads(1):
         loads = [
-            evaluation_load("`random`", "random", batched=False),
-            evaluation_load("`heuristic`", "heuristic", batched=False),
-            *([evaluation_load("a network", network, batched=True)] if network else []),
-            *imitation_loads(run),
-            rllib_load(Path(folder, "rllib")),
+            evaluation_load("random", batched=False),
+            evaluation_load("heuristic", batched=False),
+            evaluation_load("pretrained", batched=True),
         ]
     measured = ["Per second, one core", "Per second, the driver", "Bytes each"]
     projected = [f"Projected, {cores:,} cores" for cores in CORES]
     show(["Work", *measured, *projected], [load.cells() for load in loads])
-    print(
-        f"A private Ray starts in {starting:.1f} s. A task costs the driver {1e3 * task:.2f} ms. "
-        f"A network is {len(cloudpickle.dumps(NetworkPolicy(run.network))) / 1e6:.1f} MB."
-    )
 
 
 def main(
-    games: Annotated[int, typer.Option(min=1, help="The length of the evaluation.")] = 6000,
-    rounds: Annotated[int, typer.Option(min=0, help="How often to time each way of running.")] = 1,
-    rates: Annotated[bool, typer.Option(help="Also measure the rates.")] = True,
-    network: Annotated[
-        Path | None, typer.Option(help="A run folder, whose games are also measured.")
+    learners: Annotated[
+        int | None, typer.Option(min=2, help="To compare with one. Default: one for each core.")
     ] = None,
+    seconds: Annotated[float, typer.Option(min=0, help="How long to time PPO. 0 skips it.")] = 20,
+    games: Annotated[int, typer.Option(min=1, help="The length of the evaluation.")] = 8000,
+    rounds: Annotated[int, typer.Option(min=0, help="How often to time the evaluation.")] = 1,
+    rates: Annotated[bool, typer.Option(help="Also measure the rates.")] = True,
 ) -> None:
-    """Print two tables, as docs/scale.md has them."""
+    """Print three tables: PPO's learners, an evaluation's workers, and an evaluation's limits."""
+    if seconds:
+        compare_learners(learners or max(cpu_count(), 2), seconds)
     if rounds:
         compare_workers(games, rounds)
     if rates:
-        measure_rates(network)
+        measure_rates()
 
 
 if __name__ == "__main__":

@@ -64,17 +64,17 @@ class Toy:
 
 
 class Troubled(Toy):
-    """At any fraction but 0, one rank calls `trouble` before or after its step."""
+    """At the fraction 0.5, one rank calls `trouble` before or after its step."""
 
     def __init__(self, trouble, rank, is_before, *arguments):
         super().__init__(*arguments)
         self.trouble, self.is_before = trouble if group.rank() == rank else None, is_before
 
     def step(self, fraction):
-        if fraction and self.trouble and self.is_before:
+        if fraction == 0.5 and self.trouble and self.is_before:
             self.trouble()
         result = super().step(fraction)
-        if fraction and self.trouble and not self.is_before:
+        if fraction == 0.5 and self.trouble and not self.is_before:
             self.trouble()
         return result
 
@@ -98,11 +98,11 @@ def open_toy(kind=Toy, *settings, network=Scalar):
     return open_phase(kind, config, [learner], SEED)
 
 
-def check_two_ranks_learn_as_one():
-    """They start from the caller's state, and leave it theirs. Returns the last scalars."""
+def check_two_ranks_learn_as_one(kind=Toy):
+    """They take the caller's state and give it theirs. Returns the phase and its last scalars."""
     config, learner = toy_learner("threads=1")
     learner.update(learner.network.weight**2, 0.1, 1000)
-    phase = open_phase(Toy, config, [learner], SEED)
+    phase = open_phase(kind, config, [learner], SEED)
     for updates, fraction in ((2, 0.0), (3, 0.25)):
         weight, noise = learner.network.weight.item(), learner.network.noise.item()
         samples, seen = phase.step(fraction)

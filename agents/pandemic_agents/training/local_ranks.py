@@ -22,7 +22,7 @@ from joblib.externals.loky.backend import get_context, resource_tracker
 from torch._C._distributed_c10d import FileStore
 
 from pandemic_agents.training.group import LOOPBACK, BrokenGroupError, Group
-from pandemic_agents.training.ranks import Plan, Rank, died, pack, sendable, unpack
+from pandemic_agents.training.ranks import Plan, Rank, died, pack, receive_plan, sendable, unpack
 
 STOP_SIGNALS: Final = (signal.SIGINT, signal.SIGTERM)
 SECONDS_TO_EXIT: Final = 5
@@ -172,16 +172,14 @@ def _serve(pipe: Connection, parent: int, folder: str, rank: int, size: int) -> 
     """The whole life of a process other than rank 0."""
     _leave_signals_to_rank_0()
     threading.Thread(target=_exit_with, args=(parent, folder), daemon=True).start()
-    orders = _orders(pipe)
     with ExitStack() as resources:
         try:
-            plan: Plan = next(orders)
-            torch.set_num_threads(plan.config.threads)
+            plan = receive_plan(pipe.recv_bytes(), rank)
             pipe.send_bytes(pack(None))
-            next(orders)
+            pipe.recv_bytes()
             group = resources.enter_context(closing(_join(folder, rank, size, plan)))
             phase = resources.enter_context(closing(Rank(plan, group)))
-            for fraction in orders:
+            for fraction in _fractions(pipe):
                 phase.step(fraction)
         except Exception as error:
             with suppress(ConnectionError):
@@ -192,7 +190,7 @@ def _serve(pipe: Connection, parent: int, folder: str, rank: int, size: int) -> 
         _exit_with(parent, folder)
 
 
-def _orders(pipe: Connection) -> Iterator[Any]:
+def _fractions(pipe: Connection) -> Iterator[float]:
     with suppress(EOFError, ConnectionError):
         while True:
             yield unpack(pipe.recv_bytes())

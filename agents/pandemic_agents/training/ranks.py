@@ -4,6 +4,7 @@ import io
 import pickle
 import random
 import traceback
+import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -68,6 +69,15 @@ class Rank:
 
     def close(self) -> None:
         self._phase.close()
+
+
+def receive_plan(packed: bytes, rank: int) -> Plan:
+    """Unpack a plan in a process that was started for it, and set that process up."""
+    plan: Plan = unpack(packed)
+    torch.set_num_threads(plan.config.threads)
+    if rank:
+        warnings.simplefilter("ignore")  # They would repeat rank 0's.
+    return plan
 
 
 def pack(value: Any) -> bytes:

@@ -11,7 +11,6 @@ from itertools import count
 from typing import Any, Final
 
 import ray
-import torch
 from ray.exceptions import RayError, RayTaskError
 from torch._C._distributed_c10d import Store
 
@@ -21,7 +20,7 @@ from pandemic_agents.distributed.workers import using_cluster
 from pandemic_agents.errors import ClusterError, WorkerDiedError
 from pandemic_agents.provenance.fingerprint import fingerprint
 from pandemic_agents.training.group import BrokenGroupError, Group
-from pandemic_agents.training.ranks import Plan, Rank, died, pack, sendable, unpack
+from pandemic_agents.training.ranks import Plan, Rank, died, pack, receive_plan, sendable, unpack
 
 SECONDS_TO_EXIT: Final = 30
 
@@ -137,8 +136,7 @@ def _serve(coordinator: Any, sources: str, rank: int, size: int) -> None:
     with ExitStack() as resources:
         try:
             require_sources(sources)
-            plan: Plan = unpack(get("plan"))
-            torch.set_num_threads(plan.config.threads)
+            plan = receive_plan(get("plan"), rank)
             send(ray.get_runtime_context().get_node_id())
             get("started")
             group = Group(_CoordinatorStore(coordinator), rank, size, address, plan.uses_gpus)

@@ -61,19 +61,18 @@ def test_a_run_on_ray_is_the_run_of_one_process(host):
 
 
 def learn_on_ray():
-    from toy_phases import Troubled, check_two_ranks_learn_as_one, open_toy
+    from toy_phases import Troubled, check_two_ranks_learn_as_one
 
     with use_ray("local", 2):
-        phase, seen = check_two_ranks_learn_as_one()
+        phase, seen = check_two_ranks_learn_as_one(partial(Troubled, lambda: 1 / 0, 1, True))
         with closing(phase):
             assert os.getpid() not in (seen["pid/0"], seen["pid/1"])
             for rank in (0, 1):
                 sockets = psutil.Process(int(seen[f"pid/{rank}"])).net_connections()
                 assert {each.laddr.ip.removeprefix("::ffff:") for each in sockets} == {"127.0.0.1"}
             on_held_cores = evaluate(first, games=70)
-        toy = open_toy(partial(Troubled, lambda: 1 / 0, 1, True))
-        with closing(toy), pytest.raises(ZeroDivisionError, match="In learner process 1, on the"):
-            toy.step(0.5)
+            with pytest.raises(ZeroDivisionError, match="In learner process 1, on the node"):
+                phase.step(0.5)
         assert evaluate(first, games=70) == on_held_cores  # The cores are free again.
 
 
