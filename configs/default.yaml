@@ -67,6 +67,7 @@ ppo: # docs/ppo.md has more.
   gae_lambda: 0.95 # Lower, and PPO leans on values that are too poor.
   clip_range: 0.2
   entropy_weight: 0.001 # It falls to zero with the learning rate.
+  log_barrier_weight: 0.0 # Keeps rare actions from dying out: see scratch.yaml. It falls too.
   value_weight: 2.0
   final_shaping: 1.0 # The weight of the reward's shaping falls from 1 to this, by half way.
   critic: observation # Or state: a separate critic that sees every secret.

@@ -21,3 +21,4 @@ ppo:
   batch_size: 8192
   learning_rate: 1e-3
   entropy_weight: 0.01
+  log_barrier_weight: 0.005

@@ -19,7 +19,3 @@ ppo:
   learning_rate: 1e-3
   gae_lambda: 0.9
   entropy_weight: 0.01
-  critic: observation
-  keep_share: 1
-  final_shaping: 1
-  key_windows: 0

@@ -7,7 +7,10 @@ imitation:
 ppo:
   samples: 1_000_000_000
   minutes: 9
-  validations: 6
+  validations: 5
+  steps: 32
+  gae_lambda: 0.93
   keep_share: 0.4
-  learning_rate: 2.5e-3
+  learning_rate: 2e-3
   entropy_weight: 0.01
+  log_barrier_weight: 0.005

@@ -53,6 +53,7 @@ LIBRARY_SETTINGS: Final = {
     "ppo.key_windows": 0,
     "ppo.keep_share": 1,
     "ppo.final_shaping": 1,
+    "ppo.log_barrier_weight": 0,
 }
 
 # Values by their keys, or `KEY=VALUE` texts, of which a later one replaces an earlier one.

@@ -40,6 +40,7 @@ class PpoConfig(PhaseConfig):
     gae_lambda: Share
     clip_range: Positive
     entropy_weight: Weight
+    log_barrier_weight: Weight
     keep_share: Annotated[Share, Field(gt=0)]
     final_shaping: Share
     critic: Annotated[str, one_of(["observation", "state"], "critic")]

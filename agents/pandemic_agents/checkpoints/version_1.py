@@ -11,5 +11,11 @@ ADDED: Final[dict[str, Any]] = {
     "compile": False,
     "network": {"architecture": 1},
     "imitation": {"key_windows": 0.0},
-    "ppo": {"key_windows": 0.0, "critic": "observation", "keep_share": 1.0, "final_shaping": 1.0},
+    "ppo": {
+        "key_windows": 0.0,
+        "critic": "observation",
+        "log_barrier_weight": 0.0,
+        "keep_share": 1.0,
+        "final_shaping": 1.0,
+    },
 }

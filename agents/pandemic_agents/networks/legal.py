@@ -68,6 +68,11 @@ class MaskedCategorical:
     def entropy(self) -> Tensor:
         return -(self.log_probs.softmax(dim=1) * self.log_probs).sum(dim=1)
 
+    def mean_log_prob(self) -> Tensor:
+        """The mean over the legal actions. It falls without limit as any of them is given up."""
+        is_legal = self.log_probs > NEVER / 2
+        return (self.log_probs * is_legal).sum(dim=1) / is_legal.sum(dim=1)
+
 
 def _table_of(pairs: Tensor, rows: int, actions: int) -> tuple[Tensor, Tensor]:
     """A table of each row's legal ids, and where each pair stands in the flattened table."""

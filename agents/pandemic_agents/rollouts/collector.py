@@ -92,11 +92,12 @@ class Collector:
         ]
         self._states, self._start = states, start
         self._unfinished: dict[str, Any] = {}  # The latest decisions of the last rollout.
+        self._spare: Columns | None = None
         self._failed = False
         for games in self._games:
             games.reset(start)
 
-    def collect(self, act: Act, samples: int) -> Rollout:
+    def collect(self, act: Act, samples: int, overwrite: bool = False) -> Rollout:
         """Play on until the learner has made at least `samples` more decisions.
 
         Args:
@@ -105,9 +106,11 @@ class Collector:
                 with a row for each decision. Extras called `observations` and `masks` are kept in
                 place of the collector's own, which lets those stay on a GPU.
             samples: The least number of new decisions.
+            overwrite: Whether to reuse the memory of the last rollout that was collected this way,
+                which spoils that rollout. It is quicker than asking the system for more.
 
         Returns:
-            The rollout. Its arrays are its own, and are not written to again.
+            The rollout.
 
         Raises:
             IllegalMoveError: If an action is illegal.
@@ -120,7 +123,8 @@ class Collector:
         self._failed = True
         carried = len(self._unfinished.get("actions", ()))
         capacity = carried + samples + sum(games.batch.size for games in self._games)
-        columns = Columns(capacity)
+        columns = Columns(capacity, self._spare if overwrite else None)
+        self._spare = columns if overwrite else None
         if carried:
             columns.append(carried, self._unfinished)
         rewards, outcomes = np.zeros((2, capacity), np.float32)

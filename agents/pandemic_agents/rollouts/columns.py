@@ -10,10 +10,16 @@ from pandemic_env.errors import OptionError
 
 
 class Columns(dict[str, Any]):
-    """Named NumPy arrays or torch tensors. Each is made like the first block that it is given."""
+    """Named NumPy arrays or torch tensors. Each is made like the first block that it is given.
 
-    def __init__(self, capacity: int) -> None:
+    It writes into the arrays of `spare` instead, if those are long enough.
+    """
+
+    def __init__(self, capacity: int, spare: "Columns | None" = None) -> None:
         self.capacity = capacity
+        if spare is not None and spare.capacity >= capacity:
+            self.update(spare)
+            self.capacity = spare.capacity
         self.count = 0
         self.blocks: list[int] = []
 

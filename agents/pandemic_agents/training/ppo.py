@@ -156,13 +156,13 @@ class Ppo:
         data = [x if x is None else self._on_device(x) for x in (*inputs, *targets)]
 
         learning_rate = settings.learning_rate * (1 - fraction)
-        entropy_weight = torch.tensor(settings.entropy_weight * (1 - fraction), device=self._device)
+        remaining = torch.tensor(1 - fraction, device=self._device)
         figures = []
         for index in self._minibatches(rows):
             loss = None
             if index is not None:
                 batch = Minibatch._make(x if x is None else x.index_select(0, index) for x in data)
-                loss, parts = self._loss(learner, batch, entropy_weight)
+                loss, parts = self._loss(learner, batch, remaining)
                 figures.append(parts)
             learner.update(loss, learning_rate, MAX_GRADIENT)
         means = torch.stack(figures).mean(dim=0).tolist() if figures else []
@@ -184,9 +184,9 @@ class Ppo:
                 yield from [None] * steps
 
     def _ppo_loss(
-        self, learner: Learner, batch: Minibatch, entropy_weight: Tensor
+        self, learner: Learner, batch: Minibatch, remaining: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """The loss, and the figures that `LOSSES` names."""
+        """The loss, and the figures that `LOSSES` names. `remaining` is a share of the budget."""
         settings = self._settings
         with autocast(self._device, self._precision):
             logits, values = learner.network(batch.observations, batch.masks)
@@ -202,7 +202,11 @@ class Ppo:
         kl, was_clipped = (ratio - 1 - log_ratio).detach(), (clipped != ratio).float()
         parts = torch.stack([policy_loss, value_loss, policy.entropy(), kl, was_clipped])
         means = (parts * batch.weights).mean(dim=1)
-        loss = means[0] + settings.value_weight * means[1] - entropy_weight * means[2]
+        exploration = settings.entropy_weight * means[2]
+        if settings.log_barrier_weight:  # The entropy does not bring back a very rare action.
+            barrier = (policy.mean_log_prob() * batch.weights).mean()
+            exploration = exploration + settings.log_barrier_weight * barrier
+        loss = means[0] + settings.value_weight * means[1] - remaining * exploration
         return loss, means.detach()
 
     def _on_device(self, array: NDArray[Any] | Tensor) -> Tensor:

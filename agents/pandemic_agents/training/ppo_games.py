@@ -73,7 +73,7 @@ class PpoGames:
         """The first call deals the games, since a resumed curriculum needs the fraction."""
         self._fraction = fraction
         self._collector = self._collector or self._new_collector()
-        return self._collector.collect(act, self._samples)
+        return self._collector.collect(act, self._samples, overwrite=True)
 
     def plays(self, learner: int, sides: NDArray[np.int64]) -> NDArray[np.bool_]:
         """For each of these indices into `Batch.SIDES`, whether that learner plays the side."""

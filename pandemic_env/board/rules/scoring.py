@@ -4,14 +4,15 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from pandemic_env.board.data.world import PURPLE, cities_of
+from pandemic_env.board.data import roles
+from pandemic_env.board.data.world import OFF_BOARD, PURPLE, cities_of
 from pandemic_env.board.rules.awards import prestige
 from pandemic_env.board.rules.lab_pieces import Lab
-from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED
+from pandemic_env.board.rules.pieces import ACTIVE, ERADICATED, Seat
 from pandemic_env.board.rules.questions import cards_to_cure
 from pandemic_env.board.rules.state import LOST_TO_PURPLE_CUBES, State
 from pandemic_env.core import tally
-from pandemic_env.core.bits import count
+from pandemic_env.core.bits import count, lowest
 from pandemic_env.core.frames import NONE
 from pandemic_env.core.seats import BIOTERRORIST, EVERYONE, FIRST_TEAM
 
@@ -27,6 +28,11 @@ _CARD_LEFT: Final = -20  # this and those below are what `survival` adds
 _FIRST_CUBE: Final = -2
 _SECOND_CUBE: Final = -6
 _THIRD_CUBE: Final = -12
+_MORE_FOR_CURE: Final = 600
+_MORE_FOR_CARDS: Final = 4  # times what `progress` counts for the best hand
+_MEETING: Final = 7  # in halves of what `progress` would count for the card handed over
+# In hundredths, the share of a meeting's worth that is left at each distance: 0.8 for each link.
+_NEARNESS: Final = bytes([round(100 * 0.8**links) for links in range(32)])
 
 
 def side_won(s: State, side: i64) -> bool:
@@ -60,7 +66,7 @@ def progress(s: State, side: i64) -> i64:
         total += _CUBE * disease.on_board()
         if disease.status != ACTIVE:
             total += _CURE + (_ERADICATION if disease.status == ERADICATED else 0)
-        elif s.seats[0].audience == EVERYONE and s.bioterrorist is None:
+        elif _hands_count(s):
             total += _best_hand(s, disease.colour)
     if side >= FIRST_TEAM:
         total += _AWARD * count(s.teams[side - FIRST_TEAM].awards)
@@ -70,7 +76,8 @@ def progress(s: State, side: i64) -> i64:
 def survival(s: State, side: i64) -> i64:
     """Progress for lasting through the Player deck, and for keeping cities away from outbreaks.
 
-    A win counts as lasting through the whole deck, so that it never pays to put one off.
+    A win counts as lasting through the whole deck, so that it never pays to put one off. Cures
+    count for more than in `progress`, or a policy would learn only to last.
     """
     total: i64 = 0
     if side == BIOTERRORIST:
@@ -80,7 +87,51 @@ def survival(s: State, side: i64) -> i64:
     for disease in s.diseases:
         total += _FIRST_CUBE * count(disease.infected)
         total += _SECOND_CUBE * count(disease.two_or_more) + _THIRD_CUBE * count(disease.full)
+        if disease.status != ACTIVE:
+            total += _MORE_FOR_CURE
+        elif _hands_count(s):
+            best = _best_hand(s, disease.colour)
+            total += _MORE_FOR_CARDS * best
+            if not s.ending:
+                total += _best_meeting(s, disease.colour, best)
     return total
+
+
+def _hands_count(s: State) -> bool:
+    return s.seats[0].audience == EVERYONE and s.bioterrorist is None
+
+
+def _best_meeting(s: State, colour: i64, best_hand: i64) -> i64:
+    """Progress for two pawns that are near a hand-over which would improve on the best hand.
+
+    A meeting takes several turns of both players. Without this, PPO hardly ever finds one.
+    """
+    best: i64 = 0
+    cities = cities_of(colour)
+    for taker in s.seats:
+        needed = cards_to_cure(s, taker, colour)
+        held = min(needed, count(taker.cards & cities) + 1)
+        gain = _CARDS_FOR_CURE * held * held // (needed * needed) - best_hand
+        if gain <= 0 or taker.city == OFF_BOARD:
+            continue
+        for giver in s.seats:
+            if giver is not taker and giver.cards & cities and giver.city != OFF_BOARD:
+                links = _links_to_meet(s, giver, taker, giver.cards & cities)
+                best = max(best, gain * i64(_NEARNESS[min(links, len(_NEARNESS) - 1)]))
+    return _MEETING * best // 200
+
+
+def _links_to_meet(s: State, giver: Seat, taker: Seat, cards: i64) -> i64:
+    """The fewest drives, by both pawns together, after which one of the cards can change hands."""
+    board = s.variant.map
+    if giver.role == roles.RESEARCHER:
+        return board.distance(giver.city, taker.city)
+    fewest: i64 = len(_NEARNESS)
+    while cards:
+        city = lowest(cards)
+        cards &= cards - 1
+        fewest = min(fewest, board.distance(giver.city, city) + board.distance(taker.city, city))
+    return fewest
 
 
 def _best_hand(s: State, colour: i64) -> i64:

@@ -194,3 +194,14 @@ def test_a_learner_with_no_seat_or_no_decision_is_refused():
     batch = Batch(size=50, seed=0, position=CURE_OR_LOSE)
     with pytest.raises(OptionError, match="ended before the learner decided"):
         Collector(batch, {"player_0": first}).collect(at_random(), 1)
+
+
+def test_only_overwrite_reuses_memory_and_it_changes_no_result():
+    def collected(overwrite):
+        collector, act = Collector(Batch(size=2, seed=0)), at_random()
+        return [collector.collect(act, 8, overwrite).observations for _ in range(3)][1:]
+
+    kept, reused = collected(False), collected(True)
+    assert not np.shares_memory(*kept)
+    assert np.shares_memory(*reused)
+    assert np.array_equal(kept[1], reused[1])
