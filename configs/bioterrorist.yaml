@@ -11,6 +11,7 @@ imitation:
   minutes: 2
   validations: 2
   round_samples: 8192
+  games: 64
 
 ppo:
   minutes: 2

@@ -36,14 +36,14 @@ network:
 
 # A phase ends when its `samples` (decisions played) or its `minutes` run out, and its learning
 # rate falls to zero as that nears. `samples: 0` skips it. With `minutes: null` a seed repeats.
-# Sizes are totals, which the learners share.
+# Samples, rounds, minibatches and PPO's games are totals, which the learners share.
 imitation:
   samples: 1_500_000
   minutes: 1.75
   validations: 1 # How many times the network plays the validation games.
   teacher: heuristic # Or another agent: see planner.yaml.
   teacher_share: 0.5 # The share of moves that the teacher makes itself. It falls to zero.
-  games: 128 # Played at once by each worker, for up to 384 decisions each.
+  games: 128 # The most that a process plays at once, for up to 384 decisions each.
   key_windows: 0.9 # The share of the games that ask for Events only at their key moments.
   round_samples: 49_152 # The decisions that the teacher labels in each round.
   memory: 160_000 # How many of the latest decisions it learns from.
@@ -59,7 +59,7 @@ ppo: # docs/ppo.md has more.
   games: 2048 # Played at once.
   steps: 64 # Decisions for each game between updates.
   key_windows: 0.9
-  keep_share: 0.33 # About the share of the decisions that it learns from: those that teach most.
+  keep_share: 0.33 # It learns from about this share of the decisions, preferring large gradients.
   epochs: 1
   batch_size: 2048
   learning_rate: 1.2e-3

@@ -55,6 +55,8 @@ LIBRARY_SETTINGS: Final = {
     "ppo.final_shaping": 1,
     "ppo.log_barrier_weight": 0,
 }
+# Their rollouts take several times our memory for each sample, so by default they are smaller.
+LIBRARY_SIZES: Final = {"ppo.games": 256}
 
 # Values by their keys, or `KEY=VALUE` texts, of which a later one replaces an earlier one.
 Settings = Mapping[str, Any] | Sequence[str]
@@ -267,7 +269,7 @@ def make_config(given: object, settings: Settings = (), origin: str = "config") 
         raise ConfigError(f"{origin}: {explain(error)}") from error
     for key in CODE_KEYS:  # Validation has made plain strings of the names that carry code.
         section, name = _place_of(key, data)
-        config = config.with_value(key, _each(as_read, section.get(name)))
+        config = config.with_value(key, _with_code(config.value_of(key), section.get(name)))
     if (options := _with_components_read(config.options)) != config.options:
         config.setup.resolve()  # Its errors name the file.
     return config.model_copy(update={"options": options})
@@ -310,6 +312,14 @@ def _each(change: Callable[[Any], Any], value: Any) -> Any:
     return None if value is None else change(value)
 
 
+def _with_code(validated: Any, given: Any) -> Any:
+    """The validated names, with any code that was given. Other names of code are marked as such."""
+    if isinstance(validated, list):
+        items = given if isinstance(given, list | tuple) else validated
+        return list(map(_with_code, validated, items))
+    return None if validated is None else as_read(given if isinstance(given, str) else validated)
+
+
 def _use_library_defaults(
     data: dict[str, Any], own: dict[str, Any], changes: dict[str, Any]
 ) -> None:
@@ -318,8 +328,10 @@ def _use_library_defaults(
     Those that were given together with the library stay, and are then refused.
     """
     chosen = [own, changes] if own.get("sb3") or own.get("rllib") else [changes]
-    for key, value in LIBRARY_SETTINGS.items():
-        if not any(is_set(key, each) for each in chosen):
+    for key, value in (LIBRARY_SETTINGS | LIBRARY_SIZES).items():
+        if not any(
+            is_set(key, each) for each in ([own, changes] if key in LIBRARY_SIZES else chosen)
+        ):
             section, name = _place_of(key, data)
             section[name] = value
 

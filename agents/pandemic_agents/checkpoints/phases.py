@@ -49,5 +49,8 @@ class PpoConfig(PhaseConfig):
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
         if self.games * self.steps > MAX_ROLLOUT:
-            raise ValueError(f"games times steps must be at most {MAX_ROLLOUT:,}")
+            raise ValueError(
+                f"games times steps must be at most {MAX_ROLLOUT:,}, not {self.games:,} times "
+                f"{self.steps:,}: lower ppo.games or ppo.steps"
+            )
         return self

@@ -63,7 +63,7 @@ def train(
         Option(
             min=1,
             max=MAX_WORKERS,
-            help="The number of processes that play games. Default: the config's, or else one per "
+            help="The most cores to use. Default: the config's. or else one per "
             "core.",
         ),
     ] = None,

@@ -51,13 +51,14 @@ class Job(NamedTuple):
     opponent: Agent
     network: nn.Module  # On the CPU.
     teacher_share: float
+    games: int
     steps: int
     seed: int
 
 
 def collect(job: Job) -> Demonstrations:
     """Play games in which the teacher makes its share of the moves and the network the rest."""
-    size = job.config.imitation.games
+    size = job.games
     games = side_batch(job.config, size, job.seed, job.opponent)
     teacher = _seat_teacher(as_policy(job.teacher), games, job.seed)
     chance = np.random.default_rng(job.seed)

@@ -25,6 +25,8 @@ from pandemic_env import layout
 
 # Several games long, so that the ends of games are seen about as often as their starts.
 STEPS_PER_JOB: Final = 384
+# With a small share of a round, a process plays fewer games, and not shorter ones than this.
+FEWEST_STEPS: Final = 192
 MAX_GRADIENT: Final = 1.0
 FIGURES: Final = ("policy_loss", "value_loss", "entropy", "agreement")
 
@@ -70,12 +72,15 @@ class Imitation:
 
     def _start_round(self, fraction: float) -> Iterator[Demonstrations]:
         settings = self._settings
-        steps = math.ceil(_share_of(self._round) / settings.games / len(self._configs))
+        samples = _share_of(self._round) / len(self._configs)
+        fewest = min(FEWEST_STEPS, math.ceil(self._round / settings.games))
+        games = min(settings.games, math.ceil(samples / fewest))
+        steps = math.ceil(samples / games)
         count = math.ceil(steps / STEPS_PER_JOB)
         share = 1.0 if fraction == 0 else settings.teacher_share * (1 - fraction)
         network = new_network(self._config)
         network.load_state_dict(copy_weights(self._learner.network))
-        common = self._teacher, self._opponent, network, share, math.ceil(steps / count)
+        common = self._teacher, self._opponent, network, share, games, math.ceil(steps / count)
         jobs = [
             Job(config, *common, seed)
             for config in self._configs

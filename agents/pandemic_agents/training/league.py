@@ -38,7 +38,10 @@ class League:
     def __init__(self, folder: Path, config: Config) -> None:
         config = checked(config)
         self.folder, self.config = folder, config
-        rivals = rival_configs(config.model_copy(update={"ppo": config.rival_ppo}))
+        # A league chooses its own pools, and must not load what a file has named in this one.
+        rivals = rival_configs(
+            config.with_value("ppo", config.rival_ppo).with_value("ppo.pool", [])
+        )
         self.sides = {own.side: own for own in [config, *map(checked, rivals)]}
         if len(self.sides) == 1:
             raise ConfigError("a league needs a rival side, as in the preset `bioterrorist`")

@@ -45,14 +45,6 @@ class Learner:
     def parameters(self) -> list[nn.Parameter]:
         return [weight for module in self._modules() for weight in module.parameters()]
 
-    def to(self, device: torch.device) -> None:
-        """Move the networks and the optimiser's state to another device."""
-        state = optimiser_tensors(self.optimiser)
-        for module in self._modules():
-            module.to(device)
-        self.optimiser = self._new_optimiser()
-        restore_optimiser(self.optimiser, state)
-
     def tensors(self) -> dict[str, Tensors]:
         """What a checkpoint keeps of it, by group."""
         groups = {"latest": copy_weights(self.network)}

@@ -26,7 +26,8 @@ from pandemic_agents.training.ppo_games import PpoGames
 from pandemic_agents.training.ppo_log import describe_rollout
 
 MAX_GRADIENT: Final = 0.5
-SHAPES: Final = 16
+SHAPES: Final = 16  # How many different numbers of rows a network acts on, at most.
+LEAST_REST: Final = 0.25  # Rows that would fill no more of a last minibatch are left out.
 LOSSES: Final = ("policy_loss", "value_loss", "entropy", "kl", "clip_fraction")
 
 
@@ -139,19 +140,15 @@ class Ppo:
         """Take gradient steps on these rows of the rollout, and give the losses' means."""
         settings = self._settings
         if len(rows) > 1:
-            advantages = (advantages - advantages[rows].mean()) / (
-                advantages[rows].std(ddof=1) + 1e-8
-            )
+            own = advantages[rows]
+            advantages = (advantages - own.mean()) / (own.std(ddof=1) + 1e-8)
         weights = np.ones(len(rollout), np.float32)
         if settings.keep_share < 1 and rows.size:
             chances = learning_chances(advantages[rows], log_probs[rows], settings.keep_share)
             weights[rows] = chances.mean() / chances
             rows = rows[self._random.random(len(rows)) < chances]
-        inputs = (
-            rollout.observations,
-            rollout.masks,
-            *map(rollout.extras.get, ("states", "state_sides")),
-        )
+        for_critic = map(rollout.extras.get, ("states", "state_sides"))
+        inputs = rollout.observations, rollout.masks, *for_critic
         targets = rollout.actions, log_probs, advantages, returns, weights
         data = [x if x is None else self._on_device(x) for x in (*inputs, *targets)]
 
@@ -171,12 +168,13 @@ class Ppo:
     def _minibatches(self, rows: NDArray[np.intp]) -> Iterator[Tensor | None]:
         """Shuffled minibatches of one size. The last is filled up from the start of the order.
 
-        Every process takes the same number of steps, and one that has no rows gets None.
+        Every process takes the number of steps that suits their mean number of rows, so one with
+        more leaves some out, and one with none gets None.
         """
         count = float(group.average_(torch.tensor(float(len(rows)), device=self._device)))
         size = math.ceil(min(self._settings.batch_size / group.size(), count))
         for _ in range(self._settings.epochs if count else 0):
-            steps = math.ceil(count / size - 0.25)
+            steps = math.ceil(count / size - LEAST_REST)
             if rows.size:
                 order = np.resize(self._random.permutation(rows), (steps, max(size, 2)))
                 yield from self._on_device(order)

@@ -47,7 +47,7 @@ class PpoGames:
         on_gpu = learners[0].device.type == "cuda"
         count, workers = _batches_and_workers(config, games, pool, on_gpu)
         self.batch_size = games // count
-        # A process with fewer games than the pool has entries takes its turn of them.
+        # With fewer games than the pool has entries, each process takes different entries.
         if len(pool) > self.batch_size:
             first = group.rank() * self.batch_size
             pool = [pool[(first + row) % len(pool)] for row in range(self.batch_size)]

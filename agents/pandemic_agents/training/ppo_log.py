@@ -30,16 +30,17 @@ def describe_rollout(
     if len(rows) > 1 and (variance := returns[rows].var()) > 0:
         errors = (returns - rollout.extras["values"])[rows]
         figures["explained_variance"] = 1 - errors.var() / variance
-    if (acting := rows[_is_action_prompt(layout, rollout.observations)[rows]]).size:
-        figures["pass_share"] = np.mean(
-            rollout.actions[acting] == layout.action_names.index("pass")
-        )
+    if (share := pass_share(layout, rollout.observations, rollout.actions, rows)) is not None:
+        figures["pass_share"] = share
     return {name: float(value) for name, value in figures.items()}
 
 
-def _is_action_prompt(layout: Layout, observations: Any) -> NDArray[np.bool_]:
-    """A pass counts only there, since in a window it is the usual answer."""
+def pass_share(
+    layout: Layout, observations: Any, actions: NDArray[Any], rows: NDArray[np.intp] | slice
+) -> float | None:
+    """The share of passes at these rows' prompts for an action. In a window, a pass is usual."""
     (prompts,) = layout.axes["prompt"]
     asked = torch.as_tensor(layout.split(observations)["prompt"])
     columns = [asked[:, prompts.index(name)] for name in ACTION_PROMPTS if name in prompts]
-    return torch.stack(columns).any(dim=0).cpu().numpy().astype(np.bool_)
+    chosen = actions[rows][torch.stack(columns).cpu().numpy().any(axis=0)[rows]]
+    return float(np.mean(chosen == layout.action_names.index("pass"))) if chosen.size else None

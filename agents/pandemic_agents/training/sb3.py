@@ -20,8 +20,9 @@ from pandemic_agents.checkpoints.config import Config
 from pandemic_agents.checkpoints.phases import PpoConfig
 from pandemic_agents.errors import DivergenceError
 from pandemic_agents.training.games import side_batch
-from pandemic_agents.training.hardware import keep_freed_memory, precision_of
+from pandemic_agents.training.hardware import autocast, keep_freed_memory, precision_of
 from pandemic_agents.training.learner import Learner
+from pandemic_agents.training.ppo_log import pass_share
 from pandemic_agents.vec_env import BatchVecEnv
 from pandemic_env.envs.driver import Masks
 
@@ -88,20 +89,17 @@ class Sb3Ppo:
         logged = model.logger.name_to_value
         scalars = {ours: float(logged[theirs]) for theirs, ours in SCALARS.items()}
         scalars["entropy"] = -float(logged["train/entropy_loss"])
-        if (share := self._pass_share()) is not None:
+        layout, rollout = self._env.batch.layout, model.rollout_buffer
+        observations, actions = (
+            rollout.observations.reshape(-1, layout.size),
+            rollout.actions.ravel(),
+        )
+        if (share := pass_share(layout, observations, actions, slice(None))) is not None:
             scalars["pass_share"] = share
         if model.ep_info_buffer and model.ep_success_buffer:  # They hold the last 100 games.
             scalars["return"] = float(np.mean([game["r"] for game in model.ep_info_buffer]))
             scalars["win_rate"] = float(np.mean(model.ep_success_buffer))
         return scalars
-
-    def _pass_share(self) -> float | None:
-        """The share of the rollout's prompts for an action at which the network passed."""
-        layout, rollout = self._env.batch.layout, self.model.rollout_buffer
-        prompts = layout.split(rollout.observations)["prompt"]
-        asked = prompts[..., layout.axes["prompt"][0].index("action")] > 0
-        passed = rollout.actions[asked] == layout.action_names.index("pass")
-        return float(passed.mean()) if asked.any() else None
 
 
 def sb3_settings(settings: PpoConfig) -> dict[str, Any]:
@@ -178,7 +176,7 @@ class ModulePolicy(MaskableActorCriticPolicy):
         """SB3 holds observations and stored masks as float32, in which their values are exact."""
         device = observations.device
         masks = torch.as_tensor(action_masks, device=device).to(torch.int8)
-        with torch.autocast(device.type, self._precision, self._precision != torch.float32):
+        with autocast(device, self._precision):
             logits, values = self.network(observations.to(torch.uint8), masks)
         # SB3 normalises the logits before it masks them, so an illegal action's must be harmless.
         logits = torch.where(masks.bool(), logits.float(), MASKED_LOGIT)

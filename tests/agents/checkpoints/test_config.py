@@ -123,6 +123,8 @@ def test_settings_reach_sections_and_options():
         (b"seed: \xff", "not YAML"),
         ("seed: !!python/object/apply:os.getpid []", "python/object"),
         ("opponent: os:getpid", "never runs code"),
+        ("opponent: !!binary b3M6Z2V0cGlk", "never runs code|opponent"),
+        ("ppo: {pool: !!set {'os:getpid'}}", "never runs code|pool"),
         ("imitation: {teacher: 'os:getpid'}", "never runs code"),
     ],
 )

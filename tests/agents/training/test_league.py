@@ -9,8 +9,9 @@ import torch
 from agent_examples import TINY_RUN
 
 from pandemic_agents import evaluate, load
-from pandemic_agents.checkpoints.config import load_config
+from pandemic_agents.checkpoints.config import load_config, make_config
 from pandemic_agents.checkpoints.record import read_league, read_record
+from pandemic_agents.errors import ConfigError
 from pandemic_agents.evaluation.play import play_games
 from pandemic_agents.training.games import match_for, strength_seeds, validation_seeds
 from pandemic_agents.training.league import League
@@ -165,3 +166,13 @@ def test_a_run_takes_its_parents_architecture_and_widths(tmp_path):
 def test_widths_that_contradict_the_parents_are_refused(finished_run, refused):
     settings = set_flags(f"start_from={finished_run}", "network.city=9")
     assert "network of city=8, not 9" in refused("train", *settings)
+
+
+def test_a_pool_that_a_file_names_for_the_rivals_is_never_imported(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "planted.py").write_text("raise SystemExit('imported')")
+    settings = {"generations": 1, "rival_ppo": {"pool": ["planted:policy"]}}
+    config = make_config({"preset": "bioterrorist", "league": settings})
+    assert League(tmp_path / "resumed", config).sides["bioterrorist"].ppo.pool == []
+    with pytest.raises(ConfigError, match=r"remove `ppo\.pool`"):
+        League.start(config, tmp_path / "new")
