@@ -34,7 +34,7 @@ INFECT_OR_LOSE = {key: value for key, value in CURE_OR_LOSE.items() if key != "a
 
 TINY_RUN = [
     "workers=1",
-    "network={city: 8, trunk: 16, action: 8}",
+    "network={architecture: 1, city: 8, trunk: 16, action: 8}",  # It is quicker for a few games.
     "imitation={teacher: random, samples: 192, round_samples: 64, memory: 256, batch_size: 32}",
     "imitation={minutes: null, validations: 1}",
     "ppo={samples: 128, minutes: null, validations: 1, games: 8, steps: 8, batch_size: 32}",

@@ -27,6 +27,14 @@ class Decisions(NamedTuple):
         sides: Their sides, as indices into `Batch.SIDES`.
         states: The referee's states, if the collector was asked for them. They hold every secret,
             so they are for a critic, and never for a policy.
+
+    Example:
+        >>> from pandemic_agents import Collector
+        >>> from pandemic_env import Batch
+        >>> def first_legal(decisions):
+        ...     return decisions.masks.argmax(axis=1), {}
+        >>> len(Collector(Batch(size=4, seed=0)).collect(first_legal, 8))
+        8
     """
 
     observations: NDArray[np.uint8]

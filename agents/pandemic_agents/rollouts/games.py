@@ -118,7 +118,10 @@ class Games:
         credit.outcomes[last] = np.where(won[by_side], 1, -1)
         credit.episodes.extend(
             Episode(
-                names[side], bool(won[row, side]), self._earned[row, side], self._from_deal[row]
+                names[side],
+                bool(won[row, side]),
+                float(self._earned[row, side]),
+                bool(self._from_deal[row]),
             )
             for row, side in dict.fromkeys(zip(*(each.tolist() for each in by_side), strict=True))
         )

@@ -99,7 +99,16 @@ class Rollout:
 
 @dataclass(frozen=True)
 class Episode:
-    """How one game ended for one side. `from_deal` is False if it began from a loaded position."""
+    """How one game ended for one side. `from_deal` is False if it began from a loaded position.
+
+    Example:
+        >>> from pandemic_agents import Collector
+        >>> from pandemic_env import Batch
+        >>> collector = Collector(Batch(size=1, seed=0))
+        >>> rollout = collector.collect(lambda asked: (asked.masks.argmax(axis=1), {}), 200)
+        >>> rollout.episodes[0].side, rollout.episodes[0].won  # It always passes.
+        ('players', False)
+    """
 
     side: str
     won: bool

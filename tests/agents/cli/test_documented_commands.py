@@ -31,6 +31,9 @@ READERS_FILES = {
     "runs/league/generation-2": SAMPLES / "league/generation-1",
     "my.yaml": SAMPLES / "config.yaml",
     "puzzle.yaml": Path(__file__).parents[1] / "samples/puzzle.yaml",
+    **dict.fromkeys(
+        ["easy.yaml", "harder.yaml"], Path(__file__).parents[1] / "samples/puzzle.yaml"
+    ),
     "game.json": ROOT / "tests/engine/samples/replay_version_1.json",
     "pandemic-1.json": Path(__file__).parents[1] / "samples/save_version_1.json",
 }
@@ -57,11 +60,14 @@ def tiny_run_for(words):
 
 
 def slow_if_long(line):
-    """A league trains several networks, and a whole suite plays a game of each scenario.
+    """Some runs train several networks or play many set-ups, and so does a whole suite.
 
     A command on a run of the reader's own network has to train that run first.
     """
-    long = re.match(r"train.*league|evaluate --suite (?!quick)|.*(runs/mlp|--opponent my_)", line)
+    long = re.match(
+        r"train.*(league|other_sides|mixed|curriculum)|evaluate --suite (?!quick)|.*(runs/mlp|--opponent my_)",
+        line,
+    )
     return pytest.param(line, id=line[:60], marks=[pytest.mark.slow] if long else [])
 
 

@@ -204,7 +204,7 @@ class TestARunFolder:
         (tmp_path / "stored_opponent.py").write_text("policy = min\n")
         monkeypatch.syspath_prepend(tmp_path)
         folder = run("players", opponent="stored_opponent:policy")
-        assert "never runs code" in refused("evaluate", "--agent", folder)
+        assert "never imports code" in refused("evaluate", "--agent", folder)
         assert "stored_opponent" not in sys.modules
 
     def test_its_position_is_named_and_can_be_left_out(self, run, result):

@@ -356,7 +356,8 @@ class Policy:
 def test_an_ordinary_policy_is_the_same_in_another_process(restart, tmp_path):
     (tmp_path / "mine_ordinary.py").write_text(ORDINARY)
     program = (
-        "from pandemic_agents.suites.suite_agent import identify as i; print(i(input()).digest)"
+        "from pandemic_agents.suites.suite_agent import identify;"
+        "print(identify(input(), False).digest)"
     )
     other = os.environ | {"PYTHONHASHSEED": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
     name = "mine_ordinary:Policy"

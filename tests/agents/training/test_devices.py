@@ -21,6 +21,7 @@ from pandemic_agents.training.ppo import Ppo
 pytestmark = pytest.mark.usefixtures("one_thread")
 
 CPU, GPU = torch.device("cpu"), torch.device("cuda")
+SECOND = "network.architecture=2"
 MIX = "mix=[introductory, hinterlands, {preset: bioterrorist, players: 3}]"
 
 
@@ -54,10 +55,10 @@ def test_the_pretend_gpu_refuses_what_a_real_one_would():
 
 
 @pytest.mark.parametrize("phase", [Imitation, Ppo])
-@pytest.mark.parametrize("game", [MIX, "game=dice", "ppo.critic=state", "network.architecture=1"])
+@pytest.mark.parametrize("game", [[MIX], ["game=dice"], [MIX, SECOND, "ppo.critic=state"]], ids=str)
 def test_each_phase_keeps_its_tensors_on_the_networks_device(phase, game):
     brief = ["ppo={steps: 2, batch_size: 16}", "imitation={passes: 0.5}"]
-    config = load_config(settings=[*TINY_RUN, *brief, game])
+    config = load_config(settings=[*TINY_RUN, *brief, *game])
     network = new_network(config)
     before = next(network.parameters()).clone()
     with pretend_gpu() as device:

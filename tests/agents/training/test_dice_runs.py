@@ -10,8 +10,9 @@ from agent_examples import TINY_RUN, first
 from pandemic_agents import evaluate, load, paired_difference
 from pandemic_agents.checkpoints.config import load_config, make_config
 from pandemic_agents.errors import AgentError, ConfigError
+from pandemic_agents.networks.architectures import WIDTHS
 from pandemic_agents.networks.dice import DiceNetwork
-from pandemic_agents.networks.dice_features import Glance
+from pandemic_agents.networks.dice_features import FeatureExtractor
 from pandemic_agents.networks.policy import torch_threads
 from pandemic_agents.training.trainer import Run
 from pandemic_agents.vec_env import make_vec_env
@@ -145,19 +146,21 @@ def test_the_vec_env_plays_dice_games_to_their_end():
 def test_all_odds_go_to_legal_actions_and_gradients_are_finite():
     mix = [*PRESETS, {"players": 2}, {"players": 5, "challenges": ["mutation", "hot_zones"]}]
     batch, chance = Batch(game="dice", mix=mix, size=64, seed=0), np.random.default_rng(0)
-    network = DiceNetwork(load_config("dice").network)
+    network = DiceNetwork(WIDTHS[1])
     observations, masks = batch.reset()
     for _ in range(20):
-        log_odds, values = network(torch.tensor(observations), torch.tensor(masks))
-        assert np.array_equal(log_odds.exp() > 0, masks)
-        (values.sum() + (log_odds.exp() * log_odds).sum()).backward()
+        log_probs, values = network(torch.tensor(observations), torch.tensor(masks))
+        assert np.array_equal(log_probs.exp() > 0, masks)
+        (values.sum() + (log_probs.exp() * log_probs).sum()).backward()
         observations, masks, _, _ = batch.step(random_actions(masks, chance))
     assert all(weights.grad.isfinite().all() for weights in network.parameters())
 
 
 def test_the_odds_of_a_cure_are_those_of_the_dice():
     def odds(samples, bonus):
-        return Glance().odds(torch.full((1, 1, 5), samples), torch.tensor([[bonus]]))[0, 0]
+        return FeatureExtractor().odds(torch.full((1, 1, 5), samples), torch.tensor([[bonus]]))[
+            0, 0
+        ]
 
     # Two dice need 11 with the Scientist: two sixes of blue or red, which have two each.
     # Purple needs a 5 and an x2, in either order.
@@ -175,10 +178,10 @@ def test_the_odds_of_a_cure_are_those_of_the_dice():
     ],
 )
 def test_an_action_is_scored_by_what_it_names(block, index, part, expected):
-    network = DiceNetwork(load_config("dice").network)
+    network = DiceNetwork(WIDTHS[1])
     observations, _ = arrays(Game.from_position(POSITION, game="dice"))
     with torch.no_grad():
-        read = network.reader(network.glance(observations))
+        read = network.reader(network.reader.features(observations))
     features = getattr(read, part).requires_grad_()
     action = layout("dice").blocks[block][index]
     network.actor(read, torch.tensor([0]), torch.tensor([action])).backward()

@@ -142,7 +142,7 @@ def test_the_logged_figures_are_those_of_the_games(rollouts):
     assert {name: scalars[name] for name in expected} == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("game", ["game=board", "game=dice"])
+@pytest.mark.parametrize("game", ["network.architecture=2", "game=dice"])
 def test_in_bfloat16_an_update_starts_from_the_policy_that_played(monkeypatch, game):
     monkeypatch.setattr(ppo, "precision_of", lambda *_: torch.bfloat16)
     config = configured(game, "ppo={games: 4, steps: 4, batch_size: 64, keep_share: 1}")

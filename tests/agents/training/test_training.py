@@ -337,3 +337,13 @@ def test_a_variants_config_trains_and_evaluates(command, tiny_flags, name):
     evaluation = json.loads(Path("run/evaluation.json").read_text())
     assert (code, evaluation["failed"]) == (0, 0)
     assert name in [evaluation["options"]["mode"], *evaluation["options"]["challenges"]]
+
+
+def test_a_run_of_the_default_architecture_trains_and_resumes(tmp_path):
+    tiny = [each.replace("architecture: 1, ", "") for each in TINY_RUN]
+    run = Run.start(load_config(settings=[*tiny, "imitation.samples=0"]), tmp_path / "run")
+    run.train()
+    resumed = Run.resume(run.folder)
+    assert resumed.config.network.architecture == 2
+    for name, weights in run.network.state_dict().items():
+        assert weights.equal(resumed.network.state_dict()[name])
