@@ -93,6 +93,16 @@ def test_a_checkpoint_scores_actions_as_it_did(game):
     assert scores == pytest.approx(EXPECTED["scores"][game], abs=1e-4)
 
 
+def test_a_checkpoint_of_version_2_and_architecture_2_scores_actions_as_it_did_and_resumes(
+    tmp_path,
+):
+    policy = load(SAMPLES / "second_architecture_run")
+    for variant, scores in read("second_architecture_scores.json").items():
+        assert scores_of(policy, at_position(variant)) == pytest.approx(scores, abs=1e-4)
+    run = Run.resume(shutil.copytree(SAMPLES / "second_architecture_run", tmp_path / "run"))
+    assert run.learner.optimiser.state
+
+
 @each_game
 def test_a_checkpoint_trains_on_and_an_evaluation_keeps_its_keys(game, tmp_path):
     run = shutil.copytree(SAMPLES / f"{game}_run", tmp_path / "run")

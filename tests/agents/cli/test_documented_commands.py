@@ -65,7 +65,8 @@ def slow_if_long(line):
     A command on a run of the reader's own network has to train that run first.
     """
     long = re.match(
-        r"train.*(league|other_sides|mixed|curriculum)|evaluate --suite (?!quick)|.*(runs/mlp|--opponent my_)",
+        r"train.*(league|other_sides|mixed|curriculum)"
+        r"|evaluate --suite (?!quick)|.*(runs/mlp|--opponent my_)",
         line,
     )
     return pytest.param(line, id=line[:60], marks=[pytest.mark.slow] if long else [])
