@@ -364,7 +364,7 @@ def test_an_ordinary_policy_is_the_same_in_another_process(restart, tmp_path):
     printed = subprocess.check_output(
         [sys.executable, "-c", program], input=name, env=other, text=True
     )
-    assert printed.strip() == identify(name).digest
+    assert printed.strip() == identify(name, False).digest
 
 
 def test_a_folder_of_version_1_writes_its_report_again_and_says_what_it_cannot_know(tmp_path):
