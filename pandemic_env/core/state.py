@@ -25,7 +25,8 @@ class BaseVariant:
         self.seat_of = {agent: seat for seat, agent in enumerate(options.agents)}
         self.sides_present = sorted(set(self.sides))
         self.shaped = options.reward != "outcome"
-        self.survival = options.reward == "survival"
+        self.privileged = options.reward == "privileged"
+        self.survival = options.reward == "survival" or self.privileged
         self.key_windows = options.event_windows == "key"
 
 

@@ -474,7 +474,7 @@ class Game:
         """Each side's reward for the last `apply` or `play`.
 
         It is 0 until the end, and then +1 for a side that won and -1 for the others. The rewards
-        `shaped` and `survival` add each step's change in progress.
+        `shaped`, `survival` and `privileged` add each step's change in progress.
         """
         return {SIDES[side]: self.reward(side) for side in self.origin.variant.sides_present}
 

@@ -145,7 +145,10 @@ class Rulebook:
         raise NotImplementedError
 
     def progress(self, state: BaseState, side: i64) -> i64:
-        """The measure whose changes are the shaped reward. It reads only what every seat knows."""
+        """The measure whose changes are the shaped reward.
+
+        It reads only what every seat knows, except under the reward `privileged`.
+        """
         raise NotImplementedError
 
     def survival(self, state: BaseState, side: i64) -> i64:

@@ -144,7 +144,7 @@ def env(preset: str | None = None, **options: Any) -> PandemicEnv:
             - `event_windows`: `all` (the default) asks for Events whenever the rules allow one, and
               `key` only at the moments when they are most useful.
             - `reward`: `outcome` (the default) pays +1 for a win and -1 for a loss, at the end.
-              `shaped` and `survival` also pay for progress along the way.
+              `shaped`, `survival` and `privileged` also pay for progress along the way.
             - `illegal_action`: `raise` (the default), or `substitute` to play the first legal one.
             - `render_mode`: `ansi`, `rgb_array` or `human`.
             - `mix`: presets or option sets with weights, from which each game draws its options,

@@ -12,6 +12,7 @@ from pandemic_env.formats.schemas import Model, one_of
 from pandemic_env.formats.spelling import normalise
 
 DEFAULT_PRESET = "standard"
+REWARDS = ["outcome", "shaped", "survival", "privileged"]
 # The options that only one game takes.
 OWN_OPTIONS = {"epidemics": "board", "hands": "board", "goal_draft": "board", "difficulty": "dice"}
 # Presets, challenges and expansions that only the dice game has. With these, an error can tell a
@@ -76,6 +77,7 @@ class Options(Model):
             only at each Event's most useful moments, which makes for fewer decisions.
         reward: `outcome` (the default) gives +1 or -1 at the end. `shaped` adds each step's change
             in progress. `survival` also counts staying alive as progress, and is best for training.
+            `privileged` is `survival` with hidden hands counted too, so it tells a seat about them.
         illegal_action: Whether an environment should `raise` an error for an illegal id, which is
             the default, or `substitute` a legal one.
         render_mode: `human`, `ansi`, `rgb_array` or None.
@@ -98,7 +100,7 @@ class Options(Model):
     game: ClassVar[str]
 
     event_windows: Annotated[str, one_of(["all", "key"], "value")] = "all"
-    reward: Annotated[str, one_of(["outcome", "shaped", "survival"], "value")] = "outcome"
+    reward: Annotated[str, one_of(REWARDS, "value")] = "outcome"
     illegal_action: Annotated[str, one_of(["raise", "substitute"], "value")] = "raise"
     render_mode: Annotated[str, one_of(["human", "ansi", "rgb_array"], "value")] | None = None
 

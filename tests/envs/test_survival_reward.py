@@ -1,5 +1,6 @@
 """What the reward `survival` adds to `shaped`, in the units that docs/rewards.md gives."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -77,3 +78,51 @@ def test_a_lost_dice_game_pays_for_its_turns_and_the_bioterrorist_gets_nothing_m
     units, turns = extra("players", game="dice")
     assert units == 10 * turns > 0
     assert extra("bioterrorist", preset="bioterrorist")[0] == 0
+
+
+def rewards_of(position, *moves, **options):
+    game, totals = Game.from_position(position, seed=0, **options), Counter()
+    for move in moves:
+        game.play(move)
+        totals.update(game.rewards)
+    return dict(totals)
+
+
+def test_privileged_pays_for_a_hand_over_between_hidden_hands_as_survival_does_for_open_ones():
+    giver = {"role": "medic", "city": "montreal", "hand": ["chicago"]}
+    position = {"players": [giver, {"role": "dispatcher", "city": "chicago", "hand": BLUE[:3]}]}
+    moves = "drive chicago", "give chicago player_1"
+    in_the_open = rewards_of(position, *moves, reward="survival")
+    assert in_the_open["players"] > 0
+    assert rewards_of(position, *moves, reward="privileged") == in_the_open
+    assert rewards_of(position, *moves, reward="privileged", hands="private") == in_the_open
+
+
+def test_privileged_pays_a_team_for_its_own_hands_only():
+    seats = [
+        {"role": "medic", "city": "montreal", "hand": ["chicago"]},
+        {"role": "dispatcher", "city": "chicago", "hand": BLUE[:3]},
+        {"role": "archivist", "city": "lima"},
+        {"role": "generalist", "city": "tokyo"},
+    ]
+    options = {"mode": "team", "reward": "privileged"}
+    paid = rewards_of({"players": seats}, "drive chicago", **options)
+    gain = (4 / 5) ** 2 - (3 / 5) ** 2
+    assert paid == {"team_0": pytest.approx(350 * gain * 0.2 / UNIT, abs=1 / UNIT), "team_1": 0}
+    seats[1], seats[2] = seats[2], seats[1]
+    assert rewards_of({"players": seats}, "drive chicago", **options) == {"team_0": 0, "team_1": 0}
+
+
+@pytest.mark.parametrize("preset", ["introductory", "bioterrorist", "team"])
+def test_privileged_changes_no_observation(preset):
+    games = [
+        Game.new(preset, seed=0, hands="private", reward=reward)
+        for reward in ("survival", "privileged")
+    ]
+    choose = Random(0).choice
+    while games[0].result is None:
+        ours, theirs = (game.observe(game.agent)["observation"] for game in games)
+        assert (ours == theirs).all()
+        action = choose(games[0].legal_actions())
+        for game in games:
+            game.apply(action)

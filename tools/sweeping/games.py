@@ -59,7 +59,7 @@ def draw_options(random: Random, mode: str, challenges: tuple[str, ...]) -> Boar
         "epidemics": random.randint(4, 7),
         "hands": random.choice(["open", "private"]),
         "event_windows": random.choice(["all", "all", "key"]),
-        "reward": random.choice(["outcome", "shaped", "survival"]),
+        "reward": random.choice(["outcome", "shaped", "survival", "privileged"]),
         "goal_draft": mode == "team" and random.random() < 0.5,
     }
     try:

@@ -58,7 +58,10 @@ def score(s: State, side: i64) -> i64:
 
 
 def progress(s: State, side: i64) -> i64:
-    """How well a side stands, by what every seat knows. The shaped reward is its change."""
+    """How well a side stands. The shaped reward is its change.
+
+    It reads only what every seat knows, except under the reward `privileged`.
+    """
     if side == BIOTERRORIST:
         return _PURPLE_CUBE * score(s, side) - _OUTBREAK * s.outbreaks - _CURE * cures(s)
     total = _OUTBREAK * s.outbreaks
@@ -67,7 +70,7 @@ def progress(s: State, side: i64) -> i64:
         if disease.status != ACTIVE:
             total += _CURE + (_ERADICATION if disease.status == ERADICATED else 0)
         elif _hands_count(s):
-            total += _best_hand(s, disease.colour)
+            total += _best_hand(s, side, disease.colour)
     if side >= FIRST_TEAM:
         total += _AWARD * count(s.teams[side - FIRST_TEAM].awards)
     return total if s.lab is None else total + _research(s.lab)
@@ -90,18 +93,22 @@ def survival(s: State, side: i64) -> i64:
         if disease.status != ACTIVE:
             total += _MORE_FOR_CURE
         elif _hands_count(s):
-            best = _best_hand(s, disease.colour)
+            best = _best_hand(s, side, disease.colour)
             total += _MORE_FOR_CARDS * best
             if not s.ending:
-                total += _best_meeting(s, disease.colour, best)
+                total += _best_meeting(s, side, disease.colour, best)
     return total
 
 
 def _hands_count(s: State) -> bool:
-    return s.seats[0].audience == EVERYONE and s.bioterrorist is None
+    return s.variant.privileged or (s.seats[0].audience == EVERYONE and s.bioterrorist is None)
 
 
-def _best_meeting(s: State, colour: i64, best_hand: i64) -> i64:
+def _is_of(s: State, seat: Seat, side: i64) -> bool:
+    return side < FIRST_TEAM or seat.index // 2 == side - FIRST_TEAM
+
+
+def _best_meeting(s: State, side: i64, colour: i64, best_hand: i64) -> i64:
     """Progress for two pawns that are near a hand-over which would improve on the best hand.
 
     A meeting takes several turns of both players. Without this, PPO hardly ever finds one.
@@ -112,10 +119,12 @@ def _best_meeting(s: State, colour: i64, best_hand: i64) -> i64:
         needed = cards_to_cure(s, taker, colour)
         held = min(needed, count(taker.cards & cities) + 1)
         gain = _CARDS_FOR_CURE * held * held // (needed * needed) - best_hand
-        if gain <= 0 or taker.city == OFF_BOARD:
+        if gain <= 0 or taker.city == OFF_BOARD or not _is_of(s, taker, side):
             continue
         for giver in s.seats:
-            if giver is not taker and giver.cards & cities and giver.city != OFF_BOARD:
+            if giver is taker or giver.city == OFF_BOARD or not _is_of(s, giver, side):
+                continue
+            if giver.cards & cities:
                 links = _links_to_meet(s, giver, taker, giver.cards & cities)
                 best = max(best, gain * i64(_NEARNESS[min(links, len(_NEARNESS) - 1)]))
     return _MEETING * best // 200
@@ -134,15 +143,15 @@ def _links_to_meet(s: State, giver: Seat, taker: Seat, cards: i64) -> i64:
     return fewest
 
 
-def _best_hand(s: State, colour: i64) -> i64:
-    """Progress for the hand that is nearest to curing this colour."""
+def _best_hand(s: State, side: i64, colour: i64) -> i64:
+    """Progress for the side's hand that is nearest to curing this colour."""
     best_held: i64 = 0
     best_needed: i64 = 1
     cities = cities_of(colour)
     for seat in s.seats:
         needed = cards_to_cure(s, seat, colour)
         held = min(needed, count(seat.cards & cities))
-        if held * best_needed > best_held * needed:
+        if held * best_needed > best_held * needed and _is_of(s, seat, side):
             best_held, best_needed = held, needed
     return _CARDS_FOR_CURE * best_held * best_held // (best_needed * best_needed)
 
