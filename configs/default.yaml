@@ -29,7 +29,7 @@ threads: 1 # For torch in each process. More gain a little on idle cores, and lo
 
 # A built-in network. Null means that of `start_from`, or else the default in docs/training.md.
 network:
-  architecture: null # 2 or 1 for the board game, and 1 for the dice game.
+  architecture: null # 2, or 1.
   city: null # The width of the layers for each city (or region).
   trunk: null # For the whole position.
   action: null # For each legal action.

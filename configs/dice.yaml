@@ -9,8 +9,6 @@ imitation:
   validations: 3
   round_samples: 32_768
   games: 64
-  key_windows: 0 # The dice game's network sees this option, which is off when it is evaluated.
 
 ppo:
   minutes: 5.5
-  key_windows: 0

@@ -1,5 +1,6 @@
 """A small network for the dice game, whose weights are shared by all regions, colours and seats."""
 
+from collections.abc import Collection
 from typing import Final, NamedTuple
 
 import torch
@@ -25,16 +26,18 @@ class Position(NamedTuple):
 
 
 class DiceNetwork(Network):
-    def __init__(self, widths: Widths) -> None:
-        super().__init__(widths, LAYOUT, _Reader(widths), _Actor(widths))
+    """`ignored_rules` names entries of the tensor `rules` that have no effect on its outputs."""
+
+    def __init__(self, widths: Widths, ignored_rules: Collection[str] = ()) -> None:
+        super().__init__(widths, LAYOUT, _Reader(widths, ignored_rules), _Actor(widths))
 
 
 class _Reader(nn.Module):
     """Reads the table, each seat and colour, each colour in each region, and each region."""
 
-    def __init__(self, widths: Widths) -> None:
+    def __init__(self, widths: Widths, ignored_rules: Collection[str]) -> None:
         super().__init__()
-        self.features = FeatureExtractor()
+        self.features = FeatureExtractor(ignored_rules)
         blank = self.features(torch.zeros(1, LAYOUT.size))
         width, trunk = widths.city, widths.trunk
         self.table = FirstLinear(blank.table.shape[-1], trunk)

@@ -1,5 +1,6 @@
 """What a player of the dice game sees at a glance. Nothing here is learned."""
 
+from collections.abc import Collection
 from typing import Final, NamedTuple
 
 import torch
@@ -59,7 +60,7 @@ class FeatureExtractor(nn.Module):
     cure_odds: Tensor
     uses: Tensor
 
-    def __init__(self) -> None:
+    def __init__(self, ignored_rules: Collection[str] = ()) -> None:
         super().__init__()
         constants = {
             "steps": torch.arange(6.0),
@@ -77,6 +78,10 @@ class FeatureExtractor(nn.Module):
         self.planes = Columns(LAYOUT, READ, "space", lambda part: part.view(-1, REGIONS).T, 1)
         self.seats = Columns(LAYOUT, READ, "seat", lambda part: part.view(MAX_SEATS, -1), 1)
         self.globals = Columns(LAYOUT, READ, "global")
+        rules = LAYOUT.split(torch.arange(LAYOUT.size))["rules"]
+        for name in ignored_rules:
+            column = rules[LAYOUT.axes["rules"][0].index(name)]
+            self.globals.scales[self.globals.columns == column] = 0
 
     def forward(self, observations: Tensor, precision: torch.dtype = torch.float32) -> Features:
         numbers = observations.float()

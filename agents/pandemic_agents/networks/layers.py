@@ -14,6 +14,9 @@ from pandemic_agents.networks.legal import is_eager_on_cpu
 FEWEST_ROWS: Final = 32
 ROWS_AT_A_TIME: Final = 256
 COLUMNS_AT_A_TIME: Final = 64
+# These entries of the tensor `rules` differ between training and evaluation, so architecture 2
+# ignores them in both games.
+TRAINING_RULES: Final = ("shaped_reward", "key_windows")
 
 
 class Widths(NamedTuple):

@@ -15,7 +15,7 @@ from pandemic_env.board.options import PRESETS
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
-NETWORKS = [("board", 1), ("board", 2), ("dice", 1)]
+NETWORKS = [("board", 1), ("board", 2), ("dice", 1), ("dice", 2)]
 MIXES = {"board": [*PRESETS, {"preset": "team", "players": 6}, {"players": 2}], "dice": None}
 
 

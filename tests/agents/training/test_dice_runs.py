@@ -13,7 +13,7 @@ from pandemic_agents.errors import AgentError, ConfigError
 from pandemic_agents.networks.architectures import WIDTHS
 from pandemic_agents.networks.dice import DiceNetwork
 from pandemic_agents.networks.dice_features import FeatureExtractor
-from pandemic_agents.networks.policy import torch_threads
+from pandemic_agents.networks.policy import new_network, torch_threads
 from pandemic_agents.training.trainer import Run
 from pandemic_agents.vec_env import make_vec_env
 from pandemic_env import Batch, Game, layout
@@ -186,6 +186,17 @@ def test_an_action_is_scored_by_what_it_names(block, index, part, expected):
     action = layout("dice").blocks[block][index]
     network.actor(read, torch.tensor([0]), torch.tensor([action])).backward()
     assert features.grad[0].any(dim=-1).nonzero().tolist() == [expected]
+
+
+@torch.no_grad()
+def test_the_reward_and_the_windows_option_change_nothing_in_a_new_network():
+    network = new_network(load_config("dice"))
+    (plain, masks), (training, _) = (
+        arrays(Game.from_position(POSITION, game="dice", seed=0, **options))
+        for options in ({}, {"reward": "survival", "event_windows": "key"})
+    )
+    assert not torch.equal(plain, training)
+    assert all(map(torch.equal, network(plain, masks), network(training, masks)))
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pandemic_agents.networks.layers import TRAINING_RULES
 from pandemic_agents.networks.legal import is_eager_on_cpu
 from pandemic_agents.networks.second.board_map import Spread
 from pandemic_agents.networks.second.hands import Hands, read_hands
@@ -287,7 +288,6 @@ def _scales() -> Tensor:
         scales[_rows(name)] = 1 / SPECS[name].high
     for name in ("pile_cards", "dose_supply", "sequence_deck"):
         scales[_rows(name)] = 1 / 16
-    # These two differ between training and evaluation, and must not change how it plays.
-    for rule in ("shaped_reward", "key_windows"):
+    for rule in TRAINING_RULES:
         scales[SPECS["rules"].offset + RULES[rule]] = 0
     return scales
