@@ -17,7 +17,7 @@ def packages_in(folder, name):
 
 # An installed package holds the configs, which a checkout keeps at its top.
 PACKAGE_FOLDERS = {**FOLDERS, "pandemic_agents.configs": Path("configs")}
-DATA_SUFFIXES = ["json", "yaml", "npz", "safetensors", "html", "css", "js"]
+DATA_SUFFIXES = ["json", "yaml", "npz", "safetensors", "html", "css", "js", "md", "png"]
 
 setup(
     packages=sorted(

@@ -1,41 +1,44 @@
-# The settings that made `pretrained`'s network for the cooperative game. default.yaml explains the keys.
+# The first stage of `pretrained`'s network for the players: it imitates the heuristic in every mode
+# and challenge of the board game. default.yaml explains the keys.
 preset: introductory
 options:
-  reward: shaped
-  mix:
-    - {players: 2, weight: 3}
-    - {players: 3, weight: 2}
-    - {players: 4, weight: 3}
-    - {players: 2, epidemics: 5}
-    - {players: 3, epidemics: 5}
-    - {players: 4, epidemics: 5, weight: 2}
+  reward: privileged
+  mix: # An entry has 4 players and 4 Epidemics unless it says otherwise.
+    - {name: 2 players, players: 2, weight: 2}
+    - {name: 3 players, players: 3}
+    - {name: standard, preset: standard, weight: 2}
+    - {name: heroic, preset: heroic}
+    - {name: 5 players and every box, players: 5, expansions: [on_the_brink, in_the_lab, state_of_emergency], weight: 0.5}
+    - {name: solo, preset: solo, weight: 1.5}
+    - {name: 2 players with private hands, players: 2, hands: private}
+    - {name: virulent_strain, preset: virulent_strain}
+    - {name: mutation, preset: mutation}
+    - {name: worldwide_panic, preset: worldwide_panic}
+    - {name: lab, preset: lab, weight: 2.5}
+    - {name: quarantines, preset: quarantines}
+    - {name: hinterlands, preset: hinterlands}
+    - {name: emergency_events, preset: emergency_events}
+    - {name: superbug, preset: superbug, weight: 2}
+    - {name: against the Bio-Terrorist, preset: bioterrorist, weight: 2}
+    - {name: 2 teams, preset: team, weight: 1.5}
 
-optimiser: adam
-network: {architecture: 1, city: 32, trunk: 128, action: 64}
+side: players # And team 0 in the team game.
+opponent: heuristic
+
+network: {architecture: 2, city: 48, trunk: 256, action: 64}
 
 imitation:
-  samples: 2_000_000
+  samples: 3_500_000
   minutes: null
   validations: 2
-  learning_rate: 0.003
-  batch_size: 256
-  key_windows: 0.0
-  games: 64
-  memory: 300_000
+  round_samples: 98_304
+  games: 256
+  memory: 500_000
+  learning_rate: 3e-3
 
 ppo:
-  samples: 4_000_000
-  minutes: null
-  validations: 2
-  learning_rate: 0.0003
-  batch_size: 1024
-  value_weight: 1.0
-  key_windows: 0.0
-  games: 256
-  steps: 128
-  gae_lambda: 0.98
-  entropy_weight: 0.0
-  keep_share: 1.0
+  samples: 0
 
 evaluation:
-  validation_games: 1000
+  validation_games: 600
+  games: 1500

@@ -12,6 +12,7 @@ from pandemic_agents.registry.importing import import_object
 from pandemic_agents.settings.agent_names import is_import_path, run_folder
 from pandemic_agents.settings.own_code import RunName, is_same_class, name_of
 from pandemic_env.core.seats import SIDES
+from pandemic_env.engine.rulebook import GAMES
 from pandemic_env.envs.seating import policy_side
 from pandemic_env.formats.spelling import lookup, normalise
 
@@ -26,7 +27,11 @@ Given = TypeVar("Given")
 
 
 def load_network(
-    name: str | os.PathLike[str], *, side: str | None = None, network: NetworkClass | None = None
+    name: str | os.PathLike[str],
+    *,
+    side: str | None = None,
+    game: str | None = None,
+    network: NetworkClass | None = None,
 ) -> "nn.Module":
     """Load the network that a run kept, as a torch module on the CPU and in eval mode.
 
@@ -37,14 +42,15 @@ def load_network(
         name: `"pretrained"`, or the path of a run folder.
         side: The side whose network is wanted, where there are several. By default it is the run's
             `side`, and for `pretrained` the players'.
+        game: `"board"` or `"dice"`. By default it is the run's, and for `pretrained` the board game.
         network: The class, or its name as `module:Class`, if the run was trained with your own.
 
     Returns:
         The module. It is a copy, which you may train or change.
 
     Raises:
-        AgentError: The name is no network, the run has none for that side, `network` is missing or
-            is not the run's class, or the `train` extra is not installed.
+        AgentError: The name is no network, there is none for that side and game, `network` is
+            missing or is not the run's class, or the `train` extra is not installed.
         RunError: The folder holds no run or a damaged one, or its weights do not fit the class.
 
     Example:
@@ -58,12 +64,17 @@ def load_network(
         (True, torch.Size([3]))
     """
     side = None if side is None else SIDES[lookup(side, SIDES, "side", error=AgentError)]
+    game = None if game is None else GAMES[lookup(game, GAMES, "game", error=AgentError)]
     if folder := run_folder(name):
         folder = _folder_of_side(folder, side)
     elif isinstance(name, str) and normalise(name) == "pretrained":
-        folder = folder_for(side or "players")
+        if game == "dice" and side not in (None, "players"):
+            raise AgentError(f"the dice game has only the side players, and not {side}")
+        folder = folder_for(game or "board", side or "players")
     else:
         raise AgentError(f"there is no run folder at {name}: name one, or `pretrained`")
+    if game not in (None, own := read_record(folder).game):
+        raise AgentError(f"{folder} has a network for the {own} game, not the {game} game")
     with needs_extra("train"):
         from pandemic_agents.networks.policy import TrainedPolicy
     return TrainedPolicy(folder, network=None if network is None else class_of(network)).network

@@ -16,7 +16,7 @@ def parent_folder(config: Config) -> Path | None:
     if config.start_from is None:
         return None
     is_shipped = config.start_from.lower() == "pretrained"
-    return folder_for(config.side) if is_shipped else Path(config.start_from)
+    return folder_for(config.game, config.side) if is_shipped else Path(config.start_from)
 
 
 def with_parent_of_its_side(rival: Config, config: Config) -> Config:

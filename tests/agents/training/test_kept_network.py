@@ -68,11 +68,11 @@ def same(one, other):
 
 
 def shipped_network():
-    return read_record(folder_for("players")).config.network.built_in_settings
+    return read_record(folder_for("board", "players")).config.network.built_in_settings
 
 
 def shipped_weights():
-    return weights_in(folder_for("players"))
+    return weights_in(folder_for("board", "players"))
 
 
 @pytest.fixture
@@ -154,7 +154,7 @@ def test_with_several_sides_each_ones_first_weights_are_candidates(tmp_path, ppo
     JointRun.start(config, tmp_path).train()
     for side, folder in {"players": tmp_path, "bioterrorist": tmp_path / "bioterrorist"}.items():
         assert [point.samples for point in read_record(folder).curve] == [0, 128]
-        assert read_record(folder).parent == read_record(folder_for(side)).digest
+        assert read_record(folder).parent == read_record(folder_for("board", side)).digest
     assert same(weights_in(tmp_path), shipped_weights())
 
 

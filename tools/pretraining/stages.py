@@ -1,0 +1,97 @@
+"""The stages in which a shipped network is trained. Each is an ordinary run of a shipped config."""
+
+import itertools
+import subprocess
+from pathlib import Path
+from typing import Final
+
+from pydantic import BaseModel, TypeAdapter
+
+from pandemic_agents import train
+from pandemic_agents.checkpoints.config import load_config
+from pandemic_agents.checkpoints.record import Spent, Validation, read_record
+from pandemic_agents.errors import RunError
+from pandemic_agents.settings.reading import SHIPPED
+from pandemic_agents.training.folders import RUNS, has_run
+from pandemic_env.formats.files import read_json, write_json
+
+STAGES_FILE: Final = "stages.json"
+
+
+class Stage(BaseModel):
+    """What a finished stage leaves for the network's card."""
+
+    config: str
+    commits: list[str]
+    seed: int
+    imitation: Spent
+    ppo: Spent
+    cpu_seconds: float
+    curve: list[Validation]
+
+
+_STAGES: Final = TypeAdapter(list[Stage])
+
+
+def configs_of(network: str) -> list[str]:
+    """`pretrained_NETWORK`, and then `pretrained_NETWORK_2` and so on, as far as they exist."""
+    first = f"pretrained_{network}"
+    later = (f"{first}_{number}" for number in itertools.count(2))
+    return [first, *itertools.takewhile(lambda name: (SHIPPED / f"{name}.yaml").is_file(), later)]
+
+
+def read_stages(folder: Path) -> list[Stage]:
+    return _STAGES.validate_python(read_json(folder / STAGES_FILE))
+
+
+def write_stages(folder: Path, stages: list[Stage]) -> None:
+    write_json(folder / STAGES_FILE, _STAGES.dump_python(stages, mode="json"))
+
+
+def train_stage(config: str, workers: int) -> Stage:
+    """Train the run in `runs/CONFIG`, or resume it. A run that has finished is left as it is."""
+    folder = RUNS / config
+    if not _is_finished(config, folder):
+        earlier = _commits_of(folder) if has_run(folder) else []
+        RUNS.mkdir(exist_ok=True)
+        write_json(_commits_file(folder), list(dict.fromkeys([*earlier, _current_commit()])))
+        train(config, out=folder, settings={"workers": workers}, resume=has_run(folder))
+    record = read_record(folder)
+    if record.cpu_seconds is None:
+        raise RunError(f"{folder} is a run of an earlier release: move it away")
+    return Stage(
+        config=config,
+        commits=_commits_of(folder),
+        seed=record.config.seed,
+        imitation=record.imitation,
+        ppo=record.ppo,
+        cpu_seconds=record.cpu_seconds,
+        curve=record.curve,
+    )
+
+
+def _is_finished(config: str, folder: Path) -> bool:
+    if not (folder / "evaluation.json").is_file():
+        return False
+    record = read_record(folder)
+    stored = record.config
+    wanted = load_config(config).model_copy(update={"workers": stored.workers})
+    spent = record.imitation.fraction_of(wanted.imitation), record.ppo.fraction_of(wanted.ppo)
+    return min(spent) >= 1 and stored == wanted.with_value("network", stored.network)
+
+
+def _commits_file(folder: Path) -> Path:
+    """It lies beside the run's folder, which must be empty when the run begins."""
+    return folder.with_name(f"{folder.name}.commits.json")
+
+
+def _commits_of(folder: Path) -> list[str]:
+    """The commits at which the run was begun and resumed."""
+    path = _commits_file(folder)
+    return TypeAdapter(list[str]).validate_python(read_json(path)) if path.is_file() else []
+
+
+def _current_commit() -> str:
+    """It ends in `-dirty` if a tracked file has changed."""
+    command = ["git", "describe", "--always", "--dirty", "--exclude=*"]
+    return subprocess.check_output(command, cwd=Path(__file__).parent, text=True).strip()
