@@ -15,17 +15,18 @@ options:
 network: {architecture: 2, city: 32, trunk: 192, action: 64}
 
 imitation:
-  samples: 1_200_000
+  samples: 700_000
   minutes: null
   validations: 1
   memory: 400_000
 
 ppo:
-  samples: 20_000_000
+  samples: 18_000_000
   minutes: null
   validations: 4
-  learning_rate: 8e-4
+  batch_size: 3072
+  learning_rate: 1e-3
 
 evaluation:
-  validation_games: 2000
-  games: 4000
+  validation_games: 1500
+  games: 3000

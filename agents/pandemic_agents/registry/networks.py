@@ -42,7 +42,7 @@ def load_network(
         name: `"pretrained"`, or the path of a run folder.
         side: The side whose network is wanted, where there are several. By default it is the run's
             `side`, and for `pretrained` the players'.
-        game: `"board"` or `"dice"`. By default it is the run's, and for `pretrained` the board game.
+        game: `"board"` or `"dice"`. By default it is the run's, or `pretrained`'s board game.
         network: The class, or its name as `module:Class`, if the run was trained with your own.
 
     Returns:
