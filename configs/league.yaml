@@ -24,11 +24,9 @@ imitation: # For each side's generation 0.
   validations: 1
   round_samples: 24_576
   games: 64
-  key_windows: 0 # `pretrained` sees this option, and was trained without it.
 
 ppo: # For each later generation.
   samples: 1_500_000
   games: 512
-  key_windows: 0
   minutes: null
   validations: 1
