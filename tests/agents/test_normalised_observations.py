@@ -11,8 +11,6 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import DummyVecEnv, VecFrameStack, VecNormalize
 
 from pandemic_agents import load
-from pandemic_agents.checkpoints.config import load_config
-from pandemic_agents.networks.policy import NetworkPolicy, new_network
 from pandemic_agents.vec_env import make_vec_env
 from pandemic_env import Batch, layout
 
@@ -83,8 +81,7 @@ def test_a_model_and_statistics_saved_with_the_uint8_space_can_be_upgraded(tmp_p
 
 @pytest.mark.parametrize("game", ["board", "dice"])
 def test_our_networks_take_these_observations_and_leave_them_unchanged(game):
-    dice = NetworkPolicy(new_network(load_config("dice")))
-    policy = load("pretrained") if game == "board" else dice
+    policy = load("pretrained")
     observations, masks = Batch(game=game, size=8, seed=0).reset()
     floats = make_vec_env(game=game, size=8, seed=0).reset()
     assert np.array_equal(policy.act_batch(floats, masks), policy.act_batch(observations, masks))

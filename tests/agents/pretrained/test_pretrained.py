@@ -7,16 +7,20 @@ from random import Random
 
 import numpy as np
 import pytest
+import torch
 
-from pandemic_agents import evaluate, load, paired_difference, summarise
+from pandemic_agents import evaluate, load, load_network, paired_difference, summarise
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.checkpoints.tensors import read_tensors
 from pandemic_agents.errors import AgentError
 from pandemic_agents.pretrained import FOLDERS
 from pandemic_agents.training.trainer import Run
-from pandemic_env import Game
+from pandemic_env import Batch, Game
+from pandemic_env.engine.rulebook import rulebook_named
 from pandemic_env.policies import start_policy
+from pretraining.card import CARD_FILE, card_text
+from pretraining.stages import configs_of, read_stages
 from support.playouts import lively_action
 
 WITH_SECRETS = [
@@ -75,27 +79,68 @@ def test_a_batch_goes_to_each_rows_own_network(pretrained):
 
 def test_it_says_what_it_was_not_trained_for(pretrained, command, tmp_path):
     with pytest.warns(UserWarning, match="not trained to play players with epidemics=6"):
-        pretrained(Game.new("heroic", seed=0).view("player_0"))
-    flags = ["--preset", "mutation", "--games", 1, "--json", "out.json"]
+        pretrained(Game.new("lab", epidemics=6, seed=0).view("player_0"))
+    flags = ["--preset", "mutation", "--set", "players=2", "--games", 1, "--json", "out.json"]
     _, _, errors = command("evaluate", "--agent", "pretrained", *flags)
     (caveat,) = json.loads((tmp_path / "out.json").read_text())["caveats"]
-    assert "mutation" in caveat
+    assert "players=2" in caveat
     assert errors == f"Warning: {caveat}.\n"
 
 
-def test_it_is_refused_the_dice_game():
-    with pytest.raises(AgentError, match="plays only the board game"):
-        evaluate("pretrained", game="dice")
+@pytest.mark.parametrize("game", ["board", "dice"])
+def test_it_was_trained_for_every_preset(pretrained, game):
+    for preset in rulebook_named(game).option_reader.presets:
+        options = Game.new(preset, game=game, seed=0).options
+        assert not any(pretrained.caveat(options, side) for side in options.sides)
 
 
-@pytest.mark.parametrize("side", FOLDERS)
-def test_each_network_is_small_and_comes_with_its_config_cost_and_results(side):
-    record = read_record(FOLDERS[side])
-    assert record.config == load_config(f"pretrained_{side}", ["workers=1"])
-    assert record.imitation.samples >= record.config.imitation.samples
-    assert record.ppo.samples >= record.config.ppo.samples
-    assert json.loads((FOLDERS[side] / "evaluation.json").read_text())["games"] >= 400
-    assert sum(path.stat().st_size for path in FOLDERS[side].iterdir()) < 10_000_000
+def test_it_beats_random_play_in_the_dice_game():
+    ours, weak = (
+        evaluate(agent, "introductory", game="dice", games=24, seed=1)
+        for agent in ("pretrained", "random")
+    )
+    assert paired_difference(ours, weak).beats
+
+
+def test_its_network_for_the_dice_game_is_the_one_that_plays(pretrained):
+    observations, masks = Batch(game="dice", size=8, seed=0).reset()
+    logits, _ = load_network("pretrained", game="dice")(*map(torch.tensor, (observations, masks)))
+    best = logits.masked_fill(torch.tensor(masks == 0), -torch.inf).argmax(dim=1)
+    assert best.tolist() == pretrained.act_batch(observations, masks).tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "cause"),
+    [
+        ("pretrained", {"game": "dice", "side": "bioterrorist"}, "only the side players"),
+        ("pretrained", {"game": "dise"}, "'dice'"),
+        (FOLDERS["dice"], {"game": "board"}, "for the dice game, not the board game"),
+    ],
+)
+def test_a_network_that_does_not_exist_is_refused(name, arguments, cause):
+    with pytest.raises(AgentError, match=cause):
+        load_network(name, **arguments)
+
+
+@pytest.mark.parametrize("name", FOLDERS)
+def test_each_network_has_had_every_stage_and_its_card_says_so(name):
+    folder = FOLDERS[name]
+    stages, record = read_stages(folder), read_record(folder)
+    assert [stage.config for stage in stages] == configs_of(name)
+    for stage in stages:
+        config = load_config(stage.config, ["workers=1"])
+        assert stage.imitation.samples >= config.imitation.samples
+        assert stage.ppo.samples >= config.ppo.samples
+        assert not any(commit.endswith("dirty") for commit in stage.commits)
+    assert record.config == config.with_value("network", record.config.network)
+    assert json.loads((folder / "evaluation.json").read_text())["games"] >= 400
+    assert (folder / CARD_FILE).read_text("utf-8") == card_text(folder)
+
+
+def test_all_the_weights_together_stay_under_20_mb():
+    files = [path for folder in FOLDERS.values() for path in folder.glob("*.safetensors")]
+    assert len(files) == len(FOLDERS)
+    assert sum(path.stat().st_size for path in files) < 20_000_000
 
 
 def test_a_run_can_start_from_it(tmp_path):

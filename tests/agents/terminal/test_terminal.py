@@ -54,10 +54,11 @@ def test_a_person_plays_a_whole_game_in_any_seat(play, flags, yours):
     assert "The seed was 1." in shown
 
 
-def test_the_pretrained_networks_play_beside_and_against_a_person(play, refused):
+def test_the_pretrained_networks_play_beside_and_against_a_person(play):
     flags = "--preset bioterrorist --agent pretrained --opponent pretrained --seed 1"
     assert "The game is over" in play(flags, *["1", "2"] * 100)
-    assert "only the board game" in refused("play", "--game", "dice", "--agent", "pretrained")
+    flags = "--game dice --set players=2 --agent pretrained --seed 1"
+    assert "The game is over" in play(flags, *["1", "2"] * 100)
 
 
 def test_a_game_starts_from_a_position_file(play):
