@@ -1,4 +1,4 @@
-"""The JSON file of a checkpoint, which is called its record, and that of a league."""
+"""The JSON file of a checkpoint, called its record, and those of a league and of several seeds."""
 
 import re
 from pathlib import Path
@@ -24,6 +24,9 @@ RECORD_FILE: Final = "checkpoint.json"
 DRAFT_FILE: Final = ".checkpoint.next.json"
 LEAGUE_FORMAT: Final = "pandemic-env league"
 LEAGUE_FILE: Final = "league.json"
+SEEDS_FORMAT: Final = "pandemic-env seeds"
+SEEDS_FILE: Final = "seeds.json"
+MAX_SEEDS: Final = 1000
 
 PhaseName = Literal["imitation", "ppo"]
 Games = Annotated[int, Field(ge=1)]
@@ -160,12 +163,25 @@ class LeagueRecord(_Configured):
     strengths: list[Strength] = Field(default_factory=list)
 
 
+class SeedsRecord(_Configured):
+    """The config that the runs of several seeds share. Its own seed is the first of them.
+
+    `seeds` is their number, and `finished` lists those that are trained and evaluated as it says.
+    """
+
+    format: str = SEEDS_FORMAT
+    seeds: Annotated[int, Field(ge=1, le=MAX_SEEDS)]
+    finished: list[int] = Field(default_factory=list)
+
+
 Stored = TypeVar("Stored", bound=_Configured)
 
 
 def read_record(folder: Path) -> Record:
     if (folder / LEAGUE_FILE).is_file():
         raise RunError(f"{folder} is a league: name one of its runs, generation-N/SIDE")
+    if (folder / SEEDS_FILE).is_file() and not (folder / RECORD_FILE).exists():
+        raise RunError(f"{folder} holds the runs of several seeds: name one of them, seed-K")
     path = folder / RECORD_FILE
     data = _read(path, "run", FORMAT)
     _check_layout(folder, data.get("game"), data.get("layout"))
@@ -178,6 +194,11 @@ def read_record(folder: Path) -> Record:
 def read_league(folder: Path) -> LeagueRecord:
     path = folder / LEAGUE_FILE
     return _validated(LeagueRecord, _read(path, "league", LEAGUE_FORMAT), path)
+
+
+def read_seeds(folder: Path) -> SeedsRecord:
+    path = folder / SEEDS_FILE
+    return _validated(SeedsRecord, _read(path, "seeds", SEEDS_FORMAT), path)
 
 
 def stored_config(folder: Path) -> Config:

@@ -11,12 +11,14 @@ from pandemic_agents.checkpoints.record import (
     DRAFT_FILE,
     LEAGUE_FILE,
     RECORD_FILE,
+    SEEDS_FILE,
     tensors_named_by,
 )
 from pandemic_agents.errors import RunError
 from pandemic_agents.output.folders import locked, require_unused
 
 RUNS: Final = Path("runs")
+RECORD_FILES: Final = (RECORD_FILE, LEAGUE_FILE, SEEDS_FILE)
 
 
 def unused_folder(name: str) -> Path:
@@ -26,8 +28,8 @@ def unused_folder(name: str) -> Path:
 
 
 def has_run(folder: Path) -> bool:
-    """Whether a run or a league has been saved there."""
-    return any((folder / name).is_file() for name in (RECORD_FILE, LEAGUE_FILE))
+    """Whether a run, a league or a set of seeds has been saved there."""
+    return any((folder / name).is_file() for name in RECORD_FILES)
 
 
 def require_no_run(folder: Path) -> None:
@@ -49,7 +51,7 @@ def claimed(folder: Path) -> Iterator[None]:
 def latest_folder(name: str | None) -> Path:
     """The run under `runs/` that was saved last, among those of the config `name` if given."""
     patterns = [glob.escape(name), f"{glob.escape(name)}-[0-9]*"] if name else ["*"]
-    files = itertools.product(patterns, (RECORD_FILE, LEAGUE_FILE))
+    files = itertools.product(patterns, RECORD_FILES)
     saved = [path for pattern, file in files for path in RUNS.glob(f"{pattern}/{file}")]
     if not saved:
         raise RunError(f"there is no run to resume in {RUNS}/: name its folder with --out")
