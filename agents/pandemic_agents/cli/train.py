@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from pandemic_agents.checkpoints.config import CODE_KEYS
+from pandemic_agents.checkpoints.record import MAX_SEEDS
 from pandemic_agents.cli.flags import INTERRUPTED, PositionFlag, RayFlag, announced_ray
 from pandemic_agents.distributed.workers import MAX_WORKERS
 from pandemic_agents.output.console import ERR, shell_command
@@ -52,6 +53,16 @@ def train(
         Option(metavar="AGENT", help="Replace the frozen agent that plays the other sides."),
     ] = None,
     seed: Annotated[int | None, Option(min=0, help="Replace the config's seed.")] = None,
+    seeds: Annotated[
+        int | None,
+        Option(
+            min=1,
+            max=MAX_SEEDS,
+            metavar="N",
+            help="Train N runs, one after another, each in seed-K inside --out. K counts up from "
+            "the config's seed.",
+        ),
+    ] = None,
     resume: Annotated[
         bool, Option("--resume", help="Continue the run in --out, or the latest under runs/.")
     ] = False,
@@ -86,16 +97,16 @@ def train(
         device=device,
         workers=workers,
     )
-    launch = Launch.plan(config, out, changes, network, teacher, opponent, resume, ray)
+    launch = Launch.plan(config, out, changes, network, teacher, opponent, resume, ray, seeds)
     with announced_ray(launch.ray, launch.ray_cores):
         try:
-            report = launch.run()
+            failures = launch.run()
         except KeyboardInterrupt:
             if not has_run(launch.folder):
                 raise
             ERR.print(f"Stopped. To continue, run: {_resume_command(launch)}")
             raise Exit(INTERRUPTED) from None
-    if report.summary.failed:
+    if failures:
         raise Exit(1)
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,11 +18,18 @@ from pandemic_agents.checkpoints.config import (
     load_config,
     make_config,
 )
-from pandemic_agents.checkpoints.record import read_record, stored_config
+from pandemic_agents.checkpoints.record import (
+    LEAGUE_FILE,
+    MAX_SEEDS,
+    RECORD_FILE,
+    SEEDS_FILE,
+    read_record,
+    read_seeds,
+    stored_config,
+)
 from pandemic_agents.distributed.workers import current_cluster, use_ray, workers_or_cores
 from pandemic_agents.errors import ConfigError, needs_extra
 from pandemic_agents.evaluation.description import describe
-from pandemic_agents.evaluation.report import Report
 from pandemic_agents.output.console import OUT
 from pandemic_agents.output.folders import locked
 from pandemic_agents.registry.loading import as_policy
@@ -46,6 +54,7 @@ def train(
     opponent: Agent | None = None,
     resume: bool = False,
     ray: str | None = None,
+    seeds: int | None = None,
 ) -> Path:
     """Train a network and evaluate it on unseen games, as `pandemic-env train` does.
 
@@ -66,9 +75,12 @@ def train(
         resume: Whether to continue the run in `out`, or else the latest under `runs/`. A run stores
             only the names of your network and policies, so give them again.
         ray: Plays on Ray: `"local"`, `"auto"` or `"HOST:PORT"`, as for `use_ray`.
+        seeds: Trains this many runs, one after another, each in `seed-K` inside `out`. K counts up
+            from the config's seed. With `resume`, it is by default the number that `out` was given.
 
     Returns:
-        The run's folder, which `load`, `load_network`, `evaluate` and `run_suite` accept.
+        The run's folder, which `load`, `load_network`, `evaluate` and `run_suite` accept. With
+        `seeds`, it is the folder that holds the runs.
 
     Raises:
         ConfigError: A setting is not valid.
@@ -83,24 +95,31 @@ def train(
     """
     if not isinstance(settings, Mapping | None):
         raise ConfigError('`settings` is a dict, as in {"ppo.minutes": 5}')
-    launch = Launch.plan(config, out, settings or {}, network, teacher, opponent, resume, ray)
+    launch = Launch.plan(
+        config, out, settings or {}, network, teacher, opponent, resume, ray, seeds
+    )
     with use_ray(launch.ray, launch.ray_cores):
-        report = launch.run()
-    if failures := report.failures():
-        games, cause = report.summary.games, failures[0]["error"]
+        failures = launch.run()
+    if failures:
+        games, cause = launch.config.evaluation.games * (launch.seeds or 1), failures[0]["error"]
         give_caveat(f"{len(failures)} of {games} evaluation games failed. The first cause: {cause}")
     return launch.folder
 
 
 @dataclass(frozen=True)
 class Launch:
-    """What one call of `train` is to do. `stored` is the config of the run that it resumes."""
+    """What one call of `train` is to do.
+
+    `stored` is the config of the run that it resumes. `seeds` is None for a single run, which lies
+    in `folder` itself.
+    """
 
     folder: Path
     config: Config
     stored: Config | None
     kind: "type[Run | League]"
     ray: str | None
+    seeds: int | None
 
     @classmethod
     def plan(
@@ -113,6 +132,7 @@ class Launch:
         opponent: Agent | None,
         resume: bool,
         ray: str | None,
+        seeds: int | None,
     ) -> Self:
         """Read the arguments of `train`. This imports the user's code, and writes nothing."""
         code = {
@@ -124,7 +144,8 @@ class Launch:
         name = Path(config).stem if config else None
         if out is None:
             out = latest_folder(name) if resume else unused_folder(name or "default")
-        stored = stored_config(Path(out)) if resume else None
+        seeds = _checked_seeds(seeds)
+        stored, seeds = _stored_in(Path(out), seeds) if resume else (None, seeds)
         if stored and config is None:
             chosen = make_config(stored.model_dump(mode="json"), changes)
         else:
@@ -135,7 +156,7 @@ class Launch:
                 as_policy(agent)  # Ray must know of the user's modules before it starts.
         if chosen.rllib and ray is None and current_cluster() is None:
             ray = "local"
-        return cls(Path(out), chosen, stored, kind, ray)
+        return cls(Path(out), chosen, stored, kind, ray, seeds)
 
     @property
     def ray_cores(self) -> int | None:
@@ -144,10 +165,23 @@ class Launch:
             return None
         return min(workers_or_cores(self.config.workers), int(cpu_count()))
 
-    def run(self) -> Report:
-        """Train and evaluate, and show the result. Ray must be running, if it is wanted."""
+    def run(self) -> list[dict[str, Any]]:
+        """Train and evaluate, and show the result. Ray must be running, if it is wanted.
+
+        Returns:
+            The games of the final evaluations that failed, as `evaluation.json` lists them.
+        """
+        if self.seeds is None:
+            return self.run_one()
+        from pandemic_agents.training.seeds import SeedRuns
+
+        return SeedRuns.run(self, self.seeds)
+
+    def run_one(self, started: "Run | League | None" = None) -> list[dict[str, Any]]:
+        """As `run`, for a single run. `started` is that run, if the caller has just made it."""
         folder, stored = self.folder, self.stored
-        started = None if stored else self.kind.start(self.config, folder)
+        if not (started or stored):
+            started = self.kind.start(self.config, folder)
         with locked(folder):
             # Read under the lock, so that no other command saves a later checkpoint meanwhile.
             run = started or self.kind.resume(folder, self.config)
@@ -155,7 +189,7 @@ class Launch:
             OUT.print(f"{'Resuming' if stored else 'Training'} {sides} in {folder}")
             _announce_setup(run.config)
             if stored:
-                _announce_changes(stored.model_dump(), run.config.model_dump())
+                announce_changes(stored.model_dump(), run.config.model_dump())
             run.train()
             report = run.evaluate()
         report.show()
@@ -164,7 +198,33 @@ class Launch:
         else:
             _announce_if_unimproved(folder)
             OUT.print(f"The network, curve.png and evaluation.json are in {folder}")
-        return report
+        return report.failures()
+
+
+def _checked_seeds(seeds: object) -> int | None:
+    if seeds is None:
+        return None
+    if isinstance(seeds, Integral) and not isinstance(seeds, bool) and 1 <= int(seeds) <= MAX_SEEDS:
+        return int(seeds)
+    raise ConfigError(
+        f"`seeds` is a number of runs from 1 to {MAX_SEEDS:,}, not {seeds!r:.60}. The setting "
+        "`seed` chooses the first"
+    )
+
+
+def _stored_in(folder: Path, seeds: int | None) -> tuple[Config, int | None]:
+    """The config to resume with, and the number of seeds if the folder holds several."""
+    is_single = any((folder / name).is_file() for name in (RECORD_FILE, LEAGUE_FILE))
+    if (folder / SEEDS_FILE).is_file() and not is_single:
+        record = read_seeds(folder)
+        return record.config, seeds or record.seeds
+    stored = stored_config(folder)
+    if seeds is not None:
+        raise ConfigError(
+            f"{folder} is a single run, so it can't be resumed with --seeds (`seeds=` in Python): "
+            "leave that out, or start the seeds in another folder"
+        )
+    return stored, None
 
 
 def _with_code(settings: Mapping[str, Any], code: Mapping[str, object]) -> dict[str, Any]:
@@ -208,11 +268,11 @@ def _announce_if_unimproved(folder: Path) -> None:
         OUT.print("The run kept its first weights: no later network beat them in validation.")
 
 
-def _announce_changes(old: dict[str, Any], new: dict[str, Any], section: str = "") -> None:
+def announce_changes(old: dict[str, Any], new: dict[str, Any], section: str = "") -> None:
     """Print each changed setting, since resuming with `--config` drops earlier `--set` values."""
     for key in sorted(old.keys() | new.keys()):
         before, after = old.get(key, "not set"), new.get(key, "not set")
         if isinstance(before, dict) and isinstance(after, dict):
-            _announce_changes(before, after, f"{section}{key}.")
+            announce_changes(before, after, f"{section}{key}.")
         elif before != after:
             OUT.print(f"{section}{key} was {before}, and is now {after}")
