@@ -77,6 +77,7 @@ def test_it_ends_with_each_result_and_flags_that_survive_a_shell(two_seeds, comm
     ]
 
 
+@pytest.mark.slow
 def test_a_stopped_command_goes_on_with_the_seeds_that_are_left(command, trained):
     trained.stop_at = 1
     code, _, errors = command("train", "--seeds", 3, *set_flags(*BRIEF))
@@ -90,6 +91,7 @@ def test_a_stopped_command_goes_on_with_the_seeds_that_are_left(command, trained
     assert samples == [64] * 3
 
 
+@pytest.mark.slow
 def test_a_changed_budget_reaches_every_seed_despite_a_stop(two_seeds, command, trained):
     folder, trained.stop_at = shutil.copytree(two_seeds, Path("run")), 5
     assert command("train", "--resume", "--out", folder, "--set", "ppo.samples=128")[0] == 130
@@ -97,6 +99,7 @@ def test_a_changed_budget_reaches_every_seed_despite_a_stop(two_seeds, command, 
     assert [read_record(folder / f"seed-{seed}").ppo.samples for seed in (5, 6)] == [128, 128]
 
 
+@pytest.mark.slow
 def test_seeds_can_be_added_and_a_removed_one_is_trained_again(two_seeds, command, trained):
     folder = shutil.copytree(two_seeds, Path("run"))
     shutil.rmtree(folder / "seed-5")
@@ -138,6 +141,7 @@ def test_seeds_is_a_number_of_runs(seeds, tmp_path):
         train(out=tmp_path / "run", seeds=seeds)
 
 
+@pytest.mark.slow
 def test_the_flags_name_the_users_network(tmp_path, capsys):
     train(out=tmp_path / "run", network=Plain, settings=tiny({"imitation.samples": 0}), seeds=1)
     assert suite_flags(capsys.readouterr().out)[2:] == ["--network", "own_networks:Plain"]
