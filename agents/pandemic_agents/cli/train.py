@@ -45,7 +45,7 @@ def train(
         str | None,
         Option(
             metavar="AGENT",
-            help="Replace the agent that is imitated: a baseline, a run folder or module:callable.",
+            help="Replace the agent that is imitated: any that `evaluate` takes.",
         ),
     ] = None,
     opponent: Annotated[
@@ -116,5 +116,5 @@ def _resume_command(launch: Launch) -> str:
     for key in dict(launch.config.code_names()):
         flag, _, setting = CODE_KEYS[key][0].partition(" ")
         value = launch.config.value_of(key)
-        words += [flag, setting + (json.dumps(value) if isinstance(value, list) else value)]
+        words += [flag, setting + json.dumps(value, ensure_ascii=False) if setting else value]
     return shell_command("train", "--resume", "--out", launch.folder, *words)

@@ -42,6 +42,8 @@ class Identity:
         own = own_packages(home)
         reader = Contents(own, with_generators=not is_named)
         contents = reader.digests(policy)
+        if is_named and (arguments := str(given).partition("(")[2]):
+            contents["its arguments"] = digest_of(arguments)[:32]  # The policy may not keep them.
         sources = digests_of_sources(reader.files, {home, *reader.modules}, own)
         unreadable = {} if is_named else reader.unreadable
         return cls(

@@ -1,6 +1,5 @@
 """Loading a policy from an agent's name."""
 
-import inspect
 import os
 import pkgutil
 import re
@@ -10,15 +9,22 @@ from typing import cast
 
 from pandemic_agents.errors import AgentError, needs_extra
 from pandemic_agents.provenance.user_code import is_our_module
-from pandemic_agents.registry.importing import explained_import, file_instead_of_module_message
+from pandemic_agents.registry.importing import (
+    file_instead_of_module_message,
+    import_policy,
+    split_at_colon,
+)
 from pandemic_agents.registry.networks import NetworkClass, class_of
 from pandemic_agents.settings.agent_names import (
     BASELINES,
     BUDGETED,
     Agent,
     is_import_path,
+    is_on_disk,
+    model_file,
     run_folder,
 )
+from pandemic_agents.settings.arguments import without_arguments
 from pandemic_agents.settings.own_code import CodeName, RunName
 from pandemic_env.briefings.policy import TextPolicy
 from pandemic_env.engine.layout import Layout
@@ -35,7 +41,10 @@ def load(name: str | os.PathLike[str], *, network: NetworkClass | None = None) -
             - a baseline: `"random"`, `"heuristic"`, `"planner"` or `"pretrained"`;
             - the planner with a budget of nodes, such as `"planner@10k"`;
             - the path of a training run's folder, for its best network;
-            - `"module:callable"`, which is imported. A class is called with no arguments.
+            - the path of a `.zip` file that MaskablePPO saved, which is read without unpickling;
+            - `"module:callable"`, which is imported. A class is called with no arguments;
+            - `"module:Class(temperature=0.5)"`, which is called with these literals to make the
+              policy. A function that returns a policy will do too.
         network: For a run that was trained with your own network, its class, or the class's name as
             `"module:Class"`.
 
@@ -43,9 +52,9 @@ def load(name: str | os.PathLike[str], *, network: NetworkClass | None = None) -
         The policy.
 
     Raises:
-        AgentError: The name is unknown, the import fails or gives no policy, `network` is missing
-            or is not the run's class, or the agent is a network and the `train` extra is not
-            installed.
+        AgentError: The name is unknown, the import fails or gives no policy, an argument is not
+            a literal, a `.zip` file can't be read safely, `network` is missing or is not the run's
+            class, or the agent is a network and the `train` extra is not installed.
         RunError: The folder holds no run, or a damaged one.
 
     Example:
@@ -67,18 +76,35 @@ def load(name: str | os.PathLike[str], *, network: NetworkClass | None = None) -
     text = os.fspath(name)
     if network is not None:
         raise AgentError(f"`network` is for a run folder, and there is none at {text}")
+    if model := model_file(text):
+        with needs_extra("train"):
+            from pandemic_agents.networks.sb3_policy import Sb3Policy
+        return Sb3Policy(model)
     if is_import_path(text):
-        return _import_policy(text)
+        return _checked(import_policy(text), text)
     if budgeted := BUDGETED.fullmatch(text):
         return _planner_with(budgeted[1])
-    file = text.rpartition(":")[0]
-    if (file or text).endswith(".py") or (file and Path(f"{file}.py").is_file()):
-        raise AgentError(file_instead_of_module_message(text, "policy"))
-    if Path(text).name != text or Path(text).is_file():
-        raise AgentError(f"there is no run folder at {text}")
+    _refuse_mistaken_name(text)
     baseline = lookup(text, tuple(BASELINES), "agent", error=AgentError)
     with needs_extra("train"):
         return cast(Policy, pkgutil.resolve_name(tuple(BASELINES.values())[baseline])())
+
+
+def _refuse_mistaken_name(text: str) -> None:
+    """Explain a name that is no agent, if it shows what was meant."""
+    file = split_at_colon(text)[0]
+    if (file or text).endswith(".py") or (file and Path(f"{file}.py").is_file()):
+        raise AgentError(file_instead_of_module_message(text, "policy"))
+    if text.lower().endswith(".zip"):
+        raise AgentError(f"there is no file at {text}")
+    if "(" in text and without_arguments(text).lower() in BASELINES:
+        raise AgentError(
+            f"a baseline takes no arguments, but {text:.200} has some: name its class, such as "
+            "pandemic_agents.heuristic:Heuristic(width=8), or give a budget as in planner@10k"
+        )
+    meant = f"; did you mean {text}.zip?" if model_file(f"{text}.zip") else ""
+    if meant or Path(text).name != text or Path(text).is_file():
+        raise AgentError(f"there is no run folder at {text}{meant}")
 
 
 def as_policy(agent: Agent) -> Policy:
@@ -86,7 +112,7 @@ def as_policy(agent: Agent) -> Policy:
     agent = _unwrapped(agent)
     if not isinstance(agent, str | os.PathLike):
         return _checked(agent, "the agent")
-    return load(agent) if run_folder(agent) else _load_once(os.fspath(agent))
+    return load(agent) if is_on_disk(agent) else _load_once(os.fspath(agent))
 
 
 def _unwrapped(agent: Agent) -> Agent:
@@ -105,10 +131,10 @@ def _load_once(name: str) -> Policy:
 
 
 def portable(agent: Agent) -> Agent:
-    """The agent in a form that can be sent to another machine: a run folder is loaded now."""
+    """The agent in a form that can be sent to another machine: one on disk is loaded now."""
     if isinstance(agent, CodeName):
         return agent if agent.code is None else _unwrapped(agent)
-    return as_policy(agent) if run_folder(agent) else agent
+    return as_policy(agent) if is_on_disk(agent) else agent
 
 
 def runs_user_code(agent: Agent) -> bool:
@@ -132,13 +158,6 @@ def _planner_with(budget: str) -> Policy:
     if not (nodes := re.fullmatch(r"([1-9][0-9]{0,8})(k?)", budget.lower())):
         raise AgentError(f"a planner's budget is its nodes, as in planner@10k, not {budget!r:.60}")
     return Planner(int(nodes[1]) * (1000 if nodes[2] else 1))
-
-
-def _import_policy(path: str) -> Policy:
-    with explained_import(path, "policy"):
-        found = pkgutil.resolve_name(path)
-        policy = found() if inspect.isclass(found) else found
-    return _checked(policy, path)
 
 
 def _checked(policy: object, name: str) -> Policy:
