@@ -22,6 +22,7 @@ from pandemic_agents.provenance.contents import Contents, Variable
 from pandemic_agents.provenance.identity import digest_of, home_module, own_packages
 from pandemic_agents.registry.loading import as_policy, runs_user_code
 from pandemic_agents.settings.agent_names import Agent
+from pandemic_agents.settings.arguments import without_arguments
 
 MOST_BYTES: Final = 100_000_000
 
@@ -74,11 +75,14 @@ def variables_of(agents: Iterable[Agent]) -> Variables:
         policy, home = as_policy(agent), home_module(agent)
         reader = Contents(own_packages(home), with_tensors=False)
         reader.digests(policy)
-        found |= reader.variables
         if isinstance(agent, str | os.PathLike):
-            name = os.fspath(agent).partition(":")[2].partition(".")[0]
+            path = without_arguments(os.fspath(agent))
+            name = path.partition(":")[2].partition(".")[0]
             if name in (held := vars(sys.modules[home])):
                 found[f"{home}.{name}"] = Variable(home, "", name, held[name])
+                if path != os.fspath(agent):  # A worker calls it again, to make the policy.
+                    reader.digests(held[name], name)
+        found |= reader.variables
     return tuple(map(SentVariable.of, filter(_is_imported_by_workers, found.values())))
 
 
