@@ -7,7 +7,7 @@ from pandemic_agents.cli.flags import INTERRUPTED, announced_ray
 from pandemic_agents.distributed.workers import sigterm_as_interrupt, workers_or_cores
 from pandemic_agents.evaluation.report import FAILURES_SHOWN, rate_cell
 from pandemic_agents.output.console import ERR, OUT
-from pandemic_agents.settings.agent_names import canonical_name, run_folder
+from pandemic_agents.settings.agent_names import canonical_name, is_named_agent
 from pandemic_agents.settings.reading import each_once, split_assignment
 from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.run import SuiteRun
@@ -16,9 +16,7 @@ from pandemic_agents.suites.run import SuiteRun
 def by_name(agents: list[str]) -> dict[str, str]:
     """The `--agent` values by their names in the report. `NAME=AGENT` chooses a name."""
     pairs = (
-        split_assignment(text, "--agent")
-        if "=" in text and not run_folder(text)
-        else (canonical_name(text), text)
+        split_assignment(text, "--agent") if is_named_agent(text) else (canonical_name(text), text)
         for text in agents
     )
     return each_once(pairs, "--agent")
