@@ -43,14 +43,19 @@ class FixedGames:
 
 
 class ValidationGames:
-    """The validation games of each side that one network plays. Each side has a config."""
+    """The validation games of each side that one network plays. Each side has a config.
+
+    `latest` has each side's statistics from the last call of `play`.
+    """
 
     def __init__(self, configs: Sequence[Config], workers: int) -> None:
         self._games = {own.side: FixedGames(own, validation_seeds(own), workers) for own in configs}
+        self.latest: dict[str, Summary] = {}
 
     def play(self, learner: Agent) -> dict[str, Any]:
         """The fields of a `Validation` that say how the learner played."""
-        sides = {side: _outcome(games.play(learner)) for side, games in self._games.items()}
+        self.latest = {side: games.play(learner) for side, games in self._games.items()}
+        sides = {side: _outcome(summary) for side, summary in self.latest.items()}
         return {
             "games": sum(each.games for each in sides.values()),
             "wins": sum(each.wins for each in sides.values()),
