@@ -9,6 +9,7 @@ import typer
 
 from pandemic_agents.cli.command import Command
 from pandemic_agents.cli.evaluate import evaluate
+from pandemic_agents.cli.exploit import exploit
 from pandemic_agents.cli.play import play
 from pandemic_agents.cli.replay import replay
 from pandemic_agents.cli.train import train
@@ -24,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for function in (train, evaluate, replay, play):
+for function in (train, evaluate, exploit, replay, play):
     app.command(cls=Command)(function)
 
 
