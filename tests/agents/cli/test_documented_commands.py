@@ -65,7 +65,7 @@ def slow_if_long(line):
     A command on a run of the reader's own network has to train that run first.
     """
     long = re.match(
-        r"train.*(league|other_sides|mixed|curriculum)"
+        r"exploit|train.*(league|other_sides|mixed|curriculum|--seeds)"
         r"|evaluate --suite (?!quick)|.*(runs/mlp|--opponent my_)",
         line,
     )
@@ -91,6 +91,9 @@ def test_a_documented_command_runs(line, command, typing, monkeypatch):
         take(words, "--games")
         take(words, "--workers")
         words += ["--games", 1, "--workers", 1]
+    elif words[0] == "exploit":
+        tiny = [each for each in TINY_RUN if each.startswith(("workers", "ppo", "evaluation"))]
+        words += set_flags(*take(words, "--set"), *tiny)
     elif words[0] == "train":
         is_league, settings = "league" in line, take(words, "--set")
         if "--resume" in words:
