@@ -45,7 +45,7 @@ def card_text(folder: Path) -> str:
         "Each stage has validation games of its own set-ups, so compare points only within a "
         "stage. Those games also choose the network that is kept.",
         "",
-        f"![Validation games won, against CPU minutes]({CURVE_FILE})",
+        f"![Validation games won, against the decisions played]({CURVE_FILE})",
         "",
         "## Results",
         "",
@@ -93,14 +93,13 @@ def _row(*cells: object) -> str:
 
 def _curve(stages: list[Stage]) -> bytes:
     figure = Figure(figsize=(6, 3.6), layout="constrained")
-    axes, before = figure.subplots(), 0.0
+    axes, before = figure.subplots(), 0
     for stage in stages:
         points = sorted(stage.curve, key=lambda point: point.samples)
-        # A checkpoint of version 1 has only the time by the clock.
-        minutes = [(before + (point.cpu_seconds or point.seconds)) / 60 for point in points]
-        plot_wins(axes, minutes, points, "o", stage.config)
-        before += stage.cpu_seconds
-    axes.set(title="Validation games won", xlabel="CPU minutes")
+        millions = [(before + point.samples) / 1e6 for point in points]
+        plot_wins(axes, millions, points, "o", stage.config)
+        before += stage.imitation.samples + stage.ppo.samples
+    axes.set(title="Validation games won", xlabel="Millions of decisions")
     axes.update_datalim([(0, 0)])
     axes.legend()
     return as_png(figure)

@@ -22,7 +22,7 @@ def describe_rollout(
     sides: Sequence[str],
 ) -> dict[str, float]:
     """Figures for one learner's rows of a rollout. Those that have no data are left out."""
-    figures = {}
+    figures: dict[str, SupportsFloat] = {}
     own = [name for side in sides for name in side_aliases(side)]
     if ended := [each for each in rollout.episodes if each.side in own and each.from_deal]:
         figures["win_rate"] = np.mean([episode.won for episode in ended])
