@@ -55,10 +55,16 @@ def paired_estimate(differences: ArrayLike) -> Estimate:
     it shrinks to nothing where few deals differ, as when two agents hardly ever win.
     """
     real = np.asarray(differences, dtype=float)
+    centre, variance, freedom = paired_moments(real)
+    return _t_interval(real.mean(-1), centre, np.sqrt(variance), freedom)
+
+
+def paired_moments(real: Floats) -> tuple[Floats, Floats, int]:
+    """The mean with the two imagined deals, its variance, and the degrees of freedom of that."""
     deals = real.shape[-1] + 2
     centre = real.sum(-1) / deals
     variance = ((real**2).sum(-1) + 2 - deals * centre**2) / (deals - 1)
-    return _t_interval(real.mean(-1), centre, np.sqrt(variance / deals), deals - 1)
+    return centre, variance / deals, deals - 1
 
 
 def role_estimate(matchups: Sequence[RoleGames]) -> Estimate:
