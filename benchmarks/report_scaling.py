@@ -2,7 +2,9 @@
 
 python benchmarks/report_scaling.py [--games N]
 
-Random agents play the games once. A new process then reads them back and writes the three files.
+Two policies that lose quickly play the games once, as the training seeds of one agent, so that the
+report has its figures over seeds as well as its ratings. A new process then reads them back and
+writes the report.
 """
 
 import resource
@@ -18,16 +20,27 @@ from pandemic_agents.output.markdown import print_header, print_row
 from pandemic_agents.suites.plan import Plan
 from pandemic_agents.suites.run import SuiteRun
 from pandemic_agents.suites.suite import load_suite
+from pandemic_env import View
 
 SUITE: Final = """
 scenarios: [introductory, {preset: bioterrorist, players: 3, compare_with: introductory}]
 """
-MATCHUPS: Final = 2
+MATCHUPS: Final = 8  # For each seed: alone, against itself, and on each side against `random`.
+
+
+def first(view: View) -> int:
+    return view.legal_actions()[0]
+
+
+def last(view: View) -> int:
+    return view.legal_actions()[-1]
 
 
 def open_run(folder: Path, games: int) -> SuiteRun:
     suite = load_suite(folder / "suite.yaml", games // MATCHUPS)
-    return SuiteRun(Plan(suite, {"random": "random"}), folder / "out")
+    return SuiteRun(
+        Plan(suite, {"ours": ["report_scaling:first", "report_scaling:last"]}), folder / "out"
+    )
 
 
 def cost_of_report(job: tuple[Path, int]) -> tuple[float, float]:
@@ -41,7 +54,7 @@ def play(job: tuple[Path, int]) -> None:
     open_run(*job).play(workers=1)
 
 
-def main(games: Annotated[int, typer.Option(min=200)] = 100_000) -> None:
+def main(games: Annotated[int, typer.Option(min=800)] = 100_000) -> None:
     """Print a row for a hundredth, a tenth, half and all of the games."""
     print_header("Games", "CPU seconds", "Peak MB", "report.html, KB")
     with tempfile.TemporaryDirectory() as name:

@@ -9,8 +9,9 @@ from pathlib import Path
 import typer
 
 from pandemic_agents import Results, load_results
-from pandemic_agents.evaluation.report import difference_cell, rate_cell
+from pandemic_agents.evaluation.report import difference_cell
 from pandemic_agents.output.markdown import print_header, print_row
+from pandemic_agents.suites.report.numbers import win_rate
 
 
 def main(folders: list[Path]) -> None:
@@ -22,7 +23,7 @@ def main(folders: list[Path]) -> None:
         rows: dict[str, dict[str, str]] = defaultdict(dict)
         for title, contest in (each for results in runs for each in results.contests):
             for agent, score in contest.scores.items():
-                rows[title][agent] = rate_cell(score.wins, score.games) + score.note
+                rows[title][agent] = win_rate(score)
             for each in contest.comparisons[:1]:
                 rows[title][f"{each.agent} − {each.baseline}"] = difference_cell(each.difference)
         columns = list(dict.fromkeys(column for row in rows.values() for column in row))

@@ -39,7 +39,8 @@ def evaluate(
             help="The agent to evaluate: random, heuristic, planner, pretrained, a run folder or "
             "module:callable. It plays the players' side, but a run folder plays the side that it "
             "was trained for. With --suite, repeat the flag to compare agents, and write "
-            "NAME=AGENT to name one in the report."
+            "NAME=AGENT to name one in the report. Agents with the same NAME are the training "
+            "seeds of one method."
         ),
     ],
     suite: Annotated[
@@ -127,6 +128,9 @@ def evaluate(
     replays: Annotated[
         bool, Option("--replays", help="Save every game's replay in --out.")
     ] = False,
+    pdf: Annotated[
+        bool, Option("--pdf", help="With --suite, write each plot as PDF, as well as SVG.")
+    ] = False,
     retry_failed: Annotated[
         bool, Option("--retry-failed", help="With --suite, play the failed games in --out again.")
     ] = False,
@@ -165,10 +169,12 @@ def evaluate(
             timeout=timeout,
             network=network,
         )
-        evaluate_suite(suite_run, workers, ray)
+        evaluate_suite(suite_run, workers, ray, pdf)
         return
     if assume_same:
         raise ConfigError("--assume-same is for resuming a --suite")
+    if pdf:
+        raise ConfigError("--pdf is for the plots of a --suite")
     if len(agent) > 1 or retry_failed:
         raise ConfigError("several --agent flags, and --retry-failed, need a --suite such as quick")
     changes = parse_settings(settings, game=game, position=position)

@@ -5,26 +5,31 @@ from typer import Exit
 
 from pandemic_agents.cli.flags import INTERRUPTED, announced_ray
 from pandemic_agents.distributed.workers import sigterm_as_interrupt, workers_or_cores
-from pandemic_agents.evaluation.report import FAILURES_SHOWN, rate_cell
+from pandemic_agents.evaluation.report import FAILURES_SHOWN
 from pandemic_agents.output.console import ERR, OUT
 from pandemic_agents.settings.agent_names import canonical_name, run_folder
-from pandemic_agents.settings.reading import each_once, split_assignment
-from pandemic_agents.suites.results import Results
+from pandemic_agents.settings.reading import split_assignment
+from pandemic_agents.suites.report.numbers import win_rate
+from pandemic_agents.suites.results import Comparison, Results
 from pandemic_agents.suites.run import SuiteRun
 
 
-def by_name(agents: list[str]) -> dict[str, str]:
-    """The `--agent` values by their names in the report. `NAME=AGENT` chooses a name."""
-    pairs = (
-        split_assignment(text, "--agent")
-        if "=" in text and not run_folder(text)
-        else (canonical_name(text), text)
-        for text in agents
-    )
-    return each_once(pairs, "--agent")
+def by_name(agents: list[str]) -> dict[str, list[str]]:
+    """The `--agent` values by their names in the report.
+
+    `NAME=AGENT` chooses a name, and the agents of one name are its training seeds.
+    """
+    named: dict[str, list[str]] = {}
+    for text in agents:
+        has_name = "=" in text and not run_folder(text)
+        name, agent = (
+            split_assignment(text, "--agent") if has_name else (canonical_name(text), text)
+        )
+        named.setdefault(name, []).append(agent)
+    return named
 
 
-def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None) -> None:
+def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None, pdf: bool) -> None:
     suite, out = run.plan.suite, run.folder
     for text in run.warnings():
         ERR.print(f"Warning: {text}.")
@@ -35,12 +40,12 @@ def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None) -> None:
     try:
         with announced_ray(ray, workers), sigterm_as_interrupt():
             run.play(workers_or_cores(workers))
-        results = run.report()
+        results = run.report(pdf)
     except KeyboardInterrupt:
         ERR.print("Stopped. The finished games are kept, and the same command goes on from them.")
         raise Exit(INTERRUPTED) from None
     _show(results)
-    OUT.print(f"report.html, results.json and games.csv are in {out}")
+    OUT.print(f"report.html, results.json, games.csv, tables and plots are in {out}")
     if results.failed:
         raise Exit(1)
 
@@ -52,11 +57,18 @@ def _show(results: Results) -> None:
     for title, contest in results.contests:
         for place, (agent, score) in enumerate(contest.scores.items()):
             won = [each for each in contest.comparisons if each.better == agent]
-            beaten = ", ".join(each.baseline if each.agent == agent else each.agent for each in won)
-            wins = rate_cell(score.wins, score.games) + score.note
-            table.add_row("" if place else title, agent, wins, beaten)
+            beaten = ", ".join(map(_loser, won))
+            table.add_row("" if place else title, agent, win_rate(score), beaten)
+            for name, own in (score.seeds or {}).items():
+                table.add_row("", f"  {name}", f"  {own.win_rate:.1%}{own.note}")
         table.add_section()
     OUT.print(table)
+    comparisons = [each for _, contest in results.contests for each in contest.comparisons]
+    if any(each.better != each.better_after_correction for each in comparisons):
+        OUT.print("† Not significant after Holm's correction for all the comparisons.")
+    for name, entry in results.agents.items():
+        if "seeds" in entry:
+            OUT.print(f"The intervals of {name} are over its {entry['source']} and the deals.")
     for note in results.notes:
         OUT.print(note)
     for each in results.failures[:FAILURES_SHOWN]:
@@ -65,3 +77,8 @@ def _show(results: Results) -> None:
     if results.failed:
         ERR.print(f"{results.failed:,} of {results.games:,} games failed.")
         ERR.print("If the cause has passed, --retry-failed plays them again.")
+
+
+def _loser(comparison: Comparison) -> str:
+    name = comparison.baseline if comparison.better == comparison.agent else comparison.agent
+    return name if comparison.better_after_correction else f"{name}†"

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Final
 
@@ -12,16 +12,27 @@ from pandemic_agents.evaluation.description import describe
 from pandemic_agents.evaluation.fallback import is_fallback_caveat
 from pandemic_agents.evaluation.summary import Difference
 from pandemic_agents.settings.setups import Setup
+from pandemic_agents.suites.aggregates import Aggregate
+from pandemic_agents.suites.ratings import Ratings
 from pandemic_agents.suites.roles import RoleEffect
 from pandemic_agents.suites.scores import Score
+from pandemic_agents.suites.statistic import Statistic
+from pandemic_agents.suites.training import LearningCurve
 from pandemic_env.errors import FileFormatError
 from pandemic_env.formats.files import check_version, read_json
 from pandemic_env.formats.messages import explain
 
 FORMAT: Final = "pandemic-env suite results"
-VERSION: Final = 1
+VERSION: Final = 2
 FILE: Final = "results.json"
 MAX_BYTES: Final = 100_000_000
+# Results of version 1 lack these figures, and are read with the fields' defaults.
+ADDED_IN_VERSION_2: Final = (
+    *("survival", "p_value", "corrected_p_value", "better_after_correction"),
+    *("ratings", "training_effects", "aggregates", "learning_curves"),
+)
+# A score has these keys only if they apply to it.
+OPTIONAL: Final = ("fallback_share", "seeds")
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,8 @@ class Pairing:
         cost: How much more often the agent won in the scenario `compare_with`, which has no
             adversary. In a team game, that scenario's wins are compared with `saved`.
         replays: The name of a replay's file for each of `won`, `lost` and `failed` that was kept.
+        survival: The win rate here, or `saved`, as a share of that in `compare_with`. It is None
+            where `cost` is, and if the win rate there can't be told from zero.
     """
 
     agent: str
@@ -46,20 +59,49 @@ class Pairing:
     saved: Score | None
     cost: Difference | None
     replays: dict[str, str]
+    survival: Statistic | None = None
 
 
 @dataclass(frozen=True)
 class Comparison:
     """`agent`'s win rate minus `baseline`'s, on the same deals.
 
-    `better` names the one that is significantly better, if either is. If any of their games failed,
-    it is None, and the interval is -1 to 1.
+    If any of their games failed, the interval is -1 to 1, and the last four fields are None.
+
+    Attributes:
+        agent: The first agent's name.
+        baseline: The second's.
+        difference: The difference, with its interval over the deals and any training seeds.
+        better: The one that is significantly better, if either is.
+        p_value: The two-sided p-value, which is under 0.05 just when there is a better one.
+        corrected_p_value: That after Holm's correction for all the comparisons of the suite.
+        better_after_correction: `better`, if the corrected p-value is under 0.05 too.
     """
 
     agent: str
     baseline: str
     difference: Difference
     better: str | None
+    p_value: float | None = None
+    corrected_p_value: float | None = None
+    better_after_correction: str | None = None
+
+
+@dataclass(frozen=True)
+class TrainingEffect:
+    """The win rates of an agent trained against an adversary, minus those of one that wasn't.
+
+    Attributes:
+        agent: The name of the one whose config has this scenario's kind of adversary.
+        baseline: That of the one whose config has only cooperative games.
+        cooperative: The difference in the scenario `compare_with`, or None if a game failed.
+        against: The same against each of the scenario's frozen adversaries.
+    """
+
+    agent: str
+    baseline: str
+    cooperative: Difference | None
+    against: dict[str, Difference | None]
 
 
 @dataclass(frozen=True)
@@ -96,6 +138,8 @@ class ScenarioResult:
         compare_with: The cooperative scenario from which an adversary's cost is measured.
         contests: The entered agents' scores, for each frozen partner or opponent.
         pairings: The scores of every two agents that met.
+        ratings: With rival sides, the agents' ratings, unless a game failed.
+        training_effects: With `compare_with`, what training against an adversary changed.
     """
 
     name: str
@@ -110,6 +154,8 @@ class ScenarioResult:
     compare_with: str | None
     contests: list[Contest]
     pairings: list[Pairing]
+    ratings: Ratings | None = None
+    training_effects: list[TrainingEffect] = field(default_factory=list)
 
     @property
     def setup(self) -> str:
@@ -154,11 +200,16 @@ class Results:
         suite: The suite's `name`, `revision`, `about` and `seed`.
         versions: The versions of the software that played the games.
         agents: For each agent by name, its `source`, its `digest` and whether you `entered` it.
+            One with several training seeds has `seeds`, with the `source` and `digest` of each.
         games: The number of games in all.
         failed: The number of games in which a policy failed.
         scenarios: Each scenario's set-up, `contests` and `pairings`.
         roles: How much more often each entered agent won when it held each role.
         failures: Each game that failed.
+        aggregates: For each side, the figures across scenarios. A side has them only if one of
+            its agents has several training seeds.
+        learning_curves: The validations of the entered agents' run folders.
+        version: That of the format in which the results were stored.
     """
 
     suite: dict[str, Any]
@@ -169,6 +220,9 @@ class Results:
     scenarios: list[ScenarioResult]
     roles: list[RoleEffect]
     failures: list[FailedGame]
+    aggregates: list[Aggregate] = field(default_factory=list)
+    learning_curves: list[LearningCurve] = field(default_factory=list)
+    version: int = VERSION
 
     @property
     def entered(self) -> list[str]:
@@ -198,12 +252,19 @@ class Results:
 
     def as_dict(self) -> dict[str, Any]:
         """The results as plain data, as `results.json` holds them."""
-        return {"format": FORMAT, "version": VERSION, **asdict(self, dict_factory=_stored)}
+        return {
+            "format": FORMAT,
+            "version": self.version,
+            **asdict(self, dict_factory=self._stored),
+        }
 
-
-def _stored(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A score has the key `fallback_share` only if a fallback made some of its moves."""
-    return {key: value for key, value in fields if key != "fallback_share" or value is not None}
+    def _stored(self, fields: list[tuple[str, Any]]) -> dict[str, Any]:
+        lacking = ADDED_IN_VERSION_2 if self.version == 1 else ()
+        return {
+            key: value
+            for key, value in fields
+            if key not in lacking and not (key in OPTIONAL and value is None)
+        }
 
 
 def load_results(path: str | os.PathLike[str]) -> Results:

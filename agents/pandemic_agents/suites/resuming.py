@@ -27,7 +27,7 @@ class UsersPolicies:
     Args:
         plan: The suite's plan, which is changed.
         folder: The suite's folder, which is only read.
-        assume_same: The agents that the user says are unchanged, whatever differs.
+        assume_same: The agents or seeds that the user says are unchanged, whatever differs.
 
     Attributes:
         caveats: A sentence for each policy whose games may have been played by another.
@@ -35,8 +35,10 @@ class UsersPolicies:
     """
 
     def __init__(self, plan: Plan, folder: Path, assume_same: Collection[str] = ()) -> None:
-        for name in set(assume_same).difference(plan.entered):
-            raise AgentError(f"no agent of this suite is called {name!r}{hint(name, plan.entered)}")
+        known = [each for name in plan.entered for each in (name, *plan.seeds[name])]
+        for name in set(assume_same).difference(known):
+            raise AgentError(f"no agent of this suite is called {name!r}{hint(name, known)}")
+        assume_same = [seed for name in assume_same for seed in plan.seeds.get(name, [name])]
         self.caveats: list[str] = []
         self.refusals: dict[str, str] = {}
         self._plan, self._folder = plan, folder

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 
 import numpy as np
 
-from pandemic_agents.evaluation.intervals import RoleGames, role_estimate
+from pandemic_agents.evaluation.intervals import RoleGames
 from pandemic_agents.evaluation.summary import as_difference
+from pandemic_agents.statistics.means import role_estimate_over_seeds
 from pandemic_agents.suites.plan import Matchup, Plan
 from pandemic_agents.suites.played_games import PlayedGame, PlayedGames
 from pandemic_agents.suites.scores import won
@@ -29,30 +29,33 @@ class RoleEffect:
 
 
 def role_effects(plan: Plan, played_games: PlayedGames) -> list[RoleEffect]:
-    """The effect of each role that an entered agent was dealt, over all its matchups."""
-    found: dict[_Key, list[RoleGames]] = defaultdict(list)
-    for matchup in filter(partial(_shows_roles, plan), plan.matchups.values()):
+    """The effect of each role that an entered agent was dealt, over all its seeds' matchups."""
+    agent_of = {seed: name for name in plan.entered for seed in plan.seeds[name]}
+    found: dict[_Key, dict[str, list[RoleGames]]] = defaultdict(lambda: defaultdict(list))
+    for matchup in filter(_deals_roles, plan.matchups.values()):
+        if (seed := matchup.agent.name) not in agent_of:
+            continue
         games = played_games.games_of(matchup)
         wins = np.array([won(matchup, played) for played in games])
         holdings = [_roles_held(matchup, played) for played in games]
         for role in set(chain(*holdings)):
-            key = matchup.agent.name, matchup.scenario.resolved.game, role
-            found[key].append(RoleGames(np.array([role in roles for roles in holdings]), wins))
-    return [_effect(key, found[key]) for key in sorted(found)]
+            held = np.array([role in roles for roles in holdings])
+            key = agent_of[seed], matchup.scenario.resolved.game, role
+            found[key][seed].append(RoleGames(held, wins))
+    return [_effect(key, list(found[key].values())) for key in sorted(found)]
 
 
-def _effect(key: _Key, matchups: list[RoleGames]) -> RoleEffect:
-    deals = np.unique(np.concatenate([np.flatnonzero(each.held) for each in matchups]))
-    effect = as_difference(role_estimate(matchups))
+def _effect(key: _Key, seeds: list[list[RoleGames]]) -> RoleEffect:
+    deals = np.unique(np.concatenate([np.flatnonzero(each.held) for each in chain(*seeds)]))
+    effect = as_difference(role_estimate_over_seeds(seeds))
     return RoleEffect(*key, len(deals), effect.mean, effect.interval)
 
 
-def _shows_roles(plan: Plan, matchup: Matchup) -> bool:
+def _deals_roles(matchup: Matchup) -> bool:
     scenario = matchup.scenario
-    dealt = scenario.resolved.as_dict()["roles"] is None and scenario.position is None
-    return dealt and matchup.agent.name in plan.entered
+    return scenario.resolved.as_dict()["roles"] is None and scenario.position is None
 
 
 def _roles_held(matchup: Matchup, played: PlayedGame) -> list[str]:
-    place, side_of = matchup.place_in(played.deal), matchup.scenario.resolved.side_of
-    return [role for seat, role in played.roles.items() if place in (seat, side_of(seat))]
+    place, side_of = matchup.place_in(played.deal), matchup.scenario.side_of
+    return [role for seat, role in played.roles.items() if place in (seat, side_of[seat])]

@@ -18,7 +18,7 @@ from pandemic_agents.output.console import progress_bar
 from pandemic_agents.output.folders import locked
 from pandemic_agents.provenance.fingerprint import fingerprint
 from pandemic_agents.registry.networks import NetworkClasses
-from pandemic_agents.settings.agent_names import Agent, canonical_name
+from pandemic_agents.settings.agent_names import canonical_name
 from pandemic_agents.settings.reading import each_once
 from pandemic_agents.suites.games_csv import games_csv
 from pandemic_agents.suites.plan import Matchup, Plan
@@ -27,6 +27,7 @@ from pandemic_agents.suites.results import FILE as RESULTS_FILE
 from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.resuming import UsersPolicies
 from pandemic_agents.suites.scoring import results_of
+from pandemic_agents.suites.seeds import Entry
 from pandemic_agents.suites.suite import load_suite
 from pandemic_env.envs.seating import give_caveat
 from pandemic_env.formats.files import write_atomically, write_json
@@ -38,7 +39,7 @@ REPLAYS: Final = "replays"
 # returns games only when their job ends.
 SMALLER_FOR_USERS: Final = 5
 
-Agents = Mapping[str, Agent] | Sequence[str | os.PathLike[str]]
+Agents = Mapping[str, Entry] | Sequence[str | os.PathLike[str]]
 # The winning sides, and whether the game failed.
 Outcome = tuple[tuple[str, ...], bool]
 
@@ -57,17 +58,20 @@ def run_suite(
     timeout: float | None = None,
     assume_same: Collection[str] = (),
     network: NetworkClasses = None,
+    pdf: bool = False,
 ) -> Results:
     """Play a benchmark suite with one or more agents, and write its report.
 
     If `out` already holds some of the games, only the others are played. The folder gets
-    `report.html`, `results.json`, `games.csv`, `played.jsonl` and some replays.
+    `report.html`, `results.json`, `games.csv`, `played.jsonl`, some replays, and the report's
+    tables and plots as files.
 
     Args:
         suite: The path of a YAML file, or a shipped suite: `quick`, `cooperative`, `challenges`,
             `adversarial`, `teams` or `dice`.
         agents: A list of names that `load` accepts, or a dict from names for the report to such
-            names or to policies.
+            names or to policies. In a dict, a list of them is one agent's training seeds, and so is
+            a folder that holds the runs `seed-0`, `seed-1` and so on.
         out: The folder for the report. It is new, empty, or one that this suite has begun.
         games: The number of games for each pairing, in place of the suite's own.
         seed: Replaces the suite's seed. `"secret"` draws a long one, or takes the one that `out`
@@ -80,13 +84,15 @@ def run_suite(
         assume_same: The names of agents that you know to play as they did in the games in `out`,
             although their policies differ in something. The report then says what differed.
         network: The classes of run folders that have your own networks, as for `evaluate`.
+        pdf: Whether to write each plot as PDF, as well as SVG.
 
     Returns:
         The figures of `results.json`.
 
     Raises:
         ConfigError: If the suite can't be found or is not valid.
-        AgentError: If an agent can't be loaded, or the suite has no game for it.
+        AgentError: If an agent can't be loaded, the suite has no game for it, or one of its
+            training seeds is given twice.
         RunError: If `out` holds other files, or games of another seed or of a changed policy.
 
     Example:
@@ -113,10 +119,10 @@ def run_suite(
         give_caveat(text)
     with use_ray(ray, workers):
         run.play(1 if workers is None else workers, send_variables=True)
-    return run.report()
+    return run.report(pdf)
 
 
-def named(agents: Agents) -> dict[str, Agent]:
+def named(agents: Agents) -> dict[str, Entry]:
     if isinstance(agents, Mapping):
         return dict(agents)
     names = [agents] if isinstance(agents, str | os.PathLike) else agents
@@ -144,7 +150,8 @@ class SuiteRun:
         self._secret_seed = plan.suite.seed if seed_is_secret else None
         self._policies = UsersPolicies(plan, folder, assume_same)
         self.played_games = PlayedGames(folder, plan, self._policies.refusals)
-        self.caveats = {each.name: list(self._policies.caveats) for each in plan.suite.scenarios}
+        caveats = [*self._policies.caveats, *plan.caveats()]
+        self.caveats = {each.name: list(caveats) for each in plan.suite.scenarios}
         # The games to play, each under the number that its job knows it by.
         self._games: list[tuple[Matchup, int]] = []
         self._planned: set[tuple[str, int]] = set()  # Two scenarios may have the same games.
@@ -159,7 +166,7 @@ class SuiteRun:
     def open(
         cls,
         suite: str | os.PathLike[str],
-        agents: Mapping[str, Agent],
+        agents: Mapping[str, Entry],
         folder: Path,
         *,
         games: int | None = None,
@@ -206,14 +213,13 @@ class SuiteRun:
                 self.played_games.add_records(self._policies.records_after_play())
         self._jobs = []
 
-    def report(self) -> Results:
+    def report(self, pdf: bool = False) -> Results:
         results = results_of(self.plan, self.played_games, self.caveats)
         write_json(self.folder / RESULTS_FILE, results.as_dict())
         write_atomically(self.folder / "games.csv", games_csv(self.plan, self.played_games))
-        from pandemic_agents.suites.page import report_page  # Matplotlib is slow to import.
+        from pandemic_agents.suites.report.files import write_report  # Matplotlib loads slowly.
 
-        page = report_page(results, self.folder / REPLAYS)
-        write_atomically(self.folder / "report.html", page.encode(errors="replace"))
+        write_report(results, self.folder, self.folder / REPLAYS, pdf)
         return results
 
     def _is_wanted(self, matchup: Matchup, deal: int) -> bool:

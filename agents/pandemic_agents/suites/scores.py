@@ -37,11 +37,14 @@ class Score:
         failed: The number of games in which a policy failed. These are nobody's win.
         wins: The number of games that it won.
         win_rate: `wins` divided by `games`.
-        interval: The lower and upper ends of the win rate's 95% Wilson interval.
+        interval: The lower and upper ends of the win rate's 95% interval. It is Wilson's, or with
+            `seeds` it is over the training seeds and the deals together.
         losses: The number of games that it lost, by cause.
         mean_cures: The mean number of cures in the games that finished, or None if none did.
         fallback_share: The share of its side's moves that a `TextPolicy` left to its fallback, or
             None if there was no such move.
+        seeds: If an agent in these games has several training seeds, the score of each seed, or of
+            each two that met. The other fields then cover all their games.
     """
 
     games: int
@@ -52,6 +55,7 @@ class Score:
     losses: dict[str, int]
     mean_cures: float | None
     fallback_share: float | None = None
+    seeds: "dict[str, Score] | None" = None
 
     @property
     def note(self) -> str:
@@ -67,7 +71,7 @@ class Score:
 
         def is_on_scored_side(played: PlayedGame, seat: str) -> bool:
             """Whether a win by this seat's side would count."""
-            side = matchup.scenario.resolved.side_of(seat)
+            side = matchup.scenario.side_of[seat]
             return is_win(matchup, replace(played, winning_sides=(side,)))
 
         fell_back = any(played.fallback_moves for played in games)

@@ -27,6 +27,13 @@ MAX_FROZEN: Final = 32
 Kind = Literal["cooperative", "cross_play", "adversarial", "teams"]
 
 
+def kind_of(options: Options) -> Kind:
+    """The kind of a scenario of these games that has no `partners`."""
+    if len(options.sides) == 1:
+        return "cooperative"
+    return "adversarial" if "bioterrorist" in options.sides else "teams"
+
+
 def _frozen_agent(name: str) -> str:
     if is_import_path(name):
         raise ValueError(f"a suite never runs code, so it cannot name {name}")
@@ -89,11 +96,19 @@ class Scenario(Model):
             raise OptionError("a scenario has no `mix`: make each of its entries a scenario")
         return mix.entries[0].options
 
-    @property
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        return self.resolved.sides
+
+    @cached_property
+    def side_of(self) -> dict[str, str]:
+        """Each seat's side. The options would work it out anew for every game that is scored."""
+        return {seat: self.resolved.side_of(seat) for seat in self.resolved.agents}
+
+    @cached_property
     def kind(self) -> Kind:
-        if len(self.resolved.sides) > 1:
-            return "adversarial" if "bioterrorist" in self.resolved.sides else "teams"
-        return "cooperative" if self.partners is None else "cross_play"
+        kind = kind_of(self.resolved)
+        return "cross_play" if kind == "cooperative" and self.partners is not None else kind
 
     @property
     def frozen(self) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, replace
 from typing import Self
 
+from pandemic_agents.checkpoints.record import Record, read_record
 from pandemic_agents.provenance.contents import declared_digest
 from pandemic_agents.provenance.identity import Identity
 from pandemic_agents.provenance.opened_files import OpenedFiles
@@ -17,7 +18,7 @@ from pandemic_env.formats.spelling import lookup
 
 @dataclass(frozen=True)
 class SuiteAgent:
-    """An agent that the user entered, or a frozen one that a scenario names.
+    """An agent that the user entered, one training seed of it, or a scenario's frozen agent.
 
     Attributes:
         name: Its name in the report.
@@ -27,7 +28,7 @@ class SuiteAgent:
         identity: What is compared when a suite resumes. Baselines have none, and nor do run folders
             of a built-in network.
         sides: The sides that it can play: `players`, `bioterrorist` or both.
-        is_run_folder: Whether it was given as a run folder.
+        record: Its checkpoint's record, if it was given as a run folder.
         read_on_load: The files that were read to load it, if the suite loaded it.
     """
 
@@ -37,15 +38,19 @@ class SuiteAgent:
     digest: str
     identity: Identity | None
     sides: frozenset[str]
-    is_run_folder: bool
+    record: Record | None
     read_on_load: frozenset[str]
 
     @classmethod
-    def of(cls, name: str, given: Agent) -> Self:
-        """Load an agent. A run folder is read only once, since it may still be training."""
+    def of(cls, name: str, given: Agent, known_as: str | None = None) -> Self:
+        """Load an agent. A run folder is read only now, since it may still be training.
+
+        A policy object's games are recorded under `known_as`, which is by default `name`.
+        """
         agent, opened = portable(given), OpenedFiles()
-        is_named, is_run_folder = isinstance(given, str | os.PathLike), bool(run_folder(given))
-        source = canonical_name(str(given)) if is_named else f"{name}, from Python"
+        record = read_record(folder) if (folder := run_folder(given)) else None
+        is_named, is_run_folder = isinstance(given, str | os.PathLike), record is not None
+        source = canonical_name(str(given)) if is_named else f"{known_as or name}, from Python"
         with opened.watching():
             policy = as_policy(agent)
         runs_user_code = not is_named or (is_import_path(source) and not is_run_folder)
@@ -56,7 +61,11 @@ class SuiteAgent:
         listed = [declared] if isinstance(declared, str) else declared
         sides = frozenset(policy_side(SIDES[lookup(side, SIDES, "side")]) for side in listed)
         read = frozenset(opened.read)
-        return cls(name, agent, source, digest, identity, sides, is_run_folder, read)
+        return cls(name, agent, source, digest, identity, sides, record, read)
+
+    @property
+    def is_run_folder(self) -> bool:
+        return self.record is not None
 
     @property
     def key(self) -> str:

@@ -1,12 +1,11 @@
 """Playing a suite: who sits where, what the figures mean, failures, and going on after a stop."""
 
-import csv
 import json
 from collections import Counter
-from html.parser import HTMLParser
 
 import pytest
-from agent_examples import CURE_OR_LOSE, INFECT_OR_LOSE, curer, first, illegal, infecter, last
+from agent_examples import INFECT_OR_LOSE, curer, first, illegal, infecter, last
+from suite_examples import MARKUP, PAIR, PUZZLE, Tags, figures, passer, rows_in
 
 from pandemic_agents import evaluate, load_results, run_suite
 from pandemic_agents.errors import AgentError, RunError
@@ -14,17 +13,8 @@ from pandemic_agents.output.folders import locked
 from pandemic_agents.suites import run as running
 from pandemic_agents.suites.plan import Plan
 from pandemic_agents.suites.played_games import PlayedGames
-from pandemic_agents.suites.scoring import results_of
 from pandemic_agents.suites.suite import load_suite
 from pandemic_env import Game, Replay
-
-PUZZLE = {"name": "puzzle", "position": CURE_OR_LOSE}
-PAIR = {"name": "pair", "preset": "introductory", "players": 2}
-MARKUP = "=1+1\"><script>alert('$x_$')</script>"
-
-
-def passer(view):
-    return next((a for a in view.legal_actions() if view.describe(a) == "pass"), last(view))
 
 
 class Noting:
@@ -36,34 +26,6 @@ class Noting:
     def start(self, agent, seed):
         self.seats[agent] += 1
         return first
-
-
-@pytest.fixture
-def suite(tmp_path):
-    def write(*scenarios, games=4, **keys):
-        path = tmp_path / "mine.yaml"
-        path.write_text(json.dumps({"games": games, "scenarios": scenarios, **keys}))
-        return path
-
-    return write
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-def figures(path, agents, out, retry_failed=False, **changes):
-    """The results, without drawing the page."""
-    plan = Plan(load_suite(path, **changes), running.named(agents))
-    run = running.SuiteRun(plan, out, retry_failed=retry_failed)
-    run.play(workers=1)
-    return results_of(run.plan, run.played_games, run.caveats)
-
-
-def rows_in(out):
-    with (out / "games.csv").open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 def test_agents_are_compared_on_the_same_deals(suite, out):
@@ -135,7 +97,7 @@ def test_the_files_hold_the_games_of_a_plain_evaluation(suite, out):
     assert listed == [(row.seed, row.reason, row.decisions) for row in plain]
     results = json.loads((out / "results.json").read_text())
     (scenario,) = results["scenarios"]
-    assert (results["version"], results["suite"]["seed"], results["games"]) == (1, 5, 4)
+    assert (results["version"], results["suite"]["seed"], results["games"]) == (2, 5, 4)
     assert {"pandemic-env", "sources", "layouts"} <= set(results["versions"])
     assert (scenario["first_seed"], scenario["options"]["players"]) == (plain[0].seed, 2)
 
@@ -154,19 +116,6 @@ def test_a_failed_game_is_reported_counted_and_can_be_replayed(suite, out):
     assert game.agent == failure.seat == "player_1"
     assert Replay.load(out / "replays" / failure.replay) == game.replay()
     assert str(failure.seed) in (out / "report.html").read_text(encoding="utf-8")
-
-
-class Tags(HTMLParser):
-    def __init__(self, page):
-        super().__init__()
-        self.tags, self.text = Counter(), ""
-        self.feed(page)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags[tag] += 1
-
-    def handle_data(self, data):
-        self.text += data
 
 
 def test_users_names_stay_text(suite, out):
@@ -281,7 +230,8 @@ def test_the_command_plays_a_shipped_suite(command, tmp_path):
     code, printed, _ = command("evaluate", "--suite", "quick", *agents, "--games", 2, "--out", "q")
     assert (code, "mine" in printed) == (0, True)
     written = {path.name for path in (tmp_path / "q").glob("[!.]*")}
-    assert written == {"report.html", "results.json", "games.csv", "played.jsonl", "replays"}
+    files = {"report.html", "results.json", "games.csv", "played.jsonl"}
+    assert written == files | {"replays", "tables", "plots"}
 
 
 def test_the_command_goes_on_with_a_policy_that_is_assumed_to_be_the_same(
@@ -313,6 +263,7 @@ def test_the_command_fails_if_a_game_does(command, suite):
         (["--suite", "quick", "--out", "."], "is in use"),
         (["--agent", "heuristic"], "need a --suite"),
         (["--replays"], "go together"),
+        (["--pdf"], "plots of a --suite"),
     ],
 )
 def test_a_mistaken_command_writes_nothing(refused, tmp_path, flags, cause):

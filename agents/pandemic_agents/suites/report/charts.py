@@ -1,6 +1,5 @@
-"""The report's charts, as SVG."""
+"""The report's charts."""
 
-import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from pandemic_agents.suites.report.markup import printable
 from pandemic_agents.suites.results import Contest, ScenarioResult
 from pandemic_agents.suites.roles import RoleEffect
 from pandemic_agents.suites.scores import OUTSCORED, Score
@@ -35,6 +35,7 @@ CAUSES: Final = {
 STYLE: Final = {
     "svg.fonttype": "none",
     "svg.hashsalt": "pandemic-env",
+    "pdf.fonttype": 42,  # Many publishers refuse the default, Type 3.
     "text.parse_math": False,  # Names come from users.
     "font.size": 9,
     "axes.spines.top": False,
@@ -55,33 +56,37 @@ def chart_style() -> Iterator[None]:
         yield
 
 
-def win_rates(contests: Contests) -> bytes:
-    figure, axes, rows = _rows_of_agents(contests)
+def win_rates(contests: Contests, agents: Sequence[str]) -> Figure:
+    figure, axes, rows = _rows_of_agents(contests, agents)
     for place, colour, score in rows:
         low, high = score.interval
         axes.barh(place, score.win_rate, 0.7, color=colour, alpha=0.55)
         axes.hlines(place, low, high, color="black", linewidth=1.2)
-        axes.text(high + 0.008, place, f"{score.win_rate:.1%}{score.note}", va="center")
-    axes.set_xlabel("Games won, with the 95% interval")
-    return _svg(figure)
+        if seeds := [each.win_rate for each in (score.seeds or {}).values()]:
+            axes.plot(seeds, [place] * len(seeds), "o", ms=3.5, mfc="white", mec="black", mew=0.7)
+        end = max([high, *seeds])
+        axes.text(end + 0.008, place, f"{score.win_rate:.1%}{score.note}", va="center")
+    dots = ". A dot is one training seed" * any(score.seeds is not None for *_, score in rows)
+    axes.set_xlabel(f"Games won, with the 95% interval{dots}")
+    return figure
 
 
-def causes_of_loss(contests: Contests) -> bytes:
-    figure, axes, rows = _rows_of_agents(contests)
+def causes_of_loss(contests: Contests, agents: Sequence[str]) -> Figure:
+    figure, axes, rows = _rows_of_agents(contests, agents)
     places, left = [row[0] for row in rows], np.zeros(len(rows))
-    for cause, (label, colour, hatch) in CAUSES.items():
+    for cause, (words, colour, hatch) in CAUSES.items():
         counts = [(score.losses | {"failed": score.failed}).get(cause, 0) for *_, score in rows]
         if any(counts):
             shares = np.divide(counts, [score.games for *_, score in rows])
-            axes.barh(places, shares, 0.7, left=left, color=colour, hatch=hatch, label=label)
+            axes.barh(places, shares, 0.7, left=left, color=colour, hatch=hatch, label=words)
             left += shares
     if left.any():
         figure.legend(loc="outside upper center", ncols=5, frameon=False)
     axes.set_xlabel("Share of all games")
-    return _svg(figure)
+    return figure
 
 
-def roles(effects: Sequence[RoleEffect]) -> bytes:
+def roles(effects: Sequence[RoleEffect]) -> Figure:
     """The effect of each role on one agent's win rate, in the board game or the dice game."""
     ranked = sorted(effects, key=lambda each: each.effect)
     figure = Figure(figsize=(WIDTH / 2, 1 + ROW * len(ranked)), layout="constrained")
@@ -91,14 +96,14 @@ def roles(effects: Sequence[RoleEffect]) -> bytes:
     axes.axvline(0, color="#888888", linewidth=0.8)
     axes.hlines(places, lows, highs, color=COLOURS[0])
     axes.plot([100 * each.effect for each in ranked], places, "o", color=COLOURS[0])
-    names = [f"{each.role.replace('_', ' ').title()} ({each.deals:,})" for each in ranked]
+    names = [f"{role_name(each.role)} ({each.deals:,})" for each in ranked]
     axes.set_yticks(places, names)
     axes.set_ylim(-0.7, len(ranked) - 0.3)
     axes.set_xlabel("Points above its usual win rate")
-    return _svg(figure)
+    return figure
 
 
-def matrix(scenario: ScenarioResult, row: str, column: str, of_other: bool = False) -> bytes:
+def matrix(scenario: ScenarioResult, row: str, column: str, of_other: bool = False) -> Figure:
     """The row agent's win rate with or against each column's. `of_other` shows the column's."""
     rows = list(dict.fromkeys(pairing.agent for pairing in scenario.pairings))
     columns = list(dict.fromkeys(str(pairing.other) for pairing in scenario.pairings))
@@ -118,27 +123,28 @@ def matrix(scenario: ScenarioResult, row: str, column: str, of_other: bool = Fal
         axes.text(x, y + 0.2, bounds, ha="center", va="center", color=ink, fontsize=7.5)
     edges = [np.arange(len(names) + 1) - 0.5 for names in (columns, rows)]
     axes.pcolormesh(*edges, rates, cmap="Blues", vmin=-0.1, vmax=1, edgecolors="white")
-    across, down = ([_label(name, 20) for name in names] for names in (columns, rows))
+    across, down = ([label(name, 20) for name in names] for names in (columns, rows))
     axes.set_xticks(range(len(columns)), across, rotation=25, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(rows)), down)
     axes.set(xlabel=column, ylabel=row, ylim=(len(rows) - 0.5, -0.5))
     axes.spines[:].set_visible(False)
-    return _svg(figure)
+    return figure
 
 
-def _rows_of_agents(contests: Contests) -> tuple[Figure, Axes, list[tuple[float, str, Score]]]:
+def _rows_of_agents(
+    contests: Contests, agents: Sequence[str]
+) -> tuple[Figure, Axes, list[tuple[float, str, Score]]]:
     """Axes with a heading for each contest, and under it a row for each agent."""
     height = sum(len(contest.scores) + 1.2 for _, contest in contests)
     figure = Figure(figsize=(WIDTH, 0.9 + ROW * height), layout="constrained")
     axes = figure.subplots()
-    agents = list(dict.fromkeys(agent for _, contest in contests for agent in contest.scores))
     rows, labels, place = [], [], 0.0
     for title, contest in contests:
-        axes.text(0.004, place + 0.1, _label(title, 100), va="center", weight="bold")
+        axes.text(0.004, place + 0.1, label(title, 100), va="center", weight="bold")
         for agent, score in contest.scores.items():
             place += 1
-            rows.append((place, COLOURS[agents.index(agent) % len(COLOURS)], score))
-            labels.append(_label(agent))
+            rows.append((place, colour_of(agent, agents), score))
+            labels.append(label(agent))
         place += 1.2
     axes.set_yticks([row[0] for row in rows], labels)
     axes.set_xticks(np.linspace(0, 1, 6))
@@ -148,14 +154,16 @@ def _rows_of_agents(contests: Contests) -> tuple[Figure, Axes, list[tuple[float,
     return figure, axes, rows
 
 
-def _label(name: str, longest: int = LONGEST_LABEL) -> str:
+def colour_of(agent: str, agents: Sequence[str]) -> str:
+    """An entered agent has the same colour in every chart."""
+    return COLOURS[agents.index(agent) % len(COLOURS)]
+
+
+def role_name(role: str) -> str:
+    return role.replace("_", " ").title()
+
+
+def label(name: str, longest: int = LONGEST_LABEL) -> str:
     """XML has no place for control characters. Run folders differ most at their ends."""
-    text = "".join(letter if letter.isprintable() else " " for letter in name)
-    head = longest // 3
+    text, head = printable(name), longest // 3
     return text if len(text) <= longest else f"{text[:head]}…{text[head + 1 - longest :]}"
-
-
-def _svg(figure: Figure) -> bytes:
-    picture = io.BytesIO()
-    figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
-    return picture.getvalue()

@@ -1,6 +1,5 @@
 """`report.html`: one page that needs no other file and no network."""
 
-import base64
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,42 +9,51 @@ from typing import Final
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pandemic_agents.evaluation.report import difference_cell, rate_cell
-from pandemic_agents.suites import charts
+from pandemic_agents.suites.report import answers, charts, numbers, seed_charts, tables
+from pandemic_agents.suites.report.exhibits import Exhibits
 from pandemic_agents.suites.results import Results
 from pandemic_agents.suites.roles import RoleEffect
+from pandemic_agents.suites.training import LearningCurve
 from pandemic_env.drawing.replay import replay_page
 from pandemic_env.engine.replay import Replay
 from pandemic_env.errors import PandemicError
 
 REPLAYS_SHOWN: Final = 3
-FAILURES_SHOWN: Final = 50
 # With fewer deals, a role's interval would dwarf all the others.
 FEWEST_DEALS: Final = 10
 
 
-def report_page(results: Results, replays: Path) -> str:
+def report_page(results: Results, replays: Path, exhibits: Exhibits) -> str:
+    """The page. Each table and plot in it is also added to `exhibits`."""
     templates = Environment(
-        loader=PackageLoader("pandemic_agents.suites", ""),
+        loader=PackageLoader("pandemic_agents.suites.report", ""),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {
-        "svg": lambda picture: f"data:image/svg+xml;base64,{base64.b64encode(picture).decode()}",
-        "rate": lambda score: rate_cell(score.wins, score.games) + score.note,
-        "points": difference_cell,
-        "count": "{:,}".format,
-    }
+    templates.filters["count"] = numbers.count
+    templates.tests["figure"] = lambda cell: isinstance(cell, numbers.Number)
     with charts.chart_style():
         return templates.get_template("report.html").render(
             results=results,
+            exhibits=exhibits,
+            answers=answers,
+            tables=tables,
             charts=charts,
+            seed_charts=seed_charts,
+            with_seeds=[name for name, agent in results.agents.items() if "seeds" in agent],
+            curves=_curves_by_games(results),
             roles=_roles_by_agent(results),
-            failures=results.failures[:FAILURES_SHOWN],
             replays=list(itertools.islice(_replays(results, replays), REPLAYS_SHOWN)),
         )
+
+
+def _curves_by_games(results: Results) -> dict[str, list[LearningCurve]]:
+    groups = defaultdict(list)
+    for curve in results.learning_curves:
+        groups[curve.games].append(curve)
+    return groups
 
 
 def _roles_by_agent(results: Results) -> dict[tuple[str, str], list[RoleEffect]]:

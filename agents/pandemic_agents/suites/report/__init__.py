@@ -1,0 +1,1 @@
+"""What a suite writes for people to read: the page, its tables and its plots."""
