@@ -100,7 +100,7 @@ def _over_seeds(over_deals: Estimate, leads: Floats, seeds: int) -> Estimate:
 
     In each scenario the share is the normal probability of a lead. That lead's bounds combine the
     error of its mean with the chi-squared bounds of its standard deviation. Counting seeds instead
-    would need no normal distribution, but five seeds would then leave any share open to 40 points.
+    would need no normal distribution, but with five seeds every interval would be 40 points wide.
 
     Args:
         over_deals: The share, with its bounds over the deals.

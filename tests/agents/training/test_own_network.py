@@ -240,7 +240,7 @@ def test_a_suite_notices_a_change_to_the_class_and_not_a_move_of_the_folder(plai
     Path("suite.yaml").write_text(
         "scenarios: [{name: pair, preset: introductory, options: {players: 2}}]"
     )
-    monkeypatch.setattr("pandemic_agents.suites.page.report_page", lambda *_: "")
+    monkeypatch.setattr("pandemic_agents.suites.report.files.report_page", lambda *_: "")
 
     def play(folder, games):
         return run_suite("suite.yaml", {"ours": folder}, "results", games=games, network=Plain)
