@@ -1,7 +1,7 @@
 """The figures that show how PPO's games are going."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 import torch
