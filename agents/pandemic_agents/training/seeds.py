@@ -10,7 +10,13 @@ from pydantic import BaseModel, ValidationError
 from rich.table import Table
 
 from pandemic_agents.checkpoints.config import Config
-from pandemic_agents.checkpoints.record import SEEDS_FILE, SeedsRecord, read_seeds, stored_config
+from pandemic_agents.checkpoints.record import (
+    SEEDS_FILE,
+    SeedsRecord,
+    read_record,
+    read_seeds,
+    stored_config,
+)
 from pandemic_agents.errors import RunError
 from pandemic_agents.evaluation.report import rate_cell
 from pandemic_agents.output.console import OUT
@@ -122,11 +128,15 @@ class SeedRuns:
     def _folder_of(self, seed: int) -> Path:
         return self.launch.folder / f"seed-{seed}"
 
-    def _agent_of(self, seed: int) -> Path:
-        """The run folder that plays for a seed. A league's is that of its last generation."""
+    def _runs_of(self, seed: int) -> list[Path]:
+        """The runs that trained a seed's network, in order. A league has one in each generation."""
         config, folder = self.record.config, self._folder_of(seed)
-        last = config.league.generations
-        return folder / f"generation-{last}" / config.side if last else folder
+        if not (last := config.league.generations):
+            return [folder]
+        return [folder / f"generation-{number}" / config.side for number in range(last + 1)]
+
+    def _agent_of(self, seed: int) -> Path:
+        return self._runs_of(seed)[-1]
 
     def _evaluation_of(self, seed: int) -> Evaluation:
         path = self._agent_of(seed) / EVALUATION_FILE
@@ -139,10 +149,13 @@ class SeedRuns:
         write_json(self.launch.folder / SEEDS_FILE, self.record.model_dump(mode="json"))
 
     def _show(self, evaluations: dict[int, Evaluation]) -> None:
-        table = Table("Seed", "Games", f"Wins of {self.record.config.side} (95% interval)")
+        """The samples differ under a budget of minutes, or if a seed was trained further alone."""
+        wins = f"Wins of {self.record.config.side} (95% interval)"
+        table = Table("Seed", "Samples", "Games", wins)
         for seed, each in evaluations.items():
-            failed = f", {each.failed:,} failed" if each.failed else ""
-            table.add_row(str(seed), f"{each.games:,}{failed}", rate_cell(each.wins, each.games))
+            samples = sum(read_record(run).samples for run in self._runs_of(seed) if has_run(run))
+            games = f"{each.games:,}" + (f", {each.failed:,} failed" if each.failed else "")
+            table.add_row(str(seed), f"{samples:,}", games, rate_cell(each.wins, each.games))
         OUT.print(table)
         OUT.print("To enter these runs as one method, give `evaluate --suite` these flags:")
         OUT.print(shlex.join(self._suite_flags()))

@@ -57,6 +57,11 @@ def suite_flags(printed):
     return shlex.split(printed.splitlines()[-1])
 
 
+def last_table(printed):
+    lines = printed.rpartition("Samples")[2].splitlines()
+    return [line.replace("│", " ").split()[:4] for line in lines if "│" in line]
+
+
 def test_each_seed_is_the_run_that_it_would_be_alone(two_seeds, tmp_path):
     alone = read_record(train(out=tmp_path / "alone", settings=brief(6)))
     first, second = (read_record(two_seeds / f"seed-{seed}") for seed in (5, 6))
@@ -70,8 +75,10 @@ def test_it_ends_with_each_result_and_flags_that_survive_a_shell(two_seeds, comm
     evaluation.write_text(json.dumps(json.loads(evaluation.read_text()) | {"wins": 1}))
     code, printed, _ = command("train", "--resume", "--out", folder, "--workers", 2)
     assert (code, trained) == (0, [])
-    rows = [line.replace("│", " ").split()[:3] for line in printed.splitlines() if "│" in line]
-    assert rows == [["5", "2", "0.0%"], ["6", "2", "50.0%"]]
+    assert [[seed, *rest] for seed, _, *rest in last_table(printed)] == [
+        ["5", "2", "0.0%"],
+        ["6", "2", "50.0%"],
+    ]
     assert suite_flags(printed) == [
         *("--agent", f"lr-$1={folder / 'seed-5'}", "--agent", f"lr-$1={folder / 'seed-6'}")
     ]
@@ -97,6 +104,16 @@ def test_a_changed_budget_reaches_every_seed_despite_a_stop(two_seeds, command, 
     assert command("train", "--resume", "--out", folder, "--set", "ppo.samples=128")[0] == 130
     assert command("train", "--resume", "--out", folder)[0] == 0
     assert [read_record(folder / f"seed-{seed}").ppo.samples for seed in (5, 6)] == [128, 128]
+
+
+@pytest.mark.slow
+def test_the_table_shows_that_one_seed_was_trained_further_alone(two_seeds, command):
+    folder = shutil.copytree(two_seeds, Path("run"))
+    alone = ["--out", folder / "seed-6", "--set", "ppo.samples=256"]
+    assert command("train", "--resume", *alone)[0] == 0
+    printed = command("train", "--resume", "--out", folder)[1]
+    budget = read_record(two_seeds / "seed-5").config.ppo.samples
+    assert [row[:2] for row in last_table(printed)] == [["5", str(budget)], ["6", "256"]]
 
 
 @pytest.mark.slow
