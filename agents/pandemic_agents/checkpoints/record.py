@@ -227,7 +227,7 @@ def _read(path: Path, kind: str, form: str) -> dict[str, Any]:
         raise RunError(f"{path.parent} is not a {kind} folder: it has no {path.name}")
     data = read_json(path)
     if not isinstance(data, dict) or data.get("format") != form:
-        raise RunError(f"{path} is not a {path.stem} of pandemic-env")
+        raise RunError(f"{path} is not a {path.stem} file of pandemic-env")
     check_version(data, VERSION, path, RunError)
     return _from_version_1(data) if data.get("version", 1) == 1 else data
 

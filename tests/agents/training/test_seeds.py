@@ -147,6 +147,12 @@ def test_a_single_run_and_a_folder_of_seeds_are_not_taken_for_each_other(two_see
         load(two_seeds)
 
 
+def test_the_users_own_list_of_seeds_is_left_alone(refused):
+    Path("seeds.json").write_text("[1, 2]")
+    assert "is not a seeds file of pandemic-env" in refused("train", "--resume", "--out", ".")
+    assert Path("seeds.json").read_text() == "[1, 2]"
+
+
 def test_a_mistake_in_the_config_makes_no_folder(refused):
     assert "needs a rival side" in refused("train", "--seeds", 2, "--set", "league.generations=1")
     assert list(Path().iterdir()) == []
