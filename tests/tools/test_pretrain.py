@@ -62,3 +62,13 @@ def test_a_new_stage_goes_on_from_the_shipped_network_when_the_runs_are_gone(shi
     pretrain.main("players", new_stages=True)
     assert read_record(shipped).parent == digest
     assert stages.read_stages(shipped)[:-1] == first
+
+
+def test_a_stage_is_not_shipped_on_top_of_one_that_has_changed_since(shipped):
+    Path("pretrained_players_2.yaml").write_text(SECOND)
+    pretrain.main("players")
+    card = (shipped / "README.md").read_text()
+    Path("pretrained_players.yaml").write_text(FIRST.replace("samples: 128", "samples: 192"))
+    with pytest.raises(SystemExit, match="has changed since"):
+        pretrain.main("players")
+    assert (shipped / "README.md").read_text() == card

@@ -13,6 +13,7 @@ from pandemic_agents.checkpoints.record import Spent, Validation, read_record
 from pandemic_agents.errors import RunError
 from pandemic_agents.settings.reading import SHIPPED
 from pandemic_agents.training.folders import RUNS, has_run
+from pandemic_agents.training.network_choice import parent_folder
 from pandemic_env.formats.files import read_json, write_json
 
 STAGES_FILE: Final = "stages.json"
@@ -51,6 +52,8 @@ def write_stages(folder: Path, stages: list[Stage]) -> None:
 def train_stage(config: str, workers: int) -> Stage:
     """Train the run in `runs/CONFIG`, or resume it. A run that has finished is left as it is."""
     folder = RUNS / config
+    if has_run(folder):
+        _require_same_parent(folder)
     if not _is_finished(config, folder):
         earlier = _commits_of(folder) if has_run(folder) else []
         RUNS.mkdir(exist_ok=True)
@@ -68,6 +71,14 @@ def train_stage(config: str, workers: int) -> Stage:
         cpu_seconds=record.cpu_seconds,
         curve=record.curve,
     )
+
+
+def _require_same_parent(folder: Path) -> None:
+    """Or else the card would describe an earlier stage that this network did not come from."""
+    record = read_record(folder)
+    parent = parent_folder(record.config)
+    if parent and has_run(parent) and read_record(parent).digest != record.parent:
+        raise RunError(f"{parent} has changed since {folder} began from it: move {folder} away")
 
 
 def _is_finished(config: str, folder: Path) -> bool:
