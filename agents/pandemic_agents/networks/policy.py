@@ -1,6 +1,7 @@
 """A network as a policy."""
 
 import json
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,7 +54,29 @@ def with_class(config: Config, network: type | None, folder: Path) -> Config:
     return config.with_value(NETWORK_CLASS, CodeName.of(network))
 
 
-class NetworkPolicy:
+class BatchPolicy(ABC):
+    """Decides from the observations and masks of one game's layout, for one view or for many."""
+
+    layout: Layout
+
+    def __call__(self, view: View) -> int:
+        seen = view.observe()
+        return int(self.act_batch(seen["observation"][None], seen["action_mask"][None])[0])
+
+    @abstractmethod
+    def act_batch(
+        self, observations: NDArray[np.uint8], masks: NDArray[np.int8]
+    ) -> NDArray[np.int64]: ...
+
+    def check_size(self, observations: NDArray[np.uint8]) -> None:
+        if (size := observations.shape[-1]) != self.layout.size:
+            raise AgentError(
+                f"this network plays only the {self.layout.game} game, whose observations have "
+                f"{self.layout.size} entries, not {size}"
+            )
+
+
+class NetworkPolicy(BatchPolicy):
     """Plays the legal action that a network on the CPU scores highest, with no search.
 
     It puts the network in eval mode. The layout is by default the network's own `layout`.
@@ -61,11 +84,7 @@ class NetworkPolicy:
 
     def __init__(self, network: nn.Module, layout: Layout | None = None) -> None:
         self.network = network.eval()
-        self.layout: Layout = layout or cast(Layout, network.layout)
-
-    def __call__(self, view: View) -> int:
-        seen = view.observe()
-        return int(self.act_batch(seen["observation"][None], seen["action_mask"][None])[0])
+        self.layout = layout or cast(Layout, network.layout)
 
     def act_batch(
         self, observations: NDArray[np.uint8], masks: NDArray[np.int8]
@@ -74,13 +93,6 @@ class NetworkPolicy:
         with torch.inference_mode(), torch_threads(1):
             logits, _ = self.network(torch.as_tensor(observations), torch.as_tensor(masks))
         return _best_legal(logits.numpy(), masks)
-
-    def check_size(self, observations: NDArray[np.uint8]) -> None:
-        if (size := observations.shape[-1]) != self.layout.size:
-            raise AgentError(
-                f"this network plays only the {self.layout.game} game, whose observations have "
-                f"{self.layout.size} entries, not {size}"
-            )
 
 
 def _best_legal(logits: NDArray[np.float32], masks: NDArray[np.int8]) -> NDArray[np.int64]:

@@ -10,14 +10,13 @@ from torch import nn
 from torch.nn import functional
 
 from pandemic_agents.checkpoints.sb3_zip import read_sb3_zip
-from pandemic_agents.errors import AgentError, DivergenceError
-from pandemic_agents.networks.policy import torch_threads
-from pandemic_env import View
+from pandemic_agents.errors import DivergenceError
+from pandemic_agents.networks.policy import BatchPolicy, torch_threads
 
 MASKED_LOGIT = -1e8  # What sb3-contrib gives an illegal action.
 
 
-class Sb3Policy:
+class Sb3Policy(BatchPolicy):
     """Plays what `model.predict(observation, action_masks=mask, deterministic=True)` returns."""
 
     def __init__(self, path: Path) -> None:
@@ -31,18 +30,10 @@ class Sb3Policy:
             digest.update(repr(tuple(tensor.shape)).encode() + tensor.numpy().tobytes())
         self.digest = digest.hexdigest()
 
-    def __call__(self, view: View) -> int:
-        seen = view.observe()
-        return int(self.act_batch(seen["observation"][None], seen["action_mask"][None])[0])
-
     def act_batch(
         self, observations: NDArray[np.uint8], masks: NDArray[np.int8]
     ) -> NDArray[np.int64]:
-        if (size := observations.shape[-1]) != self.layout.size:
-            raise AgentError(
-                f"{self.name} plays only the {self.layout.game} game, whose observations have "
-                f"{self.layout.size} entries, not {size}"
-            )
+        self.check_size(observations)
         with torch.inference_mode(), torch_threads(1):
             hidden = torch.tensor(observations, dtype=torch.float32)
             for layer in self._layers[:-1]:
