@@ -1,7 +1,6 @@
 """A network as a policy."""
 
 import json
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,7 +53,7 @@ def with_class(config: Config, network: type | None, folder: Path) -> Config:
     return config.with_value(NETWORK_CLASS, CodeName.of(network))
 
 
-class BatchPolicy(ABC):
+class ObservationPolicy:
     """Decides from the observations and masks of one game's layout, for one view or for many."""
 
     layout: Layout
@@ -63,10 +62,10 @@ class BatchPolicy(ABC):
         seen = view.observe()
         return int(self.act_batch(seen["observation"][None], seen["action_mask"][None])[0])
 
-    @abstractmethod
     def act_batch(
         self, observations: NDArray[np.uint8], masks: NDArray[np.int8]
-    ) -> NDArray[np.int64]: ...
+    ) -> NDArray[np.int64]:
+        raise NotImplementedError
 
     def check_size(self, observations: NDArray[np.uint8]) -> None:
         if (size := observations.shape[-1]) != self.layout.size:
@@ -76,7 +75,7 @@ class BatchPolicy(ABC):
             )
 
 
-class NetworkPolicy(BatchPolicy):
+class NetworkPolicy(ObservationPolicy):
     """Plays the legal action that a network on the CPU scores highest, with no search.
 
     It puts the network in eval mode. The layout is by default the network's own `layout`.

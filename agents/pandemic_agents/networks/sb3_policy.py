@@ -11,12 +11,12 @@ from torch.nn import functional
 
 from pandemic_agents.checkpoints.sb3_zip import read_sb3_zip
 from pandemic_agents.errors import DivergenceError
-from pandemic_agents.networks.policy import BatchPolicy, torch_threads
+from pandemic_agents.networks.policy import ObservationPolicy, torch_threads
 
 MASKED_LOGIT = -1e8  # What sb3-contrib gives an illegal action.
 
 
-class Sb3Policy(BatchPolicy):
+class Sb3Policy(ObservationPolicy):
     """Plays what `model.predict(observation, action_masks=mask, deterministic=True)` returns."""
 
     def __init__(self, path: Path) -> None:
