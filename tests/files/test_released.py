@@ -11,9 +11,10 @@ from released import SAMPLES, interface, layout_of, scores_of, seen_in
 
 from pandemic_agents import evaluate, load, load_results, run_suite, train
 from pandemic_agents.checkpoints.config import load_config
-from pandemic_agents.checkpoints.record import read_league, read_record
+from pandemic_agents.checkpoints.record import read_league, read_record, read_seeds
 from pandemic_agents.checkpoints.tensors import read_tensors
 from pandemic_agents.cli import main
+from pandemic_agents.training.exploit.record import ExploitRecord
 from pandemic_agents.training.trainer import Run
 from pandemic_env import Game, Replay
 from pandemic_env.formats.files import read_yaml
@@ -43,6 +44,15 @@ def resume(folder, setting):
     with pytest.raises(SystemExit) as stopped:
         main(["train", "--resume", "--out", str(folder), "--set", setting])
     assert stopped.value.code == 0
+
+
+def assert_holds(opened, stored):
+    """Every stored value is there. A later release may add keys, and raise the version."""
+    if not isinstance(stored, dict):
+        assert opened == stored
+        return
+    for key in stored.keys() - {"version"}:
+        assert_holds(opened[key], stored[key])
 
 
 def test_no_public_name_argument_or_flag_is_gone():
@@ -157,6 +167,18 @@ def test_a_league_goes_on(tmp_path):
     assert read_league(league).strengths[:4] == read_league(SAMPLES / "league").strengths
     players, him = (league / "generation-2" / side for side in ("players", "bioterrorist"))
     assert evaluate(players, opponent=him, games=1)[0].failure is None
+
+
+def test_the_record_of_several_seeds_opens_whole():
+    record = read_seeds(SAMPLES / "seeds_run")
+    assert_holds(record.model_dump(mode="json"), read("seeds_run/seeds.json"))
+    assert (record.config.seed, record.seeds, record.finished) == (5, 2, [5, 6])
+
+
+def test_a_result_of_exploit_opens_whole():
+    record = ExploitRecord.read(SAMPLES / "exploit_run")
+    assert_holds(record.model_dump(mode="json"), read("exploit_run/exploit.json"))
+    assert (record.result.budget.seed, record.kept) == (3, record.curve[1])
 
 
 def test_a_suites_results_open_whole():
