@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import nn
 
 from pandemic_agents.checkpoints.config import NETWORK_CLASS, Config, NetworkConfig, how_to_give
-from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.checkpoints.record import Record, read_record
 from pandemic_agents.checkpoints.tensors import read_tensors, restore_weights
 from pandemic_agents.errors import AgentError, DivergenceError
 from pandemic_agents.networks.architectures import built_in_network
@@ -117,7 +117,7 @@ class TrainedPolicy(NetworkPolicy):
         restore_weights(self.network, read_tensors(folder, record)["best"], folder)
         self.name, self.digest = name or str(folder), record.digest
         self.sides = tuple(dict.fromkeys(map(policy_side, record.config.network_sides)))
-        self._trained_on = [e.options.as_dict() for e in record.config.setup.resolve().entries]
+        self._trained_on = _options_trained_on(record)
 
     def caveat(self, options: Options, side: str) -> str | None:
         """How these games differ from the nearest that it was trained on."""
@@ -127,6 +127,16 @@ class TrainedPolicy(NetworkPolicy):
         if unlike := min((_differences(given, known) for known in self._trained_on), key=len):
             return f"{self.name} was not trained to play {side} with {', '.join(unlike)}"
         return None
+
+
+def _options_trained_on(record: Record) -> list[dict[str, Any]]:
+    """Those of the run's set-ups, and with `key` windows too if some of its games had them."""
+    config = record.config
+    options = [entry.options.as_dict() for entry in config.setup.resolve().entries]
+    phases = (record.imitation, config.imitation), (record.ppo, config.ppo)
+    if any(spent.samples and phase.key_windows for spent, phase in phases):
+        return options + [each | {"event_windows": "key"} for each in options]
+    return options
 
 
 def _differences(given: dict[str, Any], known: dict[str, Any]) -> list[str]:

@@ -1,11 +1,14 @@
 """What holds for every built-in network, and for the distribution over legal actions."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
+from pandemic_agents import load
+from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.networks import legal
 from pandemic_agents.networks.architectures import built_in_network, default_network
 from pandemic_agents.networks.legal import MaskedCategorical
@@ -89,3 +92,12 @@ def test_only_legal_actions_are_drawn_and_by_their_probabilities(monkeypatch, co
     assert policy.mode()[:2].tolist() == [3, 1]
     entropy = -0.75 * np.log(0.75) - 0.25 * np.log(0.25)
     assert policy.entropy()[:2].tolist() == pytest.approx([entropy, 0])
+
+
+@pytest.mark.parametrize(("run", "share"), [("second_architecture_run", 0.9), ("board_run", 0)])
+def test_key_windows_get_a_warning_only_if_no_training_game_had_them(run, share):
+    folder = Path(__file__).parents[2] / "files/samples" / run
+    config = read_record(folder).config
+    setup = config.with_value("options", config.options | {"event_windows": "key"}).setup
+    caveat = load(folder).caveat(setup.resolve().entries[0].options, config.side)
+    assert (config.ppo.key_windows, caveat is None) == (share, share > 0)
