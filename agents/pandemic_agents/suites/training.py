@@ -63,7 +63,7 @@ def kinds_trained_on(plan: Plan, name: str) -> set[str]:
 
 def _kinds_trained_on(agent: SuiteAgent) -> Iterator[str]:
     is_shipped = agent.source == "pretrained"
-    if record := read_record(folder_for("players")) if is_shipped else agent.record:
+    if record := read_record(folder_for("board", "players")) if is_shipped else agent.record:
         entries = record.config.setup.resolve().entries
         yield from (kind_of(entry.options) for entry in entries if entry.weight)
 
