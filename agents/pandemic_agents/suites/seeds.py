@@ -4,7 +4,7 @@ import itertools
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Final
+from typing import Any, Final, TypeGuard
 
 from pandemic_agents.checkpoints.record import RECORD_FILE
 from pandemic_agents.errors import AgentError
@@ -21,13 +21,18 @@ Entry = Agent | Sequence[Agent]
 
 def seeds_in(name: str, entry: Entry) -> dict[str, Agent]:
     """An entry's seeds by their names, which are `name #1` and so on. A lone one is just `name`."""
-    listed: Sequence[Any] = entry if isinstance(entry, list | tuple) else [entry]
+    listed: Sequence[Any] = entry if _is_list_of_seeds(entry) else [entry]
     seeds = [seed for agent in listed for seed in _runs_under(agent) or [agent]]
     if not seeds:
         raise AgentError(f"{name} is an empty list: give it one agent for each training seed")
     if len(seeds) == 1:
         return {name: seeds[0]}
     return {f"{name} #{number}": seed for number, seed in enumerate(seeds, 1)}
+
+
+def _is_list_of_seeds(entry: Entry) -> TypeGuard[Sequence[Agent]]:
+    """A policy may itself be a named tuple."""
+    return isinstance(entry, list | tuple) and not callable(entry)
 
 
 def _runs_under(agent: Agent) -> list[str]:

@@ -4,6 +4,7 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -97,6 +98,16 @@ def test_a_changed_seed_can_be_assumed_to_be_the_same(suite, out, name):
     figures(suite(PUZZLE), {"ours": seeds(1, 1)}, out)
     changed = {"ours": [Plays(), Plays(run=7)]}
     assert SuiteRun.open(suite(PUZZLE), changed, out, assume_same=[name]).games_left == 0
+
+
+def test_a_policy_that_is_a_named_tuple_is_one_agent():
+    class Nth(NamedTuple):
+        place: int
+
+        def __call__(self, view):
+            return view.legal_actions()[self.place]
+
+    assert Plan(load_suite("quick"), {"ours": Nth(0)}).seeds["ours"] == ["ours"]
 
 
 def only_as_him():
