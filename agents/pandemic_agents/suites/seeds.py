@@ -6,14 +6,19 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final, TypeGuard
 
-from pandemic_agents.checkpoints.record import RECORD_FILE
+from pandemic_agents.checkpoints.record import RECORD_FILE, Record
 from pandemic_agents.errors import AgentError
 from pandemic_agents.settings.agent_names import Agent, run_folder
 from pandemic_agents.suites.suite_agent import SuiteAgent
 
 SEED_FOLDER: Final = re.compile(r"seed-([0-9]+)")
-# Runs of one method may differ in these: in where they ran, and in other runs of their own seed.
-MAY_DIFFER: Final = ("seed", "device", "workers", "threads", "start_from", "ppo.pool")
+# Runs of one method may differ in where they ran, and in how they were evaluated afterwards.
+MAY_DIFFER: Final = (
+    *("seed", "device", "workers", "learners", "threads"),
+    *("evaluation.games", "evaluation.seed"),
+)
+# These may name other runs of the same seed, so it only matters whether they are set.
+MAY_NAME_RUNS: Final = ("start_from", "ppo.pool")
 
 # One agent, or a list of its training seeds.
 Entry = Agent | Sequence[Agent]
@@ -64,16 +69,29 @@ def _with_sides(agent: SuiteAgent) -> str:
 
 
 def seed_caveats(name: str, seeds: Sequence[SuiteAgent]) -> Iterator[str]:
-    """Signs in the run folders that they are not independent runs of one method."""
+    """Signs in the run folders that they are not independent, finished runs of one method."""
     configs = [_flat(seed.record.config.model_dump()) for seed in seeds if seed.record]
     if len({config["seed"] for config in configs}) < len(configs):
         yield (
             f"some runs of {name} were trained with the same seed, so its intervals may be too "
             "narrow"
         )
+    for config in configs:
+        config.update({key: bool(config[key]) for key in MAY_NAME_RUNS})
     keys = dict.fromkeys(key for config in configs for key in config if key not in MAY_DIFFER)
     if unlike := [key for key in keys if any(c.get(key) != configs[0].get(key) for c in configs)]:
         yield f"the runs of {name} differ in more than their seed: in {', '.join(unlike)}"
+    unfinished = [seed.source for seed in seeds if seed.record and not _is_finished(seed.record)]
+    if unfinished and len(seeds) > 1:
+        yield (
+            f"some runs of {name} have not finished training, and count as much as any other seed: "
+            f"{', '.join(unfinished)}"
+        )
+
+
+def _is_finished(record: Record) -> bool:
+    phases = (record.imitation, record.config.imitation), (record.ppo, record.config.ppo)
+    return all(spent.fraction_of(budget) >= 1 for spent, budget in phases)
 
 
 def _flat(config: Mapping[str, Any]) -> dict[str, Any]:

@@ -206,6 +206,24 @@ class TestRunFolders:
         assert "trained with the same seed" in warnings
         assert "more than their seed: in optimiser" in warnings
 
+    def test_runs_may_start_from_their_own_parents_but_not_only_some_of_them(self, tmp_path):
+        a, b, c = (
+            make_run(tmp_path / str(seed), seed, start_from=parent)
+            for seed, parent in enumerate(["first/seed-0", "first/seed-1", None])
+        )
+        assert list(Plan(load_suite("quick"), {"ours": [a, b]}).caveats()) == []
+        (caveat,) = Plan(load_suite("quick"), {"ours": [a, c]}).caveats()
+        assert caveat.endswith("more than their seed: in start_from")
+
+    def test_a_seed_that_was_stopped_early_gets_a_warning(self, tmp_path):
+        _, stopped = (make_run(tmp_path / f"runs/seed-{seed}", seed) for seed in range(2))
+        record = json.loads((stopped / "checkpoint.json").read_text())
+        record["ppo"]["samples"] //= 2
+        (stopped / "checkpoint.json").write_text(json.dumps(record))
+        (caveat,) = Plan(load_suite("quick"), {"ours": tmp_path / "runs"}).caveats()
+        assert "have not finished training" in caveat
+        assert ("seed-0" in caveat, "seed-1" in caveat) == (False, True)
+
     @pytest.mark.slow
     def test_the_report_says_what_training_against_him_cost(
         self, suite, out, tmp_path, monkeypatch
