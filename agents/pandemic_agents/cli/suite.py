@@ -32,7 +32,7 @@ def by_name(agents: list[str]) -> dict[str, list[str]]:
 def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None, pdf: bool) -> None:
     suite, out = run.plan.suite, run.folder
     for text in run.warnings():
-        ERR.print(f"Warning: {text}.")
+        _warn(text)
     kept = (
         f", after the {len(run.played_games):,} that {out} holds" if len(run.played_games) else ""
     )
@@ -40,7 +40,7 @@ def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None, pdf: boo
     try:
         with announced_ray(ray, workers), sigterm_as_interrupt():
             run.play(workers_or_cores(workers))
-        results = run.report(pdf)
+        results = run.report(pdf, _warn)
     except KeyboardInterrupt:
         ERR.print("Stopped. The finished games are kept, and the same command goes on from them.")
         raise Exit(INTERRUPTED) from None
@@ -48,6 +48,10 @@ def evaluate_suite(run: SuiteRun, workers: int | None, ray: str | None, pdf: boo
     OUT.print(f"report.html, results.json, games.csv, tables and plots are in {out}")
     if results.failed:
         raise Exit(1)
+
+
+def _warn(text: str) -> None:
+    ERR.print(f"Warning: {text}.")
 
 
 def _show(results: Results) -> None:

@@ -1,7 +1,7 @@
 """Playing a suite's games, and writing its folder."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -84,7 +84,8 @@ def run_suite(
         assume_same: The names of agents that you know to play as they did in the games in `out`,
             although their policies differ in something. The report then says what differed.
         network: The classes of run folders that have your own networks, as for `evaluate`.
-        pdf: Whether to write each plot as PDF, as well as SVG.
+        pdf: Whether to write each plot as PDF, as well as SVG. A folder that has the PDFs of an
+            earlier report gets them in any case.
 
     Returns:
         The figures of `results.json`.
@@ -213,13 +214,14 @@ class SuiteRun:
                 self.played_games.add_records(self._policies.records_after_play())
         self._jobs = []
 
-    def report(self, pdf: bool = False) -> Results:
+    def report(self, pdf: bool = False, warn: Callable[[str], None] = give_caveat) -> Results:
         results = results_of(self.plan, self.played_games, self.caveats)
         write_json(self.folder / RESULTS_FILE, results.as_dict())
         write_atomically(self.folder / "games.csv", games_csv(self.plan, self.played_games))
         from pandemic_agents.suites.report.files import write_report  # Matplotlib loads slowly.
 
-        write_report(results, self.folder, self.folder / REPLAYS, pdf)
+        for text in write_report(results, self.folder, self.folder / REPLAYS, pdf):
+            warn(text)
         return results
 
     def _is_wanted(self, matchup: Matchup, deal: int) -> bool:

@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
+from matplotlib.figure import Figure
 from suite_examples import DUEL, MARKUP, PUZZLE, Plays, Tags
 
 from pandemic_agents import run_suite
+from pandemic_agents.suites.report import files
 from pandemic_agents.suites.report.exhibits import Exhibits
 from pandemic_agents.suites.report.markup import Table, as_latex, as_markdown
 from pandemic_agents.suites.report.numbers import Number
@@ -63,8 +65,7 @@ def test_names_that_come_out_alike_get_files_of_their_own_inside_the_folder():
     assert found == ["tables/seeds-a.md", "tables/seeds-a-2.md", "tables/seeds-a-2-2.md"]
 
 
-@pytest.mark.filterwarnings("ignore:the games in")
-def test_a_report_writes_all_that_it_shows_and_clears_only_its_own_outdated_files(suite, out):
+def test_a_report_writes_all_that_it_shows(suite, out):
     agents = {"a": Plays(), "b": Plays(cures=False)}
     run_suite(suite(PUZZLE, games=10), agents, out, pdf=True)
     shown = Tags((out / "report.html").read_text(encoding="utf-8")).tags
@@ -75,10 +76,65 @@ def test_a_report_writes_all_that_it_shows_and_clears_only_its_own_outdated_file
     assert (out / "plots/losses.pdf").read_bytes().startswith(b"%PDF")
     assert ElementTree.parse(out / "plots/losses.svg").getroot().tag.endswith("svg")
 
-    for name in ("losses.pdf", "mine.pdf"):
-        (out / "plots" / name).write_text("the user's")
-    run_suite(suite(PUZZLE, games=11), agents, out)
-    assert {path.name for path in out.glob("plots/*.pdf")} == {"losses.pdf", "mine.pdf"}
+
+@pytest.fixture
+def report(out, monkeypatch):
+    """Writes a report that shows only these tables, each with one cell, and an empty plot."""
+
+    def write(pdf=False, **tables):
+        def page(results, replays, exhibits):
+            for name, cell in tables.items():
+                exhibits.table(Table(name, name, [name], [[cell]]))
+            return exhibits.plot("plot", Figure())
+
+        monkeypatch.setattr(files, "report_page", page)
+        return files.write_report(None, out, out, pdf)
+
+    (out / "tables").mkdir(parents=True)
+    return write
+
+
+def tables_in(out):
+    return {path.name: path.read_text() for path in out.glob("tables/*")}
+
+
+def test_a_report_replaces_and_removes_only_the_unchanged_files_of_the_last(report, out):
+    (out / "tables/a.md").write_text("the user's")  # As in a folder of a release without tables.
+    (warning,) = report(a="first", b="first")
+    assert warning.endswith("a.md is kept, and the report's is tables/a.new.md")
+    for name in ("a.tex", "b.tex"):
+        (out / "tables" / name).write_text("the user's")
+    assert len(report(a="second")) == 2
+    found = tables_in(out)
+    assert [found.pop(name) for name in ("a.md", "a.tex", "b.tex")] == ["the user's"] * 3
+    assert {name: "second" in text for name, text in found.items()} == {
+        "a.new.md": True,
+        "a.new.tex": True,
+    }
+
+
+def test_a_report_that_was_stopped_halfway_leaves_files_that_the_next_replaces(
+    report, out, monkeypatch
+):
+    def write_all_but_latex(path, content):
+        if path.suffix == ".tex":
+            raise KeyboardInterrupt
+        path.write_bytes(content)
+
+    report(a="first")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(files, "write_atomically", write_all_but_latex)
+        report(a="second")
+    assert report(a="third") == []
+    assert ["third" in text for text in tables_in(out).values()] == [True, True]
+
+
+def test_a_folder_keeps_its_pdfs_until_the_user_removes_them(report, out):
+    report(pdf=True)
+    report()
+    (out / "plots/plot.pdf").unlink()
+    report()
+    assert [path.name for path in out.glob("plots/*")] == ["plot.svg"]
 
 
 @pytest.mark.slow
