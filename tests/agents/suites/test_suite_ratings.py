@@ -10,6 +10,7 @@ from suite_examples import DUEL, PUZZLE, Plays, Tags, figures
 from pandemic_agents import run_suite
 from pandemic_agents.suites.plan import Plan
 from pandemic_agents.suites.ratings import game_score
+from pandemic_agents.suites.report import answers, tables
 from pandemic_agents.suites.suite import load_suite
 
 
@@ -105,6 +106,19 @@ def test_the_report_opens_with_what_survives_each_adversary(suite, out):
     page = (out / "report.html").read_text(encoding="utf-8")
     assert page.index("<h2") == page.index('<h2 id="costs">')
     text = Tags(page).text
-    assert "mild wins 100.0% of its games with no adversary. Of that win rate it keeps 0% (" in text
-    assert "idle wins 0.0% of its games with no adversary. That can't be told" in text
+    # With all or none of n games won, the Wilson interval is 1.96² / (n + 1.96²) wide.
+    alone = "of its games with no adversary."
+    assert f"mild wins 100.0% (72.2% to 100.0%) {alone} Of that win rate it keeps 0% (" in text
+    assert f"idle wins 0.0% (0.0% to 27.8%) {alone} That can't be told" in text
     assert "These games can't say" in text
+
+
+def test_a_rival_teams_wins_are_not_shown_as_the_agents_own(suite, out, monkeypatch):
+    """Every game is made a win for some team, though the agent's own team never wins."""
+    monkeypatch.setattr("pandemic_agents.suites.scoring.anyone_won", lambda *_: True)
+    path = suite(PUZZLE, {"preset": "team", "compare_with": "puzzle"}, games=6)
+    results = figures(path, {"ours": Plays()}, out)
+    table = tables.survival(results, results.scenarios[1])
+    assert dict(zip(table.header, table.rows[0], strict=True))["Any team wins"].startswith("100.0%")
+    ((_, sentence),) = answers.survival(results, results.scenarios[1])
+    assert sentence.endswith("against random, counting a win by any team.")

@@ -6,6 +6,7 @@ from pandemic_agents.evaluation.summary import Difference
 from pandemic_agents.suites.report.numbers import percent
 from pandemic_agents.suites.results import Results, ScenarioResult
 from pandemic_agents.suites.scores import Score
+from pandemic_agents.suites.statistic import Statistic
 
 
 def scores_without_adversary(results: Results, scenario: ScenarioResult) -> dict[str, Score]:
@@ -21,11 +22,13 @@ def survival(results: Results, scenario: ScenarioResult) -> Iterator[tuple[str, 
         own = [each for each in scenario.pairings if each.agent == agent]
         shown = [each for each in own if not frozen or each.other in frozen]
         kept = [f"{percent(p.survival, 0)} against {p.other}" for p in shown if p.survival]
-        opening = f"wins {alone.win_rate:.1%} of its games with no adversary"
+        rate = percent(Statistic(alone.win_rate, alone.interval))
+        opening = f"wins {rate} of its games with no adversary"
+        counting = ", counting a win by any team" if scenario.kind == "teams" else ""
         if any(each.cost is None for each in shown):
             yield agent, "has no answer here, because some of its games failed."
         elif kept:
-            yield agent, f"{opening}. Of that win rate it keeps {_listed(kept)}."
+            yield agent, f"{opening}. Of that win rate it keeps {_listed(kept)}{counting}."
         elif shown:
             yield agent, f"{opening}. That can't be told from zero, so no share of it is given."
 

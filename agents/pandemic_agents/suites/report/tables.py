@@ -131,7 +131,8 @@ def survival(results: Results, scenario: ScenarioResult) -> Table:
         for each in scenario.pairings
         if each.agent in alone
     ]
-    header = ["Team", "Adversary", "Wins with none", "Wins against it", "Survives", "Cost, points"]
+    against = "Any team wins" if scenario.kind == "teams" else "Wins against it"
+    header = ["Team", "Adversary", "Wins with none", against, "Survives", "Cost, points"]
     title = f"{scenario.name}, beside {scenario.compare_with}"
     return Table(f"survival {scenario.name}", title, header, rows)
 
