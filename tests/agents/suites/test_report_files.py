@@ -37,6 +37,10 @@ def test_markdown_shows_a_name_as_it_was_typed(name):
     assert page.text.count(name) == 3  # As the title, the heading and the cell.
 
 
+def test_markdown_escapes_what_pandoc_would_raise_or_lower():
+    assert r"| a\^b\^ c\~d\~ |" in as_markdown(table_of("a^b^ c~d~"))
+
+
 @pytest.mark.parametrize(
     ("cell", "written"),
     [

@@ -10,7 +10,7 @@ from anyascii import anyascii
 
 from pandemic_agents.suites.report.numbers import Number
 
-MARKDOWN_SPECIALS: Final = re.compile(r"[\\`*_\[\]<>|#~&$!@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+MARKDOWN_SPECIALS: Final = re.compile(r"[\\`*_\[\]<>|#~^&$!@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 LATEX_SPECIALS: Final = {
     **{letter: f"\\{letter}" for letter in "#$%&_{}"},
     # After the `\\` that ends a row, `[` and `*` would be read as its arguments.
