@@ -14,6 +14,7 @@ from suite_examples import DUEL, PAIR, PUZZLE, Plays, Tags, figures, rows_in
 from pandemic_agents import load_results
 from pandemic_agents.errors import AgentError
 from pandemic_agents.suites.plan import Plan
+from pandemic_agents.suites.report import tables
 from pandemic_agents.suites.run import SuiteRun
 from pandemic_agents.suites.suite import load_suite
 from pandemic_agents.suites.training import kinds_trained_on
@@ -86,6 +87,8 @@ def test_one_failing_seed_spoils_its_methods_comparisons(suite, out):
     assert (comparison.better, comparison.p_value) == (None, None)
     assert results.aggregates[0].improvements[0].probability is None
     assert {each.agent for each in results.failures} == {"a #2"}
+    spoiled, whole = tables.interquartile_means(results, results.aggregates[0]).rows
+    assert spoiled[1].endswith(", 4 failed") and "failed" not in whole[1]
 
 
 def test_a_folder_takes_more_seeds_and_keeps_its_games(suite, out):

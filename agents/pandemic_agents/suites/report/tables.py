@@ -58,8 +58,12 @@ def differences(results: Results) -> Table:
     return Table("differences", title, header, rows)
 
 
-def interquartile_means(aggregate: Aggregate) -> Table:
-    rows = [[agent, percent(mean)] for agent, mean in aggregate.interquartile_means.items()]
+def interquartile_means(results: Results, aggregate: Aggregate) -> Table:
+    contests = [each for _, each in results.contests if each.side == aggregate.side]
+    rows = []
+    for agent, mean in aggregate.interquartile_means.items():
+        failed = sum(each.scores[agent].failed for each in contests)
+        rows.append([agent, Number(percent(mean) + f", {failed:,} failed" * bool(failed))])
     title = f"Interquartile mean of the win rates as {SIDE_NAMES[aggregate.side]}"
     return Table(f"iqm {aggregate.side}", title, ["Agent", "Interquartile mean"], rows)
 
