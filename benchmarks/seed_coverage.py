@@ -108,10 +108,20 @@ def wilson_of_all_games(rng: Generator, samples: int, deals: int, method: Method
     return covered(Estimate(low, low, high), method.true_rates(rng)[0])
 
 
-def bootstrap_of_seeds(rng: Generator, samples: int, deals: int, method: Method) -> float:
+def bootstrap(rng: Generator, samples: int, deals: int, method: Method) -> float:
+    """The seeds and the deals are both resampled, each independently of the other."""
     (wins,) = method.play(rng, deal(rng, samples, deals))
+
+    def win_rates(drawn_seeds: np.ndarray, drawn_deals: np.ndarray, axis: int) -> np.ndarray:
+        of_seed, of_deal = (
+            np.apply_along_axis(np.bincount, axis, drawn, minlength=count) / count
+            for drawn, count in ((drawn_seeds, method.seeds), (drawn_deals, deals))
+        )
+        return (np.tensordot(wins, of_deal.T, 1) * of_seed.T).sum(1)
+
+    numbers = [np.arange(method.seeds), np.arange(deals)]
     found = stats.bootstrap(
-        [wins.mean(-1)], np.mean, n_resamples=500, axis=-1, method="percentile", random_state=rng
+        numbers, win_rates, n_resamples=500, axis=-1, method="percentile", random_state=rng
     )
     low, high = found.confidence_interval
     return covered(Estimate(low, low, high), method.true_rates(rng)[0])
@@ -254,7 +264,7 @@ KINDS: Final[dict[str, tuple[Callable[..., float], Sequence[tuple[object, ...]]]
     "A Bradley-Terry rating": (rating, list(itertools.product(MATRICES, (1, 3)))),
     "A figure of an equilibrium": (equilibrium_figure, list(itertools.product(MATRICES, (1, 3)))),
     "A win rate, if 1 run in 5 learns nothing": (win_rate, methods([(0.5,)], fail=0.2)),
-    "Not used: a percentile bootstrap of the seeds": (bootstrap_of_seeds, methods([(0.5,)])),
+    "Not used: a percentile bootstrap of seeds and deals": (bootstrap, methods([(0.5,)])),
     "Not used: Wilson's interval of all the games": (wilson_of_all_games, methods([(0.5,)])),
 }
 

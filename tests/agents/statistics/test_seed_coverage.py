@@ -39,8 +39,8 @@ def test_an_interval_is_covered(rng, coverage, case):
 
 
 @pytest.mark.parametrize(
-    "coverage", [seed_coverage.bootstrap_of_seeds, seed_coverage.wilson_of_all_games]
+    "coverage", [seed_coverage.bootstrap, seed_coverage.wilson_of_all_games]
 )
 def test_the_simulation_finds_out_an_interval_that_is_too_narrow(rng, coverage):
-    """A bootstrap stays within three seeds' range, which misses the median one time in four."""
-    assert coverage(rng, SAMPLES, DEALS, THREE) < 0.8
+    """Where seeds differ widely, a bootstrap of three has about 1.6 standard errors, not 4.3."""
+    assert coverage(rng, SAMPLES, DEALS, THREE) < 0.9
