@@ -38,9 +38,7 @@ def test_an_interval_is_covered(rng, coverage, case):
     assert coverage(rng, SAMPLES, DEALS, *case) > 0.925
 
 
-@pytest.mark.parametrize(
-    "coverage", [seed_coverage.bootstrap, seed_coverage.wilson_of_all_games]
-)
+@pytest.mark.parametrize("coverage", [seed_coverage.bootstrap, seed_coverage.wilson_of_all_games])
 def test_the_simulation_finds_out_an_interval_that_is_too_narrow(rng, coverage):
     """Where seeds differ widely, a bootstrap of three has about 1.6 standard errors, not 4.3."""
     assert coverage(rng, SAMPLES, DEALS, THREE) < 0.9
