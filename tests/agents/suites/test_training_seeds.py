@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -12,8 +14,10 @@ from suite_examples import DUEL, PAIR, PUZZLE, Plays, Tags, figures, rows_in
 from pandemic_agents import load_results
 from pandemic_agents.errors import AgentError
 from pandemic_agents.suites.plan import Plan
+from pandemic_agents.suites.report import tables
 from pandemic_agents.suites.run import SuiteRun
 from pandemic_agents.suites.suite import load_suite
+from pandemic_agents.suites.training import kinds_trained_on
 
 SAMPLES = Path(__file__).parents[2] / "files/samples"
 
@@ -83,6 +87,8 @@ def test_one_failing_seed_spoils_its_methods_comparisons(suite, out):
     assert (comparison.better, comparison.p_value) == (None, None)
     assert results.aggregates[0].improvements[0].probability is None
     assert {each.agent for each in results.failures} == {"a #2"}
+    spoiled, whole = tables.interquartile_means(results, results.aggregates[0]).rows
+    assert spoiled[1].endswith(", 4 failed") and "failed" not in whole[1]
 
 
 def test_a_folder_takes_more_seeds_and_keeps_its_games(suite, out):
@@ -95,6 +101,16 @@ def test_a_changed_seed_can_be_assumed_to_be_the_same(suite, out, name):
     figures(suite(PUZZLE), {"ours": seeds(1, 1)}, out)
     changed = {"ours": [Plays(), Plays(run=7)]}
     assert SuiteRun.open(suite(PUZZLE), changed, out, assume_same=[name]).games_left == 0
+
+
+def test_a_policy_that_is_a_named_tuple_is_one_agent():
+    class Nth(NamedTuple):
+        place: int
+
+        def __call__(self, view):
+            return view.legal_actions()[self.place]
+
+    assert Plan(load_suite("quick"), {"ours": Nth(0)}).seeds["ours"] == ["ours"]
 
 
 def only_as_him():
@@ -143,6 +159,14 @@ def test_results_of_version_1_have_no_later_figures():
     assert {each.ratings for each in results.scenarios} == {None}
 
 
+def test_the_shipped_players_are_known_to_have_trained_on_cooperative_games():
+    """Every report with an adversary asks this. Only the agent's source says that it is shipped."""
+    plan = Plan(load_suite("quick"), {"ours": "random"})
+    assert kinds_trained_on(plan, "ours") == set()
+    plan.agents["ours"] = replace(plan.agents["ours"], source="pretrained")
+    assert "cooperative" in kinds_trained_on(plan, "ours")
+
+
 def make_run(folder, seed, wins=(), **changes):
     """A released run with other weights and settings, which validates every 100 samples."""
     from pandemic_agents.training.trainer import Run
@@ -184,6 +208,24 @@ class TestRunFolders:
         warnings = "\n".join(SuiteRun.open(suite(PAIR), {"ours": runs}, out).warnings())
         assert "trained with the same seed" in warnings
         assert "more than their seed: in optimiser" in warnings
+
+    def test_runs_may_start_from_their_own_parents_but_not_only_some_of_them(self, tmp_path):
+        a, b, c = (
+            make_run(tmp_path / str(seed), seed, start_from=parent)
+            for seed, parent in enumerate(["first/seed-0", "first/seed-1", None])
+        )
+        assert list(Plan(load_suite("quick"), {"ours": [a, b]}).caveats()) == []
+        (caveat,) = Plan(load_suite("quick"), {"ours": [a, c]}).caveats()
+        assert caveat.endswith("more than their seed: in start_from")
+
+    def test_a_seed_that_was_stopped_early_gets_a_warning(self, tmp_path):
+        _, stopped = (make_run(tmp_path / f"runs/seed-{seed}", seed) for seed in range(2))
+        record = json.loads((stopped / "checkpoint.json").read_text())
+        record["ppo"]["samples"] //= 2
+        (stopped / "checkpoint.json").write_text(json.dumps(record))
+        (caveat,) = Plan(load_suite("quick"), {"ours": tmp_path / "runs"}).caveats()
+        assert "have not finished training" in caveat
+        assert ("seed-0" in caveat, "seed-1" in caveat) == (False, True)
 
     @pytest.mark.slow
     def test_the_report_says_what_training_against_him_cost(

@@ -58,8 +58,12 @@ def differences(results: Results) -> Table:
     return Table("differences", title, header, rows)
 
 
-def interquartile_means(aggregate: Aggregate) -> Table:
-    rows = [[agent, percent(mean)] for agent, mean in aggregate.interquartile_means.items()]
+def interquartile_means(results: Results, aggregate: Aggregate) -> Table:
+    contests = [each for _, each in results.contests if each.side == aggregate.side]
+    rows = []
+    for agent, mean in aggregate.interquartile_means.items():
+        failed = sum(each.scores[agent].failed for each in contests)
+        rows.append([agent, Number(percent(mean) + f", {failed:,} failed" * bool(failed))])
     title = f"Interquartile mean of the win rates as {SIDE_NAMES[aggregate.side]}"
     return Table(f"iqm {aggregate.side}", title, ["Agent", "Interquartile mean"], rows)
 
@@ -131,7 +135,8 @@ def survival(results: Results, scenario: ScenarioResult) -> Table:
         for each in scenario.pairings
         if each.agent in alone
     ]
-    header = ["Team", "Adversary", "Wins with none", "Wins against it", "Survives", "Cost, points"]
+    against = "Any team wins" if scenario.kind == "teams" else "Wins against it"
+    header = ["Team", "Adversary", "Wins with none", against, "Survives", "Cost, points"]
     title = f"{scenario.name}, beside {scenario.compare_with}"
     return Table(f"survival {scenario.name}", title, header, rows)
 
