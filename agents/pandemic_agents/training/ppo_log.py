@@ -28,7 +28,7 @@ def describe_rollout(
         figures["win_rate"] = np.mean([episode.won for episode in ended])
         figures["return"] = np.mean([episode.total_reward for episode in ended])
     if len(rows) > 1 and (variance := returns[rows].var()) > 0:
-        errors = (returns - rollout.extras["values"])[rows]
+        errors = returns[rows] - rollout.extras["values"][rows]
         figures["explained_variance"] = 1 - errors.var() / variance
     if (share := pass_share(layout, rollout.observations, rollout.actions, rows)) is not None:
         figures["pass_share"] = share
