@@ -28,7 +28,7 @@ def describe_rollout(
         figures["win_rate"] = np.mean([episode.won for episode in ended])
         figures["return"] = np.mean([episode.total_reward for episode in ended])
     if len(rows) > 1 and (variance := returns[rows].var()) > 0:
-        errors = returns[rows] - rollout.extras["values"][rows]
+        errors = (returns - rollout.extras["values"])[rows]
         figures["explained_variance"] = 1 - errors.var() / variance
     if (share := pass_share(layout, rollout.observations, rollout.actions, rows)) is not None:
         figures["pass_share"] = share
@@ -42,5 +42,5 @@ def pass_share(
     (prompts,) = layout.axes["prompt"]
     asked = torch.as_tensor(layout.split(observations)["prompt"])
     columns = [asked[:, prompts.index(name)] for name in ACTION_PROMPTS if name in prompts]
-    chosen = actions[rows][torch.stack(columns).cpu().numpy().any(axis=0)[rows]]
+    chosen = actions[rows][torch.stack(columns).any(dim=0).cpu().numpy()[rows] != 0]
     return float(np.mean(chosen == layout.action_names.index("pass"))) if chosen.size else None
