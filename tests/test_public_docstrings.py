@@ -39,7 +39,7 @@ NOT_CALLED = {
         *("Bioterrorist", "Disease", "Lab", "ResearchLine", "Seat", "SetUp", "State", "Team"),
     },
     "pandemic_env.search.dice": {"Event", "Region", "Seat", "SetUp", "State", "Turn"},
-    "pandemic_agents": {"Difference", "Failure", "GameRow", "Results", "Summary"},
+    "pandemic_agents": {"Difference", "Failure", "GameRow", "Results", "Summary", "TeamResult"},
 }
 
 

@@ -21,6 +21,7 @@ from pandemic_agents.evaluation.summary import (
     summarise,
     summarise_entries,
 )
+from pandemic_agents.evaluation.teams import TeamResult
 from pandemic_agents.registry.loading import load
 from pandemic_agents.registry.networks import load_network
 from pandemic_agents.rollouts.collector import Collector, Decisions
@@ -39,6 +40,7 @@ __all__ = [
     "Results",
     "Rollout",
     "Summary",
+    "TeamResult",
     "evaluate",
     "load",
     "load_network",

@@ -1,5 +1,7 @@
 """A replay as one HTML page or as a GIF, from an agent's view or showing everything."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
@@ -11,6 +13,7 @@ from pandemic_env.drawing.steps import ReplaySteps
 from pandemic_env.drawing.svg import SharedShapes, document
 from pandemic_env.engine.replay import Replay
 from pandemic_env.errors import OptionError
+from pandemic_env.formats.spelling import normalise
 
 __all__ = ["replay_gif", "replay_page"]
 
@@ -36,8 +39,9 @@ def replay_page(replay: Replay, agent: str | None = None, title: str = "") -> st
 
     Args:
         replay: The game, such as `game.replay()` or `Replay.load(path)`.
-        agent: An agent or a side. The page then holds nothing that they didn't know. With None it
-            shows everything.
+            If it records who played each seat, the page says so.
+        agent: An agent or a side. The page then holds nothing of the game that they didn't know.
+            With None it shows everything.
         title: The page's title. By default it is the name of the game.
 
     Returns:
@@ -59,9 +63,20 @@ def replay_page(replay: Replay, agent: str | None = None, title: str = "") -> st
     frames = [(step.turn, shapes.add(step.scene.pieces), step.lines) for step in steps]
     return _template().render(
         title=title or _TITLES[replay_steps.game.rules.name],
+        seats_by_name=_seats_by_name(replay, replay_steps.game.agents),
         board=document(steps[0].scene._replace(pieces=group())),
         data={"shapes": shapes.rows, "steps": frames},
     )
+
+
+def _seats_by_name(replay: Replay, seats: Sequence[str]) -> dict[str, list[str]]:
+    """Each name that the replay records, with the seats that it played."""
+    names = {normalise(seat): name for seat, name in (replay.played_by or {}).items()}
+    grouped = defaultdict(list)
+    for seat in seats:
+        if name := names.get(seat):
+            grouped[name].append(seat)
+    return grouped
 
 
 def replay_gif(

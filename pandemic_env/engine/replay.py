@@ -1,7 +1,7 @@
 """`Replay`: the one format of saves and replays. It holds moves and chance by name, not by id."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -41,8 +41,10 @@ class Replay(Model):
         seed: The game's seed. It matters only for what is played after the last move.
         chance: The outcome of every shuffle and roll so far, as `Game.new` takes them.
         moves: The agent and the words of each move, in order.
-        seats: Who played each seat, in a game from the terminal. These are only labels, and reading
-            a replay never loads a policy.
+        seats: In a save from the terminal, who takes each seat when the game goes on: `human`, a
+            baseline, or `other` for any other agent.
+        played_by: The name of whoever played each seat, or None if that was not recorded. The names
+            are only text: no policy is loaded from them, and `==` ignores them.
 
     Example:
         >>> from pandemic_env import Game
@@ -65,6 +67,12 @@ class Replay(Model):
     chance: dict[str, Any]
     moves: list[tuple[str, str]]
     seats: dict[str, str] | None = None
+    played_by: dict[str, str] | None = None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Replay):
+            return NotImplemented
+        return vars(self) | {"played_by": None} == vars(other) | {"played_by": None}
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -91,8 +99,29 @@ class Replay(Model):
             replay = cls.model_validate(data)
         except ValidationError as error:
             raise FileFormatError(f"{path} is not a replay: {explain(error)}") from None
+        if replay.played_by is None and replay.seats:
+            replay = replay.with_names(replay.seats)
         has_version = "version" in replay.model_fields_set
         return replay if has_version else replay.model_copy(update={"version": 1})
+
+    def with_names(self, played_by: Mapping[str, str]) -> Self:
+        """A copy that records who played each seat.
+
+        Args:
+            played_by: A name for each seat, which may be any text.
+
+        Returns:
+            The same game, with these names as its `played_by`.
+
+        Example:
+            >>> from pandemic_env import Game
+            >>> replay = Game.new(players=2, seed=0).replay()
+            >>> replay.with_names({"player_0": "ours", "player_1": "heuristic"}).played_by
+            {'player_0': 'ours', 'player_1': 'heuristic'}
+        """
+        # A path may hold bytes that are not Unicode, and a replay with those could not be read.
+        names = {seat: str(n).encode(errors="replace").decode() for seat, n in played_by.items()}
+        return self.model_copy(update={"played_by": names})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the replay to a JSON file. A file that exists is replaced."""
@@ -100,7 +129,10 @@ class Replay(Model):
 
     def encoded(self) -> bytes:
         """The bytes that `save` writes."""
-        return encode_json(self.model_dump(mode="json", exclude=None if self.seats else {"seats"}))
+        left_out = {key for key in ("seats", "played_by") if not getattr(self, key)}
+        if self.version == 1 and self.played_by == self.seats:  # `load` took them from `seats`.
+            left_out.add("played_by")
+        return encode_json(self.model_dump(mode="json", exclude=left_out))
 
     def games(self) -> Iterator["Game"]:
         """Play the replay from its start.

@@ -117,6 +117,15 @@ def test_users_text_stays_text(show):
     assert page.tab.locator("img").count() == 0
 
 
+@pytest.mark.parametrize("size", [(1100, 800), (420, 800)], ids=str)
+def test_the_names_of_those_who_played_stay_text_and_fit_the_window(show, size):
+    replay = short_game().replay().with_names({"player_0": MARKUP, "player_1": "long" * 500})
+    page = show(replay_page(replay), width=size[0], height=size[1])
+    assert page.tab.locator("#seats dd").all_text_contents() == [MARKUP, "long" * 500]
+    assert page.tab.locator("img").count() == 0
+    assert page.run(OVERFLOW) == [0, 0]
+
+
 @pytest.mark.parametrize("game", ["board", "dice"])
 def test_both_back_ends_draw_the_same(show, game):
     """Fonts and smoothing differ, so the pictures are compared in patches of 16 pixels."""

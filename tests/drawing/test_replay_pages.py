@@ -2,6 +2,7 @@
 
 import json
 import re
+from html import unescape
 from io import BytesIO
 
 import numpy as np
@@ -55,6 +56,18 @@ def test_each_move_is_a_step_that_shows_what_it_led_to():
     assert [step.turn for step in steps] == [1, 1, 1, 2, 2]
     for step, supply in zip(steps, [22, 22, 23, 23, 23], strict=True):
         assert f"Blue: {supply} left" in [text.text for text in writing(step.scene)]
+
+
+def test_a_page_says_who_played_each_seat_and_a_name_stays_text():
+    plain = game_at(player(), player(), player()).replay()
+    names = {"player_2": MARKUP, "Player 1": "human", "player_0": MARKUP, "player_9": "nobody"}
+    page = replay_page(plain.with_names(names), "player_1")
+    shown = re.findall(r"<dt>(.*?):</dt> <dd><bdi>([^<]*)</bdi>", page)
+    assert [(seats, unescape(name)) for seats, name in shown] == [
+        ("player_0, player_2", MARKUP),
+        ("player_1", "human"),
+    ]
+    assert "<dl" not in replay_page(plain)
 
 
 def test_a_game_with_no_moves_is_one_step():

@@ -184,3 +184,11 @@ def test_a_save_may_name_a_dice_event_that_only_its_own_values_have(tmp_path):
     renamed = (tmp_path / "game.json").read_text().replace("one_quiet_night", "curfew")
     (tmp_path / "game.json").write_text(renamed)
     assert Game.load(tmp_path / "game.json").position()["on_show"] == ["curfew"]
+
+
+def test_a_replay_keeps_the_names_of_who_played_and_is_the_same_game_with_any(tmp_path):
+    plain, path = Game.new(players=2, seed=0).replay(), tmp_path / "game.json"
+    plain.with_names({"player_0": "Zoë", "player_1": "runs/\udcff"}).save(path)
+    assert Replay.load(path).played_by == {"player_0": "Zoë", "player_1": "runs/?"}
+    assert Replay.load(path) == plain != Game.new(players=2, seed=1).replay()
+    assert b"played_by" not in plain.encoded()

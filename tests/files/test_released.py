@@ -3,6 +3,7 @@
 Never write a file in `samples` again. A new version of a format gets new samples beside these.
 """
 
+import csv
 import json
 import shutil
 
@@ -14,6 +15,8 @@ from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_league, read_record, read_seeds
 from pandemic_agents.checkpoints.tensors import read_tensors
 from pandemic_agents.cli import main
+from pandemic_agents.suites.games_csv import games_csv
+from pandemic_agents.suites.run import SuiteRun
 from pandemic_agents.training.exploit.record import ExploitRecord
 from pandemic_agents.training.trainer import Run
 from pandemic_env import Game, Replay
@@ -53,6 +56,15 @@ def assert_holds(opened, stored):
         return
     for key in stored.keys() - {"version"}:
         assert_holds(opened[key], stored[key])
+
+
+def assert_keeps_its_cells(folder, sample):
+    """Each row of `games.csv` starts as the stored one does. A later release may add columns."""
+    written, stored = (
+        list(csv.reader((each / "games.csv").read_text(encoding="utf-8").splitlines()))
+        for each in (folder, sample)
+    )
+    assert [row[: len(stored[0])] for row in written] == stored
 
 
 def test_no_public_name_argument_or_flag_is_gone():
@@ -191,8 +203,19 @@ def test_a_suites_played_games_give_its_files_again(tmp_path):
     (folder / "games.csv").unlink()
     results = run_suite(SAMPLES / "suite.yaml", ["random"], folder)
     assert (results.games, results.versions) == (14, read("suite_run/results.json")["versions"])
-    for name in ("played.jsonl", "games.csv"):
-        assert (folder / name).read_bytes() == (SAMPLES / "suite_run" / name).read_bytes()
+    played = "played.jsonl"
+    assert (folder / played).read_bytes() == (SAMPLES / "suite_run" / played).read_bytes()
+    assert_keeps_its_cells(folder, SAMPLES / "suite_run")
+
+
+def test_played_games_and_replays_of_version_2_keep_their_teams_and_names(tmp_path):
+    folder = shutil.copytree(SAMPLES / "team_suite_run", tmp_path / "out")
+    (replay,) = map(Replay.load, (folder / "replays").iterdir())
+    assert list(replay.played_by.values()) == ["heuristic"] * 2 + ["random"] * 2
+    shutil.rmtree(folder / "replays")
+    run = SuiteRun.open(folder / "suite.yaml", {"heuristic": "heuristic"}, folder)
+    (folder / "games.csv").write_bytes(games_csv(run.plan, run.played_games, folder / "replays"))
+    assert_keeps_its_cells(folder, SAMPLES / "team_suite_run")
 
 
 def test_a_shipped_suites_earlier_games_keep_their_revision(tmp_path):

@@ -90,19 +90,20 @@ def play(
     seats, changes = parse_seats(seat), parse_settings(settings, game=game, position=position)
     if resume is None:
         setup = _choose_setup([agent, opponent, *seats.values()], preset, changes)
-        dealt, saved_seats = _deal(setup, checked_seed(seed)), None
+        dealt, saved_seats, played_by = _deal(setup, checked_seed(seed)), None, None
     elif preset or changes or seed is not None:
         raise ConfigError(
             "a save has its own set-up: leave out --preset, --game, --position, --set and --seed"
         )
     else:
-        dealt, saved_seats = _reopen(resume)
+        dealt, saved_seats, played_by = _reopen(resume)
     agent_names = arrange_seats(dealt.options, agent, opponent, seats, saved_seats)
     agents = load_agents(dealt.rules.name, agent_names, network)
     _warn_of_caveats(dealt, agents)
     # A file that records no seats, such as a puzzle from `Game.save`, is never overwritten.
     own_file = resume if resume and resume.is_file() and (saved_seats or dealt.result) else None
-    Session(dealt, agent_names, agents, Saves(dealt, agent_names, save, own_file), mode).run()
+    saves = Saves(dealt, agent_names, save, own_file, played_by)
+    Session(dealt, agent_names, agents, saves, mode).run()
 
 
 def _warn_of_caveats(game: Game, agents: Policies) -> None:
@@ -113,10 +114,11 @@ def _warn_of_caveats(game: Game, agents: Policies) -> None:
         warnings.filterwarnings("ignore", re.escape(caveat))
 
 
-def _reopen(path: Path) -> tuple[Game, dict[str, str] | None]:
+def _reopen(path: Path) -> tuple[Game, dict[str, str] | None, dict[str, str] | None]:
+    """The saved game, its `seats` and its `played_by`."""
     replay = Replay.load(path)
     try:
-        return replay.final_game(), replay.seats
+        return replay.final_game(), replay.seats, replay.played_by
     except FileFormatError as error:
         raise FileFormatError(f"{path} is damaged: {error}") from None
 

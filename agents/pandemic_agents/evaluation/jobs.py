@@ -10,6 +10,7 @@ from typing import Any, Protocol, cast
 from pandemic_agents.evaluation.clock import Clock, DecisionTimeout
 from pandemic_agents.evaluation.match import Match
 from pandemic_agents.evaluation.rows import Failure, GameRow
+from pandemic_agents.evaluation.teams import team_results
 from pandemic_env.board.data.roles import ROLES
 from pandemic_env.briefings.policy import fallback_decided
 from pandemic_env.core.frames import NONE
@@ -218,5 +219,6 @@ class _GameInPlay:
             roles=self.roles,
             moves=self.moves,
             fallback_moves=self.fallback_moves,
+            teams=team_results(game),
         )
         return replace(row, replay=game.replay()) if keep and keep(row, earlier) else row

@@ -11,6 +11,7 @@ from pandemic_agents.distributed.workers import use_ray
 from pandemic_agents.evaluation.clock import DEFAULT_TIMEOUT, checked_timeout
 from pandemic_agents.evaluation.fallback import fallback_caveats
 from pandemic_agents.evaluation.jobs import Job, Keep, is_batched, keep_all
+from pandemic_agents.evaluation.lineup import Lineup
 from pandemic_agents.evaluation.match import Match, arrange_evaluation
 from pandemic_agents.evaluation.names import names_in_play
 from pandemic_agents.evaluation.rows import Failure, GameRow
@@ -150,13 +151,13 @@ def finished_games(
         Job(portable, dict(enumerate(seeds[first : first + size], first)), keep)
         for first in range(0, len(seeds), size)
     ]
-    has_rivals = len(match.setup.resolve().sides) > 1
+    has_rivals, lineup = len(match.setup.resolve().sides) > 1, Lineup(match)
     with (
         names_in_play(policies if has_rivals else {}) as names,
         closing(play_jobs(jobs, workers, timeout, send_variables)) as games,
     ):
         for index, row in games:
-            yield index, replace(row, agents=names) if names else row
+            yield index, lineup.add_to(replace(row, agents=names) if names else row)
 
 
 def play_games(

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pandemic_agents.evaluation.teams import TeamResult
 from pandemic_env.engine.replay import Replay
 from pandemic_env.options.base import Options
 
@@ -65,6 +66,11 @@ class GameRow:
         moves: The number of decisions that each seat made.
         fallback_moves: How many of those a `TextPolicy` left to its fallback.
         file_use: The files that the policies opened. Only a suite records this.
+        teams: In the team game, each team's prestige, Goal and awards, by its side.
+        agent_roles: The part of `roles` that the evaluated agent held: the seats of its side,
+            except those that `seats` named one by one.
+        played_by: The name of each seat's agent as it was given, such as `heuristic`. A policy
+            object has its `name` there, or else that of its function or class.
     """
 
     seed: int
@@ -85,3 +91,6 @@ class GameRow:
     moves: Mapping[str, int] = field(default_factory=dict, repr=False)
     fallback_moves: Mapping[str, int] = field(default_factory=dict)
     file_use: FileUse | None = field(default=None, repr=False, compare=False)
+    teams: Mapping[str, TeamResult] = field(default_factory=dict, repr=False)
+    agent_roles: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    played_by: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)

@@ -14,6 +14,7 @@ from pandemic_agents.registry.networks import NetworkClasses, OwnNetworks
 from pandemic_agents.suites.seeds import Entry, check_seeds, seed_caveats, seeds_in
 from pandemic_agents.suites.suite import Scenario, Suite
 from pandemic_agents.suites.suite_agent import SuiteAgent
+from pandemic_env.envs.seating import by_seat
 
 MAX_AGENTS: Final = 32
 MAX_SEEDS: Final = 128
@@ -64,6 +65,16 @@ class Matchup:
         """Who plays each side or seat when `agent` takes `place`."""
         others = dict.fromkeys(self.scenario.sides, self.other or self.agent)
         return others | {place: self.agent}
+
+    def names_in(self, deal: int) -> dict[str, str]:
+        """The name of each seat's agent in a game."""
+        seated = by_seat(self.scenario.resolved, self.seating(self.place_in(deal)))
+        return {seat: each.name for seat, each in seated.items()}
+
+    def roles_held(self, deal: int, roles: Mapping[str, str]) -> dict[str, str]:
+        """Given every seat's role in a game, those of the seats that `agent` took."""
+        place, side_of = self.place_in(deal), self.scenario.side_of
+        return {seat: role for seat, role in roles.items() if place in (seat, side_of[seat])}
 
     def match(self, place: str) -> Match:
         agents = {name: each.agent for name, each in self.seating(place).items()}

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from pandemic_agents.errors import RunError
 from pandemic_agents.evaluation.play import Failure
+from pandemic_agents.evaluation.teams import TeamResult
 from pandemic_agents.output.folders import require_unused
 from pandemic_agents.provenance.fingerprint import fingerprint, versions
 from pandemic_agents.settings.reading import SHIPPED, shipped_names
@@ -33,7 +34,7 @@ class PlayedGame:
     """A game as the file stores it. Most of its fields are those of `GameRow`.
 
     `deal` is its number in its matchup, from 0. `replay` is a file's name, if a replay was kept.
-    `moves` and `fallback_moves` are empty in a file of version 1.
+    The fields from `moves` on are empty in a file of version 1.
     """
 
     deal: int
@@ -48,6 +49,8 @@ class PlayedGame:
     replay: str
     moves: dict[str, int] = field(default_factory=dict)
     fallback_moves: dict[str, int] = field(default_factory=dict)
+    agent_roles: dict[str, str] = field(default_factory=dict)
+    teams: dict[str, TeamResult] = field(default_factory=dict)
 
 
 class Heading(BaseModel):

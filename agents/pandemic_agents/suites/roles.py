@@ -10,7 +10,7 @@ from pandemic_agents.evaluation.intervals import RoleGames
 from pandemic_agents.evaluation.summary import as_difference
 from pandemic_agents.statistics.means import role_estimate_over_seeds
 from pandemic_agents.suites.plan import Matchup, Plan
-from pandemic_agents.suites.played_games import PlayedGame, PlayedGames
+from pandemic_agents.suites.played_games import PlayedGames
 from pandemic_agents.suites.scores import won
 
 _Key = tuple[str, str, str]  # An agent, a game and a role.
@@ -37,7 +37,7 @@ def role_effects(plan: Plan, played_games: PlayedGames) -> list[RoleEffect]:
             continue
         games = played_games.games_of(matchup)
         wins = np.array([won(matchup, played) for played in games])
-        holdings = [_roles_held(matchup, played) for played in games]
+        holdings = [matchup.roles_held(played.deal, played.roles).values() for played in games]
         for role in set(chain(*holdings)):
             held = np.array([role in roles for roles in holdings])
             key = agent_of[seed], matchup.scenario.resolved.game, role
@@ -54,8 +54,3 @@ def _effect(key: _Key, seeds: list[list[RoleGames]]) -> RoleEffect:
 def _deals_roles(matchup: Matchup) -> bool:
     scenario = matchup.scenario
     return scenario.resolved.as_dict()["roles"] is None and scenario.position is None
-
-
-def _roles_held(matchup: Matchup, played: PlayedGame) -> list[str]:
-    place, side_of = matchup.place_in(played.deal), matchup.scenario.side_of
-    return [role for seat, role in played.roles.items() if place in (seat, side_of[seat])]

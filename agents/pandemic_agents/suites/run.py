@@ -217,7 +217,8 @@ class SuiteRun:
     def report(self, pdf: bool = False, warn: Callable[[str], None] = give_caveat) -> Results:
         results = results_of(self.plan, self.played_games, self.caveats)
         write_json(self.folder / RESULTS_FILE, results.as_dict())
-        write_atomically(self.folder / "games.csv", games_csv(self.plan, self.played_games))
+        table = games_csv(self.plan, self.played_games, self.folder / REPLAYS)
+        write_atomically(self.folder / "games.csv", table)
         from pandemic_agents.suites.report.files import write_report  # Matplotlib loads slowly.
 
         for text in write_report(results, self.folder, self.folder / REPLAYS, pdf):
@@ -262,7 +263,7 @@ class SuiteRun:
         name = ""
         if row.replay is not None:
             name = f"{normalise(matchup.title)[:80]}-{matchup.key[:6]}-{deal}.json"
-            row.replay.save(self.folder / REPLAYS / name)
+            row.replay.with_names(matchup.names_in(deal)).save(self.folder / REPLAYS / name)
         played = PlayedGame(
             deal=deal,
             winning_sides=row.winning_sides,
@@ -276,6 +277,8 @@ class SuiteRun:
             replay=name,
             moves=dict(row.moves),
             fallback_moves=dict(row.fallback_moves),
+            agent_roles=matchup.roles_held(deal, row.roles),
+            teams=dict(row.teams),
         )
         self.played_games.add_records(self._policies.records_of_game(matchup, deal, row.file_use))
         self.played_games.add(matchup, played)

@@ -4,21 +4,36 @@ import os
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
+from typing import Final
 
 from pandemic_agents.errors import ConfigError
 from pandemic_agents.output.console import shell_command
+from pandemic_agents.settings.agent_names import canonical_name
 from pandemic_agents.terminal.seating import OTHER, label
 from pandemic_env.engine.game import Game
 from pandemic_env.formats.files import write_atomically
 
+# Joins the names of those who played one seat, when a resumed game gave it to another.
+THEN: Final = ", then "
+UNKNOWN: Final = "unknown"
+
 
 class Saves:
-    """Saves a game to a file that it created or resumed, and to another only when told to."""
+    """Saves a game to a file that it created or resumed, and to another only when told to.
+
+    `earlier_names` is the `played_by` of the replay that the game came from, if it has one.
+    """
 
     def __init__(
-        self, game: Game, occupants: Mapping[str, str], path: Path | None, resumed: Path | None
+        self,
+        game: Game,
+        occupants: Mapping[str, str],
+        path: Path | None,
+        resumed: Path | None,
+        earlier_names: Mapping[str, str] | None = None,
     ) -> None:
         self._game, self._occupants = game, occupants
+        self._earlier_names, self._earlier_moves = earlier_names or {}, game.replay().moves
         # A hash of each content that this game has read from its file or written to it.
         self._versions = {hash(b"")}
         if resumed is not None and (path is None or is_same_file(path, resumed)):
@@ -47,7 +62,19 @@ class Saves:
 
     def _encoded(self) -> bytes:
         seats = {seat: label(occupant) for seat, occupant in self._occupants.items()}
-        return self._game.replay().model_copy(update={"seats": seats}).encoded()
+        replay = self._game.replay().model_copy(update={"seats": seats})
+        has_moved_on = replay.moves != self._earlier_moves
+        names = {seat: self._played_by(seat, has_moved_on) for seat in self._occupants}
+        return replay.with_names(names).encoded()
+
+    def _played_by(self, seat: str, has_moved_on: bool) -> str:
+        """Everyone who has held a seat while moves were made, in order."""
+        name = canonical_name(self._occupants[seat])
+        if not self._earlier_moves:
+            return name
+        earlier = self._earlier_names.get(seat, UNKNOWN)
+        is_the_same = earlier == name or earlier.endswith(THEN + name)
+        return earlier + THEN + name if has_moved_on and not is_the_same else earlier
 
     def resume_command(self, path: Path, windows: str | None) -> str:
         """The command that resumes a save, with what it lacks: users' agents and `--windows`."""

@@ -26,7 +26,7 @@ OTHER: Final = "other"
 
 
 def label(occupant: str) -> str:
-    """The name that a save keeps for an occupant. Users' agents are `other`, so it runs no code."""
+    """An occupant in a save's `seats`. Users' agents are `other`, so resuming runs no code."""
     name = occupant.lower()
     return name if name in (HUMAN, *BASELINES) or _BUDGETED.fullmatch(name) else OTHER
 

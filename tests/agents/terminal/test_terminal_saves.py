@@ -64,6 +64,7 @@ def test_a_save_of_version_1_still_opens(play):
         ({"moves": [["bioterrorist_0", "start mars"]]}, "game.json is damaged: move 1"),
         ({"options": {"players": 9}}, "game.json is damaged: the start"),
         ({"seats": ["human"]}, "game.json is not a replay: seats"),
+        ({"played_by": ["human"]}, "game.json is not a replay: played_by"),
     ],
 )
 def test_a_newer_or_damaged_save_is_refused_and_left_alone(refused, changes, cause):
@@ -80,16 +81,51 @@ def test_a_save_that_is_cut_short_or_missing_is_named(refused):
 
 def test_a_save_cannot_have_a_module_imported(refused):
     Path("stowaway.py").write_text("open('ran', 'w')\npolicy = print\n")
-    save = altered_sample(seats={"player_0": "stowaway:policy", "bioterrorist_0": "human"})
+    seats = {"player_0": "stowaway:policy", "bioterrorist_0": "human"}
+    save = altered_sample(seats=seats, played_by=seats)
     assert "name it again with --seat player_0=AGENT" in refused("play", "--resume", save)
     assert not Path("ran").exists()
 
 
-def test_an_agent_of_ones_own_is_named_in_the_command_to_go_on_and_not_in_the_save(play):
+def test_an_agent_of_ones_own_is_named_in_the_command_to_go_on_and_not_in_the_saves_seats(play):
     flags = play(TWO, "drive miami").splitlines()[-1].partition("pandemic-env play ")[2]
     assert flags == f"--resume {SAVE} --seat player_1=agent_examples:first"
-    assert "agent_examples" not in SAVE.read_text()
+    assert Replay.load(SAVE).seats == {"player_0": "human", "player_1": "other"}
     assert "player_0 (researcher) in miami" in play(flags)
+
+
+def test_a_save_records_everyone_who_held_a_seat_while_moves_were_made(play):
+    def names_after(flags, *lines):
+        play(flags, *lines)
+        return list(Replay.load(SAVE).played_by.values())
+
+    resume = f"--resume {SAVE} --agent"
+    assert names_after(TWO, "drive miami") == ["human", "agent_examples:first"]
+    assert names_after(f"{resume} heuristic") == ["human", "agent_examples:first"]
+    for move in ("drive atlanta", "drive miami"):
+        assert names_after(f"{resume} Random", move)[1] == "agent_examples:first, then random"
+
+
+def test_moves_from_a_file_with_no_names_are_not_credited_to_those_who_go_on(play):
+    game = game_at()
+    game.play("drive chicago")
+    game.save("game.json")
+    play("--resume game.json --agent random", "drive atlanta")
+    assert Replay.load(SAVE).played_by["player_0"] == "unknown, then human"
+
+
+def test_going_on_from_an_evaluations_replay_leaves_it_as_it_was(play):
+    game = game_at()
+    game.play("drive chicago")
+    game.replay().with_names({"player_0": "ours", "player_1": "random"}).save("game.json")
+    before = Path("game.json").read_bytes()
+    play("--resume game.json --agent random", "drive atlanta")
+    assert Path("game.json").read_bytes() == before
+    assert Replay.load(SAVE).played_by == {"player_0": "ours, then human", "player_1": "random"}
+
+
+def test_a_save_of_version_1_takes_its_names_from_its_seats():
+    assert Replay.load(SAMPLE).played_by == json.loads(SAMPLE.read_text())["seats"]
 
 
 @pytest.mark.parametrize(

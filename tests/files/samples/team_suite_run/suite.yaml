@@ -1,0 +1,5 @@
+name: teams
+games: 1
+seed: 1
+scenarios:
+  - team
