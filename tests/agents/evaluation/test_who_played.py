@@ -60,6 +60,7 @@ def test_each_game_of_a_mix_names_its_own_seats():
         assert (row.played_by, list(row.agent_roles)) == (names, ours)
 
 
+@pytest.mark.slow
 def test_the_commands_replays_name_each_seats_agent(command, tmp_path):
     flags = "--agent agent_examples:first --preset bioterrorist --set players=3 --games 1"
     command("evaluate", *f"{flags} --workers 1 --timeout inf --replays --out kept".split())
