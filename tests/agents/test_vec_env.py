@@ -82,6 +82,7 @@ def test_an_unmasked_action_is_refused():
         env.step(env.action_masks().argmin(axis=1))
 
 
+@pytest.mark.slow
 def test_the_maskable_evaluation_plays_whole_games():
     """It reports the games' own returns, whatever a wrapper makes of the rewards."""
     env = VecNormalize(make_vec_env(size=SIZE, seed=0), norm_obs=False)

@@ -95,10 +95,13 @@ class NetworkPolicy(ObservationPolicy):
 
 
 def _best_legal(logits: NDArray[np.float32], masks: NDArray[np.int8]) -> NDArray[np.int64]:
-    """An illegal action's logit may be anything. NumPy takes a NaN for the highest of a row."""
+    """Each row's best legal action, or 0 in the row of a seat that waits, which has none.
+
+    An illegal action's logit may be anything. NumPy takes a NaN for the highest of a row.
+    """
     scores = np.where(masks, logits, -np.inf)
     actions: NDArray[np.int64] = scores.argmax(axis=1)
-    if not np.isfinite(scores[np.arange(len(actions)), actions]).all():
+    if not np.isfinite(scores[np.arange(len(actions)), actions])[masks.any(axis=1)].all():
         raise DivergenceError("the network's scores for its actions are not finite numbers")
     return actions
 

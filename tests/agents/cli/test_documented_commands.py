@@ -60,13 +60,14 @@ def tiny_run_for(words):
 
 
 def slow_if_long(line):
-    """Some runs train several networks or play many set-ups, and so does a whole suite.
+    """Of the commands that train, only the plain one and `--resume` are among the fast tests.
 
-    A command on a run of the reader's own network has to train that run first.
+    A command on a run of the reader's own network has to train that run first. A whole suite and
+    the planner's default budget take long too.
     """
     long = re.match(
-        r"exploit|train.*(league|other_sides|mixed|curriculum|--seeds)"
-        r"|evaluate --suite (?!quick)|.*(runs/mlp|--opponent my_)",
+        r"exploit|train +--(?!resume$)"
+        r"|evaluate --suite (?!quick)|evaluate --agent planner |.*(runs/mlp|--opponent my_)",
         line,
     )
     return pytest.param(line, id=line[:60], marks=[pytest.mark.slow] if long else [])

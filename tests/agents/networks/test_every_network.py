@@ -12,6 +12,7 @@ from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.networks import legal
 from pandemic_agents.networks.architectures import built_in_network, default_network
 from pandemic_agents.networks.legal import MaskedCategorical
+from pandemic_agents.networks.policy import NetworkPolicy
 from pandemic_agents.networks.second import features, parts
 from pandemic_env import Batch, random_actions
 from pandemic_env.board.options import PRESETS
@@ -58,6 +59,16 @@ def test_a_game_in_a_mixed_batch_is_rated_as_it_is_alone(game, architecture, in_
         is_legal = masks[row] > 0
         assert torch.allclose(logits[row, is_legal], alone[0, is_legal], atol=error)
         assert torch.allclose(values[row], value, atol=error)
+
+
+@pytest.mark.parametrize(("game", "architecture"), NETWORKS)
+def test_a_seat_that_waits_gets_id_0_and_changes_no_other_rows_action(game, architecture):
+    policy = NetworkPolicy(new(game, architecture))
+    observations, masks = (array[:2].numpy().copy() for array in positions(game))
+    expected = policy.act_batch(observations, masks)
+    masks[0] = 0
+    assert policy.act_batch(observations, masks).tolist() == [0, expected[1]]
+    assert policy.act_batch(observations[:1], masks[:1]).tolist() == [0]
 
 
 @torch.no_grad()

@@ -78,8 +78,9 @@ def test_a_batch_goes_to_each_rows_own_network(pretrained):
 
 
 def test_it_says_what_it_was_not_trained_for(pretrained, command, tmp_path):
+    game = Game.new("lab", epidemics=6, seed=0)
     with pytest.warns(UserWarning, match="not trained to play players with epidemics=6"):
-        pretrained(Game.new("lab", epidemics=6, seed=0).view("player_0"))
+        pretrained(game.view(game.agent))
     flags = ["--preset", "mutation", "--set", "players=2", "--games", 1, "--json", "out.json"]
     _, _, errors = command("evaluate", "--agent", "pretrained", *flags)
     (caveat,) = json.loads((tmp_path / "out.json").read_text())["caveats"]

@@ -108,6 +108,7 @@ def test_a_stopped_league_resumes_to_the_same_networks(league, command, monkeypa
     assert digests(Path("runs/league")) == digests(league.folder)
 
 
+@pytest.mark.slow
 def test_a_finished_league_can_be_moved_and_given_more_generations(league, command):
     moved = shutil.copytree(league.folder, Path("moved"))
     assert command("train", "--resume", "--out", moved, "--set", "league.generations=3")[0] == 0

@@ -106,6 +106,7 @@ def test_the_mixed_config_has_every_challenge_and_mode():
     assert {rules for entry in entries for rules in entry.options.rules_on} == {*CHALLENGES, *MODES}
 
 
+@pytest.mark.slow
 def test_a_mixed_run_trains_and_its_folder_is_evaluated_on_its_mix(command):
     flags = set_flags(*TINY_RUN, "opponent=random", "evaluation.games=12")
     assert command("train", "--config", "mixed", *flags, "--out", "run")[0] == 0

@@ -84,6 +84,7 @@ def test_a_network_plays_other_set_ups(finished_run):
     assert [row.failure for row in rows] == [None, None]
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_its_run_in_a_new_folder(finished_run, command, tiny_flags):
     command("train", *tiny_flags, "--seed", 1)
     command("train", *tiny_flags)
@@ -318,6 +319,7 @@ def test_each_side_finds_its_own_winning_move(tmp_path, side, position, move):
     assert is_right(run)
 
 
+@pytest.mark.slow
 def test_a_run_can_be_the_frozen_opponent_and_is_named_when_on_the_wrong_side(
     finished_run, command, tiny_flags
 ):
