@@ -26,6 +26,7 @@ def write_card(folder: Path) -> None:
 
 def card_text(folder: Path) -> str:
     record, name = read_record(folder), folder.name
+    assert record.best is not None
     network = complete_network(record.game, record.config.network)
     weights = sum(tensor.numel() for tensor in read_tensors(folder, record)["best"].values())
     lines = [
@@ -38,7 +39,8 @@ def card_text(folder: Path) -> str:
         "",
         "## Training",
         "",
-        "Each stage goes on from the network that the one before it kept.",
+        "Each stage goes on from the network that the one before it kept. The last kept the one "
+        f"that it had after {record.best.samples:,} decisions.",
         "",
         *_stage_table(read_stages(folder)),
         "",

@@ -84,7 +84,7 @@ def test_a_documented_command_runs(line, command, typing, monkeypatch):
     for module in ("my_policies", "my_networks"):
         Path(f"{module}.py").write_text(re.search(rf"# {module}.py\n(.*?)```", TEXT, re.S)[1])
         monkeypatch.delitem(sys.modules, module, raising=False)
-    if "runs/mlp" in line:
+    if "runs/mlp" in line and ("--out runs/mlp" not in line or "--resume" in words):
         own = ["--out", "runs/mlp", "--network", "my_networks:Mlp"]
         assert command("train", *own, *set_flags(*tiny_run_for(own)))[0] == 0
     typing()
