@@ -103,5 +103,5 @@ def _curve(stages: list[Stage]) -> bytes:
         before += stage.imitation.samples + stage.ppo.samples
     axes.set(title="Validation games won", xlabel="Millions of decisions")
     axes.update_datalim([(0, 0)])
-    axes.legend()
+    axes.legend(loc="lower right")
     return as_png(figure)

@@ -119,7 +119,7 @@ def test_a_stored_score_is_measured_again(fine_tuned):
 def test_a_network_that_only_ties_is_not_kept(tmp_path):
     run = Run.start(load_config(settings=FINE_TUNING), tmp_path)
     first = run.validate("ppo")
-    run.network.critic[0].weight.data += 1  # The value head chooses no move.
+    run.network.value[0].weight.data += 1  # The value head chooses no move.
     assert run.validate("ppo").score("players") == first.score("players")
     assert same(run.best, shipped_weights())
 
