@@ -9,7 +9,9 @@ from torch.nn import functional
 from pandemic_agents.networks.layers import TRAINING_RULES
 from pandemic_agents.networks.legal import is_eager_on_cpu
 from pandemic_agents.networks.second.board_map import Spread
-from pandemic_agents.networks.second.hands import Hands, PurpleHands, read_hands, read_purple_hands
+from pandemic_agents.networks.second.hands import Hands, read_hands
+from pandemic_agents.networks.second.lab import PROMPTS as LAB_PROMPTS
+from pandemic_agents.networks.second.lab import Lab, read_lab
 from pandemic_agents.networks.second.parts import (
     LAYOUT,
     MAX_SEATS,
@@ -18,6 +20,8 @@ from pandemic_agents.networks.second.parts import (
     Parts,
     at_least,
 )
+from pandemic_agents.networks.second.pawns import FAR, PawnReader, Pawns, or_else
+from pandemic_agents.networks.second.trades import read_trades
 from pandemic_env.search.board import CITIES, PURPLE, SPACES, STANDARD_COLOURS, colour_of
 
 # These reach the network only through features, which are the same for every colour.
@@ -27,9 +31,6 @@ BY_COLOUR: Final = (
     *("cured", "eradicated", "picked_colour", "strain", "samples", "never_appeared"),
     *("dishes", "loose_cubes", "vials", "spots", "line_colours", "line_cubes", "open_spots"),
 )
-# A sum of 2 ** (-STEEP * distance) over a dozen stations still tells the least distance.
-STEEP: Final = 7
-FAR: Final = 10
 # A count is divided by its largest value, or by this if that is less, since most stay small.
 USUAL_MOST: Final = 4
 
@@ -48,16 +49,9 @@ class Features(NamedTuple):
     bases: Tensor  # [space, game]
     to_base: Tensor  # [space, game]: links to the nearest
     hinterlands: Tensor | None
-
-
-class Pawns(NamedTuple):
-    """Where the pawns are, and the actions in which they reach each space by road and shuttle."""
-
-    own: Tensor  # [space, game]
-    allies: Tensor  # [seat, game], over the seats after the viewer's
-    own_moves: Tensor  # [space, game]
-    moves: Tensor  # [seat, space, game]
-    to_base: Tensor  # [space, game]
+    prompt: Tensor  # [game, prompt]
+    lab: Lab
+    is_lab_prompt: Tensor  # [game]
 
 
 class FeatureExtractor(nn.Module):
@@ -84,37 +78,44 @@ class FeatureExtractor(nn.Module):
         }
         for name, constant in constants.items():
             self.register_buffer(name, constant.contiguous(), persistent=False)
-        self.distances = Spread(lambda distances: distances)
+        self.pawns = PawnReader()
         self.links = Spread(lambda distances: (distances == 1).float())
-        self.nearness = Spread(lambda distances: torch.exp2(-STEEP * distances))
 
     def forward(self, observations: Tensor, precision: torch.dtype) -> Features:
         parts = Parts(observations, precision)
         bases = (parts["stations"] + parts["factories"]).clamp_(max=1)
-        pawns = self._pawns(parts, bases)
-        hands = read_hands(parts, pawns.allies)
-        purple = read_purple_hands(parts, pawns.allies)
-        moving = _or_else((parts["pawns"] * parts["picked_seat"][:, None]).sum(0), pawns.own)
+        pawns = self.pawns(parts, bases)
+        hands = read_hands(parts, pawns.ours)
+        trades = read_trades(parts, pawns, hands, self.space_colours)
+        lab = read_lab(parts, hands)
         planes = [
-            *self._disease_planes(parts),
+            *self._disease_planes(parts, pawns),
             *_travel_planes(parts, pawns),
-            *self._card_planes(parts, pawns, hands, purple),
-            moving,
+            *trades.planes,
+            *(lab.samples, pawns.moving),
         ]
         rows, kept = self._planes_in_use(parts, len(planes))
-        places = [pawns.own, moving, _or_else(parts["picked_space"], moving), *parts["pawns"]]
-        seats = self._seats(parts, pawns, hands)
+        picked = or_else(parts["picked_space"], pawns.moving)
+        places = [pawns.own, pawns.moving, picked, *parts["pawns"]]
+        colours = [self._colours(parts, pawns, hands), _collectors(parts, pawns, hands)]
+        colours += [trades.colours, lab.colours]
+        seats = torch.cat([self._seats(parts, pawns, hands), trades.seats])
+        whole = [self._whole(parts, seats), trades.whole]
+        whole += [lab.dishes.flatten(0, 1), lab.lines.flatten(0, 1)]
         return Features(
             cities=torch.stack([*planes, *self._scaled(parts, rows)]),
             planes=kept,
-            colours=self._colours(parts, pawns, hands, purple).permute(1, 2, 0).contiguous(),
+            colours=torch.cat(colours).permute(1, 2, 0).contiguous(),
             seats=seats.permute(1, 2, 0).contiguous(),
-            whole=self._whole(parts, hands, seats).T,
+            whole=torch.cat(whole).T,
             present=parts["present"],
             places=self._space_of(torch.stack(places)),
             bases=bases,
             to_base=pawns.to_base,
             hinterlands=parts.hinterlands,
+            prompt=parts["prompt"].T,
+            lab=lab,
+            is_lab_prompt=parts.is_prompt(*LAB_PROMPTS),
         )
 
     def _scaled(self, parts: Parts, rows: Tensor) -> Tensor:
@@ -139,21 +140,7 @@ class FeatureExtractor(nn.Module):
         """[..., colour, game] as [..., space, game], with the value of each space's colour."""
         return by_colour.index_select(-2, self.space_colours)
 
-    def _pawns(self, parts: Parts, bases: Tensor) -> Pawns:
-        pawns = parts["pawns"]
-        # The Bio-Terrorist has no seat in the observation, and the CDC moves the player's pawn.
-        own = _or_else(pawns[0], pawns[1])
-        own = torch.lerp(own, parts["bioterrorist_city"], parts["is_bioterrorist"])
-        nearness = self.nearness(bases, parts.hinterlands).clamp_(min=2.0 ** (-STEEP * FAR))
-        to_base = nearness.log2_().div_(-STEEP).add_(0.25).round_()
-        sources = torch.cat([own[None], pawns])
-        by_shuttle = (sources * to_base).sum(dim=1, keepdim=True).add_(1) + to_base
-        moves = torch.minimum(self.distances(sources, parts.hinterlands), by_shuttle)
-        moves += FAR * (1 - sources.sum(dim=1, keepdim=True))  # For a seat with no pawn.
-        allies = (parts["present"] - parts["rivals"])[1:] * (1 - parts["is_bioterrorist"])
-        return Pawns(own, allies, moves[0], moves[1:], to_base)
-
-    def _disease_planes(self, parts: Parts) -> list[Tensor]:
+    def _disease_planes(self, parts: Parts, pawns: Pawns) -> list[Tensor]:
         cubes = parts["cubes"]
         most, total = cubes.amax(dim=0), cubes.sum(dim=0)
         specialist = (parts["pawns"] * parts.role("quarantine_specialist")[:, None]).sum(dim=0)
@@ -168,49 +155,21 @@ class FeatureExtractor(nn.Module):
         # After an Epidemic, the fewer the discards, the likelier each is to be drawn.
         discards = parts["infection_discard"]
         again = discards * (8 / (discards.sum(dim=0) + 4))
-        cleared = (self._by_space(parts["cured"]) + parts.role("medic")[0]).clamp_(max=1)
+        is_medic = pawns.of_mover(parts.role("medic"))
+        cleared = (self._by_space(parts["cured"]) + is_medic).clamp_(max=1)
         return [
             *(most.clamp(max=1), two, full, total - most, cubes[PURPLE]),
             *(full_nearby, full * full_nearby, cubes_nearby, guarded + specialist, links - 2),
             *(soon, two * soon, full * soon, full * risk),
             *(two * again, full * again, full * again * (2 * _epidemic_odds(parts))),
             most * cleared / 2,
-            cubes[PURPLE].clamp(max=1) * parts["doses"][0].clamp(max=1),
+            cubes[PURPLE].clamp(max=1) * pawns.of_mover(parts["doses"]).clamp_(max=1),
         ]
 
-    def _card_planes(
-        self, parts: Parts, pawns: Pawns, hands: Hands, purple: PurpleHands
-    ) -> list[Tensor]:
-        cards = parts["hands"]
-        worth = cards * self._by_space(3 * hands.card_worth)
-        worth.addcmul_(purple.cards, 3 * purple.card_worth[:, None])
-        shared = cards
-        if parts.hinterlands is not None:  # Any card of its colour can be shared in a Hinterland.
-            by_colour = parts["hand_colours"].clamp(max=1) * parts.hinterlands
-            shared = torch.cat([cards[:, :CITIES], by_colour], dim=1)
-        give = shared[:1] * self._by_space(4 * hands.give)
-        take = shared[1:] * self._by_space(4 * hands.take)
-        give.addcmul_(purple.cards[:1], 4 * purple.give[:, None])
-        take.addcmul_(purple.cards[1:], 4 * purple.take[:, None])
-        trade = give + take
-        # The Researcher hands over any card, and the Epidemiologist takes any, wherever two meet.
-        researcher = parts.role("researcher")[:, None]
-        takes_any = torch.maximum(researcher[1:], parts.role("epidemiologist")[0])
-        anywhere = (give * researcher[:1] + take * takes_any).amax(dim=1, keepdim=True)
-        can_cure = (1 - hands.missing.amin(dim=1)).relu_()
-        return [
-            *(worth[0], worth[1:].sum(dim=0), (cards[1:] * pawns.allies[:, None]).sum(dim=0)),
-            *(give.amax(dim=0), take.amax(dim=0)),
-            (trade * (1 - pawns.moves[1:] / 5).relu_()).amax(dim=0),
-            (torch.maximum(trade, anywhere) * parts["pawns"][1:]).amax(dim=0),
-            2 * parts["stations"] * can_cure[0],
-        ]
-
-    def _colours(self, parts: Parts, pawns: Pawns, hands: Hands, purple: PurpleHands) -> Tensor:
+    def _colours(self, parts: Parts, pawns: Pawns, hands: Hands) -> Tensor:
         """[feature, colour, game]."""
-        missing = torch.cat([hands.missing, purple.missing[:, None]], dim=1)
-        own = missing[0]
-        allies = (missing[1:] + FAR * (1 - pawns.allies[:, None])).amin(dim=0).clamp_(max=5)
+        own = hands.missing[0]
+        allies = (hands.missing[1:] + FAR * (1 - pawns.ours[1:, None])).amin(dim=0).clamp_(max=5)
         held = parts["hand_colours"].sum(dim=0)
         by_colour = parts["player_discard"][:CITIES]
         unseen = 12 - held - by_colour.view(STANDARD_COLOURS, 12, -1).sum(dim=1)
@@ -240,15 +199,17 @@ class FeatureExtractor(nn.Module):
         return torch.cat(
             [
                 at_least(parts["hand_sizes"], self.counts[3:]),
-                at_least(5 - hands.missing.amin(dim=1), self.counts[1:5]),
+                at_least(5 - hands.missing[:, :PURPLE].amin(dim=1), self.counts[1:5]),
                 at_least(to_base, self.counts[:4]),
                 at_least(to_viewer, self.counts[:4]),
                 at_least(order, self.counts[1:MAX_SEATS]),
                 self._scaled(parts, self.seat_rows[:, : parts.seats]),
+                at_least(pawns.wait, self.counts[:3]),
+                pawns.turns,
             ]
         )
 
-    def _whole(self, parts: Parts, hands: Hands, seats: Tensor) -> Tensor:
+    def _whole(self, parts: Parts, seats: Tensor) -> Tensor:
         """[feature, game]. It has the viewer's and the next seat's, for every layer to know."""
         cards = parts["player_cards"]
         return torch.cat(
@@ -269,25 +230,30 @@ class FeatureExtractor(nn.Module):
 
 
 def _travel_planes(parts: Parts, pawns: Pawns) -> list[Tensor]:
-    others = pawns.moves[1:] + FAR * (1 - pawns.allies[:, None])
+    others = pawns.moves + FAR * (1 - pawns.others[:, None])
     return [
-        (parts["pawns"][1:] * pawns.allies[:, None]).sum(dim=0),
+        (parts["pawns"] * pawns.others[:, None]).sum(dim=0),
         pawns.to_base.clamp(max=5) / 2 - 1,
-        pawns.own_moves.clamp(max=6) / 2 - 1.5,
-        (parts["actions_left"] - pawns.own_moves).clamp_(-1, 1),
+        pawns.mover_moves.clamp(max=6) / 2 - 1.5,
+        (parts["actions_left"] - pawns.mover_moves).clamp_(-1, 1),
         others.amin(dim=0).clamp_(max=6) / 2 - 1.5,
         (4 - pawns.moves[1]).clamp_(-1, 1),
     ]
 
 
+def _collectors(parts: Parts, pawns: Pawns, hands: Hands) -> Tensor:
+    """[feature, colour, game]: how well placed the seats are that lead in collecting a colour."""
+    best = hands.progress.amax(dim=0)
+    leads = (hands.progress == best) * hands.progress
+    to_base = (parts["pawns"] * pawns.to_base).sum(dim=1)
+    has_room = (8 - parts["hand_sizes"]).clamp_(0, 3) / 3
+    by_seat = torch.stack([(1 - to_base / 5).relu_(), 1 - pawns.wait / 5, has_room, *pawns.turns])
+    return 2 * (by_seat[:, :, None] * leads).amax(dim=1)
+
+
 def _epidemic_odds(parts: Parts) -> Tensor:
     """[1, game]: about the chance that the next two Player cards hold an Epidemic."""
     return (2 * parts["pile_epidemics"] / parts["pile_cards"].clamp(min=1)).clamp_(max=1)
-
-
-def _or_else(plane: Tensor, other: Tensor) -> Tensor:
-    """`plane`, which marks one space, or `other` in the games where it marks none."""
-    return torch.addcmul(plane, other, 1 - plane.amax(dim=0))
 
 
 def _rows(name: str) -> Tensor:

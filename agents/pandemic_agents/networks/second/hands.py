@@ -1,4 +1,4 @@
-"""How near each hand is to a cure, and what moving a card between two hands would change."""
+"""How near each hand is to a cure, and what one card more or fewer would change."""
 
 from typing import Final, NamedTuple
 
@@ -14,58 +14,37 @@ _COMPLEX: Final = LAYOUT.axes["strain_cards"][0].index("complex_molecular_struct
 
 
 class Hands(NamedTuple):
-    """Each is [seat, colour, game], over the four standard colours.
+    """Each is [seat, colour, game]. The purple cure counts only cards of cities with purple.
 
     A hand's progress is the square of the share that it holds of five cards, counted back from the
-    cure. The last three are 0 for a cured colour, and the last two leave out the viewer's seat.
+    cure. The last three are 0 for a colour that is cured, or that a win doesn't need.
     """
 
     missing: Tensor  # Cards that the seat lacks for the cure. The most, if it is cured.
+    progress: Tensor  # 0 for a seat of another side.
     card_worth: Tensor  # The progress that the seat would lose with one card.
-    give: Tensor  # What the better of the two hands gains if the viewer gives that seat a card.
-    take: Tensor  # The same if the viewer takes one.
+    want: Tensor  # What the side's best progress would gain if this seat got one more card.
 
 
-class PurpleHands(NamedTuple):
-    """The same for the purple cure, which takes any cards if enough are of cities with purple.
+def read_hands(parts: Parts, ours: Tensor) -> Hands:
+    """`ours` is [seat, game]: the seats of the viewer's side."""
+    rules, is_open = parts["rules"], 1 - parts["cured"]
+    is_open[PURPLE] *= parts.has_purple()
+    is_major = torch.maximum(rules[RULES["worldwide_panic"]], rules[RULES["superbug"]])
+    is_needed = torch.cat([is_open[:PURPLE], is_open[PURPLE:] * is_major])
+    with_purple = (parts["hands"] * parts["cubes"][PURPLE].clamp(max=1)).sum(dim=1)
+    purple = (1 + is_needed[PURPLE]) * (1 - rules[RULES["lab"]]) - with_purple
+    lacking = torch.cat([_cards_needed(parts) - parts["hand_colours"], purple[:, None]], dim=1)
+    now, fewer, more = (_progress(lacking + change) * is_needed for change in (0, 1, -1))
+    progress = now * ours[:, None]
+    want = (more - progress.amax(dim=0)).relu_() * ours[:, None]
 
-    The worths are 0 unless that cure is needed for a win.
-    """
-
-    missing: Tensor  # [seat, game]
-    cards: Tensor  # [seat, space, game]: the known cards of cities with purple
-    card_worth: Tensor  # [seat, game], as are the others
-    give: Tensor
-    take: Tensor
-
-
-def read_purple_hands(parts: Parts, allies: Tensor) -> PurpleHands:
-    rules, seats = parts["rules"], parts["present"]
-    is_open = (1 - parts["cured"][PURPLE]) * parts.has_purple()
-    is_major = torch.maximum(rules[RULES["worldwide_panic"]], rules[RULES["superbug"]]) * is_open
-    cards = parts["hands"] * parts["cubes"][PURPLE].clamp(max=1)
-    lacking = (1 + is_major) * (1 - rules[RULES["lab"]]) - cards.sum(dim=1)
-    now, fewer, more = (_progress(lacking + change) * is_major for change in (0, 1, -1))
-    best = torch.maximum(now[:1], now[1:])
-    gains = [torch.maximum(fewer[:1], more[1:]), torch.maximum(more[:1], fewer[1:])]
-    give, take = ((gain - best).relu_() * allies for gain in gains)
+    # The purple cure also takes as many cards as any other, of whatever cities.
     too_few = _cards_for_all(parts) - parts.role("scientist") - parts["hand_colours"].sum(dim=1)
-    missing = torch.maximum(lacking, too_few).clamp_(0, MOST_MISSING)
-    missing = MOST_MISSING + is_open * seats * (missing - MOST_MISSING)
-    return PurpleHands(missing, cards, now - fewer, give, take)
-
-
-def read_hands(parts: Parts, allies: Tensor) -> Hands:
-    """`allies` is [seat, game], over the seats after the viewer's."""
-    open_colours = 1 - parts["cured"][:STANDARD_COLOURS]
-    lacking = _cards_needed(parts) - parts["hand_colours"]
-    now, fewer, more = (_progress(lacking + change) * open_colours for change in (0, 1, -1))
-    best = torch.maximum(now[:1], now[1:])
-    gains = [torch.maximum(fewer[:1], more[1:]), torch.maximum(more[:1], fewer[1:])]
-    give, take = ((gain - best).relu_() * allies[:, None] for gain in gains)
-    in_play = open_colours * parts["present"][:, None]
-    missing = MOST_MISSING + in_play * (lacking.clamp(0, MOST_MISSING) - MOST_MISSING)
-    return Hands(missing, now - fewer, give, take)
+    lacking[:, PURPLE] = torch.maximum(purple, too_few)
+    in_play = is_open * parts["present"][:, None]
+    missing = MOST_MISSING + in_play * (lacking.clamp_(0, MOST_MISSING) - MOST_MISSING)
+    return Hands(missing, progress, now - fewer, want)
 
 
 def _progress(lacking: Tensor) -> Tensor:

@@ -8,10 +8,11 @@ from torch import Tensor, nn
 from pandemic_agents.networks.board import OF_THE_CITY, meaning_of
 from pandemic_agents.networks.history import HistoryReader
 from pandemic_agents.networks.layers import Head, Linear, Widths, own_precision, rounded_up
-from pandemic_agents.networks.legal import legal_pairs
+from pandemic_agents.networks.legal import is_eager_on_cpu, legal_pairs
 from pandemic_agents.networks.second.encoder import FIRST_SEAT, GOALS, PICKED, Encoder, Encoding
 from pandemic_agents.networks.second.features import Features
-from pandemic_agents.networks.second.parts import LAYOUT
+from pandemic_agents.networks.second.lab import DISH_FEATURES, DISHES, LINE_FEATURES, LINES
+from pandemic_agents.networks.second.parts import LAYOUT, PROMPTS
 from pandemic_env import layout
 from pandemic_env.search.board import COLOURS, SPACES
 
@@ -28,6 +29,8 @@ class SecondNetwork(nn.Module):
     kinds: Tensor
     places: Tensor
     things: Tensor
+    lab_places: Tensor
+    lab_kinds: Tensor
 
     def __init__(self, widths: Widths, history: int = 0) -> None:
         super().__init__()
@@ -36,11 +39,14 @@ class SecondNetwork(nn.Module):
         self.encoder = Encoder(widths)
         kinds, places, things = torch.tensor([_meaning(each) for each in range(LAYOUT.actions)]).T
         used, kinds = kinds.unique(return_inverse=True)
-        for name, column in {"kinds": kinds, "places": places, "things": things}.items():
+        columns = {"kinds": kinds, "places": places, "things": things, **_in_the_lab(kinds)}
+        for name, column in columns.items():
             self.register_buffer(name, column.contiguous(), persistent=False)
         self.named = Linear(widths.city + GOALS, width)
         self.kind = nn.Embedding(len(used), 2 * width)
         self.from_whole = Linear(trunk, 3 * width)
+        self.from_prompt = Linear(len(PROMPTS), 3 * width, bias=False)
+        self.from_lab = Linear(DISH_FEATURES + LINE_FEATURES, width, bias=False)
         self.kind_logits = Linear(width, len(used))
         self.score = nn.Sequential(Linear(width, width), nn.ReLU(inplace=True), Linear(width, 1))
         self.value = nn.Sequential(Linear(trunk, width), nn.ReLU(inplace=True), Head(width))
@@ -61,7 +67,7 @@ class SecondNetwork(nn.Module):
             games, actions = padded // LAYOUT.actions, padded % LAYOUT.actions
             spaces = self._spaces(features, games, actions)
             encoding = self.encoder(features, spaces * len(masks) + games, history)
-            scores = self._scores(encoding, games, actions, spaces)[: len(pairs)]
+            scores = self._scores(features, encoding, games, actions, spaces)[: len(pairs)]
             logits = scores.new_zeros(masks.numel()).scatter_(0, pairs, scores)
             return logits.view(masks.shape), self.value(encoding.whole)
 
@@ -72,7 +78,9 @@ class SecondNetwork(nn.Module):
         at_pawn = features.places.flatten().index_select(0, rows * len(features.whole) + games)
         return torch.where(places < SPACES, places, at_pawn)
 
-    def _scores(self, encoding: Encoding, games: Tensor, actions: Tensor, spaces: Tensor) -> Tensor:
+    def _scores(
+        self, features: Features, encoding: Encoding, games: Tensor, actions: Tensor, spaces: Tensor
+    ) -> Tensor:
         kinds, things = self.kinds.index_select(0, actions), self.things.index_select(0, actions)
         colours = self.encoder.features.space_colours.index_select(0, spaces)
         table = torch.cat([encoding.colours, encoding.seats])
@@ -80,14 +88,38 @@ class SecondNetwork(nn.Module):
         gains = encoding.named_goals - encoding.moving_goals.index_select(0, games)
         named = self.named(torch.cat([encoding.named, gains], dim=1))
         named = named + table.flatten(0, 1).index_select(0, things * table.shape[1] + games)
+        if not is_eager_on_cpu(games) or features.is_lab_prompt.any():
+            named, kinds = self._with_lab(features, games, actions, named, kinds)
         width = named.shape[1]
-        by_game, for_kinds = self.from_whole(encoding.whole).split([2 * width, width], dim=1)
+        from_game = self.from_whole(encoding.whole) + self.from_prompt(features.prompt)
+        by_game, for_kinds = from_game.split([2 * width, width], dim=1)
         by_kind = self.kind.weight.to(named.dtype).index_select(0, kinds)
         scale, shift = (by_game.contiguous().index_select(0, games) + by_kind).chunk(2, dim=1)
         scores: Tensor = self.score(torch.addcmul(named + shift, named, scale).relu_())
         kind_logits: Tensor = self.kind_logits(for_kinds.relu())
         of_kind = kind_logits.flatten().gather(0, games * kind_logits.shape[1] + kinds)
         return scores[:, 0].float() + of_kind
+
+    def _with_lab(
+        self, features: Features, games: Tensor, actions: Tensor, named: Tensor, kinds: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """`named` and `kinds`, with what the lab adds for ids that name a dish or a line."""
+        places = self.lab_places.index_select(0, actions)
+        in_lab = (features.is_lab_prompt.index_select(0, games) > 0) & (places >= 0)
+        rows = places.relu() * len(features.whole) + games
+        seen = features.lab.places().flatten(0, 1).index_select(0, rows) * in_lab[:, None]
+        lab_kinds = self.lab_kinds.index_select(0, actions)
+        return named + self.from_lab(seen), torch.where(in_lab, lab_kinds, kinds)
+
+
+def _in_the_lab(kinds: Tensor) -> dict[str, Tensor]:
+    """Each id's dish or line, or -1, and its kind there: the twins of a pair share one kind."""
+    first = LAYOUT.blocks["number"].start
+    places, lab_kinds = torch.full_like(kinds, -1), kinds.clone()
+    places[first : first + DISHES + LINES] = torch.arange(DISHES + LINES)
+    for pair in (first, first + DISHES):  # The sample dishes, and the research lines.
+        lab_kinds[pair + 1] = kinds[pair]
+    return {"lab_places": places, "lab_kinds": lab_kinds}
 
 
 def _meaning(action: int) -> tuple[int, int, int]:

@@ -18,6 +18,7 @@ LAYOUT: Final = layout()
 SPECS: Final = {tensor.name: tensor for tensor in LAYOUT.tensors}
 MAX_SEATS: Final = SPECS["present"].size
 RULES: Final = {name: index for index, name in enumerate(LAYOUT.axes["rules"][0])}
+PROMPTS: Final = {name: index for index, name in enumerate(LAYOUT.axes["prompt"][0])}
 ROLES: Final = {name: index for index, name in enumerate(LAYOUT.axes["roles"][1])}
 # The tensors whose first axis runs over the seats.
 BY_SEAT: Final = ("pawns", "hands", *(t.name for t in LAYOUT.tensors if t.scope == "seat"))
@@ -52,6 +53,10 @@ class Parts:
     def role(self, name: str) -> Tensor:
         """[seat, game]: whether the seat has this role."""
         return self["roles"][:, ROLES[name]]
+
+    def is_prompt(self, *names: str) -> Tensor:
+        """[game]: whether the viewer is at one of these prompts."""
+        return self["prompt"][[PROMPTS[name] for name in names]].sum(dim=0)
 
     def has_purple(self) -> Tensor:
         """[game]: whether the game has the purple disease."""
