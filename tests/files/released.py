@@ -46,6 +46,23 @@ def scores_of(policy, game):
     return [value.item(), *logits[0, game.legal_actions()].tolist()]
 
 
+def inputs_along_a_game(preset):
+    """Weighted sums of architecture 2's inputs at every prompt of a game of random moves."""
+    import torch
+
+    from pandemic_agents.networks.second.features import FeatureExtractor
+
+    game, policy, seen = pandemic_env.Game.new(preset, seed=0), pandemic_env.RandomPolicy(0), []
+    while game.agent:
+        seen.append(torch.tensor(game.observe(game.agent)["observation"]))
+        game.apply(policy(game.view(game.agent)))
+    features = FeatureExtractor()(torch.stack(seen), torch.float32)
+    parts = features.cities, features.colours, features.seats, features.whole
+    return [
+        float(part.flatten().double() @ torch.arange(part.numel()).double().cos()) for part in parts
+    ]
+
+
 def interface():
     """A line for each public name, argument, flag, id, option and preset."""
     for package in (pandemic_env, pandemic_agents):

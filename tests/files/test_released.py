@@ -8,7 +8,7 @@ import json
 import shutil
 
 import pytest
-from released import SAMPLES, interface, layout_of, scores_of, seen_in
+from released import SAMPLES, inputs_along_a_game, interface, layout_of, scores_of, seen_in
 
 from pandemic_agents import evaluate, load, load_network, load_results, run_suite, train
 from pandemic_agents.checkpoints.config import load_config
@@ -140,6 +140,11 @@ def test_a_checkpoint_of_version_2_and_architecture_2_scores_actions_as_it_did_a
         assert scores_of(policy, at_position(variant)) == pytest.approx(scores, abs=1e-4)
     run = Run.resume(shutil.copytree(SAMPLES / "second_architecture_run", tmp_path / "run"))
     assert run.learner.optimiser.state
+
+
+@pytest.mark.parametrize(("preset", "sums"), read("second_architecture_inputs.json").items())
+def test_the_inputs_of_architecture_2_are_those_that_stored_weights_expect(preset, sums):
+    assert inputs_along_a_game(preset) == pytest.approx(sums, abs=1e-2)
 
 
 @each_game

@@ -13,7 +13,8 @@ from pandemic_agents.networks import legal
 from pandemic_agents.networks.architectures import built_in_network, default_network
 from pandemic_agents.networks.legal import MaskedCategorical
 from pandemic_agents.networks.policy import NetworkPolicy
-from pandemic_agents.networks.second import features, parts
+from pandemic_agents.networks.second import features, lab, parts
+from pandemic_agents.networks.second import network as second
 from pandemic_env import Batch, layout, random_actions
 from pandemic_env.board.options import PRESETS
 
@@ -97,7 +98,7 @@ def test_with_no_work_skipped_as_on_a_gpu_the_results_are_the_same(monkeypatch):
         return torch.stack([policy.entropy(), policy.log_prob(masks.argmax(dim=1)), values])
 
     expected = rated()
-    for module in (legal, features, parts):
+    for module in (legal, features, parts, lab, second):
         monkeypatch.setattr(module, "is_eager_on_cpu", lambda _: False)
     assert torch.allclose(rated(), expected, atol=1e-5)
 

@@ -10,9 +10,10 @@ from pandemic_agents.networks.architectures import WIDTHS, built_in_network, def
 from pandemic_agents.networks.second.critic import StateCritic
 from pandemic_agents.networks.second.encoder import OWN
 from pandemic_agents.networks.second.features import FeatureExtractor
-from pandemic_agents.networks.second.hands import read_hands, read_purple_hands
+from pandemic_agents.networks.second.hands import read_hands
 from pandemic_agents.networks.second.parts import Parts
 from pandemic_env import Game, layout
+from pandemic_env.search.board import PURPLE
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
@@ -34,7 +35,7 @@ def arrays(game):
 
 def hands_in(players, preset=None):
     parts = Parts(arrays(Game.from_position({"players": players}, preset))[0], torch.float32)
-    return read_hands(parts, parts["present"][1:])
+    return read_hands(parts, parts["present"])
 
 
 @torch.no_grad()
@@ -85,15 +86,15 @@ def test_the_purple_cure_takes_five_cards_with_one_or_two_of_cities_with_purple(
     cubes = {} if preset == "standard" else {"paris": {"purple": 1}}
     game = Game.from_position({"players": players, "cubes": cubes}, preset)
     parts = Parts(arrays(game)[0], torch.float32)
-    assert read_purple_hands(parts, parts["present"][1:]).missing[0] == missing
+    assert read_hands(parts, parts["present"]).missing[0, PURPLE] == missing
 
 
 def test_a_card_is_worth_moving_only_towards_the_better_hand():
     hands = hands_in(
         [{"role": "medic", "hand": BLUE[:1]}, {"role": "dispatcher", "hand": BLUE[1:]}]
     )
-    assert float(hands.give[0, 0]) == pytest.approx((4 / 5) ** 2 - (3 / 5) ** 2)
-    assert hands.take[0, 0] == 0
+    assert float(hands.want[1, 0]) == pytest.approx((4 / 5) ** 2 - (3 / 5) ** 2)
+    assert hands.want[0, 0] == 0
 
 
 @pytest.mark.parametrize("precision", [torch.float32, torch.bfloat16])
