@@ -22,8 +22,9 @@ class Pretrained:
         self.digest = " ".join(network.digest for network in self._networks.values())
 
     def __call__(self, view: View) -> int:
-        action = self._networks[name_for(view.options, view.side)](view)
-        if caveat := self.caveat(view.options, view.side):
+        network = self._networks[name_for(view.options, view.side)]
+        action = network(view)
+        if caveat := network.caveat(view.options, view.side):
             give_caveat(caveat)
         return action
 
