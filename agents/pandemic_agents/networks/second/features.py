@@ -10,8 +10,7 @@ from pandemic_agents.networks.layers import TRAINING_RULES
 from pandemic_agents.networks.legal import is_eager_on_cpu
 from pandemic_agents.networks.second.board_map import Spread
 from pandemic_agents.networks.second.hands import Hands, read_hands
-from pandemic_agents.networks.second.lab import PROMPTS as LAB_PROMPTS
-from pandemic_agents.networks.second.lab import Lab, read_lab
+from pandemic_agents.networks.second.lab import LAB_PROMPTS, Lab, read_lab
 from pandemic_agents.networks.second.parts import (
     LAYOUT,
     MAX_SEATS,

@@ -14,10 +14,11 @@ _COMPLEX: Final = LAYOUT.axes["strain_cards"][0].index("complex_molecular_struct
 
 
 class Hands(NamedTuple):
-    """Each is [seat, colour, game]. The purple cure counts only cards of cities with purple.
+    """Each is [seat, colour, game].
 
     A hand's progress is the square of the share that it holds of five cards, counted back from the
-    cure. The last three are 0 for a colour that is cured, or that a win doesn't need.
+    cure. The last three are 0 for a colour that is cured, or that a win doesn't need. For purple
+    they count only the cards of cities with purple cubes, which are the hard ones to find.
     """
 
     missing: Tensor  # Cards that the seat lacks for the cure. The most, if it is cured.

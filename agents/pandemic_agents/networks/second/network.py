@@ -107,17 +107,20 @@ class SecondNetwork(nn.Module):
         places = self.lab_places.index_select(0, actions)
         in_lab = (features.is_lab_prompt.index_select(0, games) > 0) & (places >= 0)
         rows = places.relu() * len(features.whole) + games
-        seen = features.lab.places().flatten(0, 1).index_select(0, rows) * in_lab[:, None]
+        seen = features.lab.dishes_and_lines().flatten(0, 1).index_select(0, rows) * in_lab[:, None]
         lab_kinds = self.lab_kinds.index_select(0, actions)
         return named + self.from_lab(seen), torch.where(in_lab, lab_kinds, kinds)
 
 
 def _in_the_lab(kinds: Tensor) -> dict[str, Tensor]:
-    """Each id's dish or line, or -1, and its kind there: the twins of a pair share one kind."""
+    """Each id's dish or line, or -1, and its kind in the lab.
+
+    Both sample dishes share a kind, as do both lines.
+    """
     first = LAYOUT.blocks["number"].start
     places, lab_kinds = torch.full_like(kinds, -1), kinds.clone()
     places[first : first + DISHES + LINES] = torch.arange(DISHES + LINES)
-    for pair in (first, first + DISHES):  # The sample dishes, and the research lines.
+    for pair in (first, first + DISHES):
         lab_kinds[pair + 1] = kinds[pair]
     return {"lab_places": places, "lab_kinds": lab_kinds}
 

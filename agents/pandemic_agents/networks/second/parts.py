@@ -56,7 +56,7 @@ class Parts:
 
     def is_prompt(self, *names: str) -> Tensor:
         """[game]: whether the viewer is at one of these prompts."""
-        return self["prompt"][[PROMPTS[name] for name in names]].sum(dim=0)
+        return torch.stack([self["prompt"][PROMPTS[name]] for name in names]).sum(dim=0)
 
     def has_purple(self) -> Tensor:
         """[game]: whether the game has the purple disease."""

@@ -19,7 +19,8 @@ class Pawns(NamedTuple):
 
     The mover is the seat that the move under way has picked, as an Airlift does, or else the
     viewer. The network sees the board from the mover, so that what it learns of moving its own pawn
-    serves for moving another's.
+    serves for moving another's. The CDC and the Bio-Terrorist have no pawn among the seats', so for
+    them `own` and `moving` are the pawn that they move.
     """
 
     ours: Tensor  # [seat, game]: the seats of the viewer's side
@@ -67,7 +68,10 @@ class PawnReader(nn.Module):
 
 
 def _turns(parts: Parts) -> tuple[Tensor, Tensor]:
-    """As in the base game, where the seats take turns in order and each turn draws two cards."""
+    """Counted from the start of a turn, as if each seat in order drew two cards.
+
+    So it is only a rough guide after the draw, and in the solo and team games.
+    """
     active, seats = parts["active"], parts["present"].sum(dim=0)
     rows = torch.arange(parts.seats, device=active.device).to(active.dtype)[:, None]
     after = rows - (rows * active).sum(dim=0)

@@ -41,7 +41,7 @@ def read_trades(parts: Parts, pawns: Pawns, hands: Hands, space_colours: Tensor)
 
     offers = _offers(parts, pawns, by_card(4 * hands.want))
     cards, want, takes, meeting = offers
-    places, others = parts["pawns"], pawns.others[:, None]
+    standing, others = parts["pawns"], pawns.others[:, None]
     worth = parts["hands"] * by_card(3 * hands.card_worth)
     own_worth, own_want = pawns.of_mover(worth), pawns.of_mover(want)
 
@@ -55,23 +55,30 @@ def read_trades(parts: Parts, pawns: Pawns, hands: Hands, space_colours: Tensor)
     anywhere = (give * gives_any + take * takes_any).amax(dim=1, keepdim=True)
     on_meeting = torch.maximum(trade, anywhere)
     to_mover = (pawns.moves * pawns.moving).sum(dim=1, keepdim=True)
-    together = (1 - to_mover).relu_()
+    together = (1 - to_mover).relu_() * pawns.of_mover(standing).sum(dim=0)  # Not for the CDC.
     can_cure = (1 - hands.missing[:, :PURPLE].amin(dim=1)).relu_()
 
     wanted, best_meeting = takes.amax(dim=0), meeting.amax(dim=0)
     planes = [
+        # The worth of the mover's cards and of the others', and which cards partners hold.
         *(own_worth, worth.sum(dim=0) - own_worth, (parts["hands"] * others).sum(dim=0)),
+        # The mover's hand-overs in each space: at all, with the partner near, and with him there.
         *(give.amax(dim=0), take.amax(dim=0)),
         (trade * (1 - pawns.moves / 5).relu_()).amax(dim=0),
-        (on_meeting * places).amax(dim=0),
+        (on_meeting * standing).amax(dim=0),
         2 * parts["stations"] * pawns.of_mover(can_cure),
-        *(wanted, best_meeting, own_want, (trade * together).amax(dim=0)),
+        *(wanted, best_meeting),  # Hand-overs between any two seats.
+        own_want,
+        (trade * together).amax(dim=0),  # The mover's with a partner who is in the same space.
     ]
     best_give, best_take = give.amax(dim=1), take.amax(dim=1)
     by_city = [
-        *(takes, cards * wanted, meeting, cards * best_meeting, places * wanted),
+        # The seat as taker and as giver, the same discounted, and any hand-over where it stands.
+        *(takes, cards * _best_of_others(takes), meeting, cards * _best_of_others(meeting)),
+        standing * wanted,
         *(want * parts["picked_cards"], want * parts["player_discard"]),
-        *(on_meeting * pawns.moving, on_meeting * places),
+        # Its hand-over with the mover, if it joined the mover, or if the mover joined it.
+        *(on_meeting * pawns.moving, on_meeting * standing),
     ]
     seats = torch.stack(
         [
@@ -79,10 +86,10 @@ def read_trades(parts: Parts, pawns: Pawns, hands: Hands, space_colours: Tensor)
             *(best_give, best_take),
             *_wherever_they_meet(parts, pawns, offers, researcher, epidemiologist),
             (by_card(2 * hands.progress) * parts["picked_cards"]).amax(dim=1),
-            2 * can_cure * (parts["stations"] * pawns.moving).sum(dim=0),
+            2 * can_cure * (parts["stations"] * pawns.moving).sum(dim=0),  # If it joined the mover.
             to_mover[:, 0].clamp(max=6) / 3,
             hands.progress.sum(dim=1),
-            (parts["hand_colours"] * parts["cured"][:PURPLE]).sum(dim=1) / 2,
+            (parts["hand_colours"] * parts["cured"][:PURPLE]).sum(dim=1) / 2,  # Cards to spare.
         ]
     )
     by_colour = torch.stack([wanted, best_meeting])[:, :CITIES].unflatten(1, (STANDARD_COLOURS, -1))
@@ -100,7 +107,7 @@ def _offers(parts: Parts, pawns: Pawns, want: Tensor) -> _Offers:
         cards = torch.cat([cards[:, :CITIES], by_colour], dim=1)
     cards = cards * pawns.ours[:, None]
     takes = want * (cards.sum(dim=0) - cards).clamp_(max=1)
-    giver_moves = (pawns.moves + FAR * (1 - cards)).amin(dim=0)
+    giver_moves = -_best_of_others(-pawns.moves - FAR * (1 - cards))
     return _Offers(cards, want, takes, takes * _discount(pawns.moves + giver_moves))
 
 
@@ -113,11 +120,22 @@ def _wherever_they_meet(
         (researcher, offers.takes, offers.cards),
         (epidemiologist, offers.cards, offers.takes),
     ):
-        gain = (own * (theirs * role[:, None]).sum(dim=0)).amax(dim=1)
+        gain = (own * (theirs * role[:, None]).sum(dim=0)).amax(dim=1) * (1 - role)
         pawn = (parts["pawns"] * role[:, None]).sum(dim=0)
         gains.append(gain)
         discounted.append(gain * _discount((pawns.moves * pawn).sum(dim=1)))
     return [torch.maximum(*gains), torch.maximum(*discounted)]
+
+
+def _best_of_others(by_seat: Tensor) -> Tensor:
+    """[seat, space, game]: the largest value among the other seats.
+
+    A city's card has one holder, who is not its taker. So only in a Hinterland is a seat left out.
+    """
+    in_cities = by_seat[:, :CITIES].amax(dim=0).expand(len(by_seat), -1, -1)
+    rest = by_seat[:, CITIES:]
+    others = [rest.roll(shift, dims=0) for shift in range(1, len(by_seat))]
+    return torch.cat([in_cities, torch.stack(others).amax(dim=0)], dim=1)
 
 
 def _discount(actions: Tensor) -> Tensor:
