@@ -1,6 +1,6 @@
 # docs/guides/partners.md describes the partners, and docs/reference/suites.md explains the keys.
 version: 1
-revision: 1
+revision: 2
 about: Ad hoc teamwork with eight frozen partners, of which four are held out from training.
 seed: 0
 games: 400

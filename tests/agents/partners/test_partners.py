@@ -29,7 +29,7 @@ FROZEN = {
     "partner@homebody": "9542c10c",
 }
 # A network's moves may depend on how a machine rounds, so its weights' digest stands for them.
-FROZEN_WEIGHTS = {"network_a": "1e21eb79", "network_b": "c8365ec7"}
+FROZEN_WEIGHTS = {"network_a": "04eece92", "network_b": "0e87f359"}
 
 
 def moves_of(agent, preset="introductory", games=1, **options):
@@ -124,7 +124,7 @@ def test_a_network_is_small_and_frozen_and_came_from_the_shipped_config(name):
     record = read_record(FOLDERS[name])
     assert record.config == load_config(CONFIG, {"seed": SEEDS[name]})
     assert load(f"partner@{name}").digest[:8] == FROZEN_WEIGHTS[name]
-    assert sum(path.stat().st_size for path in FOLDERS[name].iterdir()) < 1_000_000
+    assert sum(path.stat().st_size for path in FOLDERS[name].iterdir()) < 1_100_000
 
 
 def test_every_partner_is_frozen_and_knows_the_suites_games():

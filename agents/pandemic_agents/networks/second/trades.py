@@ -92,8 +92,9 @@ def read_trades(parts: Parts, pawns: Pawns, hands: Hands, space_colours: Tensor)
             (parts["hand_colours"] * parts["cured"][:PURPLE]).sum(dim=1) / 2,  # Cards to spare.
         ]
     )
-    by_colour = torch.stack([wanted, best_meeting])[:, :CITIES].unflatten(1, (STANDARD_COLOURS, -1))
-    for_purple = (torch.stack([wanted, best_meeting]) * purple).amax(dim=1, keepdim=True)
+    any_pair = torch.stack([wanted, best_meeting])
+    by_colour = torch.unflatten(any_pair[:, :CITIES], 1, (STANDARD_COLOURS, -1))
+    for_purple = (any_pair * purple).amax(dim=1, keepdim=True)
     colours = torch.cat([by_colour.amax(dim=2), for_purple], dim=1)
     within_reach = torch.stack([best_give, best_take]) * together[:, 0]
     whole = torch.cat([seats * parts["present"], within_reach]).amax(dim=1)
