@@ -19,7 +19,7 @@ FROZEN = {
     "challenges": (1, "2c57f199"),
     "cooperative": (1, "19f5b77f"),
     "dice": (2, "092c865b"),
-    "partners": (1, "d8dd4430"),
+    "partners": (2, "d8dd4430"),
     "puzzles": (1, "10b9f164"),
     "quick": (2, "a327149b"),
     "teams": (2, "071d9913"),
