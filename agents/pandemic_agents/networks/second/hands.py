@@ -29,8 +29,7 @@ class Hands(NamedTuple):
 
 def read_hands(parts: Parts, ours: Tensor) -> Hands:
     """`ours` is [seat, game]: the seats of the viewer's side."""
-    rules, is_open = parts["rules"], 1 - parts["cured"]
-    is_open[PURPLE] *= parts.has_purple()
+    rules, is_open = parts["rules"], parts.uncured()
     is_major = torch.maximum(rules[RULES["worldwide_panic"]], rules[RULES["superbug"]])
     is_needed = torch.cat([is_open[:PURPLE], is_open[PURPLE:] * is_major])
     with_purple = (parts["hands"] * parts["cubes"][PURPLE].clamp(max=1)).sum(dim=1)

@@ -156,6 +156,4 @@ def _colours(parts: Parts, needs: _Needs, short: Tensor, source: Tensor) -> Tens
 
 def _unclaimed(parts: Parts) -> Tensor:
     """[colour, game]: the uncured diseases that no line is for."""
-    unclaimed = (1 - parts["cured"] - parts["line_colours"].sum(dim=0)).relu_()
-    unclaimed[PURPLE] *= parts.has_purple()
-    return unclaimed
+    return (parts.uncured() - parts["line_colours"].sum(dim=0)).relu_()

@@ -58,9 +58,12 @@ class Parts:
         """[game]: whether the viewer is at one of these prompts."""
         return torch.stack([self["prompt"][PROMPTS[name]] for name in names]).sum(dim=0)
 
-    def has_purple(self) -> Tensor:
-        """[game]: whether the game has the purple disease."""
-        return (self["supply"][PURPLE] + self["cubes"][PURPLE].amax(dim=0)).clamp_(max=1)
+    def uncured(self) -> Tensor:
+        """[colour, game]: the diseases that are in the game and have no cure."""
+        purple_cubes = self["supply"][PURPLE] + self["cubes"][PURPLE].amax(dim=0)
+        uncured = 1 - self["cured"]
+        uncured[PURPLE] *= purple_cubes.clamp_(max=1)
+        return uncured
 
     def _cut(self, name: str) -> Tensor:
         spec = SPECS[name]

@@ -54,6 +54,7 @@ def read_trades(parts: Parts, pawns: Pawns, hands: Hands, space_colours: Tensor)
     takes_any = torch.maximum(pawns.of_mover(epidemiologist), researcher)[:, None]
     anywhere = (give * gives_any + take * takes_any).amax(dim=1, keepdim=True)
     on_meeting = torch.maximum(trade, anywhere)
+    on_joining = on_meeting * standing
     to_mover = (pawns.moves * pawns.moving).sum(dim=1, keepdim=True)
     together = (1 - to_mover).relu_() * pawns.of_mover(standing).sum(dim=0)  # Not for the CDC.
     can_cure = (1 - hands.missing[:, :PURPLE].amin(dim=1)).relu_()
@@ -65,7 +66,7 @@ def read_trades(parts: Parts, pawns: Pawns, hands: Hands, space_colours: Tensor)
         # The mover's hand-overs in each space: at all, with the partner near, and with him there.
         *(give.amax(dim=0), take.amax(dim=0)),
         (trade * (1 - pawns.moves / 5).relu_()).amax(dim=0),
-        (on_meeting * standing).amax(dim=0),
+        on_joining.amax(dim=0),
         2 * parts["stations"] * pawns.of_mover(can_cure),
         *(wanted, best_meeting),  # Hand-overs between any two seats.
         own_want,
@@ -78,7 +79,7 @@ def read_trades(parts: Parts, pawns: Pawns, hands: Hands, space_colours: Tensor)
         standing * wanted,
         *(want * parts["picked_cards"], want * parts["player_discard"]),
         # Its hand-over with the mover, if it joined the mover, or if the mover joined it.
-        *(on_meeting * pawns.moving, on_meeting * standing),
+        *(on_meeting * pawns.moving, on_joining),
     ]
     seats = torch.stack(
         [
