@@ -92,7 +92,7 @@ class Rollout:
         # The 0 at the end of each of these arrays is what a successor of -1 reads.
         next_values = np.append(estimates, np.float32(0))[self.successors]
         errors = (rewards + gamma * next_values - estimates) * self.complete
-        advantages = np.append(errors, 0).astype(np.float32)
+        advantages = np.append(errors, np.float32(0)).astype(np.float32)
         for start, end in reversed(list(pairwise([*self.blocks, len(self)]))):
             advantages[start:end] += gamma * gae_lambda * advantages[self.successors[start:end]]
         return advantages[:-1]
