@@ -1,6 +1,6 @@
 """Working with the legal actions only, which are a few of the hundreds of ids."""
 
-from typing import Final
+from typing import Final, cast
 
 import numpy as np
 import torch
@@ -17,9 +17,18 @@ def is_eager_on_cpu(tensor: Tensor) -> bool:
 
 def legal_pairs(masks: Tensor) -> Tensor:
     """Each legal action's place in the flattened masks."""
-    if not is_eager_on_cpu(masks):
-        return masks.flatten().nonzero()[:, 0]
-    return torch.from_numpy(np.flatnonzero(masks.numpy() != 0))  # NumPy is five times quicker.
+    if is_eager_on_cpu(masks):
+        return torch.from_numpy(np.flatnonzero(masks.numpy() != 0))  # NumPy is five times quicker.
+    if torch.compiler.is_compiling():
+        return cast(Tensor, torch.compiler.disable(_pairs_of_any_length)(masks))
+    return masks.flatten().nonzero()[:, 0]
+
+
+def _pairs_of_any_length(masks: Tensor) -> Tensor:
+    """Unless it is told that the length varies, torch first compiles the network for this one."""
+    pairs = masks.flatten().nonzero()[:, 0].clone()
+    torch._dynamo.maybe_mark_dynamic(pairs, 0)
+    return pairs
 
 
 class MaskedCategorical:

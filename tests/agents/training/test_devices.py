@@ -9,11 +9,13 @@ import pytest
 import torch
 from agent_examples import TINY_RUN
 from pretend_gpu import pretend_gpu
+from torch._dynamo.testing import CompileCounter
 
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.networks.policy import new_network
 from pandemic_agents.training import hardware, ppo_games
+from pandemic_agents.training.games import sample_positions
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.learner import Learner
 from pandemic_agents.training.ppo import Ppo
@@ -70,6 +72,20 @@ def test_each_phase_keeps_its_tensors_on_the_networks_device(phase, game):
         after = next(network.parameters()).cpu()
     assert after.isfinite().all()
     assert not torch.equal(before, after)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["board", "dice"])
+@torch.no_grad()
+def test_another_number_of_legal_actions_does_not_compile_the_network_again(game):
+    torch.compiler.reset()
+    config, counter = load_config(settings=[f"game={game}"]), CompileCounter()
+    network = torch.compile(new_network(config), backend=counter)
+    observations, masks = map(torch.tensor, sample_positions(config))
+    network(observations, masks)
+    compiled = counter.frame_count
+    network(observations, torch.ones_like(masks))
+    assert counter.frame_count == compiled > 0
 
 
 @pytest.mark.slow
