@@ -71,7 +71,10 @@ class Imitation:
 
     def _start_round(self, fraction: float) -> Iterator[Demonstrations]:
         settings = self._settings
-        samples = _share_of(self._round) / len(self._configs)
+        workers = max(workers_or_cores(self._config.workers) // group.size(), 1)
+        # On a CPU, each core has a learner process. A GPU's one learner must share out its round.
+        parts = 1 if self._learner.device.type == "cpu" else math.ceil(workers / len(self._configs))
+        samples = _share_of(self._round) / len(self._configs) / parts
         fewest = min(FEWEST_STEPS, math.ceil(self._round / settings.games))
         games = min(settings.games, math.ceil(samples / fewest))
         steps = math.ceil(samples / games)
@@ -83,9 +86,9 @@ class Imitation:
         jobs = [
             Job(config, *common, seed)
             for config in self._configs
-            for seed in self._random.integers(2**32, size=count).tolist()
+            for seed in self._random.integers(2**32, size=parts * count).tolist()
         ]
-        return spread(collect, jobs, max(workers_or_cores(self._config.workers) // group.size(), 1))
+        return spread(collect, jobs, workers)
 
     def _remember(self, collected: Iterator[Demonstrations]) -> None:
         for new in collected:

@@ -14,7 +14,7 @@ from torch._dynamo.testing import CompileCounter
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.networks.policy import new_network
-from pandemic_agents.training import hardware, ppo_games
+from pandemic_agents.training import hardware, imitation, ppo_games
 from pandemic_agents.training.games import sample_positions
 from pandemic_agents.training.imitation import Imitation
 from pandemic_agents.training.learner import Learner
@@ -86,6 +86,27 @@ def test_another_number_of_legal_actions_does_not_compile_the_network_again(game
     compiled = counter.frame_count
     network(observations, torch.ones_like(masks))
     assert counter.frame_count == compiled > 0
+
+
+def learner_on(device, config):
+    network = new_network(config)
+    learner = Learner(config, network, ["players"])
+    network.to(device)
+    learner.optimiser = torch.optim.Adam(learner.parameters())
+    return learner
+
+
+def test_the_one_learner_of_a_gpu_shares_the_teachers_work_among_all_the_cores(monkeypatch):
+    rounds = []
+    monkeypatch.setattr(imitation, "spread", lambda _, jobs, workers: rounds.append(jobs))
+    config = load_config(settings=["workers=16", "imitation.memory=1", TINY_RUN[1]])
+    with pretend_gpu() as device:
+        for each in (device, CPU):
+            Imitation(config, [learner_on(each, config)], 0)._start_round(0.0)
+    assert [len(jobs) for jobs in rounds] == [16, 1]
+    for jobs in rounds:
+        assert sum(job.games * job.steps for job in jobs) == config.imitation.round_samples
+        assert len({job.seed for job in jobs}) == len(jobs)
 
 
 @pytest.mark.slow
