@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from pandemic_agents.networks.history import HistoryReader
-from pandemic_agents.networks.layers import Head, Linear, Widths, own_precision, rounded_up
+from pandemic_agents.networks.layers import Head, Linear, Widths, look_up, own_precision, rounded_up
 from pandemic_agents.networks.legal import NEVER, legal_pairs
 from pandemic_env import Layout
 
@@ -69,9 +69,11 @@ class Actor(nn.Module):
         named = self.named(self.named_by(position, games, actions))
         kinds = self.kinds.index_select(0, actions)
         game_scale, game_shift = self.whole(position.whole).chunk(2, dim=1)
-        kind_scale, kind_shift = self.kind.weight.to(named.dtype).chunk(2, dim=1)
-        scale = (1 + game_scale).index_select(0, games).add_(kind_scale.index_select(0, kinds))
-        shift = game_shift.index_select(0, games).add_(kind_shift.index_select(0, kinds))
+        kind_scale, kind_shift = self.kind.weight.chunk(2, dim=1)
+        scale = (
+            (1 + game_scale).index_select(0, games).add_(look_up(kind_scale, kinds, named.dtype))
+        )
+        shift = game_shift.index_select(0, games).add_(look_up(kind_shift, kinds, named.dtype))
         scores: Tensor = self.score(shift.addcmul_(named, scale).relu_())
         return scores
 

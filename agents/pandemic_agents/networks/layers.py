@@ -44,6 +44,17 @@ def rounded_up(items: Tensor, precision: torch.dtype, multiple: int = ROWS_AT_A_
     return torch.cat([items, items[-1:].expand(missing, *items.shape[1:])])
 
 
+def look_up(table: Tensor, rows: Tensor, precision: torch.dtype) -> Tensor:
+    """These rows of a table of weights, in this precision.
+
+    A row's gradient is a sum of thousands of terms, which a GPU adds up one by one in the table's
+    type. A bfloat16 sum loses terms under 1/512 of itself, so there the table stays in float32.
+    """
+    if table.is_cpu:
+        return table.to(precision).index_select(0, rows)
+    return table.index_select(0, rows).to(precision)
+
+
 class Linear(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
         bias = None if self.bias is None else self.bias.to(input.dtype)

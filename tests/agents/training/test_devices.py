@@ -13,6 +13,7 @@ from torch._dynamo.testing import CompileCounter
 
 from pandemic_agents.checkpoints.config import load_config
 from pandemic_agents.checkpoints.record import read_record
+from pandemic_agents.networks.layers import look_up
 from pandemic_agents.networks.policy import new_network
 from pandemic_agents.training import hardware, imitation, ppo_games
 from pandemic_agents.training.games import sample_positions
@@ -107,6 +108,16 @@ def test_the_one_learner_of_a_gpu_shares_the_teachers_work_among_all_the_cores(m
     for jobs in rounds:
         assert sum(job.games * job.steps for job in jobs) == config.imitation.round_samples
         assert len({job.seed for job in jobs}) == len(jobs)
+
+
+def test_a_gpu_sums_the_gradient_of_a_tables_row_in_float32():
+    """In bfloat16, a sum of ones stops growing at 256."""
+    with pretend_gpu() as device:
+        table = torch.zeros(2, 1, device=device, requires_grad=True)
+        rows = look_up(table, torch.zeros(1001, dtype=torch.int64, device=device), torch.bfloat16)
+        rows.sum().backward()
+        assert rows.dtype == torch.bfloat16
+        assert table.grad.tolist() == [[1001], [0]]
 
 
 @pytest.mark.slow

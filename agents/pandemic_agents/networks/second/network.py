@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from pandemic_agents.networks.board import OF_THE_CITY, meaning_of
 from pandemic_agents.networks.history import HistoryReader
-from pandemic_agents.networks.layers import Head, Linear, Widths, own_precision, rounded_up
+from pandemic_agents.networks.layers import Head, Linear, Widths, look_up, own_precision, rounded_up
 from pandemic_agents.networks.legal import is_eager_on_cpu, legal_pairs
 from pandemic_agents.networks.second.encoder import FIRST_SEAT, GOALS, PICKED, Encoder, Encoding
 from pandemic_agents.networks.second.features import Features
@@ -93,7 +93,7 @@ class SecondNetwork(nn.Module):
         width = named.shape[1]
         from_game = self.from_whole(encoding.whole) + self.from_prompt(features.prompt)
         by_game, for_kinds = from_game.split([2 * width, width], dim=1)
-        by_kind = self.kind.weight.to(named.dtype).index_select(0, kinds)
+        by_kind = look_up(self.kind.weight, kinds, named.dtype)
         scale, shift = (by_game.contiguous().index_select(0, games) + by_kind).chunk(2, dim=1)
         scores: Tensor = self.score(torch.addcmul(named + shift, named, scale).relu_())
         kind_logits: Tensor = self.kind_logits(for_kinds.relu())
