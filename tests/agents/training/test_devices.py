@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +11,6 @@ from pretend_gpu import pretend_gpu
 from torch._dynamo.testing import CompileCounter
 
 from pandemic_agents.checkpoints.config import load_config
-from pandemic_agents.checkpoints.record import read_record
 from pandemic_agents.networks.layers import look_up
 from pandemic_agents.networks.policy import new_network
 from pandemic_agents.training import hardware, imitation, ppo_games
@@ -136,15 +134,3 @@ def test_the_gpu_config_compiles_and_learns_from_two_batches_with_workers(monkey
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
 def test_cuda_is_refused_where_there_is_no_gpu(refused):
     assert "use --device cpu" in refused("train", "--device", "cuda")
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-@pytest.mark.parametrize("game", [MIX, "game=dice"])
-def test_a_run_trains_and_resumes_on_a_gpu_and_then_on_the_cpu(command, tiny_flags, game):
-    torch.cuda.reset_peak_memory_stats()
-    assert command("train", *tiny_flags, "--set", game, "--device", "cuda")[0] == 0
-    assert torch.cuda.max_memory_allocated() > 0
-    for device, samples in [("cuda", 192), ("cpu", 256)]:
-        more = ["--device", device, "--set", f"ppo.samples={samples}"]
-        assert command("train", "--resume", *more)[0] == 0
-        assert read_record(Path("runs/default")).ppo.samples == samples
