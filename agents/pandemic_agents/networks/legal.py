@@ -20,7 +20,8 @@ def legal_pairs(masks: Tensor) -> Tensor:
     if is_eager_on_cpu(masks):
         return torch.from_numpy(np.flatnonzero(masks.numpy() != 0))  # NumPy is five times quicker.
     if torch.compiler.is_compiling():
-        return cast(Tensor, torch.compiler.disable(_pairs_of_any_length)(masks))
+        uncompiled = torch.compiler.disable(_pairs_of_any_length)  # type: ignore[no-untyped-call]
+        return cast(Tensor, uncompiled(masks))
     return masks.flatten().nonzero()[:, 0]
 
 
