@@ -5,7 +5,8 @@ Read it in this order:
 - `policy.py` puts the steps of a decision together.
 - `rollouts.py` plays plans forward in the `World`s of `pandemic_env.search`.
 - `board.py` and `dice.py` get each game's candidate plans and rollout policy from its heuristic.
-- `board_features.py`, `dice_features.py` and `values.py` evaluate the state where a rollout stops.
+- `plans.py` and `ranking.py` put the board game's plans in order.
+- `features/` and `values.py` evaluate the state after a plan, or where a rollout stops.
 - `elimination.py` decides which plans get more rollouts.
 """
 

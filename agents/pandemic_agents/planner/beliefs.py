@@ -14,7 +14,6 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pandemic_agents.planner.convention import unknown_cards
-from pandemic_agents.planner.encoding import add_thermometer
 from pandemic_env import View
 from pandemic_env.search import count, has
 from pandemic_env.search.board import (
@@ -68,7 +67,8 @@ def _features_of(known: State, seat: Seat) -> list[float]:
         fewest_missing = min(fewest_missing, seat.cards_to_cure(colour) - held)
     out = [float(cured), discarded / 4, contested / 4, contested_discards / 16, float(singles)]
     out += [squares / 8, float(count(seat.events))]
-    add_thermometer(out, 4 - fewest_missing, 5)
+    for most in range(i64(3), -2, -1):
+        out.append(1.0 if fewest_missing <= most else 0.0)
     out.append(float(cured) * float(seat.hand_size >= seat.hand_limit))
     out.append(float(count(seat.cards & known.set_up.linked_to(1 << seat.city))))
     return [age * feature for feature in out] + _features_of_place(known, seat, turns > 0)

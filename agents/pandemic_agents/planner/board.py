@@ -9,79 +9,50 @@ from pandemic_agents.heuristic.policy import ActionChooser, passes_at_once
 from pandemic_agents.heuristic.search import WIN_VALUE, BeamSearch
 from pandemic_agents.heuristic.weights import DEFAULTS, Weights, emphasised
 from pandemic_agents.planner.beliefs import HAND_WEIGHTS, Beliefs
-from pandemic_agents.planner.board_features import BoardFeatures
 from pandemic_agents.planner.convention import PRIVATE_WEIGHTS, ConventionEvaluator
+from pandemic_agents.planner.features.board import BoardFeatures
+from pandemic_agents.planner.features.encoding import Features
+from pandemic_agents.planner.plans import (
+    REVEALING_ACTIONS,
+    ScoredPlan,
+    is_event,
+    plans_of,
+    shortlist,
+)
+from pandemic_agents.planner.ranking import Ranker, can_rank
 from pandemic_agents.planner.rollouts import Candidate, Rollouts, make_step
+from pandemic_agents.planner.values import Values
 from pandemic_env import View
 from pandemic_env.search import NONE, BaseState, count
 from pandemic_env.search.board import Simulator, State, World
 
 _LEAST_HORIZON: Final = 2
 _PROMPTS: Final = 128
-_SIMILARITY_PENALTY: Final = 0.7  # the penalty for each better plan that differs only in its route
-_LARGEST_GAP: Final = 40.0  # a plan that scores this far below the best is never a candidate
+_NODES_PER_VALUE: Final = 20  # valuing an afterstate takes about as long as trying so many moves
 # Plans to examine for each candidate, since those that differ only in another seat's moves become
 # the same candidate.
 _PLANS_PER_CANDIDATE: Final = 4
-_TIE: Final = 1e-7
-# These actions reveal a card, so a plan ends with them.
-_REVEALING_ACTIONS: Final = [Action.DRAW, Action.DRAW_PLAYER_CARD, Action.SEQUENCE]
-
-
-def _is_free_travel(action: int) -> bool:
-    return Action.DRIVE <= action < Action.DIRECT or Action.SHUTTLE <= action < Action.TREAT
-
-
-def _non_travel_actions(plan: list[int]) -> tuple[int, ...]:
-    """What a plan does apart from Drive/Ferry and Shuttle Flights, in sorted order."""
-    return tuple(sorted([action for action in plan if not _is_free_travel(action)]))
-
-
-def _shortlist(search: BeamSearch) -> list[tuple[float, list[int]]]:
-    """The plans of a finished search with their score gaps, in the order in which to try them.
-
-    The best plan comes first. Next is the best for each other choice of Event, or of none. The rest
-    follow by score, with a penalty for repeating a better plan by another route.
-    """
-    tree = search.tree
-    leaves = sorted([(search.best_value - tree.leaf_values[i], i) for i in range(len(tree.leaves))])
-    ranked = [(-2 * _LARGEST_GAP, 0.0, tree.plan(search.best_node))]
-    events_seen = {_event_of(ranked[0][2])}
-    times_seen = {_non_travel_actions(ranked[0][2]): 1}
-    last_gap = 0.0
-    for score_gap, index in leaves:
-        if score_gap > _LARGEST_GAP:
-            break
-        plan = tree.plan(tree.leaves[index])
-        if _event_of(plan) not in events_seen:
-            events_seen.add(_event_of(plan))
-            ranked.append((score_gap - _LARGEST_GAP, score_gap, plan))
-        elif score_gap > last_gap + _TIE:
-            non_travel = _non_travel_actions(plan)
-            penalty = _SIMILARITY_PENALTY * times_seen.get(non_travel, 0)
-            ranked.append((score_gap + penalty, score_gap, plan))
-            times_seen[non_travel] = times_seen.get(non_travel, 0) + 1
-        last_gap = score_gap
-    return [(entry[1], entry[2]) for entry in sorted(ranked)]
-
-
-def _is_event(action: int) -> bool:
-    return Action.EVENT <= action < Action.COLOUR
-
-
-def _event_of(plan: list[int]) -> int:
-    return plan[0] if _is_event(plan[0]) else NONE
+_RANKED_PER_CANDIDATE: Final = 8
+_RANKED_TO_REPLAN: Final = 16
 
 
 @final
 class BoardRollouts(Rollouts):
     """The `wide` beam search finds the candidates, and the `narrow` one is the rollout policy.
 
-    With private hands both follow the convention, and `private_weights` may replace its weights.
+    The value network chooses among the best `ranked` plans of each search in a rollout, where the
+    game allows that. With private hands both searches follow the convention, and `private_weights`
+    may replace its weights.
     """
 
     def __init__(
-        self, view: View, wide: i64, narrow: i64, private_weights: dict[str, float] | None = None
+        self,
+        view: View,
+        values: Values | None,
+        wide: i64,
+        narrow: i64,
+        ranked: i64,
+        private_weights: dict[str, float] | None = None,
     ) -> None:
         super().__init__(World(view), World(view))
         self.known = Simulator(view)  # what the seat that is asked knows of the world
@@ -92,6 +63,8 @@ class BoardRollouts(Rollouts):
         weights = Weights(emphasised({**DEFAULTS, **changes}, set_up.rules_on))
         self.wide = ActionChooser(weights, view, wide)
         self.narrow = ActionChooser(weights, view, narrow)
+        self.ranker = None if values is None else Ranker(view, self.features, values)
+        self.ranked = ranked
         self.beliefs = Beliefs(view, HAND_WEIGHTS) if changes else None
         self.convention: ConventionEvaluator | None = None
         for chooser in [self.wide, self.narrow] if changes else []:
@@ -120,8 +93,9 @@ class BoardRollouts(Rollouts):
 
     def _search_candidates(self, s: State, most: i64) -> list[Candidate]:
         search = self._run_search(self.wide, s)
+        plans = self._best_plans(search, s, _RANKED_PER_CANDIDATE * most)
         found: list[Candidate] = []
-        for score_gap, plan in _shortlist(search)[: _PLANS_PER_CANDIDATE * most]:
+        for score_gap, plan in shortlist(plans)[: _PLANS_PER_CANDIDATE * most]:
             if len(found) == most:
                 break
             steps = self._steps(s, plan)
@@ -130,11 +104,12 @@ class BoardRollouts(Rollouts):
         return found
 
     def should_replan(self, state: BaseState) -> bool:
-        """Whether the heuristic would now play an Event, which plans have only as a first move."""
+        """Whether the best plan now is to play an Event, which plans have only as a first move."""
         s = cast(State, state)
-        if s.prompt != Prompt.ACTION or not any(map(_is_event, s.legal_actions())):
+        if s.prompt != Prompt.ACTION or not any(map(is_event, s.legal_actions())):
             return False
-        return _is_event(self.wide.choose_action(s, s.viewer))
+        best = self._best_plans(self._run_search(self.wide, s), s, _RANKED_TO_REPLAN)[0]
+        return is_event(best[1][0])
 
     def rollout_plan(self, world: BaseState) -> list[int]:
         if passes_at_once(cast(State, world)):
@@ -145,7 +120,18 @@ class BoardRollouts(Rollouts):
         if fixed != NONE:
             return [fixed]
         search = self._run_search(self.narrow, known)
+        if self.ranked > 1 and can_rank(known):
+            return self._steps(known, self._best_plans(search, known, self.ranked)[0][1])
         return self._steps(known, search.tree.plan(search.best_node))
+
+    def _best_plans(self, search: BeamSearch, s: State, ranked: i64) -> list[ScoredPlan]:
+        """A finished search's plans, the best first: by their values, if the game allows that."""
+        plans = plans_of(search)
+        if self.ranker is None or not can_rank(s):
+            return plans
+        plans = shortlist(plans)[:ranked]
+        self.nodes += _NODES_PER_VALUE * len(plans)
+        return self.ranker.ranked(s, plans)
 
     def _run_search(self, chooser: ActionChooser, s: State) -> BeamSearch:
         search = chooser.search_for(s, s.decider)
@@ -162,7 +148,7 @@ class BoardRollouts(Rollouts):
         self.replayed.load(start)
         steps = [int(make_step(self.prompt_key(s), plan[0]))]
         for index in range(1, len(plan)):
-            if plan[index - 1] in _REVEALING_ACTIONS:
+            if plan[index - 1] in REVEALING_ACTIONS:
                 break
             self.replayed.try_pick(s, plan[index - 1])
             if s.is_over or s.decider != seat:
@@ -196,5 +182,5 @@ class BoardRollouts(Rollouts):
     def likely_seed(self, view: View, seed: int) -> int:
         return seed if self.beliefs is None else self.beliefs.likely_seed(view, seed)
 
-    def append_features(self, world: BaseState, viewer: i64, out: list[float]) -> None:
+    def append_features(self, world: BaseState, viewer: i64, out: Features) -> None:
         self.features.append_features(cast(State, world), viewer, out)

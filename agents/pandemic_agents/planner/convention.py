@@ -20,7 +20,7 @@ from pandemic_agents.heuristic.numbers import ALL_CITIES, Action, Prompt, Role
 from pandemic_agents.heuristic.players import PlayersEvaluator
 from pandemic_agents.heuristic.search import Evaluator
 from pandemic_agents.heuristic.turns import turns_to_act, turns_until
-from pandemic_env.search import NONE, bit, count, has, lowest
+from pandemic_env.search import NONE, bit, count, has, lowest, tally
 from pandemic_env.search.board import CITIES, STANDARD_COLOURS, Seat, State, cities_of, colour_of
 
 # The convention's weights, and those of the heuristic's score that differ with private hands.
@@ -31,7 +31,7 @@ _MOST: Final = 32  # more than any count of steps or of cards
 
 
 def unknown_cards(seat: Seat) -> i64:
-    return seat.hand_size - count(seat.cards) - count(seat.events)
+    return seat.hand_size - count(seat.cards) - count(seat.events) - tally.total(seat.bonus_cards)
 
 
 def _missing(seat: Seat, colour: i64) -> i64:

@@ -8,7 +8,8 @@ from pandemic_agents.dice_heuristic.numbers import Action, Phase, Prompt
 from pandemic_agents.dice_heuristic.policy import choose_action
 from pandemic_agents.dice_heuristic.search import BeamSearch
 from pandemic_agents.dice_heuristic.weights import DEFAULTS, Weights
-from pandemic_agents.planner.dice_features import DiceFeatures
+from pandemic_agents.planner.features.dice import DiceFeatures
+from pandemic_agents.planner.features.encoding import Features
 from pandemic_agents.planner.rollouts import Candidate, Rollouts
 from pandemic_env import View
 from pandemic_env.search import NONE, BaseState
@@ -67,5 +68,5 @@ class DiceRollouts(Rollouts):
         actions_are_over: i64 = 1 if cast(State, state).phase == Phase.INFECT else 0
         return max(1, state.turns + (actions_are_over if horizon == NONE else horizon))
 
-    def append_features(self, world: BaseState, viewer: i64, out: list[float]) -> None:
+    def append_features(self, world: BaseState, viewer: i64, out: Features) -> None:
         self.features.append_features(cast(State, world), out)

@@ -30,12 +30,15 @@ class SuccessiveElimination:
 
     Attributes:
         nodes: The budget, in actions tried.
-        prior_weight: How much the heuristic's scores count against the result of one world. Their
+        prior_weight: How much the plans' scores count against the result of one world. Their
             influence falls as more worlds are simulated.
+        lasting_weight: How much the scores count however many worlds are simulated. No number of
+            worlds removes the errors of the rollout policy.
     """
 
     nodes: float
     prior_weight: float
+    lasting_weight: float = 0.0
 
     def best_plan(self, score_gaps: list[float], simulate: Simulate) -> int:
         """The index of the best plan.
@@ -44,7 +47,7 @@ class SuccessiveElimination:
         runs out. A plan that is clearly behind the leader is dropped sooner.
 
         Args:
-            score_gaps: For each plan, how far its heuristic score is below the best plan's.
+            score_gaps: For each plan, how far its score is below the best plan's.
             simulate: Plays the remaining plans in the next worlds.
         """
         remaining, spent = np.arange(len(score_gaps)), 0
@@ -62,9 +65,10 @@ class SuccessiveElimination:
     def _contenders(self, chances: Chances, score_gaps: Chances) -> NDArray[np.intp]:
         """The columns of the plans that may still be the best, with the leader first."""
         worlds, means = len(chances), chances.mean(axis=0)
-        # A point of the heuristic's score matters most in an even game.
+        # A point of a plan's score matters most in an even game.
         variance = means.max() * (1 - means.max()) + NEGLIGIBLE
-        estimates = means - self.prior_weight * variance * score_gaps / worlds
+        weight = self.lasting_weight + self.prior_weight / worlds
+        estimates = means - weight * variance * score_gaps
         order = np.argsort(-estimates, kind="stable")
         if worlds < FEWEST_WORLDS_TO_COMPARE:
             return order

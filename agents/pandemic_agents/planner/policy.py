@@ -6,10 +6,12 @@ from functools import partial
 from typing import Final
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from pandemic_agents.planner.board import BoardRollouts
 from pandemic_agents.planner.dice import DiceRollouts
 from pandemic_agents.planner.elimination import MOST_WORLDS, Chances, SuccessiveElimination
+from pandemic_agents.planner.ranking import can_rank
 from pandemic_agents.planner.rollouts import Candidate, PlanFollower, Rollouts
 from pandemic_agents.planner.values import HEADS, Values, shipped_values
 from pandemic_env import OptionError, Options, PandemicError, Policy, View, layout
@@ -19,6 +21,7 @@ from pandemic_env.search import NONE, board
 # of the dice, and with private hands after every request for a card.
 NODES: Final = {"board": 100_000, "private_hands": 20_000, "dice": 20_000}
 PRIOR_WEIGHT: Final = {"board": 0.6, "dice": 3.0}
+LASTING_WEIGHT: Final = 0.05  # for the scores that come from the value network
 PLANS: Final = 24
 FEWEST_PLANS: Final = 3
 # A small budget also shortens the horizon, to one turn for this many nodes. Rollouts of a whole
@@ -26,18 +29,30 @@ FEWEST_PLANS: Final = 3
 NODES_PER_TURN: Final = 500
 # The widths of the beam search that finds candidates, and of the one that plays rollouts.
 BEAM_WIDTHS: Final = {"board": (32, 2), "dice": (12, 2)}
+RANKED: Final = 1  # the plans among which the value network chooses in each turn of a rollout
 
 _SET_UPS_KEPT: Final = 64
-_ROLLOUTS: Final[dict[Options, Rollouts]] = {}
+_THREAD_POOLS: Final = ThreadpoolController()
+_ROLLOUTS: Final[dict[tuple[Options, Values], Rollouts]] = {}
 
 
-def rollouts_for(view: View) -> Rollouts:
+def kind_of_game(view: View) -> str:
+    """The name of the value network and of the default budget that fit a view's game."""
+    game = view.options.game
+    is_private = game == "board" and board.State.of(view).set_up.private_hands
+    return "private_hands" if is_private else game
+
+
+def rollouts_for(view: View, values: Values) -> Rollouts:
     """The rollouts for a view's options. They are cached, since their buffers are slow to make."""
-    if (rollouts := _ROLLOUTS.get(view.options)) is None:
+    if (rollouts := _ROLLOUTS.get((view.options, values))) is None:
         if len(_ROLLOUTS) == _SET_UPS_KEPT:
             _ROLLOUTS.clear()
-        kind = BoardRollouts if view.options.game == "board" else DiceRollouts
-        rollouts = _ROLLOUTS[view.options] = kind(view, *BEAM_WIDTHS[view.options.game])
+        if view.options.game == "board":
+            rollouts = BoardRollouts(view, values, *BEAM_WIDTHS["board"], RANKED)
+        else:
+            rollouts = DiceRollouts(view, *BEAM_WIDTHS["dice"])
+        _ROLLOUTS[view.options, values] = rollouts
     return rollouts
 
 
@@ -52,9 +67,10 @@ def _plans_for(share: float) -> int:
 class Planner:
     """The strongest baseline: a Monte Carlo planner for any seat of either game.
 
-    The heuristic's beam search proposes plans for the turn. Each is played forward in worlds
-    sampled from the view, and a value network scores where those rollouts stop. The planner sees
-    only its seat's views and reads no clock, so the same views always give the same actions.
+    The heuristic's beam search proposes plans for the turn, and a value network picks the most
+    promising. Each of those is played forward in worlds sampled from the view, and the network
+    scores where the rollouts stop. The planner sees only its seat's views and reads no clock, so on
+    one machine the same views always give the same actions.
 
     Args:
         nodes: The budget of a decision, as the number of actions to try in rollouts. A decision
@@ -113,23 +129,23 @@ class Planner:
     def _choose_action(self, follower: PlanFollower, view: View) -> int:
         if view.prompt is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
-        rollouts = rollouts_for(view)
+        values = self.values or shipped_values(kind_of_game(view))
+        rollouts = rollouts_for(view, values)
         state = rollouts.state_of(view)
         planned = follower.next_action(rollouts.prompt_key(state), state)
-        if planned == NONE or rollouts.should_replan(state):
-            return follower.begin(self._best_candidate(rollouts, view).steps)
+        # More threads would gain nothing on matrices this small, and could change the rounding.
+        with _THREAD_POOLS.limit(limits=1, user_api="blas"):
+            if planned == NONE or rollouts.should_replan(state):
+                return follower.begin(self._best_candidate(rollouts, values, view).steps)
         return planned
 
-    def _best_candidate(self, rollouts: Rollouts, view: View) -> Candidate:
+    def _best_candidate(self, rollouts: Rollouts, values: Values, view: View) -> Candidate:
         game, state = view.options.game, rollouts.state_of(view)
-        is_private = isinstance(state, board.State) and state.set_up.private_hands
-        kind = "private_hands" if is_private else game
-        budget = self.nodes or NODES[kind]
+        budget = self.nodes or NODES[kind_of_game(view)]
         plans = self.plans or _plans_for(budget / NODES[game])
         candidates = rollouts.candidates(view, plans)
         if len(candidates) == 1:
             return candidates[0]
-        values = self.values or shipped_values(kind)
         default_horizon = rollouts.last_turn(state, NONE) - state.turns
         horizon = self.horizon or min(default_horizon, max(1, budget // NODES_PER_TURN))
         head = HEADS.index(view.side) if view.side in HEADS else 0
@@ -142,11 +158,13 @@ class Planner:
             compared = [candidates[index] for index in remaining]
             results = rollouts.simulate(view, compared, seeds, horizon)
             chances = np.array(results.outcomes, np.float64)
-            features = np.array(results.features, np.float32).reshape(-1, values.inputs)
-            chances[chances == NONE] = values.chances(features)[:, head]
+            if results.features.rows:
+                chances[chances == NONE] = values.chances(results.features.array())[:, head]
             return chances.reshape(len(worlds), -1), rollouts.nodes - before
 
         nodes = budget * math.log(len(candidates), plans)
         score_gaps = [candidate.score_gap for candidate in candidates]
-        elimination = SuccessiveElimination(nodes, PRIOR_WEIGHT[game])
+        is_ranked = isinstance(state, board.State) and can_rank(state)
+        lasting_weight = LASTING_WEIGHT if is_ranked else 0.0
+        elimination = SuccessiveElimination(nodes, PRIOR_WEIGHT[game], lasting_weight)
         return candidates[elimination.best_plan(score_gaps, simulate_plans)]

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from pandemic_agents.planner.features.encoding import Features
 from pandemic_env import View
 from pandemic_env.search import NONE, BaseState, BaseWorld
 
@@ -17,7 +18,7 @@ def make_step(prompt_key: i64, action: i64) -> i64:
 
 @final
 class Candidate:
-    """A plan's steps, and how far its heuristic score is below that of the best plan."""
+    """A plan's steps, and how far its score is below that of the best plan."""
 
     def __init__(self, steps: list[int], score_gap: float) -> None:
         self.steps = steps
@@ -58,13 +59,13 @@ class RolloutResults:
 
     def __init__(self) -> None:
         self.outcomes: list[int] = []  # 1 for a win, 0 for a loss, and NONE if play goes on
-        self.features: list[float] = []  # those of the unfinished games, one after another
+        self.features = Features()  # a row for each unfinished game
 
 
 class Rollouts:
     """Plays candidate plans forward in sampled worlds. It holds reusable buffers only.
 
-    In a rollout every seat plays by the heuristic with a narrow beam, from its own view of the
+    In a rollout every seat plays by a search with a narrow beam, from its own view of the
     sampled world. A rollout stops when a turn's actions are over, before the cards or dice that
     follow them.
     """
@@ -79,7 +80,7 @@ class Rollouts:
         raise NotImplementedError
 
     def candidates(self, view: View, most: i64) -> list[Candidate]:
-        """The plans worth simulating, with the heuristic's favourite first."""
+        """The plans worth simulating, with the one of the best score first."""
         raise NotImplementedError
 
     def should_replan(self, state: BaseState) -> bool:
@@ -87,7 +88,7 @@ class Rollouts:
         return False
 
     def rollout_plan(self, world: BaseState) -> list[int]:
-        """The rollout policy: the heuristic's plan for whichever seat is asked in a world."""
+        """The rollout policy: a plan for whichever seat is asked in a world."""
         raise NotImplementedError
 
     def prompt_key(self, state: BaseState) -> i64:
@@ -102,8 +103,8 @@ class Rollouts:
         """The seed of the world to use in place of this one, given what the seat believes."""
         return seed
 
-    def append_features(self, world: BaseState, viewer: i64, out: list[float]) -> None:
-        """Append the features of a state in which a rollout has stopped to `out`."""
+    def append_features(self, world: BaseState, viewer: i64, out: Features) -> None:
+        """Append a row to `out`, with the features of a state in which a rollout has stopped."""
         raise NotImplementedError
 
     def simulate(
@@ -130,17 +131,16 @@ class Rollouts:
         """Let the rollout policy play on in `world`, up to the end of that turn's actions."""
         self._play_on(PlanFollower(), last_turn)
 
-    def play_to_the_end(self, view: View, seed: int, viewer: i64) -> list[list[float]]:
+    def play_to_the_end(self, view: View, seed: int, viewer: i64) -> Features:
         """Play a whole sampled game, and return each turn's features to train the values on."""
-        turns: list[list[float]] = []
+        turns = Features()
         self.world.deal(view, seed)
         state = self.world.state
         follower, last_turn = PlanFollower(), max(1, state.turns)
         self._answer(follower)
         self._play_on(follower, last_turn)
         while not state.is_over:
-            turns.append([])
-            self.append_features(state, viewer, turns[-1])
+            self.append_features(state, viewer, turns)
             self._play_on(follower, state.turns + 1)
         return turns
 

@@ -1,10 +1,10 @@
 """The planner's value function: a small network, run in NumPy, that gives the chance of winning."""
 
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from importlib.resources import files
 from io import BytesIO
-from typing import Final
+from typing import Any, Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,28 @@ from numpy.typing import NDArray
 # The network's outputs. The first is for the players, or in a team game for the viewer's team.
 HEADS: Final = ("own", "bioterrorist")
 
-Floats = NDArray[np.float32]
+Floats: TypeAlias = NDArray[np.float32]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class SetEncoder:
+    """Layers that read each member of a set, such as each pawn. Their outputs are summed."""
+
+    members: int
+    layers: list[Floats]
+
+    @property
+    def inputs(self) -> int:
+        """The number of features of all the members together."""
+        return self.members * (int(self.layers[0].shape[1]) - 1)
+
+
+@dataclass(frozen=True, eq=False)
 class Values:
-    """The weights of a value network, which is a multilayer perceptron with ReLU activations.
+    """The weights of a value network: a multilayer perceptron with ReLU activations.
+
+    Its inputs are the features at the start of a row, and the encoding of each of the `sets` whose
+    features end the row (Deep Sets; Zaheer et al., 2017).
 
     Each layer is a matrix with a row for each output, a column for each input, and a last column
     for the bias. `tools/learn_values.py` trains one, and `from_bytes` reads the file that it
@@ -25,35 +41,63 @@ class Values:
     """
 
     layers: list[Floats]
+    sets: list[SetEncoder] = field(default_factory=list)
 
     @classmethod
     def from_bytes(cls, saved: bytes) -> "Values":
         """Read the network from the content of an `.npz` file."""
         with np.load(BytesIO(saved)) as arrays:
-            return cls([arrays[name] for name in arrays.files])
+
+            def layers(prefix: str) -> list[Floats]:
+                return [arrays[name] for name in arrays.files if name.startswith(prefix)]
+
+            sizes = enumerate(arrays.get("members", []))
+            return cls(layers("arr_"), [SetEncoder(int(n), layers(f"set{i}_")) for i, n in sizes])
 
     def to_bytes(self) -> bytes:
         """The content of an `.npz` file that holds the network."""
+        arrays: dict[str, Any] = {
+            "members": np.array([each.members for each in self.sets], np.int64)
+        }
+        for index, each in enumerate(self.sets):
+            arrays |= {f"set{index}_{depth}": layer for depth, layer in enumerate(each.layers)}
         saved = BytesIO()
-        np.savez(saved, *self.layers)
+        np.savez(saved, *self.layers, **arrays)
         return saved.getvalue()
+
+    @cached_property
+    def plain_inputs(self) -> int:
+        """The number of features that the network reads from the start of a row."""
+        encoded = sum(len(each.layers[-1]) for each in self.sets)
+        return int(self.layers[0].shape[1]) - 1 - encoded
 
     @property
     def inputs(self) -> int:
         """The number of features that the network reads."""
-        return int(self.layers[0].shape[1]) - 1
+        return self.plain_inputs + sum(each.inputs for each in self.sets)
+
+    def logits(self, features: Floats) -> Floats:
+        """The logit of winning, with a row for each row of features and a column for each head."""
+        rows, start = len(features), features.shape[1] - self.inputs + self.plain_inputs
+        parts = [features[:, : self.plain_inputs]]
+        for each in self.sets:
+            members = features[:, start : start + each.inputs]
+            encoded = _forward(each.layers, members.reshape(-1, each.inputs // each.members))
+            shape = (rows, each.members, encoded.shape[1])
+            parts.append(np.maximum(encoded, 0).reshape(shape).sum(axis=1))
+            start += each.inputs
+        return _forward(self.layers, np.concatenate(parts, axis=1))
 
     def chances(self, features: Floats) -> Floats:
-        """The chance of winning, with a row for each row of features and a column for each head.
-
-        It uses `einsum` rather than BLAS, whose rounding can change with the number of threads.
-        """
-        hidden = features
-        for depth, layer in enumerate(self.layers):
-            hidden = np.maximum(hidden, 0) if depth else hidden
-            hidden = np.einsum("ni,oi->no", hidden, layer[:, :-1]) + layer[:, -1]
-        chances: Floats = (1 + np.tanh(hidden / 2)) / 2
+        """The chance of winning, with a row for each row of features and a column for each head."""
+        chances: Floats = (1 + np.tanh(self.logits(features) / 2)) / 2
         return chances
+
+
+def _forward(layers: list[Floats], hidden: Floats) -> Floats:
+    for depth, layer in enumerate(layers):
+        hidden = (np.maximum(hidden, 0) if depth else hidden) @ layer[:, :-1].T + layer[:, -1]
+    return hidden
 
 
 @cache

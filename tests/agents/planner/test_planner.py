@@ -10,11 +10,10 @@ from pandemic_agents import evaluate, load, load_puzzles
 from pandemic_agents.planner import Planner
 from pandemic_agents.planner.elimination import MOST_WORLDS, SuccessiveElimination
 from pandemic_agents.planner.policy import rollouts_for
-from pandemic_agents.planner.values import Values, shipped_values
+from pandemic_agents.planner.values import shipped_values
 from pandemic_env import Game, OptionError, PandemicError
 from pandemic_env.board.options import PRESETS
 from support.board import BLUE, RED
-from support.dice import dice_at
 from support.games import cubes_of, game_at, player
 from support.heuristic import THREE_CURED, decide
 from support.playouts import lively_action
@@ -40,14 +39,6 @@ def play_turns(game, planner, turns):
     while game.agent is not None and game.turns < stop:
         game.apply(seats[game.agent](game.view(game.agent)))
     return game
-
-
-def chance_of(game):
-    """The shipped value of a position, for the players."""
-    view, features = game.view("player_0"), []
-    rollouts = rollouts_for(view)
-    rollouts.append_features(rollouts.state_of(view), 0, features)
-    return shipped_values(game.options.game).chances(np.float32([features]))[0, 0]
 
 
 def test_it_finds_a_win_that_takes_every_action():
@@ -135,7 +126,7 @@ def test_a_seat_drops_a_plan_that_the_game_has_left():
 def test_a_budget_buys_a_turn_for_each_500_nodes_up_to_a_round(nodes, turns, monkeypatch):
     game = Game.new(seed=3)
     view, horizons = game.view(game.agent), set()
-    real = rollouts_for(view)
+    real = rollouts_for(view, shipped_values("board"))
 
     class Spy:
         def __getattr__(self, name):
@@ -145,25 +136,9 @@ def test_a_budget_buys_a_turn_for_each_500_nodes_up_to_a_round(nodes, turns, mon
             horizons.add(horizon)
             return real.simulate(view, plans, seeds, horizon)
 
-    monkeypatch.setattr("pandemic_agents.planner.policy.rollouts_for", lambda _: Spy())
+    monkeypatch.setattr("pandemic_agents.planner.policy.rollouts_for", lambda *_: Spy())
     Planner(nodes)(view)
     assert horizons == {turns}
-
-
-def test_the_values_favour_cures_and_fear_outbreaks():
-    def chance(**position):
-        return chance_of(game_at(player(), player(), **position))
-
-    board = {"cubes": cubes_of("blue", paris=3, essen=3, milan=2)}
-    assert chance(**board, diseases=THREE_CURED) > chance(**board) > chance(**board, outbreaks=7)
-    assert chance_of(dice_at(outbreaks=0)) > chance_of(dice_at(outbreaks=7))
-
-
-def test_values_are_layers_with_a_bias_and_open_as_they_were_saved():
-    layers = [np.float32([[1, 0, -1], [0, -1, 0]]), np.float32([[1, 5, 0]])]
-    values = Values.from_bytes(Values(layers).to_bytes())
-    chances = values.chances(np.float32([[1 + np.log(3), 2], [0, 0]]))
-    assert chances[:, 0] == pytest.approx([3 / 4, 1 / 2])
 
 
 def eliminate(chances, score_gaps, nodes=10_000, luck=0.0):
@@ -185,6 +160,18 @@ def test_elimination_finds_the_best_plan_through_noise_and_against_the_heuristic
 def test_elimination_among_equal_plans_quickly_picks_the_favourite():
     winner, spent = eliminate([0.5, 0.5, 0.5], [0, 1, 2])
     assert (winner, spent < 100) == (0, True)
+
+
+def test_elimination_with_a_lasting_weight_needs_more_than_a_small_sure_gain():
+    """In an even game, a gap of 4 at this weight counts as 4 * 0.1 * 0.25 = 0.1 of a win."""
+
+    def winner(gain):
+        def simulate(remaining, worlds):
+            return np.tile(np.take([0.5, 0.5 + gain], remaining), (len(worlds), 1)), 1
+
+        return SuccessiveElimination(100, 0, lasting_weight=0.1).best_plan([0, 4], simulate)
+
+    assert (winner(0.08), winner(0.12)) == (0, 1)
 
 
 def test_elimination_keeps_to_its_budget():

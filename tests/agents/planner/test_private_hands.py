@@ -3,10 +3,12 @@
 import pytest
 
 from pandemic_agents.planner import Planner
+from pandemic_agents.planner.convention import unknown_cards
 from pandemic_agents.planner.policy import rollouts_for
+from pandemic_agents.planner.values import shipped_values
 from pandemic_env.search import has
-from pandemic_env.search.board import World, number
-from support.board import RED
+from pandemic_env.search.board import State, World, number
+from support.board import RED, WILD_CARD
 from support.games import game_at, hand, player
 from support.heuristic import THREE_CURED
 
@@ -39,13 +41,22 @@ def test_a_seat_that_lacks_one_card_does_not_give_one_away():
     assert "atlanta" in hand(game, 1)
 
 
+def test_a_bonus_card_in_the_seats_own_hand_is_no_unknown_card():
+    game = game_at(
+        player(hand=["paris", WILD_CARD]), player(hand=RED[:2]), mode="team", hands="private"
+    )
+    seats = State.of(game.view(game.agent)).seats
+    assert [unknown_cards(seat) for seat in seats[:2]] == [0, 2]
+
+
 def test_it_believes_that_a_partner_holds_the_card_of_the_city_where_it_waits():
     """By the rules alone, that card is as likely to be in the hand as any other unseen one."""
     game = private_game(player(), player(city="chicago", hand=RED[:4]), player_deck=RED[4:8])
     game.play("pass")
     game.play("pass")
     view = game.view("player_0")
-    rollouts, world, worlds = rollouts_for(view), World(view), 200
+    rollouts = rollouts_for(view, shipped_values("private_hands"))
+    world, worlds = World(view), 200
 
     def share(seeds):
         held = 0

@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from pandemic_agents.dice_heuristic.numbers import Effect
 from pandemic_agents.dice_heuristic.score import Score
 from pandemic_agents.dice_heuristic.weights import Weights
-from pandemic_agents.planner.encoding import add_bits, add_thermometer, add_zeros
+from pandemic_agents.planner.features.encoding import Features, add_bits, add_thermometer, add_zeros
 from pandemic_env import View
 from pandemic_env.search import count, has, tally
 from pandemic_env.search.dice import COLOURS, MOST_IN_A_REGION, Seat, State
@@ -31,8 +31,8 @@ class DiceFeatures:
     def __init__(self, weights: Weights, view: View) -> None:
         self.score: Final = Score(weights, view)
 
-    def append_features(self, s: State, out: list[float]) -> None:
-        """Append the features of a state to `out`."""
+    def append_features(self, s: State, out: Features) -> None:
+        """Append a row to `out`, with the features of a state."""
         self.score.prepare(s)
         out.append(self.score.of(s))
         self._tracks(s, out)
@@ -43,8 +43,9 @@ class DiceFeatures:
         for wait in range(s.set_up.players):
             self._seat(s, s.seats[(s.active + 1 + wait) % s.set_up.players], out)
         add_zeros(out, _SEAT_FEATURES * (_SEATS - s.set_up.players))
+        out.end_row()
 
-    def _tracks(self, s: State, out: list[float]) -> None:
+    def _tracks(self, s: State, out: Features) -> None:
         threats, left = self.score.threats, s.spaces_left
         out.append(float(left))
         add_thermometer(out, left - 1, 4)
@@ -59,7 +60,7 @@ class DiceFeatures:
         out.append(float(tally.total(s.cdc)))
         out.append(float(tally.total(s.center)))
 
-    def _roles_events_and_zones(self, s: State, out: list[float]) -> None:
+    def _roles_events_and_zones(self, s: State, out: Features) -> None:
         roles: i64 = 0
         zones: i64 = 0
         for seat in s.seats:
@@ -78,7 +79,7 @@ class DiceFeatures:
     def _rank(self, s: State, colour: i64) -> float:
         return 1000.0 if has(s.cured, colour) else self.score.sample_values[colour]
 
-    def _colour(self, s: State, colour: i64, out: list[float]) -> None:
+    def _colour(self, s: State, colour: i64, out: Features) -> None:
         cured = has(s.cured, colour)
         held = [tally.number(seat.samples, colour) for seat in s.seats]
         heaps = [tally.number(region.dice, colour) for region in s.regions]
@@ -97,7 +98,7 @@ class DiceFeatures:
             out.append(float(heaps.count(size)))
         out.append(float(heaps[s.seats[(s.active + 1) % s.set_up.players].region]))
 
-    def _seat(self, s: State, seat: Seat, out: list[float]) -> None:
+    def _seat(self, s: State, seat: Seat, out: Features) -> None:
         region = s.regions[seat.region]
         out.append(float(seat.dice_to_roll))
         out.append(float(seat.locked_dice))

@@ -1,8 +1,11 @@
 """The features of a board game's state, which the value network reads.
 
-Most are parts of the heuristic's score. Colours are sorted by how near their cure is, and seats by
-who acts next, so that similar states get similar features. Any change here needs the values to be
-learnt again.
+A row starts with a summary, which is mostly parts of the heuristic's score. Its colours are sorted
+by how near their cure is, and its seats by who acts next, so that similar states get similar
+features. Three sets follow: the diseases, the worst cities and the pawns.
+
+A network may read only the start of the summary, so a new feature at its end leaves stored networks
+valid. Any other change needs the values to be learnt again.
 """
 
 from typing import Final, final
@@ -16,10 +19,28 @@ from pandemic_agents.heuristic.research import CureProgress
 from pandemic_agents.heuristic.team import team_value
 from pandemic_agents.heuristic.turns import turns_left, turns_to_act, turns_until
 from pandemic_agents.heuristic.weights import Weights
-from pandemic_agents.planner.encoding import add_bits, add_thermometer, add_zeros
+from pandemic_agents.planner.features.cures import COLLECTING_FEATURES, CureFeatures
+from pandemic_agents.planner.features.encoding import (
+    Features,
+    add_bits,
+    add_flag,
+    add_thermometer,
+    add_zeros,
+)
+from pandemic_agents.planner.features.pawns import PAWN_FEATURES, PAWNS, PawnFeatures
+from pandemic_agents.planner.features.reach import Reach
+from pandemic_agents.planner.features.threats import THREAT_FEATURES, THREATS, ThreatFeatures
 from pandemic_env import View
 from pandemic_env.search import count, has, lowest
-from pandemic_env.search.board import PURPLE, STANDARD_COLOURS, Disease, Seat, Simulator, State
+from pandemic_env.search.board import (
+    PURPLE,
+    STANDARD_COLOURS,
+    Disease,
+    Seat,
+    Simulator,
+    State,
+    number,
+)
 
 # The sizes with which the values were learnt.
 _SEATS: Final = 4  # only the next four to act are described
@@ -31,9 +52,18 @@ _STRAIN_CARDS: Final = 10
 _EMERGENCIES: Final = 12
 _EVENTS: Final = 28
 _ROLES: Final = 28
+_LASTING_EVENTS: Final = 20  # no later Event stays in force
+_AIRLIFT: Final[i64] = number("event", "airlift")
 # The bits of the `rules` tensor that make no difference to who wins.
 _IGNORED_RULE_BITS: Final = 0b110
 _FAR: Final = 6
+_DISEASE_FEATURES: Final = _CUBE_FEATURES + _CURE_FEATURES + COLLECTING_FEATURES + 12
+# For each set, its number of members and the features of each member.
+SETS: Final = [
+    (STANDARD_COLOURS, _DISEASE_FEATURES),
+    (THREATS, THREAT_FEATURES),
+    (PAWNS, PAWN_FEATURES),
+]
 _LOWEST_SCORE: Final = -60.0  # scores are clipped here, so that lost positions are not outliers
 
 
@@ -46,12 +76,16 @@ class BoardFeatures:
         self.known = Simulator(view)
         self.players = PlayersEvaluator(weights, self.known.state)
         self.terrorist = BioterroristEvaluator(weights, self.known.state.set_up)
+        self.reach = Reach(self.players)
+        self.cures = CureFeatures(self.players, self.reach)
+        self.threats = ThreatFeatures(self.players, self.reach)
+        self.pawns = PawnFeatures(self.players, self.reach)
 
-    def append_features(self, world: State, viewer: i64, out: list[float]) -> None:
-        """Append the features of a sampled world to `out`.
+    def append_features(self, world: State, viewer: i64, out: Features) -> None:
+        """Append a row to `out`, with the features of a sampled world.
 
         Most come from a player's view: the viewer's, or the active player's if the viewer is the
-        Bio-Terrorist. The last few come from the world itself, and describe the opposing sides.
+        Bio-Terrorist. A few come from the world itself, and describe the opposing sides.
         With private hands all come from the world, so that a hand-over shows in both hands.
         """
         s, seat = self.known.state, viewer if viewer < world.set_up.players else world.active
@@ -60,6 +94,17 @@ class BoardFeatures:
         else:
             self.known.load_view(world, seat)
         self.players.prepare(s, seat)
+        self._summary(s, out)
+        self._rivals(world, seat, out)
+        self._outlook(s, out)
+        self.reach.prepare(s)
+        for cure in self.players.research.cures:
+            self._disease(s, cure, out)
+        self.threats.append_features(s, seat, out)
+        self.pawns.append_features(s, out)
+        out.end_row()
+
+    def _summary(self, s: State, out: Features) -> None:
         self._scores(s, out)
         self._tracks_and_rules(s, out)
         self._cards_and_roles(s, out)
@@ -75,9 +120,44 @@ class BoardFeatures:
                 self._seat(s, s.seats[(s.active + 1 + wait) % s.set_up.players], out)
             else:
                 add_zeros(out, _SEAT_FEATURES)
-        self._rivals(world, seat, out)
 
-    def _scores(self, s: State, out: list[float]) -> None:
+    def _outlook(self, s: State, out: Features) -> None:
+        """The Events in force, the Epidemics to come, and the cards that the cures still lack."""
+        add_bits(out, s.events_in_force, _LASTING_EVENTS)
+        for cards in (6, 12, 16):
+            out.append(s.chance_of_no_epidemic(cards))
+        add_thermometer(out, s.epidemics_left, 4)
+        add_thermometer(out, turns_left(s) // 2 - 3, 8)
+        add_thermometer(out, count(s.stations) - 1, 4)
+        missing: i64 = 0
+        for cure in self.players.research.cures:
+            missing += 0 if s.diseases[cure.colour].is_cured else 1 + cure.fewest_missing
+        out.append(float(missing))
+        out.append(min(4.0, float(missing) / float(turns_left(s) + 1)))
+
+    def _disease(self, s: State, cure: CureProgress, out: Features) -> None:
+        disease = s.diseases[cure.colour]
+        self._cubes(s, disease, out)
+        self._cure(s, cure, out)
+        self.cures.append_features(s, cure, out)
+        out.append(float(turns_left(s)))
+        out.append(1.0 / float(turns_left(s) + 1))
+        out.append(float(s.set_up.pawns))
+        out.append(float(disease.samples))
+        out.append(float(disease.on_board))
+        out.append(1.0 / float(1 + count(disease.infected)))
+        out.append(float(count(s.stations & cure.cities)))
+        out.append(float(count(s.occupied & cure.cities)))
+        out.append(float(count(s.infection_discard & cure.cities)))
+        add_flag(out, disease.is_researched)
+        dispatcher, airlift = False, False
+        for seat in s.seats:
+            dispatcher = dispatcher or seat.role == Role.DISPATCHER
+            airlift = airlift or has(seat.events | seat.stored_events, _AIRLIFT)
+        add_flag(out, dispatcher)
+        add_flag(out, airlift)
+
+    def _scores(self, s: State, out: Features) -> None:
         p = self.players
         out.append(max(5 * _LOWEST_SCORE, p.value(s)))
         out.append(max(5 * _LOWEST_SCORE, p.threats.value(s)))
@@ -89,7 +169,7 @@ class BoardFeatures:
         out.append(0.0 if p.laboratory is None else p.laboratory.value(s))
         out.append(float(count(s.quarantined) + count(s.doubly_quarantined)))
 
-    def _tracks_and_rules(self, s: State, out: list[float]) -> None:
+    def _tracks_and_rules(self, s: State, out: Features) -> None:
         turns = turns_left(s)
         out.append(float(turns))
         out.append(1.0 / float(turns + 1))
@@ -108,7 +188,7 @@ class BoardFeatures:
         add_bits(out, s.strain_cards, _STRAIN_CARDS)
         add_bits(out, s.emergencies_in_force, _EMERGENCIES)
 
-    def _cards_and_roles(self, s: State, out: list[float]) -> None:
+    def _cards_and_roles(self, s: State, out: Features) -> None:
         held: i64 = 0
         playing: i64 = 0
         for seat in s.seats:
@@ -127,7 +207,7 @@ class BoardFeatures:
             return 1000.0 + float(disease.supply)
         return self.players.research.cures[colour].value
 
-    def _cubes(self, s: State, disease: Disease, out: list[float]) -> None:
+    def _cubes(self, s: State, disease: Disease, out: Features) -> None:
         threats, odds = self.players.threats, self.players.threats.odds
         out.append(float(disease.is_cured))
         out.append(float(disease.is_eradicated))
@@ -161,7 +241,7 @@ class BoardFeatures:
         out.append(epidemic)
         out.append(0.0 if disease.is_eradicated else threats.by_disease[disease.colour].cost)
 
-    def _cure(self, s: State, cure: CureProgress, out: list[float]) -> None:
+    def _cure(self, s: State, cure: CureProgress, out: Features) -> None:
         if s.diseases[cure.colour].is_cured:
             add_zeros(out, _CURE_FEATURES)
             return
@@ -184,7 +264,7 @@ class BoardFeatures:
         out.append(float(holder.hand_size))
         out.append(float(cure.unseen * turns_to_act(s, holder.index)) / float(turns_left(s) + 1))
 
-    def _seat(self, s: State, seat: Seat, out: list[float]) -> None:
+    def _seat(self, s: State, seat: Seat, out: Features) -> None:
         routes = self.players.routes
         full: i64 = 0
         useful: i64 = 0
@@ -206,7 +286,7 @@ class BoardFeatures:
         for role in (Role.MEDIC, Role.RESEARCHER, Role.DISPATCHER, Role.SCIENTIST):
             out.append(float(seat.role == role))
 
-    def _rivals(self, world: State, viewer: i64, out: list[float]) -> None:
+    def _rivals(self, world: State, viewer: i64, out: Features) -> None:
         terrorist = world.bioterrorist
         if terrorist is None:
             add_zeros(out, 4)

@@ -1,0 +1,56 @@
+"""The options of the games from which the values are learnt."""
+
+import random
+from typing import Any
+
+from pandemic_env.board.options import EXPANSIONS, PRESETS, legal_combinations
+
+COMBINATIONS = list(legal_combinations())
+VARIANT_PRESETS = list(PRESETS)[4:]
+
+
+def board_set_up(rng: random.Random) -> dict[str, Any]:
+    """Random options: most have no challenge, and most others have a single challenge or mode."""
+    # The heuristic passes in every other window, so these only make its games quicker.
+    options = {"event_windows": "key", "players": rng.choice([2, 3, 4, 4, 4])}
+    sampled = rng.random()
+    if sampled < 0.75:
+        options |= {"epidemics": rng.choice([4, 5, 5, 6, 6])}
+        if rng.random() < 0.4:
+            boxes = rng.choice([["on_the_brink"], rng.sample(EXPANSIONS, rng.randint(1, 3))])
+            options |= {"expansions": boxes}
+            if "on_the_brink" in boxes and rng.random() < 0.2:
+                options |= rng.choice([{"players": 5}, {"epidemics": 7}])
+        return options
+    if sampled < 0.96:
+        options["preset"] = mode = rng.choice(VARIANT_PRESETS)
+        challenges = [mode]
+    else:
+        mode, challenges = rng.choice(COMBINATIONS)
+        options |= {"mode": mode, "challenges": list(challenges)}
+    fewest = 3 if "bioterrorist" in challenges else 2
+    players = {"solo": 1, "team": 4}.get(mode, max(fewest, options["players"]))
+    return options | {"players": players}
+
+
+def private_set_up(rng: random.Random) -> dict[str, Any]:
+    """Mostly the easy set-ups, since the others are seldom won with private hands."""
+    options = {"players": rng.choice([2, 2, 2, 3]), "epidemics": rng.choice([4, 4, 4, 5])}
+    other = board_set_up(rng)
+    has_partners = other["players"] > 1
+    return (other if has_partners and rng.random() < 0.2 else options) | {"hands": "private"}
+
+
+def dice_set_up(rng: random.Random) -> dict[str, Any]:
+    options = {
+        "game": "dice",
+        "preset": rng.choice(["introductory", "standard", "heroic"]),
+        "players": rng.choice([2, 3, 4, 4, 5]),
+    }
+    if rng.random() < 0.4:
+        options["challenges"] = rng.sample(["mutation", "hot_zones"], rng.randint(0, 2))
+        options["expansions"] = ["experimental_meds"]
+    return options
+
+
+SET_UPS = {"board": board_set_up, "private_hands": private_set_up, "dice": dice_set_up}
