@@ -1,20 +1,18 @@
-"""Trains a value network of the planner, by expert iteration.
+"""Trains a value network of the planner. docs/design/planner.md has the commands for ours.
 
-python tools/learn_values.py --game board --out agents/pandemic_agents/planner/board.npz
+python tools/learn_values.py --game board --out values.npz
 
-Each round plays training deals of many set-ups. The network is then fitted to the TD(lambda) returns
-of the position at the end of each turn's actions. By default the heuristic plays alone. With
-`--ranked`, the latest network chooses among the heuristic's plans, so that play and values improve
-in turn. With `--searched`, the network also learns from plans that were not chosen. It needs the
-`train` extra.
+Each round plays training deals of many set-ups. The network is then fitted to the TD(lambda)
+returns of the position at the end of each turn's actions. By default the heuristic plays alone.
+`--ranked` makes it expert iteration: the latest network chooses among the heuristic's plans, so
+that play and values improve in turn. With `--searched`, the network also learns from plans that
+were not chosen. It needs the `train` extra.
 """
 
 import random
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from typing import Annotated
-from zipfile import is_zipfile
 
 import numpy as np
 import torch
@@ -22,10 +20,11 @@ import typer
 
 from pandemic_agents.distributed.workers import spread
 from pandemic_agents.output.scripts import check_output
-from pandemic_agents.planner.values import Values, shipped_values
+from pandemic_agents.planner.values import HEADS, Values, game_of, shipped_values
 from pandemic_env.formats.files import write_atomically
-from value_learning.games import GAMES_PER_SET_UP, Player, play
+from value_learning.games import GAMES_PER_SET_UP, SLOW_RULES, Player, play
 from value_learning.learner import Learner
+from value_learning.network import ValueNetwork
 from value_learning.positions import joined
 from value_learning.set_ups import SET_UPS
 
@@ -35,35 +34,55 @@ def shapes(values: Values) -> list[tuple[int, ...]]:
 
 
 def holds_values(game: str, content: bytes) -> bool:
-    """Whether a file holds a value network of the sizes that this tool trains for that game."""
-    found = shapes(Values.from_bytes(content)) if is_zipfile(BytesIO(content)) else []
-    return found == shapes(shipped_values(game))
+    """Whether a file holds a value network for that game, with an output for each head."""
+    values = Values.from_bytes(content)
+    fits = game_of(values) == game_of(shipped_values(game))
+    return fits and len(values.layers) > 1 and len(values.layers[-1]) == len(HEADS)
 
 
-def read_start(game: str, start: Path | None) -> Values | None:
-    if start is None:
-        return None
-    if not holds_values(game, content := start.read_bytes()):
-        raise typer.BadParameter(f"{start} is not a file of {game} values", param_hint="--start")
-    return Values.from_bytes(content)
+def read_start(game: str, start: Path) -> Values:
+    """The network to go on from, which must have the sizes of the one that this tool trains."""
+    try:
+        values = Values.from_bytes(start.read_bytes())
+    except ValueError as error:
+        raise typer.BadParameter(f"{start}: {error}", param_hint="--start") from error
+    sample = torch.from_numpy(play(game, Player(), 0, range(1)).features)
+    if shapes(values) != (wanted := shapes(ValueNetwork(game, sample).values())):
+        problem = f"{start} has layers of other sizes, {shapes(values)}, than {game} has: {wanted}"
+        raise typer.BadParameter(problem, param_hint="--start")
+    return values
 
 
 def main(
     out: Annotated[Path, typer.Option(help="Where to write the values, after each round.")],
     game: Annotated[str, typer.Option(help=f"One of {', '.join(SET_UPS)}.")] = "board",
-    games: Annotated[int, typer.Option(min=GAMES_PER_SET_UP, help="Games in all.")] = 100_000,
+    games: Annotated[int, typer.Option(min=GAMES_PER_SET_UP, help="Games in all.")] = 80_000,
     games_per_round: Annotated[int, typer.Option(min=GAMES_PER_SET_UP)] = 4000,
-    width: Annotated[int, typer.Option(min=1, help="The width of the rollouts' beam.")] = 2,
-    ranked: Annotated[int, typer.Option(min=1, help="Its plans that the network ranks.")] = 1,
+    width: Annotated[
+        int,
+        typer.Option(
+            min=1, help=f"The width of the beam. It stays 2 in: {', '.join(sorted(SLOW_RULES))}."
+        ),
+    ] = 2,
+    ranked: Annotated[
+        int,
+        typer.Option(
+            min=1,
+            help="How many of the beam's plans the network chooses among. It applies to the "
+            "cooperative and solo board game with open hands.",
+        ),
+    ] = 1,
     searched: Annotated[
         int,
         typer.Option(
             min=0,
             max=GAMES_PER_SET_UP,
-            help=f"Games in each {GAMES_PER_SET_UP} that compare several plans.",
+            help=f"How many games in {GAMES_PER_SET_UP} play out several plans at each decision.",
         ),
     ] = 0,
-    epochs: Annotated[int, typer.Option(min=1, help="Passes over a round, in each round.")] = 3,
+    epochs: Annotated[
+        int, typer.Option(min=1, help="How many kept rounds to train on after each new one.")
+    ] = 3,
     kept: Annotated[int, typer.Option(min=1, help="The most rounds to keep in memory.")] = 10,
     learning_rate: Annotated[float, typer.Option(min=0, help="It falls linearly to 0.")] = 2e-3,
     weight_decay: Annotated[float, typer.Option(min=0)] = 0.1,
@@ -78,7 +97,7 @@ def main(
     if game not in SET_UPS:
         raise typer.BadParameter(f"the choices are {', '.join(SET_UPS)}, not {game}")
     check_output(out, "--out", f"a file of {game} values", partial(holds_values, game))
-    values, learner = read_start(game, start), None
+    values, learner = start and read_start(game, start), None
     random.seed(seed)
     torch.manual_seed(seed)
     torch.set_num_threads(1)

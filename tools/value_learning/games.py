@@ -87,9 +87,9 @@ def searched_game(rollouts: Rollouts, game: Game, viewer: int) -> Iterator[Posit
             plans, seed = rollouts.candidates(view, PLANS), rng.getrandbits(48)
             action = follower.begin(plans[0].steps)
             compared = plans if len(plans) > 1 else []
-            twins = [played_out(rollouts, view, each, seed, viewer) for each in compared]
-            if any(len(each.wins) for each in twins):
-                yield joined(twins, same_cards=True)
+            paired = [played_out(rollouts, view, each, seed, viewer) for each in compared]
+            if any(len(each.wins) for each in paired):
+                yield joined(paired, same_cards=True)
         game.apply(action)
 
 
@@ -102,7 +102,7 @@ def play(game_name: str, player: Player, seed: int, numbers: range) -> Positions
         game = Game.start(first.options, game_seed("training", seed, number))
         # The seat of any player, since the Bio-Terrorist has his own head.
         viewer = rng.randrange(len([agent for agent in game.agents if "terrorist" not in agent]))
-        if number - numbers.start < player.searched:
+        if player.values is not None and number - numbers.start < player.searched:
             parts += searched_game(rollouts, game, viewer)
         else:
             parts.append(whole_game(rollouts, game, viewer))

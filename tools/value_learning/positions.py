@@ -7,8 +7,7 @@ import numpy as np
 import torch
 
 LAMBDA = 0.6
-# How much of the error in a position's twins is taken to be the luck that they share with it.
-SHARED_LUCK = 0.8
+CONTROL_VARIATE_WEIGHT = 0.8
 
 
 class Positions(NamedTuple):
@@ -17,14 +16,14 @@ class Positions(NamedTuple):
     Attributes:
         features: The value network's inputs.
         wins: The rollout's result, with a column for each head. NaN if it stopped before the end.
-        turns_left: How many more rows the rollout has.
-        twins: A number from 0, shared by the rows of one turn in rollouts with the same cards.
+        rows_left: How many more rows the rollout has.
+        groups: A number from 0, shared by the rows of one turn in rollouts with the same cards.
     """
 
     features: np.ndarray
     wins: np.ndarray
-    turns_left: np.ndarray
-    twins: np.ndarray
+    rows_left: np.ndarray
+    groups: np.ndarray
 
 
 def rollout(features: np.ndarray, wins: list[float]) -> Positions:
@@ -37,28 +36,28 @@ def joined(parts: Iterable[Positions], same_cards: bool = False) -> Positions:
     """Put positions together. With `same_cards`, each part is a rollout from one sampled world."""
     parts = [part for part in parts if len(part.wins)]
     if not same_cards:
-        firsts = np.cumsum([0, *(part.twins.max() + 1 for part in parts[:-1])])
+        firsts = np.cumsum([0, *(part.groups.max() + 1 for part in parts[:-1])])
         pairs = zip(parts, firsts, strict=True)
-        parts = [part._replace(twins=part.twins + first) for part, first in pairs]
+        parts = [part._replace(groups=part.groups + first) for part, first in pairs]
     return Positions(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def targets(positions: Positions, estimates: torch.Tensor) -> torch.Tensor:
-    """The TD(lambda) return of each position, less the luck that it shares with its twins.
+    """The TD(lambda) return of each position, with a control variate for the cards drawn.
 
-    The luck is the twins' mean TD error. It is a control variate: once the estimates are right, its
-    mean is zero, so it removes noise and adds no bias. The last position of a rollout that was cut
-    short has only its estimate to go by, and its target is NaN.
+    The control variate is the mean TD error of the other positions in its group, which meet the
+    same cards. Once the estimates are right its mean is zero, so it removes noise and adds no bias.
+    The last position of a rollout that was cut short has no return, and its target is NaN.
 
     Here the positions hold tensors in place of arrays.
     """
-    _, wins, turns_left, twins = positions
+    _, wins, rows_left, groups = positions
     returns = torch.where(wins.isnan(), estimates, wins)
-    for left in range(1, int(turns_left.max()) + 1):
-        (rows,) = torch.where(turns_left == left)
+    for left in range(1, int(rows_left.max()) + 1):
+        (rows,) = torch.where(rows_left == left)
         returns[rows] = torch.lerp(estimates[rows + 1], returns[rows + 1], LAMBDA)
     errors = returns - estimates
-    others = torch.zeros_like(errors).index_add_(0, twins, errors)[twins] - errors
-    luck = others / (twins.bincount()[twins, None] - 1).clamp(min=1)
-    cut_short = wins.isnan() & (turns_left[:, None] == 0)
-    return (returns - SHARED_LUCK * luck).masked_fill(cut_short, torch.nan)
+    others = torch.zeros_like(errors).index_add_(0, groups, errors)[groups] - errors
+    control = others / (groups.bincount()[groups, None] - 1).clamp(min=1)
+    cut_short = wins.isnan() & (rows_left[:, None] == 0)
+    return (returns - CONTROL_VARIATE_WEIGHT * control).masked_fill(cut_short, torch.nan)

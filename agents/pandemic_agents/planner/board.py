@@ -40,9 +40,9 @@ _RANKED_TO_REPLAN: Final = 16
 class BoardRollouts(Rollouts):
     """The `wide` beam search finds the candidates, and the `narrow` one is the rollout policy.
 
-    The value network chooses among the best `ranked` plans of each search in a rollout, where the
-    game allows that. With private hands both searches follow the convention, and `private_weights`
-    may replace its weights.
+    Where the game allows it, the `values` rank the candidates, and choose among the best
+    `plans_to_rank` plans of each search in a rollout. With private hands both searches follow the
+    convention, and `private_weights` may replace its weights.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class BoardRollouts(Rollouts):
         values: Values | None,
         wide: i64,
         narrow: i64,
-        ranked: i64,
+        plans_to_rank: i64,
         private_weights: dict[str, float] | None = None,
     ) -> None:
         super().__init__(World(view), World(view))
@@ -64,7 +64,7 @@ class BoardRollouts(Rollouts):
         self.wide = ActionChooser(weights, view, wide)
         self.narrow = ActionChooser(weights, view, narrow)
         self.ranker = None if values is None else Ranker(view, self.features, values)
-        self.ranked = ranked
+        self.plans_to_rank = plans_to_rank
         self.beliefs = Beliefs(view, HAND_WEIGHTS) if changes else None
         self.convention: ConventionEvaluator | None = None
         for chooser in [self.wide, self.narrow] if changes else []:
@@ -120,18 +120,18 @@ class BoardRollouts(Rollouts):
         if fixed != NONE:
             return [fixed]
         search = self._run_search(self.narrow, known)
-        if self.ranked > 1 and can_rank(known):
-            return self._steps(known, self._best_plans(search, known, self.ranked)[0][1])
+        if self.plans_to_rank > 1 and can_rank(known):
+            return self._steps(known, self._best_plans(search, known, self.plans_to_rank)[0][1])
         return self._steps(known, search.tree.plan(search.best_node))
 
-    def _best_plans(self, search: BeamSearch, s: State, ranked: i64) -> list[ScoredPlan]:
+    def _best_plans(self, search: BeamSearch, s: State, plans_to_rank: i64) -> list[ScoredPlan]:
         """A finished search's plans, the best first: by their values, if the game allows that."""
         plans = plans_of(search)
         if self.ranker is None or not can_rank(s):
             return plans
-        plans = shortlist(plans)[:ranked]
+        plans = shortlist(plans)[:plans_to_rank]
         self.nodes += _NODES_PER_VALUE * len(plans)
-        return self.ranker.ranked(s, plans)
+        return self.ranker.rank(s, plans)
 
     def _run_search(self, chooser: ActionChooser, s: State) -> BeamSearch:
         search = chooser.search_for(s, s.decider)

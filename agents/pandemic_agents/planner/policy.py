@@ -1,6 +1,7 @@
 """The planner's policy: list candidate plans, compare them by rollouts, and follow the best."""
 
 import math
+import threading
 import zlib
 from functools import partial
 from typing import Final
@@ -13,7 +14,7 @@ from pandemic_agents.planner.dice import DiceRollouts
 from pandemic_agents.planner.elimination import MOST_WORLDS, Chances, SuccessiveElimination
 from pandemic_agents.planner.ranking import can_rank
 from pandemic_agents.planner.rollouts import Candidate, PlanFollower, Rollouts
-from pandemic_agents.planner.values import HEADS, Values, shipped_values
+from pandemic_agents.planner.values import HEADS, Values, game_of, shipped_values
 from pandemic_env import OptionError, Options, PandemicError, Policy, View, layout
 from pandemic_env.search import NONE, board
 
@@ -29,11 +30,14 @@ FEWEST_PLANS: Final = 3
 NODES_PER_TURN: Final = 500
 # The widths of the beam search that finds candidates, and of the one that plays rollouts.
 BEAM_WIDTHS: Final = {"board": (32, 2), "dice": (12, 2)}
-RANKED: Final = 1  # the plans among which the value network chooses in each turn of a rollout
+# The plans among which the value network chooses in a turn of a rollout. With 1, it has no say.
+PLANS_TO_RANK: Final = 1
 
 _SET_UPS_KEPT: Final = 64
-_THREAD_POOLS: Final = ThreadpoolController()
 _ROLLOUTS: Final[dict[tuple[Options, Values], Rollouts]] = {}
+_THREAD_POOLS: Final = ThreadpoolController()
+# All planners share the cached rollouts and the limit on BLAS threads, so they decide in turn.
+_DECIDING: Final = threading.Lock()
 
 
 def kind_of_game(view: View) -> str:
@@ -46,10 +50,15 @@ def kind_of_game(view: View) -> str:
 def rollouts_for(view: View, values: Values) -> Rollouts:
     """The rollouts for a view's options. They are cached, since their buffers are slow to make."""
     if (rollouts := _ROLLOUTS.get((view.options, values))) is None:
+        if game_of(values) != view.options.game:
+            game = view.options.game
+            raise OptionError(
+                f"these values are for the {game_of(values)} game, not the {game} game"
+            )
         if len(_ROLLOUTS) == _SET_UPS_KEPT:
             _ROLLOUTS.clear()
         if view.options.game == "board":
-            rollouts = BoardRollouts(view, values, *BEAM_WIDTHS["board"], RANKED)
+            rollouts = BoardRollouts(view, values, *BEAM_WIDTHS["board"], PLANS_TO_RANK)
         else:
             rollouts = DiceRollouts(view, *BEAM_WIDTHS["dice"])
         _ROLLOUTS[view.options, values] = rollouts
@@ -67,10 +76,10 @@ def _plans_for(share: float) -> int:
 class Planner:
     """The strongest baseline: a Monte Carlo planner for any seat of either game.
 
-    The heuristic's beam search proposes plans for the turn, and a value network picks the most
-    promising. Each of those is played forward in worlds sampled from the view, and the network
-    scores where the rollouts stop. The planner sees only its seat's views and reads no clock, so on
-    one machine the same views always give the same actions.
+    The heuristic's beam search proposes plans for the turn. In the cooperative and solo board game
+    with open hands, a value network ranks them. The best are played forward in worlds sampled from
+    the view, and the network scores where those rollouts stop. The planner sees only its seat's
+    views and reads no clock, so on one machine the same views always give the same actions.
 
     Args:
         nodes: The budget of a decision, as the number of actions to try in rollouts. A decision
@@ -130,11 +139,11 @@ class Planner:
         if view.prompt is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
         values = self.values or shipped_values(kind_of_game(view))
-        rollouts = rollouts_for(view, values)
-        state = rollouts.state_of(view)
-        planned = follower.next_action(rollouts.prompt_key(state), state)
         # More threads would gain nothing on matrices this small, and could change the rounding.
-        with _THREAD_POOLS.limit(limits=1, user_api="blas"):
+        with _DECIDING, _THREAD_POOLS.limit(limits=1, user_api="blas"):
+            rollouts = rollouts_for(view, values)
+            state = rollouts.state_of(view)
+            planned = follower.next_action(rollouts.prompt_key(state), state)
             if planned == NONE or rollouts.should_replan(state):
                 return follower.begin(self._best_candidate(rollouts, values, view).steps)
         return planned

@@ -29,7 +29,7 @@ class Ranker:
         self.features = features
         self.values = values
 
-    def ranked(self, s: State, plans: list[ScoredPlan]) -> list[ScoredPlan]:
+    def rank(self, s: State, plans: list[ScoredPlan]) -> list[ScoredPlan]:
         """The heuristic's plans, of which its favourite is the first, sorted by their new scores.
 
         A plan that turns up a card has no afterstate, so it keeps its gap to the favourite. If the
@@ -40,14 +40,14 @@ class Ranker:
             return plans
         valued = [True] + [self._append_afterstate(s, each[1], features) for each in plans[1:]]
         logits: list[float] = self.values.logits(features.array())[:, 0].tolist()
-        losses, row = [], 0
+        gaps, row = [], 0
         for index, (gap, _plan) in enumerate(plans):
             if valued[index]:
                 gap = HEURISTIC_SHARE * gap + (logits[0] - logits[row]) / LOGITS_PER_POINT
                 row += 1
-            losses.append((gap, index))
-        losses.sort()
-        return [(loss - losses[0][0], plans[index][1]) for loss, index in losses]
+            gaps.append((gap, index))
+        gaps.sort()
+        return [(gap - gaps[0][0], plans[index][1]) for gap, index in gaps]
 
     def _append_afterstate(self, start: State, plan: list[int], out: Features) -> bool:
         """Append the features of the state that a plan leads to, and say whether it has one."""

@@ -1,12 +1,15 @@
 """The planner's value function: a small network, run in NumPy, that gives the chance of winning."""
 
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from io import BytesIO
 from typing import Any, Final, TypeAlias
+from zipfile import BadZipFile
 
 import numpy as np
+from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
 # The network's outputs. The first is for the players, or in a team game for the viewer's team.
@@ -41,18 +44,29 @@ class Values:
     """
 
     layers: list[Floats]
-    sets: list[SetEncoder] = field(default_factory=list)
+    sets: Sequence[SetEncoder] = ()
 
     @classmethod
     def from_bytes(cls, saved: bytes) -> "Values":
-        """Read the network from the content of an `.npz` file."""
-        with np.load(BytesIO(saved)) as arrays:
+        """Read the network from the content of an `.npz` file.
 
-            def layers(prefix: str) -> list[Floats]:
-                return [arrays[name] for name in arrays.files if name.startswith(prefix)]
+        Raises:
+            ValueError: The file is damaged, or holds something else.
+        """
+        try:
+            arrays = dict(NpzFile(BytesIO(saved)))
+        except BadZipFile as error:
+            raise ValueError(f"this is not a file of values: {error}") from error
 
-            sizes = enumerate(arrays.get("members", []))
-            return cls(layers("arr_"), [SetEncoder(int(n), layers(f"set{i}_")) for i, n in sizes])
+        def layers(prefix: str) -> list[Floats]:
+            found = [arrays.pop(name) for name in list(arrays) if name.startswith(prefix)]
+            if not found or any(np.ndim(layer) != 2 for layer in found):
+                raise ValueError("this is not a file of values: it lacks a matrix for some layer")
+            return found
+
+        sizes = enumerate(arrays.pop("members", []))
+        sets = tuple(SetEncoder(int(members), layers(f"set{index}_")) for index, members in sizes)
+        return cls(layers(""), sets)
 
     def to_bytes(self) -> bytes:
         """The content of an `.npz` file that holds the network."""
@@ -65,7 +79,7 @@ class Values:
         np.savez(saved, *self.layers, **arrays)
         return saved.getvalue()
 
-    @cached_property
+    @property
     def plain_inputs(self) -> int:
         """The number of features that the network reads from the start of a row."""
         encoded = sum(len(each.layers[-1]) for each in self.sets)
@@ -78,7 +92,7 @@ class Values:
 
     def logits(self, features: Floats) -> Floats:
         """The logit of winning, with a row for each row of features and a column for each head."""
-        rows, start = len(features), features.shape[1] - self.inputs + self.plain_inputs
+        rows, start = len(features), features.shape[1] - sum(each.inputs for each in self.sets)
         parts = [features[:, : self.plain_inputs]]
         for each in self.sets:
             members = features[:, start : start + each.inputs]
@@ -98,6 +112,11 @@ def _forward(layers: list[Floats], hidden: Floats) -> Floats:
     for depth, layer in enumerate(layers):
         hidden = (np.maximum(hidden, 0) if depth else hidden) @ layer[:, :-1].T + layer[:, -1]
     return hidden
+
+
+def game_of(values: Values) -> str:
+    """The game whose features a network reads, `"board"` or `"dice"`, judged by their number."""
+    return "dice" if values.inputs == shipped_values("dice").inputs else "board"
 
 
 @cache

@@ -1,5 +1,6 @@
 """The planner's value network, its inputs, and the ranking of plans by it."""
 
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from pandemic_agents.planner.features.reach import arrival
 from pandemic_agents.planner.features.threats import cubes_treated
 from pandemic_agents.planner.policy import kind_of_game, rollouts_for
 from pandemic_agents.planner.values import SetEncoder, Values, shipped_values
-from pandemic_env import Game
+from pandemic_env import Game, OptionError
 from pandemic_env.board.options import PRESETS
 from pandemic_env.search.board import State, number
 from support.dice import dice_at
@@ -67,6 +68,30 @@ def test_a_network_stored_by_0_1_0_gives_the_values_that_it_gave_there(preset, c
     assert values.chances(features_of(game))[0, 0] == pytest.approx(chance, abs=1e-5)
     view = game.view(game.agent)
     assert Planner(100, values=values)(view) in view.legal_actions()
+
+
+@pytest.mark.parametrize(("game", "other"), [("board", "dice"), ("dice", "board")])
+def test_the_other_games_values_are_refused(game, other):
+    view = Game.new(game=game, seed=0).view("player_0")
+    with pytest.raises(OptionError, match=f"for the {other} game, not the {game} game"):
+        rollouts_for(view, shipped_values(other))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"seed: 1", VALUES_OF_0_1_0.read_bytes()[:-100], Values([]).to_bytes()],
+    ids=["empty", "text", "cut short", "no layers"],
+)
+def test_a_file_with_no_values_is_refused(content):
+    with pytest.raises(ValueError, match="not a file of values"):
+        Values.from_bytes(content)
+
+
+def test_playing_leaves_a_planner_and_its_values_as_they_were():
+    planner = Planner(100, values=Values.from_bytes(shipped_values("board").to_bytes()))
+    before, game = pickle.dumps(planner), Game.new(seed=0)
+    planner(game.view(game.agent))
+    assert pickle.dumps(planner) == before
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -57,7 +57,8 @@ _AIRLIFT: Final[i64] = number("event", "airlift")
 # The bits of the `rules` tensor that make no difference to who wins.
 _IGNORED_RULE_BITS: Final = 0b110
 _FAR: Final = 6
-_DISEASE_FEATURES: Final = _CUBE_FEATURES + _CURE_FEATURES + COLLECTING_FEATURES + 12
+_CONTEXT_FEATURES: Final = 12  # the rest of what `_disease` appends
+_DISEASE_FEATURES: Final = _CUBE_FEATURES + _CURE_FEATURES + COLLECTING_FEATURES + _CONTEXT_FEATURES
 # For each set, its number of members and the features of each member.
 SETS: Final = [
     (STANDARD_COLOURS, _DISEASE_FEATURES),

@@ -18,9 +18,9 @@ from pandemic_agents.planner.features.threats import cubes_treated
 from pandemic_env.search import bit, count, has, lowest
 from pandemic_env.search.board import Seat, State
 
-PAWNS: Final = 5
+PAWNS: Final = 5  # a sixth pawn, the last to act, is left out
 _ROLES: Final = 22
-PAWN_FEATURES: Final = _ROLES + 32
+PAWN_FEATURES: Final = _ROLES + 8 + 11 + 6 + 7  # its role, turns, hand, place and treating
 
 
 @final
@@ -52,7 +52,7 @@ class PawnFeatures:
         add_flag(out, has(self.threats.rivals, seat.index))
 
     def _hand(self, s: State, seat: Seat, out: Features) -> None:
-        spare = self.reach.spare[seat.index]
+        spare = self.reach.spare_cards[seat.index]
         add_thermometer(out, seat.hand_size + 3 - seat.hand_limit, 3)
         out.append(float(count(spare)))
         out.append(float(count(seat.cards & ~spare)))

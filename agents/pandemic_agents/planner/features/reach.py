@@ -21,7 +21,11 @@ def actions_of(seat: Seat) -> i64:
 
 
 def arrival(s: State, seat: Seat, steps: i64) -> i64:
-    """The turns from now until a seat has taken this many actions."""
+    """The turns from now until a seat has taken this many actions.
+
+    Each seat counts as a turn, even where a team's players, or a player and the CDC, share one. So
+    in the team and solo games this is about twice the number of Infect steps.
+    """
     if steps == 0:
         return 0
     return turns_until(s, seat) + s.set_up.players * ((steps - 1) // actions_of(seat))
@@ -34,7 +38,7 @@ class Reach:
     def __init__(self, players: PlayersEvaluator) -> None:
         self.routes = players.routes
         self.cures = players.research.cures
-        self.spare = vec[i64]([0] * MAX_SEATS)  # for each seat, the set of its spare cards
+        self.spare_cards = vec[i64]([0] * MAX_SEATS)  # for each seat, the set of its spare cards
 
     def prepare(self, s: State) -> None:
         """Find the spare cards. The heuristic must just have evaluated this state."""
@@ -44,12 +48,12 @@ class Reach:
                 behind = cure.missing[seat.index] > cure.fewest_missing
                 if s.diseases[cure.colour].is_cured or (behind and cure.spare >= _SPARE_IN_COLOUR):
                     spare |= cure.cities
-            self.spare[seat.index] = seat.cards & spare if s.planes_fly else 0
+            self.spare_cards[seat.index] = seat.cards & spare if s.planes_fly else 0
 
     def steps(self, seat: Seat, city: i64, kept: i64) -> i64:
         """The actions that take a pawn to a city, if it won't spend the set of cards `kept`."""
         fewest = self.routes.steps(seat.city, city)
-        cards = self.spare[seat.index] & ~kept
+        cards = self.spare_cards[seat.index] & ~kept
         if fewest <= 1 or cards == 0:
             return fewest
         if has(cards, seat.city):
@@ -61,7 +65,7 @@ class Reach:
     def steps_to_station(self, seat: Seat, kept: i64) -> i64:
         """The actions that take a pawn to a station or build one, with the same cards to spend."""
         fewest = self.routes.to_station[seat.city]
-        cards = self.spare[seat.index] & ~kept
+        cards = self.spare_cards[seat.index] & ~kept
         if fewest > 1 and (has(cards, seat.city) or seat.role == Role.OPERATIONS_EXPERT):
             return 1
         while cards:

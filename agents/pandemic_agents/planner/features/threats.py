@@ -15,7 +15,8 @@ from pandemic_env.search.board import Disease, Seat, State
 THREATS: Final = 8
 _PAWNS: Final = 4  # only the next four to act are described
 _PAWN_FEATURES: Final = 3
-THREAT_FEATURES: Final = 24 + _PAWNS * _PAWN_FEATURES
+_CITY_FEATURES: Final = 24
+THREAT_FEATURES: Final = _CITY_FEATURES + _PAWNS * _PAWN_FEATURES
 _DEPTH: Final = 16  # how many cards of the Infection deck are read
 _SPACES: Final = 64  # more than there are, so that a colour and a space pack into one integer
 _LATEST: Final = 8
