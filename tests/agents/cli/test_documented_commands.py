@@ -221,6 +221,8 @@ def test_a_documented_script_runs(line, command):
         command("evaluate", "--suite", "quick", "--agent", "random", "--games", 2, "--out", *words)
     for out in take(list(words), "--out"):
         Path(out).parent.mkdir(parents=True, exist_ok=True)
+    for start in take(list(words), "--start"):
+        shutil.copy(ROOT / "agents/pandemic_agents/planner/board.npz", start)
     assert python(ROOT / script, *words, *SHORTER[script].split())
 
 
