@@ -18,7 +18,7 @@ import typer
 from pandemic_agents.output.scripts import check_output
 from pandemic_agents.planner.board import BoardRollouts
 from pandemic_agents.planner.convention import PRIVATE_WEIGHTS
-from pandemic_agents.planner.policy import BEAM_WIDTHS
+from pandemic_agents.planner.policy import HEURISTIC_ROLLOUTS
 from pandemic_env import Game
 from pandemic_env.formats.files import write_json
 from pandemic_env.options.seeds import game_seed
@@ -33,7 +33,7 @@ DEALS = {2: 18, 3: 3}
 def scores(weights: dict[str, float], games: list[Game]) -> list[float]:
     """The fitness of these weights in each game. All the games have the same options."""
     views = [game.view(game.agent) for game in games]
-    rollouts, results = BoardRollouts(views[0], None, 1, BEAM_WIDTHS["board"][1], 1, weights), []
+    rollouts, results = BoardRollouts(views[0], None, 1, HEURISTIC_ROLLOUTS.width, 1, weights), []
     for game, view in zip(games, views, strict=True):
         rollouts.world.deal(view, game.seed)
         rollouts.play_turns(WHOLE_GAME)

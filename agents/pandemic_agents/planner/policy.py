@@ -4,7 +4,7 @@ import math
 import threading
 import zlib
 from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 from pandemic_agents.planner.board import BoardRollouts
 from pandemic_agents.planner.dice import DiceRollouts
 from pandemic_agents.planner.elimination import MOST_WORLDS, Chances, SuccessiveElimination
-from pandemic_agents.planner.ranking import can_rank
+from pandemic_agents.planner.ranking import can_rank, has_no_secrets
 from pandemic_agents.planner.rollouts import Candidate, PlanFollower, Rollouts
 from pandemic_agents.planner.values import HEADS, Values, game_of, shipped_values
 from pandemic_env import OptionError, Options, PandemicError, Policy, View, layout
@@ -20,21 +20,39 @@ from pandemic_env.search import NONE, board
 
 # The default budget of a decision. It is smaller where there are more decisions: after every roll
 # of the dice, and with private hands after every request for a card.
-NODES: Final = {"board": 100_000, "private_hands": 20_000, "dice": 20_000}
+NODES: Final = {"board": 75_000, "private_hands": 50_000, "dice": 20_000}
 PRIOR_WEIGHT: Final = {"board": 0.6, "dice": 3.0}
 LASTING_WEIGHT: Final = 0.05  # for the scores that come from the value network
-PLANS: Final = 24
 FEWEST_PLANS: Final = 3
 # A small budget also shortens the horizon, to one turn for this many nodes. Rollouts of a whole
 # round would exceed it many times over, even with the fewest plans and worlds.
 NODES_PER_TURN: Final = 500
-# The widths of the beam search that finds candidates, and of the one that plays rollouts.
-BEAM_WIDTHS: Final = {"board": (32, 2), "dice": (12, 2)}
-# The plans among which the value network chooses in a turn of a rollout. With 1, it has no say.
-PLANS_TO_RANK: Final = 1
+CANDIDATE_WIDTH: Final = {"board": 32, "dice": 12}  # of the beam search that finds candidates
+
+
+class RolloutSettings(NamedTuple):
+    """How rollouts are played, and so how many plans the default budget can compare.
+
+    Attributes:
+        width: The width of the beam search that plays them.
+        plans_to_rank: How many of that search's plans the value network chooses among.
+        horizon: The turns to simulate after the current one, or NONE for the game's default.
+        plans: The most candidates that a decision compares.
+    """
+
+    width: int
+    plans_to_rank: int
+    horizon: int
+    plans: int
+
+
+HEURISTIC_ROLLOUTS: Final = RolloutSettings(width=2, plans_to_rank=1, horizon=NONE, plans=24)
+# These play much better, and a turn of them costs about four times as much.
+RANKED_ROLLOUTS: Final = RolloutSettings(width=4, plans_to_rank=10, horizon=2, plans=12)
+NODES_FOR_RANKED_ROLLOUTS: Final = 20_000
 
 _SET_UPS_KEPT: Final = 64
-_ROLLOUTS: Final[dict[tuple[Options, Values], Rollouts]] = {}
+_ROLLOUTS: Final[dict[tuple[Options, Values, RolloutSettings], Rollouts]] = {}
 _THREAD_POOLS: Final = ThreadpoolController()
 # All planners share the cached rollouts and the limit on BLAS threads, so they decide in turn.
 _DECIDING: Final = threading.Lock()
@@ -47,30 +65,32 @@ def kind_of_game(view: View) -> str:
     return "private_hands" if is_private else game
 
 
-def rollouts_for(view: View, values: Values) -> Rollouts:
+def rollouts_for(
+    view: View, values: Values, settings: RolloutSettings = HEURISTIC_ROLLOUTS
+) -> Rollouts:
     """The rollouts for a view's options. They are cached, since their buffers are slow to make."""
-    if (rollouts := _ROLLOUTS.get((view.options, values))) is None:
-        if game_of(values) != view.options.game:
-            game = view.options.game
+    game, key = view.options.game, (view.options, values, settings)
+    if key not in _ROLLOUTS:
+        if game_of(values) != game:
             raise OptionError(
                 f"these values are for the {game_of(values)} game, not the {game} game"
             )
         if len(_ROLLOUTS) == _SET_UPS_KEPT:
             _ROLLOUTS.clear()
-        if view.options.game == "board":
-            rollouts = BoardRollouts(view, values, *BEAM_WIDTHS["board"], PLANS_TO_RANK)
+        widths = (CANDIDATE_WIDTH[game], settings.width)
+        if game == "board":
+            _ROLLOUTS[key] = BoardRollouts(view, values, *widths, settings.plans_to_rank)
         else:
-            rollouts = DiceRollouts(view, *BEAM_WIDTHS["dice"])
-        _ROLLOUTS[view.options, values] = rollouts
-    return rollouts
+            _ROLLOUTS[key] = DiceRollouts(view, *widths)
+    return _ROLLOUTS[key]
 
 
-def _plans_for(share: float) -> int:
+def _plans_for(settings: RolloutSettings, share: float) -> int:
     """The number of candidates for this share of the default budget.
 
     The square root shrinks the number of plans and the worlds for each plan by the same ratio.
     """
-    return max(FEWEST_PLANS, round(PLANS * math.sqrt(min(share, 1))))
+    return max(FEWEST_PLANS, round(settings.plans * math.sqrt(min(share, 1))))
 
 
 class Planner:
@@ -83,12 +103,13 @@ class Planner:
 
     Args:
         nodes: The budget of a decision, as the number of actions to try in rollouts. A decision
-            with fewer than `plans` candidates uses only part of it. The default is 100,000 in the
-            board game, and 20,000 with private hands and in the dice game.
-        plans: The most candidates that a decision compares. The default is 24, or fewer with a
-            smaller budget.
+            with fewer than `plans` candidates uses only part of it. The default is 75,000 in the
+            board game, 50,000 with private hands, and 20,000 in the dice game.
+        plans: The most candidates that a decision compares. The default is 24, or 12 where the
+            network plays the rollouts, and fewer with a smaller budget.
         horizon: The number of turns to simulate after the current one. The default is a round in
-            the board game, or less with a small budget, and none in the dice game.
+            the board game, or 2 where the network plays the rollouts, and less with a small budget.
+            In the dice game it is none.
         values: A `pandemic_agents.planner.values.Values` to replace the shipped value network.
 
     Raises:
@@ -138,24 +159,32 @@ class Planner:
     def _choose_action(self, follower: PlanFollower, view: View) -> int:
         if view.prompt is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
-        values = self.values or shipped_values(kind_of_game(view))
+        values, settings = self.values or shipped_values(kind_of_game(view)), self._settings(view)
         # More threads would gain nothing on matrices this small, and could change the rounding.
         with _DECIDING, _THREAD_POOLS.limit(limits=1, user_api="blas"):
-            rollouts = rollouts_for(view, values)
+            rollouts = rollouts_for(view, values, settings)
             state = rollouts.state_of(view)
             planned = follower.next_action(rollouts.prompt_key(state), state)
             if planned == NONE or rollouts.should_replan(state):
                 return follower.begin(self._best_candidate(rollouts, values, view).steps)
         return planned
 
+    def _budget(self, view: View) -> int:
+        return self.nodes or NODES[kind_of_game(view)]
+
+    def _settings(self, view: View) -> RolloutSettings:
+        may_rank = view.options.game == "board" and has_no_secrets(board.State.of(view))
+        can_afford = self._budget(view) >= NODES_FOR_RANKED_ROLLOUTS
+        return RANKED_ROLLOUTS if may_rank and can_afford else HEURISTIC_ROLLOUTS
+
     def _best_candidate(self, rollouts: Rollouts, values: Values, view: View) -> Candidate:
         game, state = view.options.game, rollouts.state_of(view)
-        budget = self.nodes or NODES[kind_of_game(view)]
-        plans = self.plans or _plans_for(budget / NODES[game])
+        budget, settings = self._budget(view), self._settings(view)
+        plans = self.plans or _plans_for(settings, budget / NODES[game])
         candidates = rollouts.candidates(view, plans)
         if len(candidates) == 1:
             return candidates[0]
-        default_horizon = rollouts.last_turn(state, NONE) - state.turns
+        default_horizon = rollouts.last_turn(state, settings.horizon) - state.turns
         horizon = self.horizon or min(default_horizon, max(1, budget // NODES_PER_TURN))
         head = HEADS.index(view.side) if view.side in HEADS else 0
         seen = view.observe()["observation"][: layout(game).size]  # without any history

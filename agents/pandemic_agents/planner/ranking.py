@@ -14,10 +14,14 @@ LOGITS_PER_POINT: Final = 0.1  # about what a point of the heuristic's score is 
 HEURISTIC_SHARE: Final = 0.15  # how much of that score still counts beside the value
 
 
+def has_no_secrets(s: State) -> bool:
+    """Whether all seats know the same. If not, the features need a sampled world, not a view."""
+    return not s.set_up.private_hands and s.set_up.teams == 0 and s.bioterrorist is None
+
+
 def can_rank(s: State) -> bool:
-    """Whether a pawn's turn is under way, in a game whose value reads no seat's secrets."""
-    secrets = s.set_up.private_hands or s.set_up.teams > 0 or s.bioterrorist is not None
-    return not secrets and s.phase == ACTIONS_PHASE and s.active < s.set_up.pawns
+    """Whether the plans from here have afterstates that the value network can read."""
+    return has_no_secrets(s) and s.phase == ACTIONS_PHASE and s.active < s.set_up.pawns
 
 
 @final

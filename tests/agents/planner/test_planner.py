@@ -102,6 +102,23 @@ def test_it_answers_the_same_in_twin_games(options):
 
 
 @pytest.mark.parametrize(
+    "preset",
+    [
+        "standard",
+        pytest.param("solo", marks=pytest.mark.slow),
+        pytest.param("lab", marks=pytest.mark.slow),
+    ],
+)
+def test_it_answers_the_same_in_twin_games_when_the_network_plays_the_rollouts(preset):
+    planner, game = Planner(20_000, plans=2), Game.new(preset, seed=2)
+    for seed in range(8):
+        view = game.view(game.agent)
+        answer = planner(view)
+        assert answer == planner(view.sample_world(seed).view(game.agent))
+        game.apply(answer)
+
+
+@pytest.mark.parametrize(
     "options", [{"players": 2}, pytest.param(DICE_VARIANTS[0], marks=pytest.mark.slow)], ids=str
 )
 def test_its_games_repeat_whatever_was_played_before(options):
@@ -122,8 +139,11 @@ def test_a_seat_drops_a_plan_that_the_game_has_left():
     assert game.result.winning_sides == ("players",)
 
 
-@pytest.mark.parametrize(("nodes", "turns"), [(100, 1), (500, 1), (1000, 2), (3000, 4)])
+@pytest.mark.parametrize(
+    ("nodes", "turns"), [(100, 1), (500, 1), (1000, 2), (3000, 4), (20_000, 2)]
+)
 def test_a_budget_buys_a_turn_for_each_500_nodes_up_to_a_round(nodes, turns, monkeypatch):
+    """From 20,000 nodes, it buys two turns that the network plays."""
     game = Game.new(seed=3)
     view, horizons = game.view(game.agent), set()
     real = rollouts_for(view, shipped_values("board"))
