@@ -19,7 +19,7 @@ from pandemic_agents.output.scripts import check_output
 from pandemic_agents.training.charts import plot_wins
 from pandemic_env.formats.files import write_atomically
 
-BUDGETS: Final = (500, 3000, 20_000, 75_000)
+BUDGETS: Final = (500, 3000, 75_000)
 # Stored in the PNG, so that this script overwrites only its own plots.
 TITLE: Final = "The planner's wins against its budget, from pandemic-env"
 
