@@ -36,8 +36,9 @@ def deal_player_cards(s: State, random: Stream) -> None:
     places = s.player_cards_left - len(s.plan) - len(epidemics) - len(emergencies)
     cards = _unseen_cards(s, hidden + places - len(mutations) - len(bonus), random)
     top_places = places - _ordinary_places_under(s)
+    in_deck = _bonus_in_deck(s, len(bonus), hidden, top_places, places - len(mutations), random)
     in_hands = bytearray()
-    for _each in range(len(bonus) - _bonus_in_deck(s, len(bonus), hidden, top_places, random)):
+    for _each in range(len(bonus) - in_deck):
         in_hands.append(bonus.pop())
     while len(in_hands) < hidden:
         in_hands.append(cards.pop())
@@ -106,17 +107,20 @@ def _ordinary_places_under(s: State) -> i64:
     return s.pile_floors[-1] - s.epidemics_under[-1] - emergencies
 
 
-def _bonus_in_deck(s: State, unseen: i64, hidden: i64, places: i64, random: Stream) -> i64:
+def _bonus_in_deck(
+    s: State, unseen: i64, hidden: i64, places: i64, room: i64, random: Stream
+) -> i64:
     """Choose how many of the unseen Bonus cards are in the deck, and not in hidden hands.
 
-    Those of the lower piles certainly are. The top pile's may have been drawn in secret.
+    Those of the lower piles certainly are. The top pile's may have been drawn in secret. `places`
+    are those of the top pile, and `room` is what the Mutation Events leave of the whole deck.
     """
     if unseen == 0 or s.player_cards_left == 0:
         return 0
     under: i64 = s.bonus_under[-1]
     planned = tally.total(_planned_bonus(s))
     least = max(max(0, s.top_bonus_least - planned), unseen - under - hidden)
-    most = min(min(s.top_bonus_most - planned, unseen - under), places)
+    most = min(min(s.top_bonus_most - planned, min(unseen, room) - under), places)
     gone = sum([min(seat.pile_draws, _unknown_cards(seat)) for seat in s.seats])
     staying = [random.below(places + gone) < places for _ in range(most - least)]
     return under + least + staying.count(True)
