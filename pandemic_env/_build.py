@@ -26,6 +26,7 @@ COMPILED_SOURCES = {
         "dice/views/*.py",
         "dice/rulebook.py",
         "engine/game.py",
+        "engine/origin.py",
         "engine/playable.py",
         "engine/rulebook.py",
         "engine/batched_games.py",

@@ -17,7 +17,7 @@ from pandemic_env.board.positions.known import write_known_position
 from pandemic_env.board.positions.reader import lay_out
 from pandemic_env.board.positions.schema import Position, parse
 from pandemic_env.board.positions.writer import write_position
-from pandemic_env.board.rules import purposes, scoring, survival
+from pandemic_env.board.rules import kinds, purposes, scoring, survival
 from pandemic_env.board.rules.flow.machine import MACHINE
 from pandemic_env.board.rules.flow.set_up import set_up
 from pandemic_env.board.rules.history import HISTORY
@@ -41,6 +41,10 @@ from pandemic_env.formats.schemas import Model
 from pandemic_env.formats.spelling import lookup
 from pandemic_env.options.base import Options
 from pandemic_env.options.reader import OptionReader
+
+
+def _has_hidden_hands(variant: BaseVariant) -> bool:
+    return any(seats != EVERYONE for seats in cast(Variant, variant).audiences)
 
 
 @final
@@ -74,11 +78,14 @@ class BoardRulebook(PlayableRulebook):
         footprints.add_bytes(s.player_deck)
 
     def clock(self, variant: BaseVariant) -> Clock:
-        has_secrets = any(seats != EVERYONE for seats in cast(Variant, variant).audiences)
-        return PaddedClock(self.copy) if has_secrets else Clock(self.copy)
+        return PaddedClock(self.copy) if _has_hidden_hands(variant) else Clock(self.copy)
 
     def has_private_hands(self, variant: BaseVariant) -> bool:
         return cast(Variant, variant).private_hands
+
+    def is_hidden_window(self, state: BaseState) -> bool:
+        in_window = not state.ending and state.stack[-1].kind == kinds.WINDOW
+        return in_window and _has_hidden_hands(state.seating)
 
     def outcome_name(self, variant: BaseVariant, purpose: str, typed: object) -> str:
         items = purposes.item_names(purpose)

@@ -10,7 +10,8 @@ from pandemic_env.core.footprints import Footprints
 from pandemic_env.core.seats import SIDES
 from pandemic_env.core.state import BaseState, BaseVariant
 from pandemic_env.core.writer import Writer
-from pandemic_env.engine.game import Game, Origin, begin_game
+from pandemic_env.engine.game import Game, begin_game
+from pandemic_env.engine.origin import Origin
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.errors import PositionError
 from pandemic_env.formats.schemas import Model

@@ -9,15 +9,16 @@ from librt.vecs import append, vec
 from mypy_extensions import i16, i64, mypyc_attr
 from numpy.typing import NDArray
 
-from pandemic_env.core.chance import Script, stream
+from pandemic_env.core.chance import stream
 from pandemic_env.core.footprints import Footprints
 from pandemic_env.core.journal import Journal
 from pandemic_env.core.offers import Offers
 from pandemic_env.core.seats import REFEREE, SIDES
-from pandemic_env.core.state import BaseState, BaseVariant, Listener
+from pandemic_env.core.state import BaseState
 from pandemic_env.core.writer import Writer
 from pandemic_env.engine.moves import play_words, why_not
 from pandemic_env.engine.narrator import Narrator
+from pandemic_env.engine.origin import Origin
 from pandemic_env.engine.replay import Replay
 from pandemic_env.engine.result import Result
 from pandemic_env.engine.rulebook import Rulebook, choose_game, rulebook_named
@@ -27,11 +28,9 @@ from pandemic_env.engine.view import (
     as_mask,
     as_observation,
     observe,
-    view_in_variant,
     view_of,
 )
 from pandemic_env.errors import IllegalMoveError, PandemicError
-from pandemic_env.formats.schemas import Model
 from pandemic_env.formats.spelling import lookup
 from pandemic_env.options.base import Options, checked_history
 from pandemic_env.options.seeds import checked_seed
@@ -41,57 +40,8 @@ from pandemic_env.options.seeds import checked_seed
 PROGRESS_UNIT: Final = 1024
 _NO_PROGRESS: Final = vec[i64]([0] * len(SIDES))
 _NO_POSITION: Final = object()
+_PASS: Final = 0  # in both games
 _PLAYOUT: Final = 1  # labels the random stream of `play_out`, which no deal or sampled world uses
-
-
-@final
-@mypyc_attr(acyclic=True)
-class Origin:
-    """How a game began. Together with the ids chosen since, it is enough to play the game again."""
-
-    def __init__(
-        self,
-        rules: Rulebook,
-        variant: BaseVariant,
-        seed: int,
-        position: Model | None = None,
-        script: Script | None = None,
-        view: View | None = None,
-    ) -> None:
-        self.rules = rules
-        self.variant = variant
-        self.seed = seed
-        self.position = position
-        self.script = script
-        self.view = view
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Origin, (self.rules, self.variant, self.seed, self.position, self.script, self.view)
-
-    def with_history(self, history: int) -> "Origin":
-        """The same beginning, with another value of the option `history`."""
-        options = self.variant.resolved.model_copy(update={"history": history})
-        variant = self.rules.variant(options)
-        view = None if self.view is None else view_in_variant(self.view, variant)
-        return Origin(self.rules, variant, self.seed, self.position, self.script, view)
-
-    def begin(
-        self, offers: Offers, journal: Journal | None = None, clock: Listener | None = None
-    ) -> BaseState:
-        """Make the game's first state, and put the legal ids of its first prompt in `offers`."""
-        if self.view is not None:
-            s = self.view.sample_state(self.seed, offers)
-            s.journal = journal
-            return s
-        s = self.rules.blank(self.variant)
-        s.chance.seed(self.seed)
-        s.chance.script = self.script
-        s.clock = clock
-        if journal is not None:
-            s.journal = journal
-            s.chance.record = {}
-        self.rules.begin(s, self.position, offers)
-        return s
 
 
 @final
@@ -137,6 +87,9 @@ class Game:
         self._first_progress = progress
         self._last_progress = progress
         self._progress = progress
+        # A position may begin in windows that not every seat knows of. Had nobody been asked, the
+        # game would have begun after the cards that follow, so passing through them pays nothing.
+        self._in_opening_windows = False
         self._known: BaseState | None = None
         self._narrator: Narrator | None = None
         self._followers: dict[int, Game] | None = None  # by their `history`
@@ -333,13 +286,18 @@ class Game:
             s, offers = self.rules.copy(self.true_state), Offers()
             self.rules.machine.step(s, action, offers)
             self.true_state, self.offers = s, offers
-        self._measure_progress()
+        self._measure_progress(action == _PASS)
         self._remember(action)
 
-    def _measure_progress(self) -> None:
-        if self.true_state.seating.shaped:
-            self._last_progress = self._progress
-            self._progress = _progress(self.rules, self.true_state)
+    def _measure_progress(self, passed: bool) -> None:
+        if not self.true_state.seating.shaped:
+            return
+        self._last_progress = self._progress
+        self._progress = _progress(self.rules, self.true_state)
+        if self._in_opening_windows:
+            if passed:
+                self._first_progress = self._last_progress = self._progress
+            self._in_opening_windows = passed and self.rules.is_hidden_window(self.true_state)
 
     def play_out(self, seed: Any = None) -> int:
         """Play to the end with uniformly random legal actions, for every seat.
@@ -384,10 +342,11 @@ class Game:
         """
         s, offers = self.rules.copy(self.true_state), Offers()
         offers.load(self.offers)
-        for action in play_words(self.rules.machine, s, offers, move, bool(partial)):
+        picks = play_words(self.rules.machine, s, offers, move, bool(partial))
+        for action in picks:
             self._remember(action)
         self.true_state, self.offers = s, offers
-        self._measure_progress()
+        self._measure_progress(picks == [_PASS])
 
     def history(self) -> bytes:
         """Internal: the ids chosen so far, as 16-bit integers, for `played_again`."""
@@ -595,6 +554,7 @@ class Game:
         game = Game(self.origin, self.rules.copy(self.true_state), offers, self._first_progress)
         game._history = self._history[:]
         game._last_progress, game._progress = self._last_progress, self._progress
+        game._in_opening_windows = self._in_opening_windows
         return game
 
     def with_history(self, history: Any) -> "Game":
@@ -659,6 +619,7 @@ class Game:
             self.rules.storage.dump(self.true_state),
             list(self._history),
             *progress,
+            self._in_opening_windows,
         )
 
 
@@ -670,7 +631,12 @@ def _new_game(preset: Any, options: dict[str, Any], seed: Any, position: Any, ch
 
 
 def _unpickle(
-    origin: Origin, values: Any, history: list[int], first: list[int], last: list[int]
+    origin: Origin,
+    values: Any,
+    history: list[int],
+    first: list[int],
+    last: list[int],
+    in_opening_windows: bool,
 ) -> Game:
     s = origin.rules.restore(origin.variant, values)
     game = Game(origin, s, Offers(), _progress(origin.rules, s))
@@ -679,6 +645,7 @@ def _unpickle(
         game._remember(action)
     if s.seating.shaped:
         game._first_progress, game._last_progress = vec[i64](first), vec[i64](last)
+    game._in_opening_windows = in_opening_windows
     return game
 
 
@@ -696,7 +663,9 @@ def begin_game(origin: Origin) -> Game:
     """Set up the game that an origin describes."""
     offers = Offers()
     s = origin.begin(offers)
-    return Game(origin, s, offers, _progress(origin.rules, s))
+    game = Game(origin, s, offers, _progress(origin.rules, s))
+    game._in_opening_windows = origin.position is not None and origin.rules.is_hidden_window(s)
+    return game
 
 
 def played_again(origin: Origin, history: bytes) -> Game:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pandemic_env.engine.game import Game, Origin, begin_game
+from pandemic_env.engine.game import Game, begin_game
+from pandemic_env.engine.origin import Origin
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.engine.view import View
 from pandemic_env.options.base import Options

@@ -103,6 +103,10 @@ class Rulebook:
         """Whether each seat hides its hand even from its own side."""
         return False
 
+    def is_hidden_window(self, state: BaseState) -> bool:
+        """Whether the prompt is a window, in a game where some seat can't tell who is asked."""
+        return False
+
     def restore(self, variant: BaseVariant, values: Any) -> BaseState:
         """The state whose values `storage.dump` gave."""
         state = self.blank(variant)

@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pandemic_env.engine.batched_games import BatchedGames
-from pandemic_env.engine.game import Game, Origin, played_again
+from pandemic_env.engine.game import Game, played_again
+from pandemic_env.engine.origin import Origin
 from pandemic_env.engine.result import Result
 from pandemic_env.engine.rulebook import Rulebook
 from pandemic_env.envs.finished import Finished
