@@ -1,6 +1,7 @@
 """The options of the games from which the values are learnt."""
 
 import random
+from functools import partial
 from typing import Any
 
 from pandemic_env.board.options import EXPANSIONS, PRESETS, legal_combinations
@@ -41,6 +42,17 @@ def private_set_up(rng: random.Random) -> dict[str, Any]:
     return (other if has_partners and rng.random() < 0.2 else options) | {"hands": "private"}
 
 
+def set_up_with(rule: str, rng: random.Random) -> dict[str, Any]:
+    """Options with a challenge or mode: mostly its preset, and otherwise any mix that has it."""
+    options = {"preset": rule, "event_windows": "key", "epidemics": rng.choice([4, 4, 4, 5])}
+    mode, challenges = rule, [rule]
+    if rng.random() < 0.2:
+        mode, challenges = rng.choice([mix for mix in COMBINATIONS if rule in (mix[0], *mix[1])])
+        options |= {"mode": mode, "challenges": list(challenges)}
+    players = [3, 4, 4, 5] if "bioterrorist" in challenges else [2, 3, 4, 4, 4]
+    return options | {"players": rng.choice({"solo": [1], "team": [4, 4, 6]}.get(mode, players))}
+
+
 def dice_set_up(rng: random.Random) -> dict[str, Any]:
     options = {
         "game": "dice",
@@ -53,4 +65,9 @@ def dice_set_up(rng: random.Random) -> dict[str, Any]:
     return options
 
 
-SET_UPS = {"board": board_set_up, "private_hands": private_set_up, "dice": dice_set_up}
+SET_UPS = {
+    "board": board_set_up,
+    "private_hands": private_set_up,
+    **{rule: partial(set_up_with, rule) for rule in ("superbug", "bioterrorist", "team")},
+    "dice": dice_set_up,
+}

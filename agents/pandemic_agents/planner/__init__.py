@@ -6,6 +6,7 @@ Read it in this order:
 - `rollouts.py` plays plans forward in the `World`s of `pandemic_env.search`.
 - `board.py` and `dice.py` get each game's candidate plans and rollout policy from its heuristic.
 - `plans.py` and `ranking.py` put the board game's plans in order.
+- `winning.py` looks for a win that needs an Event in the middle of the turn.
 - `features/` and `values.py` evaluate the state after a plan, or where a rollout stops.
 - `elimination.py` decides which plans get more rollouts.
 """

@@ -4,7 +4,7 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from pandemic_agents.heuristic.numbers import Action, Prompt
+from pandemic_agents.heuristic.numbers import Action
 from pandemic_agents.heuristic.policy import ActionChooser, passes_at_once
 from pandemic_agents.heuristic.search import WIN_VALUE, BeamSearch
 from pandemic_agents.heuristic.weights import DEFAULTS, Weights, emphasised
@@ -22,6 +22,7 @@ from pandemic_agents.planner.plans import (
 from pandemic_agents.planner.ranking import Ranker, can_rank
 from pandemic_agents.planner.rollouts import Candidate, Rollouts, make_step
 from pandemic_agents.planner.values import Values
+from pandemic_agents.planner.winning import can_play_an_event, win_by_a_later_event
 from pandemic_env import View
 from pandemic_env.search import NONE, BaseState, count
 from pandemic_env.search.board import Simulator, State, World
@@ -93,6 +94,10 @@ class BoardRollouts(Rollouts):
 
     def _search_candidates(self, s: State, most: i64) -> list[Candidate]:
         search = self._run_search(self.wide, s)
+        if can_rank(s):
+            win = win_by_a_later_event(s, search, self.narrow.players_search, self.replayed)
+            if win:
+                return [Candidate(self._steps(s, win), 0.0)]
         plans = self._best_plans(search, s, _RANKED_PER_CANDIDATE * most)
         found: list[Candidate] = []
         for score_gap, plan in shortlist(plans)[: _PLANS_PER_CANDIDATE * most]:
@@ -106,7 +111,7 @@ class BoardRollouts(Rollouts):
     def should_replan(self, state: BaseState) -> bool:
         """Whether the best plan now is to play an Event, which plans have only as a first move."""
         s = cast(State, state)
-        if s.prompt != Prompt.ACTION or not any(map(is_event, s.legal_actions())):
+        if not can_play_an_event(s):
             return False
         best = self._best_plans(self._run_search(self.wide, s), s, _RANKED_TO_REPLAN)[0]
         return is_event(best[1][0])

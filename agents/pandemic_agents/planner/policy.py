@@ -21,6 +21,9 @@ from pandemic_env.search import NONE, board
 # The default budget of a decision. It is smaller where there are more decisions: after every roll
 # of the dice, and with private hands after every request for a card.
 NODES: Final = {"board": 75_000, "private_hands": 50_000, "dice": 20_000}
+# These rules change what a side plays for, so each has a value network of its own. A game with
+# several of them uses the first.
+RULES_WITH_OWN_VALUES: Final = ("superbug", "bioterrorist", "team")
 PRIOR_WEIGHT: Final = {"board": 0.6, "dice": 3.0}
 LASTING_WEIGHT: Final = 0.05  # for the scores that come from the value network
 FEWEST_PLANS: Final = 3
@@ -59,10 +62,13 @@ _DECIDING: Final = threading.Lock()
 
 
 def kind_of_game(view: View) -> str:
-    """The name of the value network and of the default budget that fit a view's game."""
-    game = view.options.game
-    is_private = game == "board" and board.State.of(view).set_up.private_hands
-    return "private_hands" if is_private else game
+    """The name of the value network that fits a view's game."""
+    if view.options.game == "dice":
+        return "dice"
+    set_up = board.State.of(view).set_up
+    if set_up.private_hands:
+        return "private_hands"
+    return next((rule for rule in RULES_WITH_OWN_VALUES if rule in set_up.rules_on), "board")
 
 
 def rollouts_for(
@@ -83,6 +89,12 @@ def rollouts_for(
         else:
             _ROLLOUTS[key] = DiceRollouts(view, *widths)
     return _ROLLOUTS[key]
+
+
+def _settings_for(view: View, budget: int) -> RolloutSettings:
+    can_afford = view.options.game == "board" and budget >= NODES_FOR_RANKED_ROLLOUTS
+    is_ranked = can_afford and has_no_secrets(board.State.of(view))
+    return RANKED_ROLLOUTS if is_ranked else HEURISTIC_ROLLOUTS
 
 
 def _plans_for(settings: RolloutSettings, share: float) -> int:
@@ -106,7 +118,8 @@ class Planner:
             with fewer than `plans` candidates uses only part of it. The default is 75,000 in the
             board game, 50,000 with private hands, and 20,000 in the dice game.
         plans: The most candidates that a decision compares. The default is 24, or 12 where the
-            network plays the rollouts, and fewer with a smaller budget.
+            network plays the rollouts, and fewer with a smaller budget, such as 20 with private
+            hands.
         horizon: The number of turns to simulate after the current one. The default is a round in
             the board game, or 2 where the network plays the rollouts, and less with a small budget.
             In the dice game it is none.
@@ -159,27 +172,24 @@ class Planner:
     def _choose_action(self, follower: PlanFollower, view: View) -> int:
         if view.prompt is None:
             raise PandemicError(f"{view.agent} has nothing to decide")
-        values, settings = self.values or shipped_values(kind_of_game(view)), self._settings(view)
+        kind = kind_of_game(view)
+        values = self.values or shipped_values(kind)
+        budget = self.nodes or NODES.get(kind, NODES["board"])
+        settings = _settings_for(view, budget)
         # More threads would gain nothing on matrices this small, and could change the rounding.
         with _DECIDING, _THREAD_POOLS.limit(limits=1, user_api="blas"):
             rollouts = rollouts_for(view, values, settings)
             state = rollouts.state_of(view)
             planned = follower.next_action(rollouts.prompt_key(state), state)
             if planned == NONE or rollouts.should_replan(state):
-                return follower.begin(self._best_candidate(rollouts, values, view).steps)
+                best = self._best_candidate(view, rollouts, values, settings, budget)
+                return follower.begin(best.steps)
         return planned
 
-    def _budget(self, view: View) -> int:
-        return self.nodes or NODES[kind_of_game(view)]
-
-    def _settings(self, view: View) -> RolloutSettings:
-        may_rank = view.options.game == "board" and has_no_secrets(board.State.of(view))
-        can_afford = self._budget(view) >= NODES_FOR_RANKED_ROLLOUTS
-        return RANKED_ROLLOUTS if may_rank and can_afford else HEURISTIC_ROLLOUTS
-
-    def _best_candidate(self, rollouts: Rollouts, values: Values, view: View) -> Candidate:
+    def _best_candidate(
+        self, view: View, rollouts: Rollouts, values: Values, settings: RolloutSettings, budget: int
+    ) -> Candidate:
         game, state = view.options.game, rollouts.state_of(view)
-        budget, settings = self._budget(view), self._settings(view)
         plans = self.plans or _plans_for(settings, budget / NODES[game])
         candidates = rollouts.candidates(view, plans)
         if len(candidates) == 1:

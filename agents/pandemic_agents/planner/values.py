@@ -121,5 +121,8 @@ def game_of(values: Values) -> str:
 
 @cache
 def shipped_values(name: str) -> Values:
-    """A value network that comes with the package: `"board"`, `"private_hands"` or `"dice"`."""
+    """A value network that comes with the package.
+
+    Its name is `"board"`, `"private_hands"`, `"superbug"`, `"bioterrorist"`, `"team"` or `"dice"`.
+    """
     return Values.from_bytes(files("pandemic_agents.planner").joinpath(f"{name}.npz").read_bytes())

@@ -242,3 +242,15 @@ def test_a_seat_that_comes_upon_the_bioterrorist_drops_its_plan_and_plans_afresh
                 break
             game.apply(action)
     assert found >= 3
+
+
+@pytest.mark.parametrize("planner", [HASTY, Planner(20_000)], ids=["small", "large"])
+def test_it_finds_a_win_that_needs_an_event_between_two_actions(planner):
+    """It must take the fifth card before Airlift moves it to a research station."""
+    game = game_at(
+        player(city="paris", hand=["essen", "london", "madrid", "milan", "airlift"]),
+        player(city="paris", hand=["paris"]),
+        diseases=THREE_CURED,
+        actions_left=2,
+    )
+    assert play_turns(game, planner, 1).result.winning_sides == ("players",)

@@ -138,3 +138,23 @@ def test_the_values_choose_among_the_plans_of_a_turn(liking, builds):
     view = game.view("player_0")
     action = Planner(plans=1, values=Values([layer]))(view)
     assert (view.describe(action) == "build") == builds
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [
+        ({"preset": "lab"}, "board"),
+        ({"preset": "solo", "hands": "private"}, "board"),
+        ({"preset": "superbug"}, "superbug"),
+        ({"preset": "bioterrorist"}, "bioterrorist"),
+        ({"preset": "team"}, "team"),
+        ({"preset": "team", "hands": "private"}, "private_hands"),
+        ({"game": "dice"}, "dice"),
+    ],
+    ids=str,
+)
+def test_each_kind_of_game_has_a_network_that_reads_its_features(options, name):
+    game = Game.new(seed=0, **options)
+    view, values = game.view(game.agent), shipped_values(name)
+    assert kind_of_game(view) == name
+    assert rollouts_for(view, values).play_to_the_end(view, 0, 0).array().shape[1] == values.inputs
