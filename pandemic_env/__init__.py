@@ -48,7 +48,7 @@ import pettingzoo
 
 from pandemic_env._build import choose_engine
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 COMPILED = choose_engine()
 
 # The module of each public name. It is imported on first use, to keep `import pandemic_env` quick.

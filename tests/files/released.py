@@ -10,6 +10,7 @@ import typer
 import pandemic_agents
 import pandemic_env
 from pandemic_agents.cli import app
+from pandemic_env import search
 from pandemic_env.engine.rulebook import GAMES, rulebook_named
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -65,7 +66,7 @@ def inputs_along_a_game(preset):
 
 def interface():
     """A line for each public name, argument, flag, id, option and preset."""
-    for package in (pandemic_env, pandemic_agents):
+    for package in (pandemic_env, search, search.board, search.dice, pandemic_agents):
         for name in package.__all__:
             yield from _with_parts(f"{package.__name__}.{name}", getattr(package, name))
     for name, command in typer.main.get_command(app).commands.items():
@@ -81,8 +82,18 @@ def _with_parts(name, thing):
     yield name
     if inspect.isclass(thing):
         for member in {*vars(thing), *getattr(thing, "__dataclass_fields__", ())}:
-            if not member.startswith("_"):
+            if _is_public(thing, member):
                 yield from _with_parts(f"{name}.{member}", getattr(thing, member, None))
         thing = vars(thing).get("__init__")
     if inspect.isfunction(thing):
-        yield from (f"{name}({each}=)" for each in inspect.signature(thing).parameters)
+        arguments = inspect.signature(thing).parameters
+        yield from (f"{name}({each}=)" for each in arguments if each != "self")
+
+
+def _is_public(owner, name):
+    """A compiled class's plain attributes have no docstring, so its own must list them."""
+    member = getattr(owner, name, None)
+    if inspect.isgetsetdescriptor(member) and not member.__doc__:
+        return f" {name}: " in (owner.__doc__ or "")
+    is_internal = (member.__doc__ or "").startswith("Internal:")
+    return not (is_internal or name.startswith(("_", "model_")))
