@@ -87,7 +87,7 @@ class Environment:
 
     def run_tests(self):
         """On the installed package, so away from the sources."""
-        for folder in ("tests", "benchmarks", "tools"):
+        for folder in ("tests", "benchmarks", "tools", "examples"):
             shutil.copytree(ROOT / folder, self.folder / folder)
         paths = [f"tests/{name}" for name in SENSITIVE]
         flags = ["-o", "pythonpath=tests benchmarks tools", "-m", "not slow"]

@@ -9,9 +9,11 @@ from typing import NamedTuple
 import pytest
 from released import SAMPLES
 
+import pandemic_agents
+import pandemic_env
 from pandemic_env.formats.files import read_yaml
 
-ROOT = Path(__file__).parents[2]
+PACKAGES = [Path(package.__file__).parent for package in (pandemic_env, pandemic_agents)]
 
 
 class Format(NamedTuple):
@@ -68,7 +70,7 @@ def test_each_version_has_a_sample(name):
 def test_every_format_with_a_version_is_listed():
     versioned = {
         ".".join(path.relative_to(package.parent).with_suffix("").parts)
-        for package in (ROOT / "pandemic_env", ROOT / "agents/pandemic_agents")
+        for package in PACKAGES
         for path in package.rglob("*.py")
         if re.search(r"^(\w+_)?VERSION\b.* = \d", path.read_text(encoding="utf-8"), re.MULTILINE)
     }

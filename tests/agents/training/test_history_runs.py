@@ -15,6 +15,7 @@ from pandemic_agents import (
     run_suite,
     train,
 )
+from pandemic_agents.checkpoints.record import Validation
 from pandemic_agents.errors import AgentError, RunError
 from pandemic_agents.networks.architectures import built_in_network, default_network
 from pandemic_agents.networks.history import WEIGHTS_PREFIX
@@ -143,7 +144,10 @@ def run(tmp_path_factory):
     """It imitates and then plays against `pretrained`, which was trained with no history."""
     settings = tiny(HUNT | {"history": 4, "ppo.critic": "state"}, without=["teacher"])
     out = tmp_path_factory.mktemp("runs") / "hunt"
-    return train(out=out, settings=settings, teacher="pretrained", opponent="pretrained")
+    with pytest.MonkeyPatch.context() as patch:
+        # Keep the last network, since the first gives the history no weight.
+        patch.setattr(Validation, "score", lambda validation, side: validation.samples)
+        return train(out=out, settings=settings, teacher="pretrained", opponent="pretrained")
 
 
 @pytest.mark.slow
