@@ -4,6 +4,7 @@ import random
 from functools import partial
 from typing import Any
 
+from pandemic_agents.planner.policy import RULES_WITH_OWN_VALUES
 from pandemic_env.board.options import EXPANSIONS, PRESETS, legal_combinations
 
 COMBINATIONS = list(legal_combinations())
@@ -68,6 +69,6 @@ def dice_set_up(rng: random.Random) -> dict[str, Any]:
 SET_UPS = {
     "board": board_set_up,
     "private_hands": private_set_up,
-    **{rule: partial(set_up_with, rule) for rule in ("superbug", "bioterrorist", "team")},
+    **{rule: partial(set_up_with, rule) for rule in RULES_WITH_OWN_VALUES},
     "dice": dice_set_up,
 }
